@@ -1,0 +1,99 @@
+package main
+
+import "math"
+
+// nearest scores units against data points, one point per lane: the score of
+// unit i is start[i,0] + a[i]·point, and its number is start[i,1]. The points
+// are the columns of b, one full panel. The three rows of dst keep each point's
+// least score, its second least, and the number of a unit that has the least.
+func nearest(m *machine) {
+	width := len(m.heights)
+	eachTile(m, m.heights[width-1], width, nil, func(t *tile) {
+		units := func(column int) func(i int) Vec {
+			w := t.windows("start")[0]
+			return func(i int) Vec { return m.Broadcast(Mem{w.first, w.rows[i/width], 4 * column}) }
+		}
+		t.begin(units(0))
+		t.accumulate(products(m))
+
+		number, dst, rows := units(1), m.Start("dst"), m.Multiples(m.Stride("dst"), 3)
+		for j := range width {
+			state := func(row int) Mem { return m.At(dst, rows[row], j) }
+			least, second := m.Load(state(0), nil), m.Load(state(1), nil)
+			for i := j; i < len(t.sums); i += width {
+				second = m.Min(second, m.Max(least, t.sums[i]))
+				least = m.Min(least, t.sums[i])
+			}
+			m.Store(state(0), least, nil)
+			m.Store(state(1), second, nil)
+			winner := m.Load(state(2), nil)
+			for i := j; i < len(t.sums); i += width {
+				winner = m.IfLess(least, t.sums[i], winner, number(i))
+			}
+			m.Store(state(2), winner, nil)
+		}
+	})
+}
+
+// leastRows finds the values in each row of a that are below x * the row's least + y.
+// It writes that limit, and the first and the last of their columns, to the row of dst.
+func leastRows(m *machine) {
+	inf := m.Const(math.Inf(1))
+	eachRow(m, []string{"a", "dst"}, func(r *row) {
+		least := r.fold(m.Min, math.Inf(1), func(p place) Vec { return p.load("a") })
+		limit := m.MulAdd(least, m.Param("x"), m.Param("y"))
+		column, first, last := m.ToFloat(m.Iota()), m.Var(inf), m.Var(m.Const(-1))
+		r.each(func(p place) {
+			v := m.Pad(p.load("a"), inf, p.tail)
+			m.Set(first, m.Min(first, m.IfLess(v, limit, column, inf)))
+			m.Set(last, m.Max(last, m.IfLess(v, limit, column, m.Const(-1))))
+			m.Set(column, m.Add(column, m.Const(float64(m.lanes))))
+		})
+		for i, v := range []Vec{limit, m.Reduce(m.Min, first), m.Reduce(m.Max, last)} {
+			m.StoreFirst(Mem{base: r.starts["dst"], offset: 4 * i}, v)
+		}
+	})
+}
+
+// scatterRows is dst[c[i]] += a[i] - b[i], where c holds int32. The rows of dst must be whole vectors.
+func scatterRows(m *machine) {
+	eachRow(m, []string{"a", "b"}, func(r *row) {
+		r.starts["dst"] = m.Row("dst", m.LoadInt(at(m.Row("c", r.index))))
+		r.each(func(p place) {
+			m.Store(p.at("dst"), m.Add(m.Sub(p.load("a"), p.load("b")), m.Load(p.at("dst"), nil)), nil)
+		})
+	})
+}
+
+// pull moves each column j of dst the share a[j] of the way to the point b,
+// and adds its new squared distance from the point c to d[j]. It works on "whole" vectors.
+func pull(m *machine) {
+	done := m.Counter(Imm(0))
+	for _, width := range []int{4, 2, 1} {
+		m.Chunks(done, width, "whole", func() {
+			offset := Index{m.Times(done, m.Vectors(1)), 1}
+			shares, distances := make([]Vec, width), make([]Vec, width)
+			for j := range width {
+				shares[j] = m.Load(m.At(m.Start("a"), offset, j), nil)
+				distances[j] = m.Load(m.At(m.Start("d"), offset, j), nil)
+			}
+			units, stride := m.Plus(m.Start("dst"), offset.Int), m.Stride("dst")
+			b, c := m.Start("b"), m.Start("c")
+			m.Repeat(m.Arg("rows"), func() {
+				target, next := m.Broadcast(at(b)), m.Broadcast(at(c))
+				for j := range width {
+					w := m.Load(m.At(units, Index{}, j), nil)
+					w = m.MulAdd(m.Sub(target, w), shares[j], w)
+					m.Store(m.At(units, Index{}, j), w, nil)
+					m.Set(distances[j], squaredDifferences(m).add(distances[j], next, w))
+				}
+				m.Advance(units, stride)
+				m.Advance(b, Imm(4))
+				m.Advance(c, Imm(4))
+			})
+			for j, distance := range distances {
+				m.Store(m.At(m.Start("d"), offset, j), distance, nil)
+			}
+		})
+	}
+}

@@ -1,0 +1,91 @@
+package main
+
+import "math"
+
+const (
+	expFloor     = -40 // exp is 0 below it, so that products of results stay normal
+	expCeiling   = 88  // the last whole number whose exp is finite
+	sigmoidLimit = 30  // beyond it the sigmoid is within 1e-13 of 0 or 1
+)
+
+// polynomial is c[0] + c[1]*x + c[2]*x*x + ..., by Horner's rule.
+func polynomial(m *machine, x Vec, c ...float64) Vec {
+	sum := m.Const(c[len(c)-1])
+	for i := len(c) - 2; i >= 0; i-- {
+		sum = m.MulAdd(x, sum, m.Const(c[i]))
+	}
+	return sum
+}
+
+// expFactors splits exp(sign*x) into 2^-r and 2^n, for a whole n and |r| <= 1/2.
+func expFactors(m *machine, x Vec, sign float64) (fraction, power Vec) {
+	// Adding 1.5*2^23 rounds to a whole number, and leaves it in the low bits. 127 is the exponent's bias.
+	rounder := m.Const(3<<22 + 127)
+	rounded := m.MulAdd(x, m.Const(sign*math.Log2E), rounder)
+	r := m.MulAdd(x, m.Const(-sign*math.Log2E), m.Sub(rounded, rounder))
+	// The minimax polynomial of degree 5 that is exact at 0. Its relative error is 9.2e-8.
+	fraction = polynomial(m, r, 1, -0.693147004, 0.240222424, -0.0555073358, 0.00967151299, -0.00132647273)
+	return fraction, m.Shift(left, rounded, 23)
+}
+
+// exp is e^x for x up to expCeiling.
+func exp(m *machine, x Vec) Vec {
+	floor := m.Const(expFloor)
+	return m.IfLess(x, floor, m.Const(0), m.Mul(expFactors(m, m.Max(x, floor), 1)))
+}
+
+// sigmoid is 1 / (1 + e^-x).
+func sigmoid(m *machine, x Vec) Vec {
+	fraction, power := expFactors(m, m.Min(m.Max(x, m.Const(-sigmoidLimit)), m.Const(sigmoidLimit)), -1)
+	return m.Div(m.Const(1), m.MulAdd(fraction, power, m.Const(1)))
+}
+
+// timesSlope multiplies e by the sigmoid's derivative, given the sigmoid's output.
+func timesSlope(m *machine, e, output Vec) Vec {
+	return flushed(m, m.Mul(e, output), m.Sub(m.Const(1), output))
+}
+
+// logarithm is the natural logarithm of a positive, normal x.
+func logarithm(m *machine, x Vec) Vec {
+	// x = 2^n * y with y between sqrt(1/2) and sqrt(2), and log y = 2 atanh s.
+	n := m.Shift(rightSigned, m.SubInt(x, m.Const(math.Sqrt2/2)), 23)
+	y := m.SubInt(x, m.Shift(left, n, 23))
+	s := m.Div(m.Sub(y, m.Const(1)), m.Add(y, m.Const(1)))
+	series := polynomial(m, m.Mul(s, s), 2, 2./3, 2./5, 2./7, 2./9)
+	return m.MulAdd(m.ToFloat(n), m.Const(math.Ln2), m.Mul(s, series))
+}
+
+// asinh is log(x + sqrt(x*x + 1)), computed on |x| to avoid cancellation.
+func asinh(m *machine, x Vec) Vec {
+	sign := m.And(x, m.Bits(1<<31))
+	square := m.MulAdd(x, x, m.Const(1))
+	return m.Xor(logarithm(m, m.MulAdd(square, m.InvSqrt(square), m.Xor(x, sign))), sign)
+}
+
+// Adding and subtracting flusher rounds a small number to a multiple of 2^-60,
+// about 1e-18. The product of two such numbers is zero or normal, which
+// matters because some processors are a hundred times slower on subnormals.
+const flusher = 0x1p-36
+
+// flush rounds tiny numbers to zero.
+func flush(m *machine, x Vec) Vec { return m.Sub(m.Add(x, m.Const(flusher)), m.Const(flusher)) }
+
+// flushed is flush(a * b).
+func flushed(m *machine, a, b Vec) Vec {
+	return m.Sub(m.MulAdd(a, b, m.Const(flusher)), m.Const(flusher))
+}
+
+// bell turns counters into independent numbers of mean 0 and variance 1. Each is
+// the sum of the four bytes of a hash, which is close to a normal distribution.
+func bell(m *machine, counter Vec) Vec {
+	hash := counter
+	for _, odd := range []uint32{0x85ebca6b, 0xc2b2ae35} { // the multipliers of MurmurHash3
+		hash = m.MulInt(m.Xor(hash, m.Shift(right, hash, 15)), m.Bits(odd))
+	}
+	hash = m.Xor(hash, m.Shift(right, hash, 16))
+	evenBytes := m.Bits(0x00ff00ff)
+	pairs := m.AddInt(m.And(hash, evenBytes), m.And(m.Shift(right, hash, 8), evenBytes))
+	sum := m.Shift(right, m.AddInt(pairs, m.Shift(left, pairs, 16)), 16)
+	mean, sd := 4*255./2, math.Sqrt(4*(256*256-1)/12.)
+	return m.MulAdd(m.ToFloat(sum), m.Const(1/sd), m.Const(-mean/sd))
+}

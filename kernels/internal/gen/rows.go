@@ -1,0 +1,166 @@
+package main
+
+import "math"
+
+// A row is the current row of some matrices of one shape.
+type row struct {
+	*machine
+	index  Int
+	starts map[string]Int
+	tail   *Tail
+}
+
+// A place is one vector's position in a row.
+type place struct {
+	*row
+	offset Index
+	tail   *Tail
+}
+
+func (p place) at(span string) Mem       { return Mem{base: p.starts[span], index: p.offset} }
+func (p place) load(span string) Vec     { return p.Load(p.at(span), p.tail) }
+func (p place) store(span string, v Vec) { p.Store(p.at(span), v, p.tail) }
+
+// eachRow runs body on each row of the spans.
+func eachRow(m *machine, spans []string, body func(r *row)) {
+	r := &row{m, m.Counter(Imm(0)), map[string]Int{}, m.Tail(m.Arg("tail"))}
+	m.Chunks(r.index, 1, "rows", func() {
+		for _, span := range spans {
+			r.starts[span] = m.Row(span, r.index)
+		}
+		body(r)
+	})
+}
+
+// allButLast runs body on the row's "whole" leading vectors, and returns the place of the last one.
+func (r *row) allButLast(body func(p place)) place {
+	offset := Index{r.Counter(Imm(0)), 1}
+	r.Repeat(r.Arg("whole"), func() {
+		body(place{r, offset, nil})
+		r.Advance(offset.Int, r.Vectors(1))
+	})
+	return place{r, offset, r.tail}
+}
+
+// each runs body on every vector of the row.
+func (r *row) each(body func(p place)) { body(r.allButLast(body)) }
+
+// fold combines a value of every place in the row, and returns the result in every lane.
+func (r *row) fold(combine func(a, b Vec) Vec, neutral float64, value func(p place) Vec) Vec {
+	result := r.Var(r.Const(neutral))
+	r.each(func(p place) { r.Set(result, combine(result, r.Pad(value(p), r.Const(neutral), p.tail))) })
+	return r.Reduce(combine, result)
+}
+
+// mapRows sets dst to a function of the input spans, vector by vector.
+func mapRows(m *machine, inputs []string, f func(p place) Vec) {
+	eachRow(m, append(inputs, "dst"), func(r *row) { r.each(func(p place) { p.store("dst", f(p)) }) })
+}
+
+// expRows is dst = y * exp(x * a).
+func expRows(m *machine) {
+	scale, gain := m.Param("x"), m.Param("y")
+	mapRows(m, []string{"a"}, func(p place) Vec {
+		return m.Mul(gain, exp(m, m.Min(m.Mul(scale, p.load("a")), m.Const(expCeiling))))
+	})
+}
+
+// logRows is dst = log(max(a, exp(expFloor))).
+func logRows(m *machine) {
+	mapRows(m, []string{"a"}, func(p place) Vec { return logarithm(m, m.Max(p.load("a"), m.Const(math.Exp(expFloor)))) })
+}
+
+// mulAddRows is dst = a*b + c.
+func mulAddRows(m *machine) {
+	mapRows(m, []string{"a", "b", "c"}, func(p place) Vec { return m.MulAdd(p.load("a"), p.load("b"), p.load("c")) })
+}
+
+// squashRows is dst = a*dst + b*asinh(dst) + c.
+func squashRows(m *machine) {
+	mapRows(m, []string{"a", "b", "c"}, func(p place) Vec {
+		u := p.load("dst")
+		return m.MulAdd(asinh(m, u), p.load("b"), m.MulAdd(u, p.load("a"), p.load("c")))
+	})
+}
+
+// noiseRows is dst += a * noise. The noise of dst[i,j] depends on the bits of x + i*y + j alone.
+func noiseRows(m *machine) {
+	first := m.AddInt(m.Param("x"), m.Iota())
+	eachRow(m, []string{"a", "dst"}, func(r *row) {
+		counter := m.Var(first)
+		r.each(func(p place) {
+			p.store("dst", m.MulAdd(bell(m, counter), p.load("a"), p.load("dst")))
+			m.Set(counter, m.AddInt(counter, m.Bits(uint32(m.lanes))))
+		})
+		m.Set(first, m.AddInt(first, m.Param("y")))
+	})
+}
+
+// softmaxRows is dst = x * exp(a) / the row's sum of exp(a).
+func softmaxRows(m *machine) {
+	eachRow(m, []string{"a", "dst"}, func(r *row) {
+		top := r.fold(m.Max, math.Inf(-1), func(p place) Vec { return p.load("a") })
+		total := m.Var(m.Const(0))
+		weigh := func(p place) Vec {
+			weight := m.Pad(exp(m, m.Sub(p.load("a"), top)), m.Const(0), p.tail)
+			m.Set(total, m.Add(total, weight))
+			return weight
+		}
+		// The last vector stays in a register: reading back a partial store stalls.
+		last := weigh(r.allButLast(func(p place) { p.store("dst", weigh(p)) }))
+		scale := m.Div(m.Param("x"), m.Reduce(m.Add, total))
+		r.allButLast(func(p place) { p.store("dst", m.Mul(p.load("dst"), scale)) }).store("dst", m.Mul(last, scale))
+	})
+}
+
+// softmaxSlopeRows is dst = a * (dst - x * the row's sum of a*dst) * b.
+func softmaxSlopeRows(m *machine) {
+	eachRow(m, []string{"a", "b", "dst"}, func(r *row) {
+		mean := m.Mul(m.Param("x"), r.fold(m.Add, 0, func(p place) Vec { return m.Mul(p.load("a"), p.load("dst")) }))
+		r.each(func(p place) { p.store("dst", flushed(m, m.Mul(m.Sub(p.load("dst"), mean), p.load("b")), p.load("a"))) })
+	})
+}
+
+// squaredErrorRows is dst = x * (a-b) * a * (1-a). It adds the sum of all (a-b)^2 to c[0].
+func squaredErrorRows(m *machine) {
+	scale, total := m.Param("x"), m.Var(m.Const(0))
+	mapRows(m, []string{"a", "b"}, func(p place) Vec {
+		output := p.load("a")
+		miss := m.Sub(output, p.load("b"))
+		m.Set(total, m.MulAdd(miss, miss, total))
+		return timesSlope(m, m.Mul(miss, scale), output)
+	})
+	sum := at(m.Start("c"))
+	m.StoreFirst(sum, m.Add(m.Reduce(m.Add, total), m.Broadcast(sum)))
+}
+
+// moments adds x times the column sums of (a - b) to the row dst, and of (a - b)^2 to the row c. b is one row.
+func moments(m *machine) {
+	const chains = 4 // independent sums, to hide latency
+	r := &row{m, Int{}, map[string]Int{}, m.Tail(m.Arg("tail"))}
+	r.each(func(p place) {
+		first := func(span string) Mem { return Mem{base: m.Start(span), index: p.offset} }
+		shift := m.Load(first("b"), p.tail)
+		var sums, squares [chains]Vec
+		for i := range chains {
+			sums[i], squares[i] = m.Var(m.Const(0)), m.Var(m.Const(0))
+		}
+		done, a, stride := m.Counter(Imm(0)), m.Plus(m.Start("a"), p.offset.Int), m.Stride("a")
+		for _, n := range []int{chains, 1} {
+			m.Chunks(done, n, "rows", func() {
+				for i := range n {
+					d := m.Sub(m.Load(at(a), p.tail), shift)
+					m.Set(sums[i], m.Add(sums[i], d))
+					m.Set(squares[i], m.MulAdd(d, d, squares[i]))
+					m.Advance(a, stride)
+				}
+			})
+		}
+		addTo := func(span string, v [chains]Vec) {
+			sum := m.Add(m.Add(v[0], v[1]), m.Add(v[2], v[3]))
+			m.Store(first(span), m.MulAdd(sum, m.Param("x"), m.Load(first(span), p.tail)), p.tail)
+		}
+		addTo("dst", sums)
+		addTo("c", squares)
+	})
+}

@@ -1,0 +1,3 @@
+// Package guard allocates memory for tests of assembly, so that a read or a
+// write outside it crashes.
+package guard

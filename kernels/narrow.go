@@ -1,0 +1,85 @@
+package kernels
+
+// A result of 50 columns fills three AVX-512 vectors and an eighth of a fourth,
+// and a head of two classes fills only that eighth. Such narrow columns are
+// summed with vectors that run along the sum, or down the rows, into a strip of
+// scratch space. The tile kernel then finishes them as it does all others.
+
+// sumCost is about the number of FMAs that adding up the lanes of four vectors takes.
+const sumCost = 8
+
+// narrowColumns returns how many of the n columns of a product to treat as narrow.
+func (s Set) narrowColumns(n, k, rows int) int {
+	const callCost = 200
+	g := &geometries[s]
+	narrow := n & (g.lanes - 1)
+	if narrow == 0 || narrow > g.lanes/2 {
+		return 0
+	}
+	saved := k - narrow*(k>>g.laneBits+1) - (narrow+3)/4*sumCost - sumCost/2 // per row
+	if int64(saved)*int64(rows) < int64(narrow*k+callCost) {
+		return 0
+	}
+	return narrow
+}
+
+var one = [1]float32{1}
+
+// computeNarrow fills a region, strip by strip.
+func (e *Engine) computeNarrow(p *product, r region) {
+	g := &geometries[e.Set]
+	widest, tallest := g.tileWidth*g.lanes, 192
+	if p.k*min(r.cols, widest)>>g.laneBits > callBudget/tallest {
+		tallest = 16
+	}
+	var t tileArgs
+	for col, end := r.col, r.col+r.cols; col < end; col += widest {
+		cols := min(widest, end-col)
+		strip := e.strip.span(min(r.rows, tallest), (cols+3+15)&^15)
+		var columns span
+		if !p.aTransposed {
+			columns = e.columnsOf(p, col, cols)
+		}
+		for row, end := r.row, r.row+r.rows; row < end; row += tallest {
+			part := region{row, min(tallest, end-row), col, cols}
+			if p.aTransposed {
+				e.sumDownRows(strip, p, part)
+			} else {
+				t.rows, t.vectors, t.a, t.b, t.dst = part.rows, cols, p.a.from(row, 0), columns, strip
+				t.whole, t.tail = e.split(p.k)
+				e.dot(&t)
+			}
+			// The sums take the place of the bias, which joins them as one more term.
+			e.aim(&t, p, part)
+			t.a, t.aStep = span{one[:], 0}, 0
+			t.setB(t.start, min(len(p.start.data), 1), g.lanes)
+			t.start = strip
+			e.product(&t)
+		}
+	}
+}
+
+// columnsOf returns some columns of b as rows.
+func (e *Engine) columnsOf(p *product, col, cols int) span {
+	switch {
+	case p.bT.data != nil:
+		return p.bT.from(col, 0)
+	case p.frozenTail.data != nil:
+		return p.frozenTail.from(col-(p.n-p.narrow), 0)
+	}
+	columns := e.narrow.span(cols, (p.k+15)&^15)
+	e.transposeSpan(columns, p.b.from(0, col), p.k, cols, nil)
+	return columns
+}
+
+// sumDownRows computes a part of aᵀ·b as the transpose of bᵀ·a.
+func (e *Engine) sumDownRows(strip span, p *product, part region) {
+	flipped := product{
+		m: part.cols, n: part.rows, k: p.k,
+		dst: e.narrow.span(part.cols, (part.rows+15)&^15),
+		a:   span{p.b.data[part.col:], 1}, aStep: p.b.stride,
+		b: span{p.a.data[part.row:], p.aStep},
+	}
+	e.computeWide(&flipped, region{0, flipped.m, 0, flipped.n})
+	e.transposeSpan(strip, flipped.dst, flipped.m, flipped.n, nil)
+}

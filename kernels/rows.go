@@ -1,0 +1,164 @@
+package kernels
+
+import (
+	"math"
+
+	"github.com/pith/pith/tensor"
+)
+
+// rowArgs are the arguments of the kernels that work row by row.
+// Their meaning is given with each description in internal/gen.
+type rowArgs struct {
+	rows        int
+	whole, tail int // a row is that many vectors, and a last one of tail lanes
+	x, y        float32
+
+	dst, a, b, c, d span
+
+	left int // rows that later calls will take
+}
+
+// over prepares p for rows of cols values.
+func (s Set) over(p *rowArgs, rows, cols int) {
+	if cols > 0 {
+		p.whole, p.tail = s.split(cols)
+		p.left = rows
+	}
+}
+
+// onto prepares p to compute dst from the matrix a of the same shape.
+func (s Set) onto(p *rowArgs, dst, a *tensor.Matrix) {
+	p.dst, p.a = spanOf(dst, a.Rows, a.Cols), spanOf(a, a.Rows, a.Cols)
+	s.over(p, a.Rows, a.Cols)
+}
+
+// next moves p to as many further rows as one call should take, and reports whether there are any.
+func (p *rowArgs) next() bool {
+	if p.left == 0 {
+		return false
+	}
+	if p.rows > 0 {
+		for _, operand := range [...]*span{&p.dst, &p.a, &p.b, &p.c} {
+			*operand = operand.from(p.rows, 0)
+		}
+	}
+	const vectors = callBudget / 32
+	if p.rows = p.left; int64(p.rows)*int64(p.whole+1) > vectors {
+		p.rows = ceilDiv(vectors, p.whole+1)
+	}
+	p.left -= p.rows
+	return true
+}
+
+// Exp sets dst = gain * exp(scale * src). The relative error of exp(x) is below
+// 3e-7 + 1e-7|x|. It is 0 below x = -40, and stops growing at 88. dst may be src.
+func (s Set) Exp(dst, src tensor.Matrix, scale, gain float32) {
+	p := rowArgs{x: scale, y: gain}
+	for s.onto(&p, &dst, &src); p.next(); {
+		s.exp(&p)
+	}
+}
+
+// Log sets dst = log(src), but no less than -40, with an error below 2e-7 * max(1, |log|). dst may be src.
+func (s Set) Log(dst, src tensor.Matrix) {
+	var p rowArgs
+	for s.onto(&p, &dst, &src); p.next(); {
+		s.log(&p)
+	}
+}
+
+// MulAdd sets dst = a*b + c, element by element. dst may be any of the others.
+// [tensor.Repeat] makes an operand of one row.
+func (s Set) MulAdd(dst, a, b, c tensor.Matrix) {
+	p := rowArgs{b: spanOf(&b, a.Rows, a.Cols), c: spanOf(&c, a.Rows, a.Cols)}
+	for s.onto(&p, &dst, &a); p.next(); {
+		s.mulAdd(&p)
+	}
+}
+
+// Squash replaces each element u, with |u| < 1e18, by
+//
+//	linear[j]*u + curved[j]*asinh(u) + offset[j]
+func (s Set) Squash(m tensor.Matrix, linear, curved, offset []float32) {
+	p := rowArgs{dst: spanOf(&m, m.Rows, m.Cols), a: repeated(linear, m.Cols), b: repeated(curved, m.Cols), c: repeated(offset, m.Cols)}
+	for s.over(&p, m.Rows, m.Cols); p.next(); {
+		s.squash(&p)
+	}
+}
+
+// AddNoise adds independent, nearly normal noise of mean 0 and deviation sd[j]
+// to each element. The noise is a function of seed + i*m.Cols + j, on every set.
+func (s Set) AddNoise(m tensor.Matrix, sd []float32, seed uint32) {
+	p := rowArgs{dst: spanOf(&m, m.Rows, m.Cols), a: repeated(sd, m.Cols), y: math.Float32frombits(uint32(m.Cols))}
+	for s.over(&p, m.Rows, m.Cols); p.next(); seed += uint32(p.rows * m.Cols) {
+		p.x = math.Float32frombits(seed)
+		s.noise(&p)
+	}
+}
+
+// Softmax sets each row of dst to exp(src), scaled to sum to total. It subtracts
+// the row's maximum first, and is 0 more than 40 below that. dst may be src.
+func (s Set) Softmax(dst, src tensor.Matrix, total float32) {
+	p := rowArgs{x: total}
+	for s.onto(&p, &dst, &src); p.next(); {
+		s.softmax(&p)
+	}
+}
+
+// ExpSlope carries a gradient back through outputs y that are exponentials,
+// or a softmax if normalized, and scales it by column:
+//
+//	gradient[i,j] = scale[j] * y[i,j] * (gradient[i,j] - c[i])
+//
+// c[i] is Σ_j y[i,j] * gradient[i,j] if normalized, and otherwise 0.
+func (s Set) ExpSlope(gradient, y tensor.Matrix, scale []float32, normalized bool) {
+	p := rowArgs{b: repeated(scale, y.Cols)}
+	if normalized {
+		p.x = 1
+	}
+	for s.onto(&p, &gradient, &y); p.next(); {
+		s.softmaxSlope(&p)
+	}
+}
+
+// SquaredError returns Σ (y - target)² for the outputs y of sigmoids, and sets
+//
+//	gradient = scale * (y - target) * y * (1 - y)
+//
+// gradient may be y.
+func (s Set) SquaredError(gradient, y, target tensor.Matrix, scale float32) float32 {
+	var sum [1]float32
+	p := rowArgs{x: scale, b: spanOf(&target, y.Rows, y.Cols), c: span{sum[:], 0}}
+	for s.onto(&p, &gradient, &y); p.next(); {
+		s.squaredError(&p)
+	}
+	return sum[0]
+}
+
+// Moments sets mean and variance to those of each column of m, which must have a row.
+func (s Set) Moments(mean, variance []float32, m tensor.Matrix) {
+	// Sums of differences from the first row cancel far less than plain sums would.
+	first := m.Row(0)
+	clear(mean)
+	clear(variance)
+	p := rowArgs{
+		x: 1 / float32(m.Rows), a: spanOf(&m, m.Rows, m.Cols), b: repeated(first, m.Cols),
+		dst: repeated(mean, m.Cols), c: repeated(variance, m.Cols),
+	}
+	for s.over(&p, m.Rows, m.Cols); p.next(); {
+		s.moments(&p)
+	}
+	for j, shift := range mean {
+		mean[j], variance[j] = first[j]+shift, max(variance[j]-shift*shift, 0)
+	}
+}
+
+// Peak runs nothing but fused multiply-adds on registers, for some tens of
+// microseconds, and returns how many floating-point operations that was.
+// Timing it gives the limit of the processor.
+func (s Set) Peak() int {
+	const rounds = callBudget / peakChains
+	var sink [1]float32
+	s.peak(&rowArgs{rows: rounds, x: 0.5, y: 1, dst: span{sink[:], 0}})
+	return 2 * rounds * peakChains * geometries[s].lanes
+}
