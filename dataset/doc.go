@@ -1,0 +1,15 @@
+// Package dataset reads tables, encodes their columns as numbers and splits
+// their rows.
+//
+// [Read] takes delimited UTF-8 text as people have it, works out its
+// separator, decimal mark, header and column types, and returns a [Table].
+// What it decided is listed in the table's notices. What it cannot decide is
+// an error of one line, with the place, the value and the remedy. Remedies
+// name the flags of the pith command, which are the fields of [Options].
+//
+// A table's [Schema] is all that a model keeps of its training file. With it,
+// a [Scanner] streams the rows of later files in the same terms.
+//
+// [Split] and [Folds] divide rows so that each part keeps the proportions of
+// the classes.
+package dataset

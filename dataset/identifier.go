@@ -1,0 +1,74 @@
+package dataset
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Words in a column's name that hint at what its integers are.
+var (
+	rowIndexNames = setOf([]string{"", "index", "idx", "unnamed 0", "row", "rownames", "no", "nr"})
+	serialWords   = setOf([]string{"number", "num", "no", "nr", "index", "key", "code"})
+	timeWords     = setOf(strings.Fields("t ts time timestamp epoch date year month week day hour minute second " +
+		"years months weeks days hours minutes seconds age"))
+)
+
+// isMostlyDistinct reports whether values recur too seldom to be categories.
+func isMostlyDistinct(distinct, rows int) bool {
+	return distinct > 8 && 2*distinct > rows
+}
+
+// isIdentifier reports whether a numeric column names its rows instead of
+// measuring them. Distinct integers are no proof, so it also takes a telling
+// name, or values that leave no gaps.
+func isIdentifier(name string, values []float64) bool {
+	rows, steps := 0, 0
+	low, high := math.Inf(1), math.Inf(-1)
+	for i, v := range values {
+		if math.IsNaN(v) {
+			continue
+		}
+		if !isWhole(v) || v < 0 {
+			return false
+		}
+		if i > 0 && v == values[i-1]+1 {
+			steps++
+		}
+		rows, low, high = rows+1, min(low, v), max(high, v)
+	}
+
+	words := nameWords(name)
+	if rowIndexNames[strings.Join(words, " ")] || words[0] == "id" || words[len(words)-1] == "id" {
+		distinct := countDistinct(values, rows)
+		return distinct == rows && rows > 2 || isMostlyDistinct(distinct, rows)
+	}
+	if rows < 10 || slices.ContainsFunc(words, func(word string) bool { return timeWords[word] }) {
+		return false
+	}
+	if serialWords[words[len(words)-1]] && 10*steps >= 9*rows {
+		return true // a counter that may restart
+	}
+	// Years, and dates or times written as integers, also rise by ones.
+	couldBeTime := 1500 <= low && low <= 2200 || low >= 1e7
+	gapless := high-low+1 == float64(rows)
+	return gapless && (low <= 1 || rows >= 100 && !couldBeTime) && countDistinct(values, rows) == rows
+}
+
+// nameWords splits names such as "passenger_id" and "PassengerId" into
+// lower-case words.
+func nameWords(name string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			r = ' '
+		} else if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.Fields(spaced.String())
+}

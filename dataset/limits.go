@@ -1,0 +1,10 @@
+package dataset
+
+// Limits on a table. Reading stops at the row that breaks one.
+const (
+	MaxColumns    = 100_000       // columns in a file
+	MaxCategories = 1000          // distinct values in a text column
+	MaxClasses    = MaxCategories // distinct values in the label column
+	MaxCellBytes  = 1 << 20       // length of a cell
+	MaxRowBytes   = 8 << 20       // length of a row
+)

@@ -1,0 +1,99 @@
+package dataset
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// placeName is the name of column j if the file gives it none.
+func placeName(j int) string { return "column " + strconv.Itoa(j+1) }
+
+// columnNames returns a name for each of width columns. The header may be nil.
+func columnNames(header []string, width int) []string {
+	names := make([]string, width)
+	copy(names, header)
+	for j, name := range names {
+		if name == "" {
+			names[j] = placeName(j)
+		}
+	}
+	return names
+}
+
+// fold removes the differences of letter case and word spacing.
+func fold(name string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
+		return r == '_' || r == '.' || unicode.IsSpace(r)
+	}), " ")
+}
+
+// A nameIndex finds names as they are spelled, or failing that, folded.
+type nameIndex struct {
+	exact, folded map[string][]int
+}
+
+func indexNames(names []string) nameIndex {
+	x := nameIndex{map[string][]int{}, map[string][]int{}}
+	for j, name := range names {
+		folded := fold(name)
+		x.exact[name] = append(x.exact[name], j)
+		x.folded[folded] = append(x.folded[folded], j)
+	}
+	return x
+}
+
+// find returns the positions of the best matches.
+func (x nameIndex) find(name string) []int {
+	if found := x.exact[name]; found != nil {
+		return found
+	}
+	return x.folded[fold(name)]
+}
+
+// resolve returns the positions of the columns that an option gives by name or
+// by number from 1. A name takes precedence.
+func resolve(option string, wanted, names []string) ([]int, error) {
+	if len(wanted) == 0 {
+		return nil, nil
+	}
+	index := indexNames(names)
+	positions := make([]int, len(wanted))
+	for i, name := range wanted {
+		name = strings.TrimSpace(name)
+		number, err := strconv.Atoi(name)
+		switch found := index.find(name); {
+		case len(found) == 1:
+			positions[i] = found[0]
+		case len(found) > 1:
+			return nil, fmt.Errorf("%s %s matches columns %d and %d; give the number", option, quote(name), found[0]+1, found[1]+1)
+		case err == nil && 1 <= number && number <= len(names):
+			positions[i] = number - 1
+		default:
+			return nil, fmt.Errorf("%s %s matches no column; give a number from 1 to %d or one of %s", option, quote(name), len(names), list(names))
+		}
+	}
+	return positions, nil
+}
+
+// duplicate returns the positions of the first value that occurs twice.
+func duplicate(values []string) (first, second int, found bool) {
+	seen := make(map[string]bool, len(values))
+	for j, v := range values {
+		if seen[v] {
+			return slices.Index(values, v), j, true
+		}
+		seen[v] = true
+	}
+	return 0, 0, false
+}
+
+func setOf(values []string) map[string]bool {
+	set := make(map[string]bool, len(values))
+	for _, v := range values {
+		set[v] = true
+	}
+	return set
+}

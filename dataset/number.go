@@ -1,0 +1,188 @@
+package dataset
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// A mark is the character before a number's fraction.
+type mark byte
+
+const (
+	unknownMark mark = 0 // only numbers that can mean one thing are read
+	point       mark = '.'
+	comma       mark = ','
+)
+
+var decimalMarks = map[string]mark{"": unknownMark, "point": point, "comma": comma}
+
+func (m mark) name() string {
+	for name, other := range decimalMarks {
+		if m == other {
+			return name
+		}
+	}
+	return ""
+}
+
+// findMark returns the decimal mark that most of the sample's numbers call
+// for. If none does, as 1,234 and 1.234 do not, it returns the fallback, or
+// else the point where that is a safe assumption.
+func (s *source) findMark(fallback mark) mark {
+	votes, commas := 0, false
+	for _, r := range s.sample {
+		for _, cell := range r.cells {
+			if !strings.ContainsAny(cell, ".,") {
+				continue
+			}
+			_, byPoint := point.parse(cell)
+			_, byComma := comma.parse(cell)
+			switch {
+			case byPoint && byComma:
+				commas = commas || strings.Contains(cell, ",")
+			case byPoint:
+				votes++
+			case byComma:
+				votes--
+			}
+		}
+	}
+	switch {
+	case votes < 0:
+		return comma
+	case votes > 0, fallback == unknownMark && !commas && s.separator != ';':
+		return point
+	}
+	return fallback
+}
+
+// parse reads a finite number as a program or a spreadsheet writes it.
+func (m mark) parse(s string) (float64, bool) {
+	if v, ok := m.parsePlain(s); ok {
+		return v, true
+	}
+	if m != unknownMark {
+		return m.parseFormatted(s)
+	}
+	a, byPoint := point.parse(s)
+	b, byComma := comma.parse(s)
+	if byPoint {
+		return a, !byComma || a == b
+	}
+	return b, byComma
+}
+
+// parsePlain reads a sign, digits, a fraction and an exponent.
+func (m mark) parsePlain(s string) (float64, bool) {
+	if v, ok := m.parseShort(s); ok {
+		return v, true
+	}
+	if s == "" || m == unknownMark || !isDigit(s[len(s)-1]) && s[len(s)-1] != byte(m) {
+		return 0, false
+	}
+	if m == comma {
+		if strings.Contains(s, ".") {
+			return 0, false
+		}
+		s = strings.Replace(s, ",", ".", 1)
+	}
+	for i := range len(s) { // ParseFloat would also take hexadecimal and 1_000
+		if c := s[i]; c > '9' && c != 'e' && c != 'E' {
+			return 0, false
+		}
+	}
+	v, err := strconv.ParseFloat(s, 64)
+	return v, err == nil
+}
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+
+// parseShort is the fast path, for at most 15 digits and no exponent. Both the
+// digits and the power of ten are exact in a float64, so that their quotient
+// is correctly rounded.
+func (m mark) parseShort(s string) (float64, bool) {
+	if s == "" || len(s) > 17 {
+		return 0, false
+	}
+	var sign uint64
+	if s[0] == '-' {
+		sign = 1
+	}
+	s = s[sign:]
+	var n int64
+	digits, decimals := len(s), 0
+	for i := 0; i < len(s); i++ {
+		if d := s[i] - '0'; d <= 9 {
+			n = n*10 + int64(d)
+		} else if s[i] == byte(m) && digits == len(s) {
+			digits, decimals = len(s)-1, len(s)-1-i
+		} else {
+			return 0, false
+		}
+	}
+	if digits == 0 || digits > 15 {
+		return 0, false
+	}
+	return math.Float64frombits(math.Float64bits(float64(n)/powersOfTen[decimals]) | sign<<63), true
+}
+
+// parseFormatted reads groups of thousands, currency signs, percentages and
+// the typographic minus.
+func (m mark) parseFormatted(s string) (float64, bool) {
+	const currency, spaces = "$€£¥₹", " \u00a0\u202f"
+	if !strings.ContainsAny(s, "0123456789") {
+		return 0, false
+	}
+	s, sign := strings.Replace(s, "−", "-", 1), ""
+	s, percent := strings.CutSuffix(s, "%")
+	if s = strings.Trim(s, currency+spaces); strings.HasPrefix(s, "-") {
+		s, sign = strings.TrimLeft(s[1:], currency+spaces), "-"
+	}
+	whole, _, _ := strings.Cut(s, string(rune(m)))
+	if i := strings.IndexAny(whole, ".,'’"+spaces); i >= 0 {
+		digits, ok := ungroup(whole, string([]rune(whole[i:])[0]))
+		if !ok {
+			return 0, false
+		}
+		s = digits + s[len(whole):]
+	}
+	if percent {
+		s += "e-2"
+	}
+	return m.parsePlain(sign + s)
+}
+
+// ungroup removes the separator from between groups of three digits.
+func ungroup(s, separator string) (string, bool) {
+	groups := strings.Split(s, separator)
+	for i, g := range groups {
+		leads := i == 0 && g != "" && len(g) <= 3 && g[0] != '0'
+		if !leads && (i == 0 || len(g) != 3) || !isDigits(g) {
+			return "", false
+		}
+	}
+	return strings.Join(groups, ""), true
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
+
+func isWhole(v float64) bool { return v == math.Trunc(v) }
+
+// quantity reads a number with either decimal mark, or a date.
+func quantity(s string) (float64, bool) {
+	if v, ok := point.parse(s); ok {
+		return v, true
+	}
+	if v, ok := comma.parse(s); ok {
+		return v, true
+	}
+	return parseDate(s)
+}
+
+func isQuantity(s string) bool {
+	_, ok := quantity(s)
+	return ok
+}

@@ -1,0 +1,161 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+)
+
+// A Scanner reads the rows of a file in the terms of a [Schema], in constant
+// memory. It skips empty lines, but not rows of empty cells, so that results
+// line up with the rows of a spreadsheet.
+type Scanner struct {
+	src    *source
+	inputs []input
+	label  int // position in the file, or -1
+	row    []float64
+	empty  tally // rows with no value
+}
+
+// An input converts the cells of one field.
+type input struct {
+	Field
+	notation
+	position int
+	names    nameIndex       // of the categories
+	values   map[float64]int // of those that are numbers
+	unseen   tally
+}
+
+// NewScanner reads the start of r, which is as for [Read], and finds the
+// schema's fields in it, and its label too if labelled is set. With a header,
+// columns are matched by name, in any order or letter case, and others are
+// ignored. Without one, they must be in the order of the training file.
+func NewScanner(r io.Reader, s Schema, labelled bool) (*Scanner, error) {
+	if err := s.Validate(); err != nil {
+		return nil, err
+	}
+	if labelled && s.Label == "" {
+		return nil, errors.New("the model was trained without a label")
+	}
+	src, err := newSource(r)
+	if err != nil {
+		return nil, err
+	}
+	positions, err := newMatcher(src, s, labelled).match()
+	if err != nil {
+		return nil, err
+	}
+
+	// The training file's decimal mark says nothing of another dialect.
+	trained := unknownMark
+	if s.Layout.Separator == string(src.separator) {
+		trained = decimalMarks[s.Layout.Decimal]
+	}
+	mark, dates := src.findMark(trained), setOf(s.Layout.Dates)
+	sc := &Scanner{src: src, label: -1, row: make([]float64, len(s.Fields))}
+	for j, f := range s.Fields {
+		sc.inputs = append(sc.inputs, newInput(f, notation{mark, dates[f.Name]}, positions[j]))
+	}
+	if labelled {
+		sc.label = positions[len(s.Fields)]
+	}
+	return sc, nil
+}
+
+func newInput(f Field, n notation, position int) input {
+	in := input{Field: f, notation: n, position: position}
+	if f.Categories != nil {
+		in.names, in.values = indexNames(f.Categories), map[float64]int{}
+		for i, category := range f.Categories {
+			if v, ok := nameValue(category); ok {
+				in.values[v] = i
+			}
+		}
+	}
+	return in
+}
+
+// Scan advances to the next row. It returns false at the end of the file or at
+// an error.
+func (s *Scanner) Scan() bool {
+	if !s.src.next() {
+		return false
+	}
+	missing := 0
+	for j := range s.inputs {
+		in := &s.inputs[j]
+		cell := s.src.cells[in.position]
+		v, ok := in.convert(cell)
+		switch {
+		case ok:
+			s.row[j] = v
+			continue
+		case isMissing(cell):
+			missing++
+		case in.Categories != nil:
+			in.unseen.add(s.src.line, cell)
+		default:
+			s.src.err = in.reject(s.src.line, in.Name, cell)
+			return false
+		}
+		s.row[j] = math.NaN()
+	}
+	if missing == len(s.row) {
+		s.empty.add(s.src.line, "")
+	}
+	return true
+}
+
+func (in *input) convert(cell string) (float64, bool) {
+	if in.Categories == nil {
+		return in.parse(cell)
+	}
+	if found := in.names.exact[cell]; found != nil {
+		return float64(found[0]), true
+	}
+	if v, isNumber := in.parse(cell); isNumber {
+		i, ok := in.values[v]
+		return float64(i), ok
+	}
+	if found := in.names.find(cell); len(found) == 1 && !isMissing(cell) {
+		return float64(found[0]), true
+	}
+	return 0, false
+}
+
+// Row returns a value for each field: its number or the index of its category,
+// or NaN if it is missing or the category is unknown. Scan overwrites it.
+func (s *Scanner) Row() []float64 { return s.row }
+
+// Label returns the row's label, or "" if it is missing or was not asked for.
+func (s *Scanner) Label() string {
+	if s.label < 0 || s.label >= len(s.src.cells) || isMissing(s.src.cells[s.label]) {
+		return ""
+	}
+	return s.src.cells[s.label]
+}
+
+// Line returns the line, from 1, on which the row starts.
+func (s *Scanner) Line() int { return s.src.line }
+
+// Err returns the error that stopped Scan, if any.
+func (s *Scanner) Err() error { return s.src.failure() }
+
+// Notices says how the file was understood and what was unusual in the rows so
+// far, one line each.
+func (s *Scanner) Notices() []string {
+	notices := slices.Clone(s.src.notices)
+	for _, in := range s.inputs {
+		if u := in.unseen; u.count > 0 {
+			notices = append(notices, fmt.Sprintf("%s has %s not seen in training and taken as missing, the first being %s on line %d",
+				quote(in.Name), plural(u.count, "value"), quote(u.cell), u.line))
+		}
+	}
+	if s.empty.count > 0 {
+		notices = append(notices, fmt.Sprintf("every input is missing in %s, the first on line %d", plural(s.empty.count, "row"), s.empty.line))
+	}
+	return notices
+}
