@@ -1,0 +1,119 @@
+package som
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"github.com/pith/pith/kernels"
+	"github.com/pith/pith/tensor"
+)
+
+// Options say how to train a map. The zero value is the recommended default.
+type Options struct {
+	// Grid is the map's layout. With no width and no height it gets about
+	// 5·sqrt(rows) units, in the proportions of the data's two main components.
+	Grid   Grid
+	Epochs int  // 100 by default
+	Online bool // learn row by row, in random order, and not by the batch rule
+	Bubble bool // move all units within the radius alike, and not by a Gaussian of that deviation
+
+	// Radius is that of the neighbourhood in the first and in the last epoch. It
+	// changes linearly. By default it goes from a third of the longer side to 0.3.
+	Radius [2]float64
+	// Rate is the same for the learning rate of online training; 0.1 and 0.01 by default.
+	Rate [2]float64
+
+	// The map starts on the plane of the two main components, one deviation to
+	// each side, unless Sample starts it on random rows or Start gives a row per unit.
+	Sample bool
+	Start  tensor.Matrix
+
+	Seed     uint64
+	Progress func(epoch, epochs int) // called after each epoch
+}
+
+const (
+	leastRadius = 1e-3 // a smaller radius would act no differently
+	// MaxValue is the largest magnitude that a value may have, so that squared distances stay finite.
+	MaxValue = 1e15
+)
+
+// Fit trains a map on the rows of x. A NaN is a missing value, and is left out of distances and updates.
+func Fit(ctx context.Context, e *kernels.Engine, x tensor.Matrix, o Options) (*Map, error) {
+	gaps, err := checkRows(x)
+	if err = cmp.Or(err, o.validate()); err != nil {
+		return nil, err
+	}
+	rng := rand.New(rand.NewPCG(o.Seed, 0))
+	m, err := start(ctx, e, x, o, rng)
+	if err != nil {
+		return nil, err
+	}
+	epochs := cmp.Or(o.Epochs, 100)
+	last := cmp.Or(o.Radius[1], 0.3)
+	radius := ramp{cmp.Or(o.Radius[0], max(float64(max(m.grid.Width, m.grid.Height))/3, last)), last}
+	run := func(epoch func(i int) error, result func() *Map) (*Map, error) {
+		for i := range epochs {
+			if err := epoch(i); err != nil {
+				return nil, err
+			}
+			if o.Progress != nil {
+				o.Progress(i+1, epochs)
+			}
+		}
+		return result(), nil
+	}
+
+	if !o.Online {
+		b := NewBatch(e, m, o.Bubble)
+		return run(func(i int) error { return b.Epoch(ctx, x, radius.at(1-float64(epochs-1-i)/float64(max(epochs-1, 1)))) }, b.Map)
+	}
+	online, order := NewOnline(e, m, o.Bubble), rng.Perm(x.Rows)
+	rate := ramp{cmp.Or(o.Rate[0], 0.1), cmp.Or(o.Rate[1], 0.01)}
+	return run(func(i int) error {
+		rng.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+		return online.epoch(ctx, x, order, gaps, rate.part(i, epochs), radius.part(i, epochs))
+	}, online.Map)
+}
+
+func (o Options) validate() error {
+	if o.Grid.Width != 0 || o.Grid.Height != 0 || o.Start.Rows > 0 {
+		if err := o.Grid.Validate(); err != nil {
+			return err
+		}
+	}
+	if o.Epochs < 0 {
+		return fmt.Errorf("the number of epochs is %d, but must be positive", o.Epochs)
+	}
+	for i := range 2 {
+		if !(o.Radius[i] >= 0 && o.Radius[i] <= MaxUnits && o.Rate[i] >= 0 && o.Rate[i] <= 1) {
+			return fmt.Errorf("a radius must be from 0 to %d and a rate from 0 to 1, not %v and %v", MaxUnits, o.Radius[i], o.Rate[i])
+		}
+	}
+	return nil
+}
+
+// checkRows refuses what no map can learn from, and reports whether any value is missing.
+func checkRows(x tensor.Matrix) (gaps bool, err error) {
+	if x.Rows == 0 || x.Cols == 0 {
+		return false, errors.New("the data is empty: a map needs at least one row and one column")
+	}
+	const magnitude = 1<<31 - 1
+	limit := math.Float32bits(MaxValue)
+	for i := range x.Rows {
+		for j, v := range x.Row(i) {
+			if math.Float32bits(v)&magnitude <= limit {
+				continue
+			}
+			if v == v {
+				return false, fmt.Errorf("row %d, column %d holds %v: values must be finite and within ±%g", i+1, j+1, v, MaxValue)
+			}
+			gaps = true
+		}
+	}
+	return gaps, nil
+}

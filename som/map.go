@@ -1,0 +1,104 @@
+// Package som trains and analyses self-organizing maps.
+//
+// [Fit] trains a [Map] in one call. [Batch] and [Online] leave the schedule to
+// the caller, and Online also learns from a stream.
+//
+// A NaN is a missing value, and is left out of distances and updates. Winners
+// are exact: they are those that direct float64 differences give, and ties go
+// to the lowest unit. No result depends on the number of threads, and memory
+// never grows with rows times units.
+package som
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"sync"
+
+	"github.com/pith/pith/kernels"
+	"github.com/pith/pith/tensor"
+)
+
+// A Map is a grid with a point of the data's space for each unit. It is immutable and safe for concurrent use.
+type Map struct {
+	grid     Grid
+	codebook tensor.Matrix
+	index    *index
+	probes   sync.Pool
+}
+
+// A probe is the memory for comparing one row with all units.
+type probe struct {
+	engine    *kernels.Engine
+	distances []float32
+}
+
+// New returns the map that has a copy of the given codebook, a row per unit.
+func New(grid Grid, codebook tensor.Matrix) (*Map, error) {
+	if err := grid.Validate(); err != nil {
+		return nil, err
+	}
+	if codebook.Rows != grid.Units() {
+		return nil, fmt.Errorf("the codebook has %d rows, but the grid has %d units", codebook.Rows, grid.Units())
+	}
+	if codebook.Cols == 0 || !codebook.Finite() {
+		return nil, errors.New("the codebook is empty or holds a value that is not finite")
+	}
+	return newMap(kernels.Best(), grid, codebook.Clone()), nil
+}
+
+func newMap(s kernels.Set, grid Grid, codebook tensor.Matrix) *Map {
+	m := &Map{grid: grid, codebook: codebook, index: newIndex(s, codebook)}
+	m.probes.New = func() any { return &probe{s.NewEngine(1), m.index.scratch()} }
+	return m
+}
+
+// Grid returns the map's layout.
+func (m *Map) Grid() Grid { return m.grid }
+
+// Codebook returns a copy of the units' points, a row per unit.
+func (m *Map) Codebook() tensor.Matrix { return m.codebook.Clone() }
+
+// Best returns the unit nearest to a row, and its distance, which serves as an
+// anomaly score. It allocates nothing, and panics if the row has the wrong length.
+func (m *Map) Best(row []float32) (unit int, distance float64) {
+	m.checkWidth(len(row))
+	p := m.probes.Get().(*probe)
+	m.index.columns.measure(p.engine, p.distances, row)
+	unit = m.index.columns.winner(p.engine.Set, p.distances, row, nobody)
+	m.probes.Put(p)
+	return unit, math.Sqrt(squaredDistance(row, m.codebook.Row(unit), 1))
+}
+
+func (m *Map) checkWidth(cols int) {
+	if cols != m.codebook.Cols {
+		panic(fmt.Sprintf("som: a row has %d values, but the map has %d inputs", cols, m.codebook.Cols))
+	}
+}
+
+// Winners returns the nearest unit of every row of x. It is faster than [Map.Best] on each.
+func (m *Map) Winners(ctx context.Context, e *kernels.Engine, x tensor.Matrix) ([]int, error) {
+	winners := make([]int, x.Rows)
+	return winners, m.eachPart(ctx, e, x, func(p *probe, first int, rows tensor.Matrix) {
+		found := make([]int32, rows.Rows)
+		m.index.find(p.engine, found, rows, p.distances, nil)
+		for i, unit := range found {
+			winners[first+i] = int(unit)
+		}
+	})
+}
+
+// eachPart calls do for successive ranges of the rows of x, in parallel.
+func (m *Map) eachPart(ctx context.Context, e *kernels.Engine, x tensor.Matrix, do func(p *probe, first int, rows tensor.Matrix)) error {
+	m.checkWidth(x.Cols)
+	size := taskRows(m.codebook)
+	e.Each((x.Rows+size-1)/size, func(task, _ int) {
+		if ctx.Err() == nil {
+			p := m.probes.Get().(*probe)
+			do(p, task*size, x.RowRange(task*size, min((task+1)*size, x.Rows)))
+			m.probes.Put(p)
+		}
+	})
+	return ctx.Err()
+}

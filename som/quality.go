@@ -1,0 +1,84 @@
+package som
+
+import (
+	"context"
+	"math"
+
+	"github.com/pith/pith/kernels"
+	"github.com/pith/pith/tensor"
+)
+
+// A Survey describes how some rows lie on a map.
+type Survey struct {
+	Winners []int // the nearest unit of each row
+	Hits    []int // the number of rows that each unit wins
+
+	// QuantizationError is the mean distance from a row to its winner.
+	QuantizationError float64
+	// TopographicError is the share of rows whose two nearest units do not touch.
+	// On a rectangular grid, units that share a corner touch.
+	TopographicError float64
+}
+
+// Survey measures the map on the rows of x.
+func (m *Map) Survey(ctx context.Context, e *kernels.Engine, x tensor.Matrix) (*Survey, error) {
+	if _, err := checkRows(x); err != nil {
+		return nil, err
+	}
+	s := &Survey{Winners: make([]int, x.Rows), Hits: make([]int, m.grid.Units())}
+	distances, torn, c := make([]float64, x.Rows), make([]bool, x.Rows), m.index.columns
+	err := m.eachPart(ctx, e, x, func(p *probe, first int, rows tensor.Matrix) {
+		for i := range rows.Rows {
+			row := rows.Row(i)
+			c.measure(p.engine, p.distances, row)
+			winner := c.winner(p.engine.Set, p.distances, row, nobody)
+			s.Winners[first+i], distances[first+i] = winner, math.Sqrt(squaredDistance(row, m.codebook.Row(winner), 1))
+			p.distances[winner] = float32(math.Inf(1))
+			torn[first+i] = !m.grid.touch(winner, c.winner(p.engine.Set, p.distances, row, winner))
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i, winner := range s.Winners {
+		s.Hits[winner]++
+		s.QuantizationError += distances[i]
+		if torn[i] {
+			s.TopographicError++
+		}
+	}
+	s.QuantizationError /= float64(x.Rows)
+	s.TopographicError /= float64(x.Rows)
+	return s, nil
+}
+
+// Majority returns, for each unit, the commonest label among the rows that it
+// won, the lowest on a tie, or -1 if it won none.
+func (s *Survey) Majority(labels []int) []int {
+	type vote struct{ unit, label int }
+	votes, majority := map[vote]int{}, make([]int, len(s.Hits))
+	for u := range majority {
+		majority[u] = -1
+	}
+	for i, unit := range s.Winners {
+		label := labels[i]
+		votes[vote{unit, label}]++
+		if lead := votes[vote{unit, label}] - votes[vote{unit, majority[unit]}]; lead > 0 || lead == 0 && label < majority[unit] {
+			majority[unit] = label
+		}
+	}
+	return majority
+}
+
+// UMatrix returns each unit's mean distance, in the data's space, to its [Grid.Neighbours].
+// High values mark the borders between clusters.
+func (m *Map) UMatrix() []float64 {
+	heights := make([]float64, m.grid.Units())
+	for u := range heights {
+		neighbours := m.grid.Neighbours(u)
+		for _, v := range neighbours {
+			heights[u] += math.Sqrt(squaredDistance(m.codebook.Row(u), m.codebook.Row(v), 1)) / float64(len(neighbours))
+		}
+	}
+	return heights
+}
