@@ -66,10 +66,9 @@ func (l *loader) addInputs(t *Table) (omissions []string, err error) {
 		if c.Numbers != nil && b.dates {
 			t.Layout.Dates = append(t.Layout.Dates, c.Name)
 		}
-		if c.Codes != nil && b.numberCount() > 0 {
-			l.notef("%s mixes numbers with text such as %s on line %d, so it is read as categories", quote(c.Name), quote(b.words.cell), b.words.line)
+		if c.Codes != nil {
+			l.noteOddCategories(b, c)
 		}
-		l.noteLookalikes(c.Name, c.Categories)
 		t.Columns = append(t.Columns, c)
 	}
 	if ignored != nil {
@@ -112,6 +111,18 @@ func (l *loader) addLabel(t *Table) error {
 		l.notef("left out %s with no label, the first on line %d", plural(n, "row"), l.unlabelled.line)
 	}
 	return nil
+}
+
+// noteOddCategories points out what may be slips in typing a text column.
+func (l *loader) noteOddCategories(b *builder, c Column) {
+	if b.numberCount() > 0 {
+		l.notef("%s mixes numbers with text such as %s on line %d, so it is read as categories",
+			quote(c.Name), quote(b.words.cell), b.words.line)
+	}
+	if lone := singletons(c.Categories, c.Codes); lone != nil && b.words.count > 20*len(c.Categories) {
+		l.notef("categories of %s with only one row: %s", quote(c.Name), list(lone))
+	}
+	l.noteLookalikes(c.Name, c.Categories)
 }
 
 func (l *loader) noteLookalikes(column string, values []string) {

@@ -83,19 +83,25 @@ func (t *Table) checkClasses() error {
 }
 
 // loneClasses returns the classes that have one row.
-func (t *Table) loneClasses() (lone []string) {
-	for class, n := range classSizes(t.Labels, len(t.Classes)) {
+func (t *Table) loneClasses() []string { return singletons(t.Classes, t.Labels) }
+
+// singletons returns the words whose code occurs just once.
+func singletons[T int | int32](words []string, codes []T) (lone []string) {
+	for code, n := range histogram(codes, len(words)) {
 		if n == 1 {
-			lone = append(lone, t.Classes[class])
+			lone = append(lone, words[code])
 		}
 	}
 	return lone
 }
 
-func classSizes(labels []int, classes int) []int {
-	sizes := make([]int, classes)
-	for _, class := range labels {
-		sizes[class]++
+// histogram counts each of the codes from 0 to n-1.
+func histogram[T int | int32](codes []T, n int) []int {
+	counts := make([]int, n)
+	for _, code := range codes {
+		if code >= 0 {
+			counts[code]++
+		}
 	}
-	return sizes
+	return counts
 }

@@ -3,7 +3,6 @@ package dataset
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -25,13 +24,13 @@ type builder struct {
 	rows     int
 	missing  int
 	words    tally
-	overflow bool // too many distinct words: only the counts go on
+	overflow tally // words from the first beyond the limit, after which only counting goes on
 }
 
 func (b *builder) add(cell string, line int) {
 	b.rows++
-	if !b.categorical && !b.dates {
-		if v, ok := b.mark.parseShort(cell); ok {
+	if b.words.count == 0 && !b.categorical && !b.dates { // the fast path
+		if v, ok := b.mark.parsePlain(cell); ok {
 			b.addNumber(v)
 			return
 		}
@@ -48,15 +47,19 @@ func (b *builder) add(cell string, line int) {
 		}
 	}
 	b.words.add(line, cell)
-	if !b.overflow {
+	if !b.overflows() {
 		b.text.padTo(b.rows - 1)
 		b.text.add(cell)
-		b.overflow = len(b.text.words) > MaxCategories
+	}
+	if b.overflows() {
+		b.overflow.add(line, cell)
 	}
 }
 
+func (b *builder) overflows() bool { return len(b.text.words) > MaxCategories }
+
 func (b *builder) addNumber(v float64) {
-	if b.overflow {
+	if b.overflows() {
 		return
 	}
 	for len(b.numbers) < b.rows-1 {
@@ -80,7 +83,7 @@ func (b *builder) finish() (c Column, omitted string, err error) {
 		return c, fmt.Sprintf("dates such as %s are read only in the form 2024-01-31", quote(b.words.cell)), nil
 	}
 	b.numbersToWords()
-	if b.overflow {
+	if b.overflows() {
 		return c, fmt.Sprintf("it has more than %d different values, like an identifier or free text", MaxCategories), nil
 	}
 	if distinct, filled := len(b.text.words), b.rows-b.missing; !b.categorical && !b.kept && isMostlyDistinct(distinct, filled) {
@@ -117,20 +120,12 @@ func (b *builder) checkWords() error {
 func (b *builder) numbersToWords() {
 	b.text.padTo(b.rows)
 	for i, v := range b.numbers {
-		if b.overflow {
+		if b.overflows() {
 			return
 		}
 		if !math.IsNaN(v) {
 			b.text.codes[i] = b.text.code(formatNumber(v))
-			b.overflow = len(b.text.words) > MaxCategories
 		}
-	}
-}
-
-// reserve makes room for a numeric column to reach the given length.
-func (b *builder) reserve(rows int) {
-	if !b.ignored && b.words.count == 0 && rows > len(b.numbers) {
-		b.numbers = slices.Grow(b.numbers, rows-len(b.numbers))
 	}
 }
 

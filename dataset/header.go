@@ -20,6 +20,9 @@ func (s *source) findHeader(choice string) error {
 	i := s.sample.firstFullRow(s.width)
 	e := s.sample[i:].weighFirstRow()
 	if i > 0 && !e.isPlainHeader() && !e.isNumberedHeader() {
+		if first := s.sample[0]; len(first.cells) < s.width {
+			return s.ragged(first)
+		}
 		i, e = 0, s.sample.weighFirstRow() // a sparse first row, not a title
 	}
 	if choice == "" {
@@ -42,10 +45,13 @@ func (s *source) findHeader(choice string) error {
 // firstFullRow returns the index of the first record that fills most of the
 // width, as a title does not, or else 0.
 func (s sample) firstFullRow(width int) int {
-	return max(0, slices.IndexFunc(s[:min(len(s), maxTitleRows)], func(r record) bool {
+	for i, r := range s[:min(len(s), maxTitleRows)] {
 		filled := count(r.cells, func(cell string) bool { return cell != "" })
-		return len(r.cells) >= width-1 && 2*filled > width
-	}))
+		if len(r.cells) >= width && 2*filled > width || s[i+1:].hasRowNumbers(len(r.cells)) {
+			return i
+		}
+	}
+	return 0
 }
 
 // hasRowNumbers reports whether each record has its number before the cells
@@ -83,6 +89,9 @@ func (s sample) weighFirstRow() (e evidence) {
 		default:
 			e.novel++
 		}
+	}
+	if e.words > 0 && slices.ContainsFunc(s[1:], func(r record) bool { return slices.Equal(r.cells, s[0].cells) }) {
+		e.familiar = 0 // a header, repeated where two files were joined
 	}
 	return e
 }

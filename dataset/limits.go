@@ -1,6 +1,7 @@
 package dataset
 
-// Limits on a table. Reading stops at the row that breaks one.
+// Limits on a table. Breaking one stops the reading, except that a text column
+// with too many values is left out unless an option asks for it.
 const (
 	MaxColumns    = 100_000       // columns in a file
 	MaxCategories = 1000          // distinct values in a text column

@@ -87,10 +87,9 @@ func (m mark) parsePlain(s string) (float64, bool) {
 		}
 		s = strings.Replace(s, ",", ".", 1)
 	}
-	for i := range len(s) { // ParseFloat would also take hexadecimal and 1_000
-		if c := s[i]; c > '9' && c != 'e' && c != 'E' {
-			return 0, false
-		}
+	// ParseFloat would also take 1_000 and hexadecimal, whose x comes early.
+	if strings.IndexByte(s, '_') >= 0 || len(s) > 2 && (s[1]|' ' == 'x' || s[2]|' ' == 'x') {
+		return 0, false
 	}
 	v, err := strconv.ParseFloat(s, 64)
 	return v, err == nil

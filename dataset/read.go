@@ -84,7 +84,7 @@ type loader struct {
 	mark       mark
 	columns    []builder
 	label      int // index into columns, or -1
-	rows       int
+	rows       int // with a label, if one is wanted
 	lastLine   int
 	unlabelled tally
 }
@@ -145,59 +145,4 @@ func (l *loader) planLabel() error {
 	label.kept = label.kept || label.categorical
 	label.categorical = true
 	return nil
-}
-
-// load reads every row. Size is that of the file, or 0 if it is not known.
-func (l *loader) load(size int64) error {
-	const rowsBeforeEstimate = 1000
-	for l.next() {
-		if isBlank(l.cells) {
-			continue
-		}
-		if l.label >= 0 && isMissing(l.cells[l.label]) {
-			l.unlabelled.add(l.line, "")
-			continue
-		}
-		for j, cell := range l.cells {
-			b := &l.columns[j]
-			if b.ignored {
-				continue
-			}
-			if b.add(cell, l.line); b.overflow && b.categorical {
-				return l.tooManyValues(j)
-			}
-		}
-		l.lastLine = l.line
-		if l.rows++; l.rows == rowsBeforeEstimate && !l.text.compressed {
-			l.reserve(size)
-		}
-	}
-	switch err := l.failure(); {
-	case err != nil:
-		return err
-	case l.unlabelled.count > l.rows && (l.rows == 0 || l.options.Label == ""):
-		return fmt.Errorf("the label column %s has a value in %d of %s; name the column of classes with -label",
-			quote(l.names[l.label]), l.rows, plural(l.rows+l.unlabelled.count, "row"))
-	case l.rows == 0:
-		return errNoRows
-	}
-	return nil
-}
-
-// reserve sizes the columns by the rows so far, which saves copying them and
-// the memory of the copies.
-func (l *loader) reserve(size int64) {
-	const spare, mostCells = 1.05, 1 << 27
-	rows := spare * float64(l.rows) * float64(size) / float64(l.csv.InputOffset())
-	for j := range l.columns {
-		l.columns[j].reserve(int(min(rows, float64(mostCells/l.width))))
-	}
-}
-
-func (l *loader) tooManyValues(j int) error {
-	problem := fmt.Sprintf("more than %d categories; leave the column out with -ignore", MaxCategories)
-	if j == l.label {
-		problem = fmt.Sprintf("more than %d classes, like a measurement or an identifier; name the column of classes with -label", MaxClasses)
-	}
-	return fmt.Errorf("line %d, column %s: %s makes %s", l.line, quote(l.names[j]), quote(l.cells[j]), problem)
 }

@@ -97,7 +97,7 @@ func (s *source) next() bool {
 			}
 			s.err = fmt.Errorf("line %d repeats the header; delete it", s.line)
 		case !isBlank(cells):
-			s.err = s.ragged(cells)
+			s.err = s.ragged(record{cells, s.line})
 		}
 	}
 	return false
@@ -122,13 +122,13 @@ func (s *source) checkLengths(cells []string) error {
 	return nil
 }
 
-func (s *source) ragged(cells []string) error {
+func (s *source) ragged(r record) error {
 	remedy := "add the missing cells or delete the line"
-	if len(cells) > s.width {
+	if len(r.cells) > s.width {
 		remedy = fmt.Sprintf("name every column, and put quotes around a cell that contains %q", s.separator)
 	}
 	return fmt.Errorf("line %d has %s, not %d (it starts with %s); %s",
-		s.line, plural(len(cells), "cell"), s.width, quote(cells[0]), remedy)
+		r.line, plural(len(r.cells), "cell"), s.width, quote(r.cells[0]), remedy)
 }
 
 func (s *source) explain(err error) error {

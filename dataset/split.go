@@ -85,7 +85,7 @@ func shuffledClasses(labels []int, rng *rand.Rand) [][]int {
 // the same in total and the mean weight of a row is 1. A class with no rows
 // gets 0.
 func BalancedWeights(labels []int, classes int) []float32 {
-	sizes := classSizes(labels, classes)
+	sizes := histogram(labels, classes)
 	present := count(sizes, func(n int) bool { return n > 0 })
 	weights := make([]float32, classes)
 	for class, n := range sizes {

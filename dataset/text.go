@@ -103,7 +103,7 @@ func (t *text) nextBlock() ([]byte, error) {
 				break
 			}
 		}
-		return nil, fmt.Errorf("line %d is not UTF-8 text; save the table as CSV in the UTF-8 encoding", t.lines)
+		return nil, fmt.Errorf("line %d is not UTF-8 text, or has a NUL character; save the table as CSV in the UTF-8 encoding", t.lines)
 	}
 	t.lines += bytes.Count(block, []byte("\n"))
 	return block, nil

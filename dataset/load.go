@@ -1,0 +1,123 @@
+package dataset
+
+import (
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// batchCells is enough work to pay for a goroutine, yet fits in cache.
+const batchCells = 16 << 10
+
+// A batch holds rows that have been split into cells but not yet converted.
+type batch struct {
+	cells []string // row after row
+	lines []int
+	taken atomic.Int32 // columns that have been claimed for conversion
+}
+
+// load reads every row. Size is that of the file, or 0 if it is not known.
+//
+// While one batch is read, other goroutines convert the one before it, a whole
+// column each, so the result does not depend on their number.
+func (l *loader) load(size int64) error {
+	current, next := new(batch), new(batch)
+	l.fill(current)
+	if !l.text.compressed {
+		l.reserve(size)
+	}
+	for len(current.lines) > 0 {
+		var helpers sync.WaitGroup
+		for range min(runtime.GOMAXPROCS(0)-1, 3) {
+			helpers.Add(1)
+			go func(b *batch) {
+				defer helpers.Done()
+				l.convert(b)
+			}(current)
+		}
+		l.fill(next)
+		l.convert(current)
+		helpers.Wait()
+		if err := l.checkOverflow(); err != nil {
+			return err
+		}
+		current, next = next, current
+	}
+
+	switch err := l.failure(); {
+	case err != nil:
+		return err
+	case l.unlabelled.count > l.rows && (l.rows == 0 || l.options.Label == ""):
+		return fmt.Errorf("the label column %s has a value in %d of %s; name the column of classes with -label",
+			quote(l.names[l.label]), l.rows, plural(l.rows+l.unlabelled.count, "row"))
+	case l.rows == 0:
+		return errNoRows
+	}
+	return nil
+}
+
+// fill replaces the rows of b with the next ones that are of use.
+func (l *loader) fill(b *batch) {
+	b.cells, b.lines = b.cells[:0], b.lines[:0]
+	b.taken.Store(0)
+	end := l.csv.InputOffset() + MaxCellBytes
+	for len(b.cells) < batchCells && (len(b.lines) == 0 || l.csv.InputOffset() < end) && l.next() {
+		switch {
+		case isBlank(l.cells):
+		case l.label >= 0 && isMissing(l.cells[l.label]):
+			l.unlabelled.add(l.line, "")
+		default:
+			b.cells, b.lines = append(b.cells, l.cells...), append(b.lines, l.line)
+			l.rows, l.lastLine = l.rows+1, l.line
+		}
+	}
+}
+
+// convert adds the columns of b that no other goroutine has taken.
+func (l *loader) convert(b *batch) {
+	columns := l.columns
+	for {
+		j := int(b.taken.Add(1)) - 1
+		if j >= len(columns) {
+			return
+		}
+		if column := &columns[j]; !column.ignored {
+			for i, line := range b.lines {
+				column.add(b.cells[i*len(columns)+j], line)
+			}
+		}
+	}
+}
+
+// reserve sizes the columns of numbers by the rows so far, which saves copying
+// them and the memory of the copies.
+func (l *loader) reserve(size int64) {
+	const spare, mostCells = 1.05, 1 << 27
+	if l.rows == 0 {
+		return
+	}
+	rows := spare * float64(l.rows) * float64(size) / float64(l.csv.InputOffset())
+	top := l.sample[:min(len(l.sample), 3)]
+	for j := range l.columns {
+		if b := &l.columns[j]; !b.ignored && !b.categorical && mostly(top.column(j), isQuantity) {
+			b.numbers = make([]float64, 0, int(min(rows, float64(mostCells/l.width))))
+		}
+	}
+}
+
+// checkOverflow rejects too many values in a column that cannot be left out.
+func (l *loader) checkOverflow() error {
+	for j := range l.columns {
+		b := &l.columns[j]
+		if !b.overflows() || !b.categorical && !b.kept {
+			continue
+		}
+		problem := fmt.Sprintf("%d categories; leave the column out with -ignore", MaxCategories)
+		if j == l.label {
+			problem = fmt.Sprintf("%d classes, like a measurement or an identifier; name the column of classes with -label", MaxClasses)
+		}
+		return fmt.Errorf("line %d, column %s: %s makes more than %s", b.overflow.line, quote(b.name), quote(b.overflow.cell), problem)
+	}
+	return nil
+}
