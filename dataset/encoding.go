@@ -1,0 +1,174 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/pith/pith/kernels"
+	"github.com/pith/pith/tensor"
+)
+
+// An InputKind says what an input takes from its field's value x.
+type InputKind string
+
+// The kinds of input. Each gives a number u.
+const (
+	NumberInput   InputKind = "number"   // u = (x - Centre) * Scale, limited to ±MaxInput
+	CategoryInput InputKind = "category" // u = 1 if x is Category, and otherwise 0
+	MissingInput  InputKind = "missing"  // u = 1 if x is missing, and otherwise 0
+)
+
+// MaxInput limits u, so that no later sum overflows.
+const MaxInput = 1e9
+
+// An Input is one of the numbers that a row becomes:
+//
+//	Linear*u + Curved*asinh(u) + Offset
+//
+// u is computed in float64 and then narrowed, so a large offset costs no precision.
+type Input struct {
+	Kind     InputKind `json:"kind"`
+	Field    int       `json:"field"` // index into the schema's fields
+	Category int       `json:"category,omitempty"`
+	Centre   float64   `json:"centre,omitempty"`
+	Scale    float64   `json:"scale,omitempty"`
+	Fill     float32   `json:"fill,omitempty"` // u of a number or category that is missing
+	Linear   float32   `json:"linear,omitempty"`
+	Curved   float32   `json:"curved,omitempty"`
+	Offset   float32   `json:"offset,omitempty"`
+}
+
+func (in *Input) u(x float64, keepMissing bool) float32 {
+	switch {
+	case x != x && in.Kind == MissingInput, x == float64(in.Category) && in.Kind == CategoryInput:
+		return 1
+	case x != x && keepMissing:
+		return float32(x)
+	case x != x:
+		return in.Fill
+	case in.Scale == 0: // an indicator, or a constant column
+		return 0
+	}
+	u := (x - in.Centre) * in.Scale
+	if math.Abs(u) > MaxInput {
+		return float32(math.Copysign(MaxInput, u))
+	}
+	return float32(u)
+}
+
+// An Encoding turns the rows of a schema into the inputs of a network or a map.
+// It is immutable and safe for concurrent use.
+type Encoding struct {
+	schema      Schema
+	inputs      []Input
+	keepMissing bool
+
+	linear, curved, offset []float32 // of all inputs, for the kernel
+}
+
+// NewEncoding checks and assembles the parts of an encoding, and keeps them.
+// With keepMissing, a missing value becomes NaN and not the input's Fill.
+func NewEncoding(schema Schema, inputs []Input, keepMissing bool) (*Encoding, error) {
+	if err := schema.Validate(); err != nil {
+		return nil, err
+	}
+	if len(inputs) == 0 {
+		return nil, errors.New("the encoding has no inputs")
+	}
+	for i, in := range inputs {
+		if !in.fits(schema) {
+			return nil, fmt.Errorf("input %d does not fit its column", i+1)
+		}
+	}
+	return assemble(schema, inputs, keepMissing), nil
+}
+
+func (in *Input) fits(schema Schema) bool {
+	if in.Field < 0 || in.Field >= len(schema.Fields) {
+		return false
+	}
+	categories := len(schema.Fields[in.Field].Categories)
+	switch in.Kind {
+	case NumberInput:
+		return categories == 0
+	case CategoryInput:
+		return in.Scale == 0 && in.Category >= 0 && in.Category < categories
+	}
+	return in.Kind == MissingInput && in.Scale == 0
+}
+
+func assemble(schema Schema, inputs []Input, keepMissing bool) *Encoding {
+	e := &Encoding{schema: schema, inputs: inputs, keepMissing: keepMissing}
+	for _, in := range inputs {
+		e.linear, e.curved, e.offset = append(e.linear, in.Linear), append(e.curved, in.Curved), append(e.offset, in.Offset)
+	}
+	return e
+}
+
+// Schema returns a copy of the description of the rows.
+func (e *Encoding) Schema() Schema {
+	s := e.schema
+	s.Fields, s.Layout.Columns, s.Layout.Dates = slices.Clone(s.Fields), slices.Clone(s.Layout.Columns), slices.Clone(s.Layout.Dates)
+	for i := range s.Fields {
+		s.Fields[i].Categories = slices.Clone(s.Fields[i].Categories)
+	}
+	return s
+}
+
+// Inputs returns a copy of the inputs.
+func (e *Encoding) Inputs() []Input { return slices.Clone(e.inputs) }
+
+// Width returns the number of inputs.
+func (e *Encoding) Width() int { return len(e.inputs) }
+
+// Encode fills dst from as many rows, which lie one after another in values
+// and are in the form of [Scanner.Row]. It allocates nothing.
+func (e *Encoding) Encode(dst tensor.Matrix, values []float64) {
+	fields := len(e.schema.Fields)
+	for i := range dst.Rows {
+		row, encoded := values[i*fields:][:fields], dst.Row(i)[:len(e.inputs)]
+		for j := range encoded {
+			in := &e.inputs[j]
+			if u := (row[in.Field] - in.Centre) * in.Scale; in.Scale != 0 && math.Abs(u) <= MaxInput {
+				encoded[j] = float32(u) // the common case, without a call
+			} else {
+				encoded[j] = in.u(row[in.Field], e.keepMissing)
+			}
+		}
+	}
+	kernels.Best().Squash(dst, e.linear, e.curved, e.offset)
+}
+
+// Table encodes a table that has the encoding's schema, such as a [Table.Pick]
+// of the one that it was learned from.
+func (e *Encoding) Table(engine *kernels.Engine, t *Table) tensor.Matrix {
+	const blockRows = 64
+	x, fields := tensor.New(t.Rows(), len(e.inputs)), len(t.Columns)
+	blocks := make([][]float64, engine.Threads())
+	engine.Each((x.Rows+blockRows-1)/blockRows, func(task, worker int) {
+		if blocks[worker] == nil {
+			blocks[worker] = make([]float64, blockRows*fields)
+		}
+		lo, hi, values := task*blockRows, min((task+1)*blockRows, x.Rows), blocks[worker]
+		for j := range t.Columns {
+			for i := lo; i < hi; i++ {
+				values[(i-lo)*fields+j] = t.Columns[j].value(i)
+			}
+		}
+		e.Encode(x.RowRange(lo, hi), values)
+	})
+	return x
+}
+
+// value returns a row's cell in the form of [Scanner.Row].
+func (c *Column) value(row int) float64 {
+	switch {
+	case c.Codes == nil:
+		return c.Numbers[row]
+	case c.Codes[row] < 0:
+		return math.NaN()
+	}
+	return float64(c.Codes[row])
+}

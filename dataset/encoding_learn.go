@@ -1,0 +1,181 @@
+package dataset
+
+import (
+	"math"
+	"slices"
+
+	"github.com/pith/pith/kernels"
+	"github.com/pith/pith/tensor"
+)
+
+// A Scaling is a way to turn columns into inputs. All give each category an
+// input of its own, and a constant column an input that is always 0.
+type Scaling int
+
+// The scalings.
+const (
+	// Robust gives z-scores after taming skew and outliers. It suits everyday tables.
+	Robust Scaling = iota
+	// Standard gives z-scores, and keeps missing values as NaN. It suits maps.
+	Standard
+	// UnitRange maps the least value to 0 and the greatest to 1, as in the SIM experiments.
+	UnitRange
+	// SignedRange maps them to -1 and 1, as in the SOM experiments.
+	SignedRange
+	// Asinh gives asinh((x - median) / mean|x - median|). It suits Gaussian layers.
+	Asinh
+)
+
+// Learn returns the encoding that scales the rows of t. A missing number stands
+// for the column's median, and a missing or unknown category for the mix of all.
+func Learn(e *kernels.Engine, t *Table, scaling Scaling) *Encoding {
+	byField := make([][]Input, len(t.Columns))
+	e.Each(len(t.Columns), func(field, _ int) {
+		column := &t.Columns[field]
+		var inputs []Input
+		var missing int
+		if column.Codes != nil {
+			inputs, missing = categoryInputs(column, scaling)
+		} else {
+			s := summarize(column.Numbers)
+			inputs, missing = s.inputs(scaling), t.Rows()-len(s.present)
+		}
+		// That a value is missing may itself say something.
+		if (scaling == Robust || scaling == Asinh) && missing >= max(5, t.Rows()/100) && missing < t.Rows() {
+			inputs = append(inputs, Input{Kind: MissingInput, Linear: 1, Offset: -float32(missing) / float32(t.Rows())})
+		}
+		for i := range inputs {
+			inputs[i].Field = field
+		}
+		byField[field] = inputs
+	})
+	return assemble(t.Schema(), slices.Concat(byField...), scaling == Standard)
+}
+
+func categoryInputs(c *Column, scaling Scaling) (inputs []Input, missing int) {
+	counts := make([]int, len(c.Categories))
+	for _, code := range c.Codes {
+		if code < 0 {
+			missing++
+		} else {
+			counts[code]++
+		}
+	}
+	for category, count := range counts {
+		share := float32(count) / float32(max(len(c.Codes)-missing, 1))
+		in := Input{Kind: CategoryInput, Category: category, Fill: share, Linear: 1}
+		switch {
+		case count == 0: // nothing can be learned about it
+			in.Linear = 0
+		case scaling == Robust:
+			in.Offset = -share
+		case scaling == SignedRange:
+			in.Linear, in.Offset = 2, -1
+		}
+		inputs = append(inputs, in)
+	}
+	return inputs, missing
+}
+
+// A summary describes the numbers of a column.
+type summary struct {
+	present         []float64
+	sample          []float64 // sorted, for quantiles
+	least, greatest float64
+	median          float64
+	spread          float64 // the mean distance from the median
+}
+
+func summarize(numbers []float64) summary {
+	const sampleSize = 1024
+	s := summary{present: slices.DeleteFunc(slices.Clone(numbers), math.IsNaN)}
+	if len(s.present) == 0 {
+		return s
+	}
+	s.sample = make([]float64, min(len(s.present), sampleSize))
+	for i := range s.sample {
+		s.sample[i] = s.present[int64(i)*int64(len(s.present))/int64(len(s.sample))]
+	}
+	slices.Sort(s.sample)
+	s.median = s.sample[len(s.sample)/2]
+	s.least, s.greatest = s.median, s.median
+	share := 1 / float64(len(s.present))
+	for _, x := range s.present {
+		s.spread += math.Abs(x*share - s.median*share) // scaled first, so it cannot overflow
+		if x < s.least {
+			s.least = x
+		} else if x > s.greatest {
+			s.greatest = x
+		}
+	}
+	return s
+}
+
+func (s summary) inputs(scaling Scaling) []Input {
+	if s.least == s.greatest || math.IsInf(1/s.spread, 0) {
+		return []Input{{Kind: NumberInput, Centre: s.median}}
+	}
+	switch scaling {
+	case Standard:
+		return []Input{s.standardized(s.input(s.median, s.spread, 1, 0))}
+	case UnitRange:
+		return []Input{s.input(s.least, s.greatest/2-s.least/2, 0.5, 0)}
+	case SignedRange:
+		return []Input{s.input(s.least/2+s.greatest/2, s.greatest/2-s.least/2, 1, 0)}
+	case Asinh:
+		return []Input{s.input(s.median, s.spread, 0, 1)}
+	}
+	return s.robust()
+}
+
+// input returns the input that measures numbers from a centre in some unit.
+func (s summary) input(centre, unit float64, linear, curved float32) Input {
+	in := Input{Kind: NumberInput, Centre: centre, Scale: min(1/unit, math.MaxFloat64), Linear: linear, Curved: curved}
+	in.Fill = in.u(s.median, false)
+	return in
+}
+
+// standardized rescales an input to mean 0 and variance 1 on the column.
+func (s summary) standardized(in Input) Input {
+	mean, variance := s.moments(in)
+	gain := float32(1 / math.Sqrt(max(variance, 1e-12)))
+	in.Linear, in.Curved, in.Offset = gain*in.Linear, gain*in.Curved, -gain*float32(mean)
+	return in
+}
+
+// moments returns the mean and variance of an input, without its offset, on the column.
+func (s summary) moments(in Input) (mean, variance float64) {
+	const block = 256
+	var values, linear, curved, zeros [block]float32
+	for i := range block {
+		linear[i], curved[i] = in.Linear, in.Curved
+	}
+	for part := range slices.Chunk(s.present, block) {
+		n := len(part)
+		for i, x := range part {
+			values[i] = in.u(x, false)
+		}
+		kernels.Best().Squash(tensor.Dense(1, n, values[:n]), linear[:n], curved[:n], zeros[:n])
+		for _, v := range values[:n] {
+			mean, variance = mean+float64(v), variance+float64(v)*float64(v)
+		}
+	}
+	mean /= float64(len(s.present))
+	return mean, variance/float64(len(s.present)) - mean*mean
+}
+
+func (s summary) robust() []Input {
+	var mean, m2, m3 float64
+	n := float64(len(s.present))
+	for _, x := range s.present {
+		mean += (x - s.median) / s.spread / n
+	}
+	for _, x := range s.present {
+		d := (x-s.median)/s.spread - mean
+		m2, m3 = m2+d*d/n, m3+d*d*d/n
+	}
+	if positive, _ := slices.BinarySearch(s.sample, math.SmallestNonzeroFloat64); s.least >= 0 && m3 > 2*m2*math.Sqrt(m2) && positive < len(s.sample) {
+		return []Input{s.standardized(s.input(0, s.sample[(positive+len(s.sample))/2]/3, 0, 1))}
+	}
+	return []Input{s.standardized(s.input(s.median, 3*s.spread, 0, 1))}
+}
