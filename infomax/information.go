@@ -57,6 +57,17 @@ func (f Firing) Active() int {
 	return count
 }
 
+// ByRank returns the mean outputs in the order of SIM's ranks, that of falling variance.
+func (f Firing) ByRank() []float32 {
+	ranks := newRanking(len(f.Mean))
+	ranks.sort(f.Variance)
+	means := make([]float32, len(ranks))
+	for rank := range ranks {
+		means[rank] = f.Mean[ranks.neuron(rank)]
+	}
+	return means
+}
+
 // Measure returns the firing of each layer of a stack on at least one row.
 func Measure(e *kernels.Engine, stack net.Network, x tensor.Matrix) []Firing {
 	all := make([]Firing, len(stack))

@@ -21,19 +21,40 @@ func clamp(v float32) float32 {
 	return v
 }
 
+// A ranking orders neurons (equation 9). It holds sort keys whose low half is the neuron.
+type ranking []uint64
+
+func newRanking(neurons int) ranking {
+	r := make(ranking, neurons)
+	for rank := range r {
+		r[rank] = uint64(rank)
+	}
+	return r
+}
+
+func (r ranking) neuron(rank int) uint32 { return uint32(r[rank]) }
+
+// sort ranks by falling merit, and ties by index. It starts from the last order, which is nearly right.
+func (r ranking) sort(merit []float32) {
+	for rank := range r {
+		neuron := r.neuron(rank)
+		r[rank] = uint64(^math.Float32bits(max(merit[neuron], 0)))<<32 | uint64(neuron) // the bits of a positive number rise with it
+	}
+	slices.Sort(r)
+}
+
 // KL returns the penalty of equation 15 for a layer of that many neurons: gamma
 // times the divergence of each mean output from exp(-rank/sigma). Ranks count
 // from 0, and go by falling variance, or by falling mean output if byMean.
 func KL(neurons int, sigma, gamma float64, byMean bool) net.Penalty {
 	p := &klPenalty{
 		gamma: float32(gamma), byMean: byMean,
-		byRank: make([]float32, neurons), targets: make([]float32, neurons), order: make([]uint64, neurons),
+		byRank: make([]float32, neurons), targets: make([]float32, neurons), ranks: newRanking(neurons),
 	}
 	for rank := range neurons {
 		if exponent := -float64(rank) / sigma; exponent > -40 { // equation 10, short of subnormals
 			p.byRank[rank] = float32(math.Exp(exponent))
 		}
-		p.order[rank] = uint64(rank)
 	}
 	copy(p.targets, p.byRank)
 	return p
@@ -43,22 +64,17 @@ type klPenalty struct {
 	gamma           float32
 	byMean          bool
 	byRank, targets []float32 // rho by rank, and by neuron
-	order           []uint64  // sort keys, whose low half is a neuron
+	ranks           ranking
 }
 
-// Observe ranks the neurons (equation 9), ties by index. The last order is nearly right, which makes sorting fast.
 func (p *klPenalty) Observe(mean, variance []float32) {
-	merit := variance
 	if p.byMean {
-		merit = mean
+		p.ranks.sort(mean)
+	} else {
+		p.ranks.sort(variance)
 	}
-	for i, key := range p.order {
-		neuron := uint32(key)
-		p.order[i] = uint64(^math.Float32bits(max(merit[neuron], 0)))<<32 | uint64(neuron) // these bits rise with the value
-	}
-	slices.Sort(p.order)
-	for rank, key := range p.order {
-		p.targets[uint32(key)] = p.byRank[rank]
+	for rank, rho := range p.byRank {
+		p.targets[p.ranks.neuron(rank)] = rho
 	}
 }
 

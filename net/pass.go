@@ -45,19 +45,11 @@ func newPass(n Network) pass {
 	return p
 }
 
-// resize gives m that many rows of arbitrary content. It allocates only to grow.
-func resize(m *tensor.Matrix, rows, cols int) {
-	if m.Cols != cols || rows*m.Stride > len(m.Data) {
-		*m = tensor.New(rows, cols)
-	}
-	m.Rows = rows
-}
-
 // forward returns the last layer's outputs for x, which for a softmax are still the logits.
 func (p pass) forward(e *kernels.Engine, x *tensor.Matrix) *tensor.Matrix {
 	for i := range p {
 		s := &p[i]
-		resize(&s.output, x.Rows, s.Weights.Cols)
+		s.output.Resize(x.Rows, s.Weights.Cols)
 		finish := kernels.Bias(s.Bias)
 		if s.Kind == Sigmoid {
 			finish = kernels.Sigmoid(s.Bias)

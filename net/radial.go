@@ -10,11 +10,11 @@ import (
 // Gaussians neither cancel nor all underflow.
 func (s *stage) forwardRadial(e *kernels.Engine, x *tensor.Matrix) {
 	if s.LogGains != nil {
-		resize(&s.scaled, x.Rows, x.Cols)
+		s.scaled.Resize(x.Rows, x.Cols)
 		s.multiply(e, s.scaled, *x, tensor.Repeat(x.Rows, s.gains))
 		x = &s.scaled
 	}
-	resize(&s.distances, x.Rows, s.Neurons())
+	s.distances.Resize(x.Rows, s.Neurons())
 	e.Distances(&s.distances, x, &s.Weights, nil)
 	s.multiply(e, s.output, s.distances, tensor.Repeat(x.Rows, s.sharpness))
 	if s.Kind == NormalizedGaussian {
@@ -63,8 +63,8 @@ func (t *Trainer) backwardRadial(i int, x *tensor.Matrix) {
 	learnGains := s.LogGains != nil && rates.Gains > 0
 	if i > 0 || learnGains {
 		down := t.gradientBelow(i, rows)
-		resize(&r.rowSums, rows, 1)
-		resize(&r.work, rows, x.Cols)
+		r.rowSums.Resize(rows, 1)
+		r.work.Resize(rows, x.Cols)
 		minusOnes := tensor.Repeat(u.Cols, t.minusOnes[:1])
 		e.Mul(&r.rowSums, u, &minusOnes, kernels.Epilogue{})
 		ones := asRow(t.ones[:x.Cols])
@@ -80,8 +80,8 @@ func (t *Trainer) backwardRadial(i int, x *tensor.Matrix) {
 		}
 	}
 
-	resize(&r.colSums, 1, u.Cols)
-	resize(&r.moves, x.Cols, u.Cols)
+	r.colSums.Resize(1, u.Cols)
+	r.moves.Resize(x.Cols, u.Cols)
 	minusOnes := asRow(t.minusOnes[:rows])
 	e.Mul(&r.colSums, &minusOnes, u, kernels.Epilogue{})
 	e.MulAT(&r.moves, x, u, kernels.Epilogue{})

@@ -36,11 +36,11 @@ func (t *Trainer) step() float64 {
 // gradientBelow returns room for the gradient of what enters layer i.
 func (t *Trainer) gradientBelow(i, rows int) *tensor.Matrix {
 	if i == 0 {
-		resize(&t.bottomGradient, rows, t.data.X.Cols)
+		t.bottomGradient.Resize(rows, t.data.X.Cols)
 		return &t.bottomGradient
 	}
 	gradient := &t.layers[i-1].gradient
-	resize(gradient, rows, t.pass[i-1].Weights.Cols)
+	gradient.Resize(rows, t.pass[i-1].Weights.Cols)
 	return gradient
 }
 

@@ -175,7 +175,7 @@ func (t *Trainer) gather(lo, hi int) {
 }
 
 func pick(dst, src *tensor.Matrix, rows []int) {
-	resize(dst, len(rows), src.Cols)
+	dst.Resize(len(rows), src.Cols)
 	for i, row := range rows {
 		copy(dst.Data[i*dst.Stride:], src.Data[row*src.Stride:][:src.Cols])
 	}

@@ -55,6 +55,15 @@ func Repeat(rows int, row []float32) Matrix {
 	return Matrix{row, rows, len(row), 0}
 }
 
+// Resize gives a matrix from [New], or the zero Matrix, another shape and
+// arbitrary content. It allocates only for other columns or more rows than ever before.
+func (m *Matrix) Resize(rows, cols int) {
+	if m.Cols != cols || rows*m.Stride > len(m.Data) {
+		*m = New(rows, cols)
+	}
+	m.Rows = rows
+}
+
 // Row returns a view of row i.
 func (m Matrix) Row(i int) []float32 {
 	if uint(i) >= uint(m.Rows) {

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"io"
+	"path/filepath"
+
+	"github.com/pith/pith"
+	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/cli"
+)
+
+// tableFlags declares the flags that say how to read a table.
+func tableFlags(flags *flag.FlagSet, o *dataset.Options) {
+	choice := func(option *string, name, usage, first, second string) {
+		flags.Func(name, usage, func(text string) error {
+			if *option = text; text != first && text != second {
+				return errors.New("want " + first + " or " + second)
+			}
+			return nil
+		})
+	}
+	flags.StringVar(&o.Label, "label", "", "the `column` of classes, by name or number from 1 (default: the last)")
+	cli.Strings(flags, &o.Ignore, "ignore", "leave out these `columns`")
+	cli.Strings(flags, &o.Categories, "categories", "read these `columns` as categories, even if they hold numbers")
+	cli.Strings(flags, &o.Keep, "keep", "use these `columns`, even if they look like identifiers")
+	choice(&o.Header, "header", "whether the first row names the columns: `yes|no` (default: detected)", "yes", "no")
+	choice(&o.Decimal, "decimal", "the decimal mark: `point|comma` (default: detected)", "point", "comma")
+}
+
+// readTable reads a table, and says how it was understood.
+func readTable(c *cli.Call, path string, o dataset.Options) (t *dataset.Table, err error) {
+	err = c.Read(path, func(r io.Reader) error {
+		t, err = dataset.Read(r, o)
+		return err
+	})
+	if err == nil {
+		c.Notify(t.Notices...)
+	}
+	return t, err
+}
+
+// readModel reads a classifier.
+func readModel(c *cli.Call, path string) (m *pith.Model, err error) {
+	err = c.Read(path, func(r io.Reader) error {
+		m, err = pith.Read(r)
+		return err
+	})
+	return m, err
+}
+
+// readModelOrMap reads a file of either kind, and leaves the other result nil.
+func readModelOrMap(c *cli.Call, path string) (model *pith.Model, som *pith.Map, err error) {
+	err = c.Read(path, func(r io.Reader) error {
+		var seen bytes.Buffer
+		if model, err = pith.Read(io.TeeReader(r, &seen)); errors.Is(err, pith.ErrIsMap) {
+			som, err = pith.ReadMap(&seen)
+		}
+		return err
+	})
+	return model, som, err
+}
+
+// title names a table in a report, without telling where it is kept.
+func title(what, path string) string {
+	if path == "-" {
+		return what
+	}
+	return what + " of " + filepath.Base(path)
+}

@@ -1,0 +1,116 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"strings"
+
+	"github.com/pith/pith"
+	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/cli"
+	"github.com/pith/pith/net"
+)
+
+var inspectCommand = cli.Command{
+	Name: "inspect", Operands: []string{"MODEL"},
+	Summary: "Show the columns and layers of a classifier, or the grid of a map",
+	Example: "pith inspect iris.pith",
+	Setup: func(flags *flag.FlagSet) func(*cli.Call) error {
+		asJSON := cli.JSON(flags)
+		return func(c *cli.Call) error { return inspect(c, *asJSON) }
+	},
+}
+
+func inspect(c *cli.Call, asJSON bool) error {
+	model, som, err := readModelOrMap(c, c.Operands[0])
+	switch {
+	case err != nil:
+		return err
+	case som != nil && asJSON:
+		return c.PrintJSON(describeMap(som))
+	case som != nil:
+		cli.PrintTable(c.Stdout, mapSummary(som))
+		printColumns(c, som.Encoding().Schema())
+		return nil
+	case asJSON:
+		return c.PrintJSON(describeModel(model))
+	}
+
+	d := describeModel(model)
+	cli.PrintTable(c.Stdout, append(trainingSummary(model), []string{"label", d.Label}, []string{"classes", list(d.Classes)}))
+	layers := [][]string{{"layer", "kind", "neurons", "active", "information (nats)"}}
+	for i, l := range d.Layers {
+		row := []string{fmt.Sprint(i + 1), string(l.Kind), fmt.Sprint(l.Neurons)}
+		if l.LayerFiring != nil {
+			row = append(row, fmt.Sprint(l.Active), fmt.Sprintf("%.3f", l.Information))
+		}
+		layers = append(layers, row)
+	}
+	fmt.Fprintln(c.Stdout)
+	cli.PrintTable(c.Stdout, layers)
+	printColumns(c, model.Encoding().Schema())
+	return nil
+}
+
+func printColumns(c *cli.Call, schema dataset.Schema) {
+	rows := [][]string{{"column", "holds"}}
+	for _, field := range schema.Fields {
+		holds := "numbers"
+		if len(field.Categories) > 0 {
+			holds = fmt.Sprintf("%d categories: %s", len(field.Categories), list(field.Categories))
+		}
+		rows = append(rows, []string{field.Name, holds})
+	}
+	fmt.Fprintln(c.Stdout)
+	cli.PrintTable(c.Stdout, rows)
+}
+
+// list spells the first few of some names.
+func list(names []string) string {
+	const most = 10
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}
+
+// modelDescription is what -json prints for a classifier.
+type modelDescription struct {
+	Kind        string             `json:"kind"`
+	Method      pith.Method        `json:"method"`
+	Rows        int                `json:"rows"`
+	Parameters  int                `json:"parameters"`
+	Error       *float64           `json:"error,omitempty"`
+	HeldOutRows int                `json:"held_out_rows,omitempty"`
+	Compaction  *pith.Compaction   `json:"compaction,omitempty"`
+	Label       string             `json:"label"`
+	Classes     []string           `json:"classes"`
+	Columns     []dataset.Field    `json:"columns"`
+	Layers      []layerDescription `json:"layers"`
+}
+
+type layerDescription struct {
+	Kind    net.Kind `json:"kind"`
+	Inputs  int      `json:"inputs"`
+	Neurons int      `json:"neurons"`
+	*pith.LayerFiring
+}
+
+func describeModel(m *pith.Model) modelDescription {
+	t, n, schema := m.Training(), m.Network(), m.Encoding().Schema()
+	d := modelDescription{
+		Kind: "classifier", Method: t.Method, Rows: t.Rows, Parameters: n.Parameters(), Compaction: t.Compaction,
+		Label: schema.Label, Classes: m.Classes(), Columns: schema.Fields,
+	}
+	if t.Estimate != nil {
+		rate := t.Estimate.Error()
+		d.Error, d.HeldOutRows = &rate, t.Estimate.Rows()
+	}
+	for i, l := range n {
+		d.Layers = append(d.Layers, layerDescription{Kind: l.Kind, Inputs: l.Inputs(), Neurons: l.Neurons()})
+		if i < len(t.Layers) {
+			d.Layers[i].LayerFiring = &t.Layers[i]
+		}
+	}
+	return d
+}

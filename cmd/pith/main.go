@@ -1,0 +1,20 @@
+// Pith trains small neural classifiers and self-organizing maps on CSV files.
+//
+// Run "pith -h" for its commands, and "pith COMMAND -h" for their flags.
+package main
+
+import "github.com/pith/pith/internal/cli"
+
+var program = cli.Program{
+	Name:    "pith",
+	Summary: "pith trains small neural classifiers by information maximization, and self-organizing maps.",
+	Commands: []cli.Command{
+		trainCommand,
+		predictCommand,
+		evalCommand,
+		inspectCommand,
+		mapCommand,
+	},
+}
+
+func main() { program.Main() }

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pith/pith"
+	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/cli"
+	"github.com/pith/pith/internal/pages"
+	"github.com/pith/pith/som"
+)
+
+var mapCommand = cli.Command{
+	Name: "map", Operands: []string{"DATA.csv"},
+	Summary: "Train a self-organizing map on a table",
+	Example: "pith map -hex -grid 11x7 -report iris.html testdata/iris.csv",
+	Setup:   setupMap,
+}
+
+func setupMap(flags *flag.FlagSet) func(*cli.Call) error {
+	table := dataset.Options{Unlabelled: true}
+	var o pith.MapOptions
+	tableFlags(flags, &table)
+	flags.Lookup("label").Usage = "name the units by this `column`, and do not train on it (default: the last, if it is text)"
+	output, report, asJSON := flags.String("o", "", "save the map as `MODEL`"), cli.Report(flags), cli.JSON(flags)
+	flags.Func("grid", "units across and down, as in `11x7` (default: by the table)", func(text string) error { return parseGrid(&o.Grid, text) })
+	flags.BoolVar(&o.Grid.Hex, "hex", false, "use a hexagonal grid")
+	flags.BoolVar(&o.Grid.Torus, "torus", false, "join opposite edges of the grid")
+	cli.Positive(flags, &o.Epochs, "epochs", "pass over the rows `N` times (default 100)")
+	cli.Positive(flags, &o.Clusters, "clusters", "divide the units into `N` regions (default: by the map)")
+	flags.BoolVar(&o.Online, "online", false, "learn row by row, not by the batch rule")
+	flags.BoolVar(&o.Bubble, "bubble", false, "use a bubble neighbourhood, not a Gaussian")
+	flags.BoolVar(&o.Sample, "sample", false, "start from random rows, not from the two main components")
+	flags.Uint64Var(&o.Seed, "seed", 0, "seed `N` of -online and -sample")
+	cli.Threads(flags, &o.Threads)
+
+	return func(c *cli.Call) error {
+		path := c.Operands[0]
+		if err := c.CheckOutputs(path, *output, *report); err != nil {
+			return err
+		}
+		t, err := readTable(c, path, table)
+		if err != nil {
+			return err
+		}
+		bar := c.NewBar("training")
+		o.Progress = func(epoch, epochs int) { bar.Set(float64(epoch) / float64(epochs)) }
+		m, err := pith.FitMap(context.Background(), t, o)
+		if bar.Clear(); err != nil {
+			return err
+		}
+		if err := save(c, m, *output); err != nil {
+			return err
+		}
+		if *report != "" {
+			if err := pages.Save(*report, pages.Map(title("Map", path), m, t)); err != nil {
+				return err
+			}
+		}
+		if *asJSON {
+			return c.PrintJSON(describeMap(m))
+		}
+		cli.PrintTable(c.Stdout, mapSummary(m))
+		return nil
+	}
+}
+
+func parseGrid(g *som.Grid, text string) error {
+	across, down, _ := strings.Cut(strings.ToLower(text), "x")
+	var errWidth, errHeight error
+	g.Width, errWidth = strconv.Atoi(across)
+	if g.Height, errHeight = strconv.Atoi(down); errWidth != nil || errHeight != nil {
+		return errors.New("want a width and a height, as in 11x7")
+	}
+	return g.Validate()
+}
+
+func mapSummary(m *pith.Map) [][]string {
+	g, s := m.SOM().Grid(), m.Summary()
+	layout := fmt.Sprintf("%dx%d rectangular", g.Width, g.Height)
+	if g.Hex {
+		layout = fmt.Sprintf("%dx%d hexagonal", g.Width, g.Height)
+	}
+	if g.Torus {
+		layout += " torus"
+	}
+	return [][]string{
+		{"grid", layout},
+		{"quantization error", fmt.Sprintf("%.4f", s.QuantizationError)},
+		{"topographic error", fmt.Sprintf("%.4f", s.TopographicError)},
+		{"clusters", fmt.Sprint(slices.Max(s.Clusters) + 1)},
+	}
+}
+
+// describeMap returns what -json prints for a map.
+func describeMap(m *pith.Map) any {
+	g := m.SOM().Grid()
+	return struct {
+		Kind       string   `json:"kind"`
+		Grid       som.Grid `json:"grid"`
+		Parameters int      `json:"parameters"`
+		pith.MapSummary
+		Columns []dataset.Field `json:"columns"`
+	}{"map", g, g.Units() * m.Encoding().Width(), m.Summary(), m.Encoding().Schema().Fields}
+}

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"strings"
+
+	"github.com/pith/pith"
+	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/cli"
+	"github.com/pith/pith/internal/pages"
+	"github.com/pith/pith/net"
+)
+
+var trainCommand = cli.Command{
+	Name: "train", Operands: []string{"DATA.csv"},
+	Summary: "Train a classifier on a table, and estimate its error",
+	Example: "pith train -o iris.pith testdata/iris.csv",
+	Setup:   setupTrain,
+}
+
+func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
+	var table dataset.Options
+	var o pith.Options
+	tableFlags(flags, &table)
+	output, report, asJSON := flags.String("o", "", "save the model as `MODEL`"), cli.Report(flags), cli.JSON(flags)
+	method := flags.String("method", "sim", "how to prepare the hidden layers: `sim|entropy|som|std`")
+	cli.Ints(flags, &o.Hidden, "hidden", "`neurons` in each hidden layer, as in 50,50 (default: by the table)")
+	cli.Floats(flags, &o.Sigma, "sigma", "SIM's `spread`, for all layers or for each; less leaves fewer neurons firing")
+	cli.Positive(flags, &o.Gamma, "gamma", "`weight` of the penalty of sim and entropy")
+	flags.BoolVar(&o.RankByMean, "by-mean", false, "have sim rank neurons by mean output, not by variance")
+	flags.BoolVar(&o.Paper, "paper", false, "follow the papers' experiments, not the recipe for everyday tables")
+	flags.Float64Var(&o.R, "r", 0, "give layer t Gaussians of width t^-`R`; implies -method som -paper")
+	flags.BoolVar(&o.Literal, "literal", false, "for som: do not scale each row's Gaussians to sum to 1")
+	flags.BoolVar(&o.Balanced, "balanced", false, "weigh all classes alike, however many rows they have")
+	flags.BoolVar(&o.Compact, "compact", false, "prune the hidden layers as far as validation error allows")
+	flags.BoolVar(&o.Estimate, "estimate", true, "measure the error on held-out rows, which takes further fits")
+	flags.Uint64Var(&o.Seed, "seed", 0, "seed `N` of all random choices")
+	cli.Threads(flags, &o.Threads)
+
+	return func(c *cli.Call) error {
+		path := c.Operands[0]
+		if o.Method = pith.Method(*method); c.Given("r") {
+			if o.Paper = true; !c.Given("method") {
+				o.Method = pith.SOM
+			}
+		} else if o.Paper && o.Method == pith.SOM {
+			o.R = 2
+		}
+		if err := o.Validate(); err != nil {
+			return cli.Usagef("%v", err)
+		}
+		if err := c.CheckOutputs(path, *output, *report); err != nil {
+			return err
+		}
+		t, err := readTable(c, path, table)
+		if err != nil {
+			return err
+		}
+
+		var epochs []pith.Progress
+		bar := c.NewBar("training")
+		o.Progress = func(p pith.Progress) {
+			if bar.Set(p.Done); p.Epoch > 0 && *report != "" {
+				epochs = append(epochs, p)
+			}
+		}
+		m, err := pith.Fit(context.Background(), t, o)
+		if bar.Clear(); err != nil {
+			return err
+		}
+		if err := save(c, m, *output); err != nil {
+			return err
+		}
+		if *report != "" {
+			if err := pages.Save(*report, pages.Training(title("Classifier", path), m, epochs)); err != nil {
+				return err
+			}
+		}
+		return printTraining(c, m, *asJSON)
+	}
+}
+
+// save saves a model or a map, if the user has said where.
+func save(c *cli.Call, m interface{ Save(string) error }, path string) error {
+	if path == "" {
+		c.Notify("not saved: -o MODEL keeps the result")
+		return nil
+	}
+	return m.Save(path)
+}
+
+func printTraining(c *cli.Call, m *pith.Model, asJSON bool) error {
+	if asJSON {
+		return c.PrintJSON(describeModel(m))
+	}
+	cli.PrintTable(c.Stdout, trainingSummary(m))
+	return nil
+}
+
+func trainingSummary(m *pith.Model) [][]string {
+	t, n := m.Training(), m.Network()
+	rows := [][]string{
+		{"method", fmt.Sprintf("%s, on %d rows", t.Method, t.Rows)},
+		{"network", fmt.Sprintf("%s, %d parameters", shape(n), n.Parameters())},
+	}
+	if e := t.Estimate; e != nil {
+		rows = append(rows, []string{"error", fmt.Sprintf("%s on %d held-out rows", pages.Percent(e.Error()), e.Rows())})
+	}
+	return rows
+}
+
+// shape spells the sizes of a network as in 4-64-3.
+func shape(n net.Network) string {
+	var text strings.Builder
+	fmt.Fprint(&text, n.Inputs())
+	for _, l := range n {
+		fmt.Fprint(&text, "-", l.Neurons())
+	}
+	return text.String()
+}

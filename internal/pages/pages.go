@@ -1,0 +1,21 @@
+// Package pages lays out the results of package pith as reports.
+package pages
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/pith/pith/internal/atomicfile"
+	"github.com/pith/pith/internal/report"
+)
+
+// Save writes a page to a file, atomically.
+func Save(path string, page report.Page) error { return atomicfile.Write(path, page.Write) }
+
+// Percent formats a share, or NaN as a dash.
+func Percent(share float64) string {
+	if math.IsNaN(share) {
+		return "-"
+	}
+	return fmt.Sprintf("%.2f%%", 100*share)
+}

@@ -1,0 +1,78 @@
+package pith
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/kernels"
+	"github.com/pith/pith/net"
+)
+
+// A Model is a trained classifier: the encoding of a table's columns, a network,
+// and the names of the classes. It is immutable and safe for concurrent use.
+type Model struct {
+	columns
+	network  net.Network
+	classes  []string
+	training Training
+
+	workers sync.Pool // of *worker
+	batches sync.Pool // of *batch
+}
+
+// Training records how a model came about.
+type Training struct {
+	Method Method `json:"method"`
+	Rows   int    `json:"rows"` // that it has learned from, updates included
+
+	// Layers describes each hidden layer on the rows of the first fit.
+	Layers []LayerFiring `json:"layers"`
+
+	// Estimate is the result of networks that were fitted in the same way, on
+	// rows that they had not seen. It is nil without [Options.Estimate], after
+	// an update, and if the table has no rows to spare.
+	Estimate *Evaluation `json:"estimate,omitempty"`
+
+	// Compaction is nil without [Options.Compact].
+	Compaction *Compaction `json:"compaction,omitempty"`
+}
+
+// LayerFiring tells how a hidden layer's neurons share their work.
+type LayerFiring struct {
+	Information float64   `json:"information"` // in nats; 0 if all fire alike
+	Active      int       `json:"active"`      // neurons whose output varies with the row
+	ByRank      []float32 `json:"by_rank"`     // mean outputs, in order of falling variance
+}
+
+func newModel(encoding *dataset.Encoding, network net.Network, classes []string, training Training) *Model {
+	m := &Model{columns: newColumns(encoding), network: network, classes: classes, training: training}
+	shared := net.NewPredictor(kernels.NewEngine(1), network)
+	m.workers.New = func() any { return &worker{model: m, predictor: shared.Fork(kernels.NewEngine(1))} }
+	m.batches.New = func() any { return newBatch(m) }
+	return m
+}
+
+// Classes returns the names of the classes, in the order of their probabilities.
+func (m *Model) Classes() []string { return slices.Clone(m.classes) }
+
+// Network returns a copy of the network.
+func (m *Model) Network() net.Network { return m.network.Clone() }
+
+// Training returns a copy of the record of the model's training.
+func (m *Model) Training() Training {
+	t := m.training
+	t.Layers = slices.Clone(t.Layers)
+	for i := range t.Layers {
+		t.Layers[i].ByRank = slices.Clone(t.Layers[i].ByRank)
+	}
+	if t.Estimate != nil {
+		t.Estimate = newEvaluation(m.classes)
+		t.Estimate.add(m.training.Estimate)
+	}
+	if t.Compaction != nil {
+		compaction := *t.Compaction
+		t.Compaction = &compaction
+	}
+	return t
+}

@@ -1,0 +1,115 @@
+package pith
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// A Method is a way to prepare a network's hidden layers before they learn the classes.
+type Method string
+
+// The methods.
+const (
+	SIM     Method = "sim"     // simplified information maximization: autoencoders whose neurons fire by rank
+	Entropy Method = "entropy" // autoencoders that minimize the entropy of their neurons
+	SOM     Method = "som"     // Gaussian neurons, from self-organizing maps
+	STD     Method = "std"     // random weights
+)
+
+// Limits on a network, and on the table that it learns from.
+const (
+	MaxLayers  = 64      // hidden layers
+	MaxNeurons = 1 << 14 // in one layer
+	MaxWeights = 1 << 26 // in all layers
+	MaxValues  = 1 << 30 // rows times inputs
+)
+
+// Options say how to fit a [Model]. Zero fields are chosen to suit the table.
+type Options struct {
+	Method Method // SIM by default
+	Hidden []int  // neurons in each hidden layer
+
+	// Sigma is SIM's spread: about that many neurons keep firing. It has one
+	// value for all hidden layers, or one for each.
+	Sigma      []float64
+	Gamma      float64 // the weight of the penalty of SIM and Entropy
+	RankByMean bool    // have SIM rank neurons by mean output and not by variance
+
+	// Paper follows the papers' experiments, and not the recipe for everyday
+	// tables: plain scaling, and early stopping on a fifth of the rows.
+	Paper   bool
+	R       float64 // for SOM with Paper: layer t has Gaussians of width t^-R
+	Literal bool    // for SOM: do not scale each row's Gaussians to sum to 1
+
+	Balanced bool // weigh all classes alike, however many rows they have
+	Compact  bool // prune the hidden layers as far as validation error allows
+
+	// Estimate also measures the error, by fitting further networks and testing
+	// each on rows that it has not seen. See [Training].
+	Estimate bool
+
+	Seed    uint64
+	Threads int // at most; all processors by default
+
+	// Progress is called as work goes on. Calls do not overlap, but come from any goroutine.
+	Progress func(Progress)
+}
+
+// Progress tells how far some long work has come.
+type Progress struct {
+	Done float64 // from 0 to 1
+
+	// These are set after each epoch in which the returned network learns the classes.
+	Epoch          int     // from 1
+	Loss           float64 // mean cross-entropy on the training rows
+	ValidationLoss float64 // 0 unless the recipe stops early
+}
+
+// Validate reports whether the options make sense, whatever the table.
+func (o Options) Validate() error {
+	sim := o.Method == "" || o.Method == SIM
+	switch {
+	case !sim && o.Method != Entropy && o.Method != SOM && o.Method != STD:
+		return fmt.Errorf("the method %q is unknown: use sim, entropy, som or std", o.Method)
+	case len(o.Hidden) > MaxLayers:
+		return fmt.Errorf("%d hidden layers are over the limit of %d", len(o.Hidden), MaxLayers)
+	case slices.ContainsFunc(o.Hidden, func(n int) bool { return n < 1 || n > MaxNeurons }):
+		return fmt.Errorf("hidden is %v, but a layer must have from 1 to %d neurons", o.Hidden, MaxNeurons)
+	case slices.ContainsFunc(o.Sigma, func(sigma float64) bool { return !(sigma > 0) || math.IsInf(sigma, 0) }):
+		return fmt.Errorf("sigma is %v, but must be positive and finite", o.Sigma)
+	case len(o.Sigma) > 1 && len(o.Sigma) != len(o.Hidden):
+		return fmt.Errorf("sigma has %d values: give one, or one for each layer in hidden", len(o.Sigma))
+	case !(o.Gamma >= 0 && o.Gamma <= 1e6):
+		return fmt.Errorf("gamma is %v, but must be from 0 to 1e6", o.Gamma)
+	case !(o.R >= 0 && o.R <= 5):
+		return fmt.Errorf("r is %v, but must be from 0 to 5", o.R)
+	case o.Threads < 0:
+		return fmt.Errorf("threads is %d, but may not be negative", o.Threads)
+	case !sim && (len(o.Sigma) > 0 || o.RankByMean):
+		return errors.New("sigma and ranks apply to the method sim only")
+	case !sim && o.Method != Entropy && o.Gamma > 0:
+		return errors.New("gamma applies to the methods sim and entropy only")
+	case o.Method != SOM && (o.R > 0 || o.Literal):
+		return errors.New("r and literal apply to the method som only")
+	case o.R > 0 && !o.Paper:
+		return errors.New("r applies to the paper's recipe only: set Paper too")
+	}
+	return nil
+}
+
+// checkSize refuses a network, or a table of its inputs, that is over the limits.
+func checkSize(rows, inputs int, hidden []int, classes int) error {
+	if int64(rows)*int64(inputs) > MaxValues {
+		return fmt.Errorf("%d rows of %d inputs are over the limit of %d values", rows, inputs, MaxValues)
+	}
+	var weights int64
+	for _, neurons := range append(slices.Clone(hidden), classes) {
+		weights, inputs = weights+int64(inputs)*int64(neurons), neurons
+	}
+	if weights > MaxWeights {
+		return fmt.Errorf("a network of %d weights is over the limit of %d", weights, MaxWeights)
+	}
+	return nil
+}

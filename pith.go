@@ -1,0 +1,13 @@
+// Package pith trains small neural classifiers by information maximization, and
+// self-organizing maps, in pure Go and Go assembly.
+//
+// [FitCSV], [FitRows] and [Fit] return a [Model], and [FitMap] returns a [Map].
+// Both include the encoding of the table's columns, can be saved and loaded,
+// never change, and are safe for concurrent use. The zero value of all options
+// is the recommended default. The same data, options and seed give the same
+// model, whatever the number of threads.
+//
+// The packages below this one serve those who need more control:
+// dataset reads tables, infomax has the papers' methods, net has the networks,
+// som has the maps, and kernels has the arithmetic.
+package pith

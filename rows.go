@@ -1,0 +1,139 @@
+package pith
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+
+	"github.com/pith/pith/dataset"
+)
+
+// A Row is a row in the terms of its table. Unlike a []float32, it can hold
+// categories, and numbers that need float64, such as timestamps.
+type Row struct {
+	Numbers    []float64 // of the numeric columns, in order; NaN is missing, and a date is seconds since 1970
+	Categories []string  // of the text columns, in order; an unknown one counts as missing
+}
+
+// columns brings rows of any form into the one that an encoding takes.
+type columns struct {
+	encoding *dataset.Encoding
+	schema   dataset.Schema
+	codes    []map[string]int // of the categories of each text column
+}
+
+func newColumns(encoding *dataset.Encoding) columns {
+	c := columns{encoding: encoding, schema: encoding.Schema()}
+	for _, field := range c.schema.Fields {
+		if len(field.Categories) > 0 {
+			codes := make(map[string]int, len(field.Categories))
+			for code, category := range field.Categories {
+				codes[category] = code
+			}
+			c.codes = append(c.codes, codes)
+		}
+	}
+	return c
+}
+
+// Encoding returns the columns that a row must have, and how they become inputs.
+func (c *columns) Encoding() *dataset.Encoding { return c.encoding }
+
+func (c *columns) width() int { return len(c.schema.Fields) }
+
+var errNeedsRow = errors.New("the table had text columns, so its rows must be given as a pith.Row")
+
+// countRows returns how many rows some float32 values make.
+func (c *columns) countRows(values []float32) (int, error) {
+	switch {
+	case len(c.codes) > 0:
+		return 0, errNeedsRow
+	case len(values)%c.width() != 0:
+		return 0, fmt.Errorf("%d values do not make rows of %d columns", len(values), c.width())
+	}
+	return len(values) / c.width(), nil
+}
+
+// fromFloats copies rows of float32 values, which must be as many as dst holds.
+func (c *columns) fromFloats(dst []float64, values []float32) error {
+	switch {
+	case len(c.codes) > 0:
+		return errNeedsRow
+	case len(values) != len(dst):
+		return fmt.Errorf("the row has %d values, but must have %d", len(values), len(dst))
+	}
+	for i, v := range values {
+		if dst[i] = float64(v); math.Abs(dst[i]) > math.MaxFloat32 {
+			return c.infinite(i % c.width())
+		}
+	}
+	return nil
+}
+
+// fromRow converts one row.
+func (c *columns) fromRow(dst []float64, row Row) error {
+	if numeric := c.width() - len(c.codes); len(row.Numbers) != numeric || len(row.Categories) != len(c.codes) {
+		return fmt.Errorf("the row has %d numbers and %d categories, but must have %d and %d",
+			len(row.Numbers), len(row.Categories), numeric, len(c.codes))
+	}
+	texts := 0
+	for i, field := range c.schema.Fields {
+		if len(field.Categories) == 0 {
+			if dst[i] = row.Numbers[i-texts]; math.IsInf(dst[i], 0) {
+				return c.infinite(i)
+			}
+			continue
+		}
+		dst[i] = math.NaN()
+		if code, known := c.codes[texts][row.Categories[texts]]; known {
+			dst[i] = float64(code)
+		}
+		texts++
+	}
+	return nil
+}
+
+func (c *columns) infinite(field int) error {
+	return fmt.Errorf("column %q is infinite: use NaN for a missing value", c.schema.Fields[field].Name)
+}
+
+// blockRows is the number of rows to handle at once: enough for full speed, and no more than some megabytes.
+func (c *columns) blockRows() int { return max(1, min(240, 1<<20/max(c.width(), c.encoding.Width()))) }
+
+// A block is some rows of a file.
+type block struct {
+	rows   int
+	values []float64
+	labels []string // if they were asked for
+	lines  []int
+}
+
+// scan calls do for each block of rows of a file, and returns the reader's
+// notices. The rows before a bad one are delivered before its error is returned.
+func (c *columns) scan(ctx context.Context, r io.Reader, labelled bool, do func(*block) error) (notices []string, err error) {
+	scanner, err := dataset.NewScanner(r, c.schema, labelled)
+	if err != nil {
+		return nil, err
+	}
+	for b, more := new(block), true; more; {
+		*b = block{0, b.values[:0], b.labels[:0], b.lines[:0]}
+		for limit := c.blockRows(); b.rows < limit; b.rows++ {
+			if more = scanner.Scan(); !more {
+				break
+			}
+			b.values, b.lines = append(b.values, scanner.Row()...), append(b.lines, scanner.Line())
+			if labelled {
+				b.labels = append(b.labels, scanner.Label())
+			}
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if err := do(b); err != nil {
+			return nil, err
+		}
+	}
+	return scanner.Notices(), scanner.Err()
+}
