@@ -18,7 +18,7 @@ type Epilogue struct {
 // Bias stores sum + bias[j].
 func Bias(bias []float32) Epilogue { return Epilogue{bias: bias} }
 
-// Sigmoid stores 1 / (1 + exp(-(sum + bias[j]))), with an absolute error below 2e-7.
+// Sigmoid stores 1 / (1 + exp(-(sum + bias[j]))), with an absolute error below 3e-7.
 // The result is never less than 9e-14. A nil bias counts as zeros.
 func Sigmoid(bias []float32) Epilogue { return Epilogue{kind: sigmoidEpilogue, bias: bias} }
 
@@ -38,7 +38,7 @@ func Slope(outputs *tensor.Matrix, bias []float32) Epilogue {
 // with betas 0.9 and 0.999. first and second hold their state. They start as
 // zeros and must have the destination's stride.
 func Adam(first, second *tensor.Matrix, rate AdamRate, decay float32) Epilogue {
-	return Epilogue{kind: adamEpilogue, first: first, second: second, rate: -float32(rate), decay: decay}
+	return Epilogue{kind: adamEpilogue, first: first, second: second, rate: float32(rate) / 2, decay: decay}
 }
 
 // An AdamRate is a learning rate with Adam's bias correction for one step.

@@ -153,7 +153,7 @@ func TestSigmoidErrorBound(t *testing.T) {
 		x := slices.Concat(l.row(20000, -35, 35), l.row(20000, -3, 3), []float32{0, 400, -400, 3e38, -3e38})
 		dst, sums := l.output(1, len(x)), asRow(x)
 		l.Apply(&dst, &sums, Sigmoid(nil))
-		l.check("sigmoid", dst, func(_, j int) (float64, float64) { return 1 / (1 + math.Exp(-float64(x[j]))), 2e-7 })
+		l.check("sigmoid", dst, func(_, j int) (float64, float64) { return 1 / (1 + math.Exp(-float64(x[j]))), 3e-7 })
 	})
 }
 

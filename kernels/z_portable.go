@@ -52,6 +52,17 @@ func productPortable(p *tileArgs) {
 		v18    float32
 		v19    float32
 		v20    float32
+		v21    float32
+		v22    float32
+		v23    float32
+		v24    float32
+		v25    float32
+		v26    float32
+		v27    float32
+		v28    float32
+		v29    float32
+		v30    float32
+		v31    float32
 	)
 	i0 = p.tail
 	i0 = p.vectors
@@ -76,9 +87,17 @@ l2:
 	i5 = i5 * i0
 	i4 = i4 + i5
 	v0 = *(*float32)(unsafe.Add(start, i4))
+	v1 = v0
+	v2 = v0
+	v3 = v0
+	if i1 == 0 {
+		goto l4
+	}
 	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i1))
 	v2 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i2))
 	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i3))
+
+l4:
 	i1 = p.a.stride
 	i1 = i1 * 4
 	i2 = i1 * 2
@@ -95,10 +114,10 @@ l2:
 	i7 = i7 * 4
 	i8 = p.whole
 	if i8 < 1 {
-		goto l4
+		goto l5
 	}
 
-l5:
+l6:
 	v4 = *(*float32)(unsafe.Add(a, i4))
 	v5 = *(*float32)(unsafe.Add(b, i6))
 	v0 = v5*v4 + v0
@@ -111,13 +130,13 @@ l5:
 	i4 = i4 + i5
 	i6 = i6 + i7
 	if i8--; i8 != 0 {
-		goto l5
+		goto l6
 	}
 
-l4:
+l5:
 	i1 = p.epilogue
 	if i1 != 0 {
-		goto l7
+		goto l8
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -132,12 +151,12 @@ l4:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v3
-	goto l6
+	goto l7
 
-l7:
+l8:
 	i1 = p.epilogue
 	if i1 != 1 {
-		goto l8
+		goto l9
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -168,48 +187,44 @@ l7:
 	v9 = v1*float32(1.442695) + v9
 	v10 = v2*float32(1.442695) + v10
 	v11 = v3*float32(1.442695) + v11
-	v0 = v8*float32(-0.0013264727) + float32(0.009671513)
-	v1 = v9*float32(-0.0013264727) + float32(0.009671513)
-	v2 = v10*float32(-0.0013264727) + float32(0.009671513)
-	v3 = v11*float32(-0.0013264727) + float32(0.009671513)
-	v0 = v8*v0 + float32(-0.055507336)
-	v1 = v9*v1 + float32(-0.055507336)
-	v2 = v10*v2 + float32(-0.055507336)
-	v3 = v11*v3 + float32(-0.055507336)
-	v0 = v8*v0 + float32(0.24022242)
-	v1 = v9*v1 + float32(0.24022242)
-	v2 = v10*v2 + float32(0.24022242)
-	v3 = v11*v3 + float32(0.24022242)
-	v0 = v8*v0 + float32(-0.693147)
-	v1 = v9*v1 + float32(-0.693147)
-	v2 = v10*v2 + float32(-0.693147)
-	v3 = v11*v3 + float32(-0.693147)
-	v8 = v8*v0 + float32(1)
-	v9 = v9*v1 + float32(1)
-	v10 = v10*v2 + float32(1)
-	v11 = v11*v3 + float32(1)
 	v4 = math.Float32frombits(math.Float32bits(v4) << 23)
 	v5 = math.Float32frombits(math.Float32bits(v5) << 23)
 	v6 = math.Float32frombits(math.Float32bits(v6) << 23)
 	v7 = math.Float32frombits(math.Float32bits(v7) << 23)
-	v8 = v8*v4 + float32(1)
-	v9 = v9*v5 + float32(1)
-	v10 = v10*v6 + float32(1)
-	v11 = v11*v7 + float32(1)
-	v8 = float32(1) / v8
-	v9 = float32(1) / v9
-	v10 = float32(1) / v10
-	v11 = float32(1) / v11
-	*(*float32)(unsafe.Add(dst, i4)) = v8
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1)) = v9
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2)) = v10
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v11
-	goto l6
+	v0 = v8 - float32(8.677846)
+	v1 = v9 - float32(8.677846)
+	v2 = v10 - float32(8.677846)
+	v3 = v11 - float32(8.677846)
+	v0 = v0*v8 + float32(25.039127)
+	v1 = v1*v9 + float32(25.039127)
+	v2 = v2*v10 + float32(25.039127)
+	v3 = v3*v11 + float32(25.039127)
+	v12 = v8 + float32(8.677846)
+	v13 = v9 + float32(8.677846)
+	v14 = v10 + float32(8.677846)
+	v15 = v11 + float32(8.677846)
+	v12 = v12*v8 + float32(25.039127)
+	v13 = v13*v9 + float32(25.039127)
+	v14 = v14*v10 + float32(25.039127)
+	v15 = v15*v11 + float32(25.039127)
+	v0 = v0*v4 + v12
+	v1 = v1*v5 + v13
+	v2 = v2*v6 + v14
+	v3 = v3*v7 + v15
+	v12 = v12 / v0
+	v13 = v13 / v1
+	v14 = v14 / v2
+	v15 = v15 / v3
+	*(*float32)(unsafe.Add(dst, i4)) = v12
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1)) = v13
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2)) = v14
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v15
+	goto l7
 
-l8:
+l9:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l9
+		goto l10
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -249,12 +264,12 @@ l8:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v3
-	goto l6
+	goto l7
 
-l9:
+l10:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l10
+		goto l11
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -280,13 +295,10 @@ l9:
 	v6 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2))
 	v7 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3))
 	v8 = p.decay
-	v9 = p.decay
-	v10 = p.decay
-	v11 = p.decay
 	v0 = v4*v8 + v0
-	v1 = v5*v9 + v1
-	v2 = v6*v10 + v2
-	v3 = v7*v11 + v3
+	v1 = v5*v8 + v1
+	v2 = v6*v8 + v2
+	v3 = v7*v8 + v3
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
@@ -295,72 +307,77 @@ l9:
 	v1 = v1 - float32(1.4551915e-11)
 	v2 = v2 - float32(1.4551915e-11)
 	v3 = v3 - float32(1.4551915e-11)
-	v4 = *(*float32)(unsafe.Add(first, i5))
-	v5 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i1))
-	v6 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i2))
-	v7 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i3))
-	v4 = v4*float32(0.9) + v0
-	v5 = v5*float32(0.9) + v1
-	v6 = v6*float32(0.9) + v2
-	v7 = v7*float32(0.9) + v3
-	v4 = v4 + float32(1.4551915e-11)
-	v5 = v5 + float32(1.4551915e-11)
-	v6 = v6 + float32(1.4551915e-11)
-	v7 = v7 + float32(1.4551915e-11)
-	v4 = v4 - float32(1.4551915e-11)
-	v5 = v5 - float32(1.4551915e-11)
-	v6 = v6 - float32(1.4551915e-11)
-	v7 = v7 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(first, i5)) = v4
-	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i1)) = v5
-	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i2)) = v6
-	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i3)) = v7
-	v8 = p.rate
-	v9 = p.rate
-	v10 = p.rate
-	v11 = p.rate
-	v4 = v4 * v8
-	v5 = v5 * v9
-	v6 = v6 * v10
-	v7 = v7 * v11
-	v8 = *(*float32)(unsafe.Add(second, i6))
-	v9 = *(*float32)(unsafe.Add(unsafe.Add(second, i6), i1))
-	v10 = *(*float32)(unsafe.Add(unsafe.Add(second, i6), i2))
-	v11 = *(*float32)(unsafe.Add(unsafe.Add(second, i6), i3))
+	v8 = *(*float32)(unsafe.Add(first, i5))
+	v9 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i1))
+	v10 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i2))
+	v11 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i3))
+	v8 = v8*float32(0.9) + v0
+	v9 = v9*float32(0.9) + v1
+	v10 = v10*float32(0.9) + v2
+	v11 = v11*float32(0.9) + v3
+	v8 = v8 + float32(1.4551915e-11)
+	v9 = v9 + float32(1.4551915e-11)
+	v10 = v10 + float32(1.4551915e-11)
+	v11 = v11 + float32(1.4551915e-11)
+	v8 = v8 - float32(1.4551915e-11)
+	v9 = v9 - float32(1.4551915e-11)
+	v10 = v10 - float32(1.4551915e-11)
+	v11 = v11 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(first, i5)) = v8
+	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i1)) = v9
+	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i2)) = v10
+	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i3)) = v11
+	v12 = p.rate
+	v8 = v8 * v12
+	v9 = v9 * v12
+	v10 = v10 * v12
+	v11 = v11 * v12
+	v12 = *(*float32)(unsafe.Add(second, i6))
+	v13 = *(*float32)(unsafe.Add(unsafe.Add(second, i6), i1))
+	v14 = *(*float32)(unsafe.Add(unsafe.Add(second, i6), i2))
+	v15 = *(*float32)(unsafe.Add(unsafe.Add(second, i6), i3))
 	v0 = v0*v0 + float32(1e-16)
 	v1 = v1*v1 + float32(1e-16)
 	v2 = v2*v2 + float32(1e-16)
 	v3 = v3*v3 + float32(1e-16)
-	v0 = v8*float32(0.999) + v0
-	v1 = v9*float32(0.999) + v1
-	v2 = v10*float32(0.999) + v2
-	v3 = v11*float32(0.999) + v3
+	v0 = v12*float32(0.999) + v0
+	v1 = v13*float32(0.999) + v1
+	v2 = v14*float32(0.999) + v2
+	v3 = v15*float32(0.999) + v3
 	*(*float32)(unsafe.Add(second, i6)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(second, i6), i1)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(second, i6), i2)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(second, i6), i3)) = v3
-	v0 = 1 / float32(math.Sqrt(float64(v0)))
-	v1 = 1 / float32(math.Sqrt(float64(v1)))
-	v2 = 1 / float32(math.Sqrt(float64(v2)))
-	v3 = 1 / float32(math.Sqrt(float64(v3)))
-	v8 = *(*float32)(unsafe.Add(dst, i4))
-	v9 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1))
-	v10 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2))
-	v11 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3))
-	v8 = v4*v0 + v8
-	v9 = v5*v1 + v9
-	v10 = v6*v2 + v10
-	v11 = v7*v3 + v11
-	*(*float32)(unsafe.Add(dst, i4)) = v8
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1)) = v9
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2)) = v10
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v11
-	goto l6
+	v12 = 1 / float32(math.Sqrt(float64(v0)))
+	v13 = 1 / float32(math.Sqrt(float64(v1)))
+	v14 = 1 / float32(math.Sqrt(float64(v2)))
+	v15 = 1 / float32(math.Sqrt(float64(v3)))
+	v0 = v0 * v12
+	v1 = v1 * v13
+	v2 = v2 * v14
+	v3 = v3 * v15
+	v0 = v0*v12 + float32(-3)
+	v1 = v1*v13 + float32(-3)
+	v2 = v2*v14 + float32(-3)
+	v3 = v3*v15 + float32(-3)
+	v8 = v8 * v12
+	v9 = v9 * v13
+	v10 = v10 * v14
+	v11 = v11 * v15
+	v4 = v8*v0 + v4
+	v5 = v9*v1 + v5
+	v6 = v10*v2 + v6
+	v7 = v11*v3 + v7
+	*(*float32)(unsafe.Add(dst, i4)) = v4
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1)) = v5
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2)) = v6
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v7
+	goto l7
 
-l10:
+l11:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l11
+		goto l12
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -381,13 +398,10 @@ l10:
 	v6 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2))
 	v7 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3))
 	v8 = p.decay
-	v9 = p.decay
-	v10 = p.decay
-	v11 = p.decay
 	v0 = v4*v8 + v0
-	v1 = v5*v9 + v1
-	v2 = v6*v10 + v2
-	v3 = v7*v11 + v3
+	v1 = v5*v8 + v1
+	v2 = v6*v8 + v2
+	v3 = v7*v8 + v3
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
@@ -417,32 +431,29 @@ l10:
 	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i2)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i3)) = v3
 	v8 = p.rate
-	v9 = p.rate
-	v10 = p.rate
-	v11 = p.rate
 	v4 = v0*v8 + v4
-	v5 = v1*v9 + v5
-	v6 = v2*v10 + v6
-	v7 = v3*v11 + v7
+	v5 = v1*v8 + v5
+	v6 = v2*v8 + v6
+	v7 = v3*v8 + v7
 	*(*float32)(unsafe.Add(dst, i4)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1)) = v5
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v7
-	goto l6
+	goto l7
 
-l11:
+l12:
 
-l6:
+l7:
 	i0 = i0 + 4
 	goto l2
 
 l3:
 
-l12:
+l13:
 	i1 = p.rows
 	i2 = i0 + 2
 	if i1 < i2 {
-		goto l13
+		goto l14
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -452,7 +463,13 @@ l12:
 	i3 = i3 * i0
 	i2 = i2 + i3
 	v0 = *(*float32)(unsafe.Add(start, i2))
+	v1 = v0
+	if i1 == 0 {
+		goto l15
+	}
 	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), i1))
+
+l15:
 	i1 = p.a.stride
 	i1 = i1 * 4
 	i2 = 0
@@ -467,10 +484,10 @@ l12:
 	i5 = i5 * 4
 	i6 = p.whole
 	if i6 < 1 {
-		goto l14
+		goto l16
 	}
 
-l15:
+l17:
 	v2 = *(*float32)(unsafe.Add(a, i2))
 	v3 = *(*float32)(unsafe.Add(b, i4))
 	v0 = v3*v2 + v0
@@ -479,13 +496,13 @@ l15:
 	i2 = i2 + i3
 	i4 = i4 + i5
 	if i6--; i6 != 0 {
-		goto l15
+		goto l17
 	}
 
-l14:
+l16:
 	i1 = p.epilogue
 	if i1 != 0 {
-		goto l17
+		goto l19
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -496,12 +513,12 @@ l14:
 	i2 = i2 + i3
 	*(*float32)(unsafe.Add(dst, i2)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v1
-	goto l16
+	goto l18
 
-l17:
+l19:
 	i1 = p.epilogue
 	if i1 != 1 {
-		goto l18
+		goto l20
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -520,30 +537,28 @@ l17:
 	v5 = v3 - float32(1.2583039e+07)
 	v4 = v0*float32(1.442695) + v4
 	v5 = v1*float32(1.442695) + v5
-	v0 = v4*float32(-0.0013264727) + float32(0.009671513)
-	v1 = v5*float32(-0.0013264727) + float32(0.009671513)
-	v0 = v4*v0 + float32(-0.055507336)
-	v1 = v5*v1 + float32(-0.055507336)
-	v0 = v4*v0 + float32(0.24022242)
-	v1 = v5*v1 + float32(0.24022242)
-	v0 = v4*v0 + float32(-0.693147)
-	v1 = v5*v1 + float32(-0.693147)
-	v4 = v4*v0 + float32(1)
-	v5 = v5*v1 + float32(1)
 	v2 = math.Float32frombits(math.Float32bits(v2) << 23)
 	v3 = math.Float32frombits(math.Float32bits(v3) << 23)
-	v4 = v4*v2 + float32(1)
-	v5 = v5*v3 + float32(1)
-	v4 = float32(1) / v4
-	v5 = float32(1) / v5
-	*(*float32)(unsafe.Add(dst, i2)) = v4
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v5
-	goto l16
+	v0 = v4 - float32(8.677846)
+	v1 = v5 - float32(8.677846)
+	v0 = v0*v4 + float32(25.039127)
+	v1 = v1*v5 + float32(25.039127)
+	v6 = v4 + float32(8.677846)
+	v7 = v5 + float32(8.677846)
+	v6 = v6*v4 + float32(25.039127)
+	v7 = v7*v5 + float32(25.039127)
+	v0 = v0*v2 + v6
+	v1 = v1*v3 + v7
+	v6 = v6 / v0
+	v7 = v7 / v1
+	*(*float32)(unsafe.Add(dst, i2)) = v6
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v7
+	goto l18
 
-l18:
+l20:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l19
+		goto l21
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -569,12 +584,12 @@ l18:
 	v1 = v1 - float32(1.4551915e-11)
 	*(*float32)(unsafe.Add(dst, i2)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v1
-	goto l16
+	goto l18
 
-l19:
+l21:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l20
+		goto l22
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -596,49 +611,51 @@ l19:
 	v2 = *(*float32)(unsafe.Add(dst, i2))
 	v3 = *(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1))
 	v4 = p.decay
-	v5 = p.decay
 	v0 = v2*v4 + v0
-	v1 = v3*v5 + v1
+	v1 = v3*v4 + v1
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v0 = v0 - float32(1.4551915e-11)
 	v1 = v1 - float32(1.4551915e-11)
-	v2 = *(*float32)(unsafe.Add(first, i3))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(first, i3), i1))
-	v2 = v2*float32(0.9) + v0
-	v3 = v3*float32(0.9) + v1
-	v2 = v2 + float32(1.4551915e-11)
-	v3 = v3 + float32(1.4551915e-11)
-	v2 = v2 - float32(1.4551915e-11)
-	v3 = v3 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(first, i3)) = v2
-	*(*float32)(unsafe.Add(unsafe.Add(first, i3), i1)) = v3
-	v4 = p.rate
-	v5 = p.rate
-	v2 = v2 * v4
-	v3 = v3 * v5
-	v4 = *(*float32)(unsafe.Add(second, i4))
-	v5 = *(*float32)(unsafe.Add(unsafe.Add(second, i4), i1))
+	v4 = *(*float32)(unsafe.Add(first, i3))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(first, i3), i1))
+	v4 = v4*float32(0.9) + v0
+	v5 = v5*float32(0.9) + v1
+	v4 = v4 + float32(1.4551915e-11)
+	v5 = v5 + float32(1.4551915e-11)
+	v4 = v4 - float32(1.4551915e-11)
+	v5 = v5 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(first, i3)) = v4
+	*(*float32)(unsafe.Add(unsafe.Add(first, i3), i1)) = v5
+	v6 = p.rate
+	v4 = v4 * v6
+	v5 = v5 * v6
+	v6 = *(*float32)(unsafe.Add(second, i4))
+	v7 = *(*float32)(unsafe.Add(unsafe.Add(second, i4), i1))
 	v0 = v0*v0 + float32(1e-16)
 	v1 = v1*v1 + float32(1e-16)
-	v0 = v4*float32(0.999) + v0
-	v1 = v5*float32(0.999) + v1
+	v0 = v6*float32(0.999) + v0
+	v1 = v7*float32(0.999) + v1
 	*(*float32)(unsafe.Add(second, i4)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(second, i4), i1)) = v1
-	v0 = 1 / float32(math.Sqrt(float64(v0)))
-	v1 = 1 / float32(math.Sqrt(float64(v1)))
-	v4 = *(*float32)(unsafe.Add(dst, i2))
-	v5 = *(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1))
-	v4 = v2*v0 + v4
-	v5 = v3*v1 + v5
-	*(*float32)(unsafe.Add(dst, i2)) = v4
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v5
-	goto l16
+	v6 = 1 / float32(math.Sqrt(float64(v0)))
+	v7 = 1 / float32(math.Sqrt(float64(v1)))
+	v0 = v0 * v6
+	v1 = v1 * v7
+	v0 = v0*v6 + float32(-3)
+	v1 = v1*v7 + float32(-3)
+	v4 = v4 * v6
+	v5 = v5 * v7
+	v2 = v4*v0 + v2
+	v3 = v5*v1 + v3
+	*(*float32)(unsafe.Add(dst, i2)) = v2
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v3
+	goto l18
 
-l20:
+l22:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l21
+		goto l23
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -655,9 +672,8 @@ l20:
 	v2 = *(*float32)(unsafe.Add(dst, i2))
 	v3 = *(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1))
 	v4 = p.decay
-	v5 = p.decay
 	v0 = v2*v4 + v0
-	v1 = v3*v5 + v1
+	v1 = v3*v4 + v1
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v0 = v0 - float32(1.4551915e-11)
@@ -673,26 +689,25 @@ l20:
 	*(*float32)(unsafe.Add(first, i3)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(first, i3), i1)) = v1
 	v4 = p.rate
-	v5 = p.rate
 	v2 = v0*v4 + v2
-	v3 = v1*v5 + v3
+	v3 = v1*v4 + v3
 	*(*float32)(unsafe.Add(dst, i2)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v3
-	goto l16
+	goto l18
 
-l21:
+l23:
 
-l16:
+l18:
 	i0 = i0 + 2
-	goto l12
+	goto l13
 
-l13:
+l14:
 
-l22:
+l24:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l23
+		goto l25
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -716,23 +731,23 @@ l22:
 	i4 = i4 * 4
 	i5 = p.whole
 	if i5 < 1 {
-		goto l24
+		goto l26
 	}
 
-l25:
+l27:
 	v1 = *(*float32)(unsafe.Add(a, i1))
 	v2 = *(*float32)(unsafe.Add(b, i3))
 	v0 = v2*v1 + v0
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l25
+		goto l27
 	}
 
-l24:
+l26:
 	i1 = p.epilogue
 	if i1 != 0 {
-		goto l27
+		goto l29
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -742,12 +757,12 @@ l24:
 	i2 = i2 * i0
 	i1 = i1 + i2
 	*(*float32)(unsafe.Add(dst, i1)) = v0
-	goto l26
+	goto l28
 
-l27:
+l29:
 	i1 = p.epilogue
 	if i1 != 1 {
-		goto l28
+		goto l30
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -761,21 +776,20 @@ l27:
 	v1 = v0*float32(-1.442695) + float32(1.2583039e+07)
 	v2 = v1 - float32(1.2583039e+07)
 	v2 = v0*float32(1.442695) + v2
-	v0 = v2*float32(-0.0013264727) + float32(0.009671513)
-	v0 = v2*v0 + float32(-0.055507336)
-	v0 = v2*v0 + float32(0.24022242)
-	v0 = v2*v0 + float32(-0.693147)
-	v2 = v2*v0 + float32(1)
 	v1 = math.Float32frombits(math.Float32bits(v1) << 23)
-	v2 = v2*v1 + float32(1)
-	v2 = float32(1) / v2
-	*(*float32)(unsafe.Add(dst, i1)) = v2
-	goto l26
+	v0 = v2 - float32(8.677846)
+	v0 = v0*v2 + float32(25.039127)
+	v3 = v2 + float32(8.677846)
+	v3 = v3*v2 + float32(25.039127)
+	v0 = v0*v1 + v3
+	v3 = v3 / v0
+	*(*float32)(unsafe.Add(dst, i1)) = v3
+	goto l28
 
-l28:
+l30:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l29
+		goto l31
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -795,12 +809,12 @@ l28:
 	v0 = v0*v1 + float32(1.4551915e-11)
 	v0 = v0 - float32(1.4551915e-11)
 	*(*float32)(unsafe.Add(dst, i1)) = v0
-	goto l26
+	goto l28
 
-l29:
+l31:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l30
+		goto l32
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -824,27 +838,29 @@ l29:
 	v0 = v1*v2 + v0
 	v0 = v0 + float32(1.4551915e-11)
 	v0 = v0 - float32(1.4551915e-11)
-	v1 = *(*float32)(unsafe.Add(first, i2))
-	v1 = v1*float32(0.9) + v0
-	v1 = v1 + float32(1.4551915e-11)
-	v1 = v1 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(first, i2)) = v1
-	v2 = p.rate
-	v1 = v1 * v2
-	v2 = *(*float32)(unsafe.Add(second, i3))
+	v2 = *(*float32)(unsafe.Add(first, i2))
+	v2 = v2*float32(0.9) + v0
+	v2 = v2 + float32(1.4551915e-11)
+	v2 = v2 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(first, i2)) = v2
+	v3 = p.rate
+	v2 = v2 * v3
+	v3 = *(*float32)(unsafe.Add(second, i3))
 	v0 = v0*v0 + float32(1e-16)
-	v0 = v2*float32(0.999) + v0
+	v0 = v3*float32(0.999) + v0
 	*(*float32)(unsafe.Add(second, i3)) = v0
-	v0 = 1 / float32(math.Sqrt(float64(v0)))
-	v2 = *(*float32)(unsafe.Add(dst, i1))
-	v2 = v1*v0 + v2
-	*(*float32)(unsafe.Add(dst, i1)) = v2
-	goto l26
+	v3 = 1 / float32(math.Sqrt(float64(v0)))
+	v0 = v0 * v3
+	v0 = v0*v3 + float32(-3)
+	v2 = v2 * v3
+	v1 = v2*v0 + v1
+	*(*float32)(unsafe.Add(dst, i1)) = v1
+	goto l28
 
-l30:
+l32:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l31
+		goto l33
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -871,28 +887,28 @@ l30:
 	v2 = p.rate
 	v1 = v0*v2 + v1
 	*(*float32)(unsafe.Add(dst, i1)) = v1
-	goto l26
+	goto l28
 
-l31:
+l33:
 
-l26:
+l28:
 	i0 = i0 + 1
-	goto l22
+	goto l24
 
-l23:
+l25:
 
 l1:
 	i0 = p.vectors
 	if i0 != 2 {
-		goto l32
+		goto l34
 	}
 	i0 = 0
 
-l33:
+l35:
 	i1 = p.rows
 	i2 = i0 + 4
 	if i1 < i2 {
-		goto l34
+		goto l36
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -905,12 +921,23 @@ l33:
 	i4 = i4 + i5
 	v0 = *(*float32)(unsafe.Add(start, i4))
 	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), 4))
+	v2 = v0
+	v3 = v1
+	v4 = v0
+	v5 = v1
+	v6 = v0
+	v7 = v1
+	if i1 == 0 {
+		goto l37
+	}
 	v2 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i1))
 	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i4), i1), 4))
 	v4 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i2))
 	v5 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i4), i2), 4))
 	v6 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i3))
 	v7 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i4), i3), 4))
+
+l37:
 	i1 = p.a.stride
 	i1 = i1 * 4
 	i2 = i1 * 2
@@ -927,10 +954,10 @@ l33:
 	i7 = i7 * 4
 	i8 = p.whole
 	if i8 < 1 {
-		goto l35
+		goto l38
 	}
 
-l36:
+l39:
 	v8 = *(*float32)(unsafe.Add(a, i4))
 	v9 = *(*float32)(unsafe.Add(b, i6))
 	v0 = v9*v8 + v0
@@ -948,13 +975,13 @@ l36:
 	i4 = i4 + i5
 	i6 = i6 + i7
 	if i8--; i8 != 0 {
-		goto l36
+		goto l39
 	}
 
-l35:
+l38:
 	i1 = p.epilogue
 	if i1 != 0 {
-		goto l38
+		goto l41
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -973,12 +1000,12 @@ l35:
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i2), 4)) = v5
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i3), 4)) = v7
-	goto l37
+	goto l40
 
-l38:
+l41:
 	i1 = p.epilogue
 	if i1 != 1 {
-		goto l39
+		goto l42
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -995,118 +1022,110 @@ l38:
 	v3 = choose(float32(-30) < v3, v3, float32(-30))
 	v4 = choose(float32(-30) < v4, v4, float32(-30))
 	v5 = choose(float32(-30) < v5, v5, float32(-30))
+	v6 = choose(float32(-30) < v6, v6, float32(-30))
+	v7 = choose(float32(-30) < v7, v7, float32(-30))
 	v0 = choose(v0 < float32(30), v0, float32(30))
 	v1 = choose(v1 < float32(30), v1, float32(30))
 	v2 = choose(v2 < float32(30), v2, float32(30))
 	v3 = choose(v3 < float32(30), v3, float32(30))
 	v4 = choose(v4 < float32(30), v4, float32(30))
 	v5 = choose(v5 < float32(30), v5, float32(30))
+	v6 = choose(v6 < float32(30), v6, float32(30))
+	v7 = choose(v7 < float32(30), v7, float32(30))
 	v8 = v0*float32(-1.442695) + float32(1.2583039e+07)
 	v9 = v1*float32(-1.442695) + float32(1.2583039e+07)
 	v10 = v2*float32(-1.442695) + float32(1.2583039e+07)
 	v11 = v3*float32(-1.442695) + float32(1.2583039e+07)
 	v12 = v4*float32(-1.442695) + float32(1.2583039e+07)
 	v13 = v5*float32(-1.442695) + float32(1.2583039e+07)
-	v14 = v8 - float32(1.2583039e+07)
-	v15 = v9 - float32(1.2583039e+07)
-	v16 = v10 - float32(1.2583039e+07)
-	v17 = v11 - float32(1.2583039e+07)
-	v18 = v12 - float32(1.2583039e+07)
-	v19 = v13 - float32(1.2583039e+07)
-	v14 = v0*float32(1.442695) + v14
-	v15 = v1*float32(1.442695) + v15
-	v16 = v2*float32(1.442695) + v16
-	v17 = v3*float32(1.442695) + v17
-	v18 = v4*float32(1.442695) + v18
-	v19 = v5*float32(1.442695) + v19
-	v0 = v14*float32(-0.0013264727) + float32(0.009671513)
-	v1 = v15*float32(-0.0013264727) + float32(0.009671513)
-	v2 = v16*float32(-0.0013264727) + float32(0.009671513)
-	v3 = v17*float32(-0.0013264727) + float32(0.009671513)
-	v4 = v18*float32(-0.0013264727) + float32(0.009671513)
-	v5 = v19*float32(-0.0013264727) + float32(0.009671513)
-	v0 = v14*v0 + float32(-0.055507336)
-	v1 = v15*v1 + float32(-0.055507336)
-	v2 = v16*v2 + float32(-0.055507336)
-	v3 = v17*v3 + float32(-0.055507336)
-	v4 = v18*v4 + float32(-0.055507336)
-	v5 = v19*v5 + float32(-0.055507336)
-	v0 = v14*v0 + float32(0.24022242)
-	v1 = v15*v1 + float32(0.24022242)
-	v2 = v16*v2 + float32(0.24022242)
-	v3 = v17*v3 + float32(0.24022242)
-	v4 = v18*v4 + float32(0.24022242)
-	v5 = v19*v5 + float32(0.24022242)
-	v0 = v14*v0 + float32(-0.693147)
-	v1 = v15*v1 + float32(-0.693147)
-	v2 = v16*v2 + float32(-0.693147)
-	v3 = v17*v3 + float32(-0.693147)
-	v4 = v18*v4 + float32(-0.693147)
-	v5 = v19*v5 + float32(-0.693147)
-	v14 = v14*v0 + float32(1)
-	v15 = v15*v1 + float32(1)
-	v16 = v16*v2 + float32(1)
-	v17 = v17*v3 + float32(1)
-	v18 = v18*v4 + float32(1)
-	v19 = v19*v5 + float32(1)
+	v14 = v6*float32(-1.442695) + float32(1.2583039e+07)
+	v15 = v7*float32(-1.442695) + float32(1.2583039e+07)
+	v16 = v8 - float32(1.2583039e+07)
+	v17 = v9 - float32(1.2583039e+07)
+	v18 = v10 - float32(1.2583039e+07)
+	v19 = v11 - float32(1.2583039e+07)
+	v20 = v12 - float32(1.2583039e+07)
+	v21 = v13 - float32(1.2583039e+07)
+	v22 = v14 - float32(1.2583039e+07)
+	v23 = v15 - float32(1.2583039e+07)
+	v16 = v0*float32(1.442695) + v16
+	v17 = v1*float32(1.442695) + v17
+	v18 = v2*float32(1.442695) + v18
+	v19 = v3*float32(1.442695) + v19
+	v20 = v4*float32(1.442695) + v20
+	v21 = v5*float32(1.442695) + v21
+	v22 = v6*float32(1.442695) + v22
+	v23 = v7*float32(1.442695) + v23
 	v8 = math.Float32frombits(math.Float32bits(v8) << 23)
 	v9 = math.Float32frombits(math.Float32bits(v9) << 23)
 	v10 = math.Float32frombits(math.Float32bits(v10) << 23)
 	v11 = math.Float32frombits(math.Float32bits(v11) << 23)
 	v12 = math.Float32frombits(math.Float32bits(v12) << 23)
 	v13 = math.Float32frombits(math.Float32bits(v13) << 23)
-	v14 = v14*v8 + float32(1)
-	v15 = v15*v9 + float32(1)
-	v16 = v16*v10 + float32(1)
-	v17 = v17*v11 + float32(1)
-	v18 = v18*v12 + float32(1)
-	v19 = v19*v13 + float32(1)
-	v14 = float32(1) / v14
-	v15 = float32(1) / v15
-	v16 = float32(1) / v16
-	v17 = float32(1) / v17
-	v18 = float32(1) / v18
-	v19 = float32(1) / v19
-	*(*float32)(unsafe.Add(dst, i4)) = v14
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), 4)) = v15
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1)) = v16
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i1), 4)) = v17
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2)) = v18
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i2), 4)) = v19
-	v6 = choose(float32(-30) < v6, v6, float32(-30))
-	v7 = choose(float32(-30) < v7, v7, float32(-30))
-	v6 = choose(v6 < float32(30), v6, float32(30))
-	v7 = choose(v7 < float32(30), v7, float32(30))
-	v0 = v6*float32(-1.442695) + float32(1.2583039e+07)
-	v1 = v7*float32(-1.442695) + float32(1.2583039e+07)
-	v2 = v0 - float32(1.2583039e+07)
-	v3 = v1 - float32(1.2583039e+07)
-	v2 = v6*float32(1.442695) + v2
-	v3 = v7*float32(1.442695) + v3
-	v4 = v2*float32(-0.0013264727) + float32(0.009671513)
-	v5 = v3*float32(-0.0013264727) + float32(0.009671513)
-	v4 = v2*v4 + float32(-0.055507336)
-	v5 = v3*v5 + float32(-0.055507336)
-	v4 = v2*v4 + float32(0.24022242)
-	v5 = v3*v5 + float32(0.24022242)
-	v4 = v2*v4 + float32(-0.693147)
-	v5 = v3*v5 + float32(-0.693147)
-	v2 = v2*v4 + float32(1)
-	v3 = v3*v5 + float32(1)
-	v0 = math.Float32frombits(math.Float32bits(v0) << 23)
-	v1 = math.Float32frombits(math.Float32bits(v1) << 23)
-	v2 = v2*v0 + float32(1)
-	v3 = v3*v1 + float32(1)
-	v2 = float32(1) / v2
-	v3 = float32(1) / v3
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v2
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i3), 4)) = v3
-	goto l37
+	v14 = math.Float32frombits(math.Float32bits(v14) << 23)
+	v15 = math.Float32frombits(math.Float32bits(v15) << 23)
+	v0 = v16 - float32(8.677846)
+	v1 = v17 - float32(8.677846)
+	v2 = v18 - float32(8.677846)
+	v3 = v19 - float32(8.677846)
+	v4 = v20 - float32(8.677846)
+	v5 = v21 - float32(8.677846)
+	v6 = v22 - float32(8.677846)
+	v7 = v23 - float32(8.677846)
+	v0 = v0*v16 + float32(25.039127)
+	v1 = v1*v17 + float32(25.039127)
+	v2 = v2*v18 + float32(25.039127)
+	v3 = v3*v19 + float32(25.039127)
+	v4 = v4*v20 + float32(25.039127)
+	v5 = v5*v21 + float32(25.039127)
+	v6 = v6*v22 + float32(25.039127)
+	v7 = v7*v23 + float32(25.039127)
+	v24 = v16 + float32(8.677846)
+	v25 = v17 + float32(8.677846)
+	v26 = v18 + float32(8.677846)
+	v27 = v19 + float32(8.677846)
+	v28 = v20 + float32(8.677846)
+	v29 = v21 + float32(8.677846)
+	v30 = v22 + float32(8.677846)
+	v31 = v23 + float32(8.677846)
+	v24 = v24*v16 + float32(25.039127)
+	v25 = v25*v17 + float32(25.039127)
+	v26 = v26*v18 + float32(25.039127)
+	v27 = v27*v19 + float32(25.039127)
+	v28 = v28*v20 + float32(25.039127)
+	v29 = v29*v21 + float32(25.039127)
+	v30 = v30*v22 + float32(25.039127)
+	v31 = v31*v23 + float32(25.039127)
+	v0 = v0*v8 + v24
+	v1 = v1*v9 + v25
+	v2 = v2*v10 + v26
+	v3 = v3*v11 + v27
+	v4 = v4*v12 + v28
+	v5 = v5*v13 + v29
+	v6 = v6*v14 + v30
+	v7 = v7*v15 + v31
+	v24 = v24 / v0
+	v25 = v25 / v1
+	v26 = v26 / v2
+	v27 = v27 / v3
+	v28 = v28 / v4
+	v29 = v29 / v5
+	v30 = v30 / v6
+	v31 = v31 / v7
+	*(*float32)(unsafe.Add(dst, i4)) = v24
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), 4)) = v25
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1)) = v26
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i1), 4)) = v27
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2)) = v28
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i2), 4)) = v29
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v30
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i3), 4)) = v31
+	goto l40
 
-l39:
+l42:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l40
+		goto l43
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -1128,54 +1147,54 @@ l39:
 	v11 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i1), 4))
 	v12 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i2))
 	v13 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i2), 4))
+	v14 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i3))
+	v15 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i3), 4))
 	v0 = v0 * v8
 	v1 = v1 * v9
 	v2 = v2 * v10
 	v3 = v3 * v11
 	v4 = v4 * v12
 	v5 = v5 * v13
+	v6 = v6 * v14
+	v7 = v7 * v15
 	v8 = float32(1) - v8
 	v9 = float32(1) - v9
 	v10 = float32(1) - v10
 	v11 = float32(1) - v11
 	v12 = float32(1) - v12
 	v13 = float32(1) - v13
+	v14 = float32(1) - v14
+	v15 = float32(1) - v15
 	v0 = v0*v8 + float32(1.4551915e-11)
 	v1 = v1*v9 + float32(1.4551915e-11)
 	v2 = v2*v10 + float32(1.4551915e-11)
 	v3 = v3*v11 + float32(1.4551915e-11)
 	v4 = v4*v12 + float32(1.4551915e-11)
 	v5 = v5*v13 + float32(1.4551915e-11)
+	v6 = v6*v14 + float32(1.4551915e-11)
+	v7 = v7*v15 + float32(1.4551915e-11)
 	v0 = v0 - float32(1.4551915e-11)
 	v1 = v1 - float32(1.4551915e-11)
 	v2 = v2 - float32(1.4551915e-11)
 	v3 = v3 - float32(1.4551915e-11)
 	v4 = v4 - float32(1.4551915e-11)
 	v5 = v5 - float32(1.4551915e-11)
+	v6 = v6 - float32(1.4551915e-11)
+	v7 = v7 - float32(1.4551915e-11)
 	*(*float32)(unsafe.Add(dst, i4)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i1), 4)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i2), 4)) = v5
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i3))
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i3), 4))
-	v6 = v6 * v0
-	v7 = v7 * v1
-	v0 = float32(1) - v0
-	v1 = float32(1) - v1
-	v6 = v6*v0 + float32(1.4551915e-11)
-	v7 = v7*v1 + float32(1.4551915e-11)
-	v6 = v6 - float32(1.4551915e-11)
-	v7 = v7 - float32(1.4551915e-11)
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i3), 4)) = v7
-	goto l37
+	goto l40
 
-l40:
+l43:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l41
+		goto l44
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -1202,166 +1221,168 @@ l40:
 	v11 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i1), 4))
 	v12 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2))
 	v13 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i2), 4))
-	v14 = p.decay
-	v15 = p.decay
+	v14 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3))
+	v15 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i3), 4))
 	v16 = p.decay
-	v17 = p.decay
-	v18 = p.decay
-	v19 = p.decay
-	v0 = v8*v14 + v0
-	v1 = v9*v15 + v1
+	v0 = v8*v16 + v0
+	v1 = v9*v16 + v1
 	v2 = v10*v16 + v2
-	v3 = v11*v17 + v3
-	v4 = v12*v18 + v4
-	v5 = v13*v19 + v5
+	v3 = v11*v16 + v3
+	v4 = v12*v16 + v4
+	v5 = v13*v16 + v5
+	v6 = v14*v16 + v6
+	v7 = v15*v16 + v7
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
 	v3 = v3 + float32(1.4551915e-11)
 	v4 = v4 + float32(1.4551915e-11)
 	v5 = v5 + float32(1.4551915e-11)
+	v6 = v6 + float32(1.4551915e-11)
+	v7 = v7 + float32(1.4551915e-11)
 	v0 = v0 - float32(1.4551915e-11)
 	v1 = v1 - float32(1.4551915e-11)
 	v2 = v2 - float32(1.4551915e-11)
 	v3 = v3 - float32(1.4551915e-11)
 	v4 = v4 - float32(1.4551915e-11)
 	v5 = v5 - float32(1.4551915e-11)
-	v8 = *(*float32)(unsafe.Add(first, i5))
-	v9 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), 4))
-	v10 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i1))
-	v11 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i1), 4))
-	v12 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i2))
-	v13 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i2), 4))
-	v8 = v8*float32(0.9) + v0
-	v9 = v9*float32(0.9) + v1
-	v10 = v10*float32(0.9) + v2
-	v11 = v11*float32(0.9) + v3
-	v12 = v12*float32(0.9) + v4
-	v13 = v13*float32(0.9) + v5
-	v8 = v8 + float32(1.4551915e-11)
-	v9 = v9 + float32(1.4551915e-11)
-	v10 = v10 + float32(1.4551915e-11)
-	v11 = v11 + float32(1.4551915e-11)
-	v12 = v12 + float32(1.4551915e-11)
-	v13 = v13 + float32(1.4551915e-11)
-	v8 = v8 - float32(1.4551915e-11)
-	v9 = v9 - float32(1.4551915e-11)
-	v10 = v10 - float32(1.4551915e-11)
-	v11 = v11 - float32(1.4551915e-11)
-	v12 = v12 - float32(1.4551915e-11)
-	v13 = v13 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(first, i5)) = v8
-	*(*float32)(unsafe.Add(unsafe.Add(first, i5), 4)) = v9
-	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i1)) = v10
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i1), 4)) = v11
-	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i2)) = v12
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i2), 4)) = v13
-	v14 = p.rate
-	v15 = p.rate
-	v16 = p.rate
-	v17 = p.rate
-	v18 = p.rate
-	v19 = p.rate
-	v8 = v8 * v14
-	v9 = v9 * v15
-	v10 = v10 * v16
-	v11 = v11 * v17
-	v12 = v12 * v18
-	v13 = v13 * v19
-	v14 = *(*float32)(unsafe.Add(second, i6))
-	v15 = *(*float32)(unsafe.Add(unsafe.Add(second, i6), 4))
-	v16 = *(*float32)(unsafe.Add(unsafe.Add(second, i6), i1))
-	v17 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i6), i1), 4))
-	v18 = *(*float32)(unsafe.Add(unsafe.Add(second, i6), i2))
-	v19 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i6), i2), 4))
+	v6 = v6 - float32(1.4551915e-11)
+	v7 = v7 - float32(1.4551915e-11)
+	v16 = *(*float32)(unsafe.Add(first, i5))
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), 4))
+	v18 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i1))
+	v19 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i1), 4))
+	v20 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i2))
+	v21 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i2), 4))
+	v22 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i3))
+	v23 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i3), 4))
+	v16 = v16*float32(0.9) + v0
+	v17 = v17*float32(0.9) + v1
+	v18 = v18*float32(0.9) + v2
+	v19 = v19*float32(0.9) + v3
+	v20 = v20*float32(0.9) + v4
+	v21 = v21*float32(0.9) + v5
+	v22 = v22*float32(0.9) + v6
+	v23 = v23*float32(0.9) + v7
+	v16 = v16 + float32(1.4551915e-11)
+	v17 = v17 + float32(1.4551915e-11)
+	v18 = v18 + float32(1.4551915e-11)
+	v19 = v19 + float32(1.4551915e-11)
+	v20 = v20 + float32(1.4551915e-11)
+	v21 = v21 + float32(1.4551915e-11)
+	v22 = v22 + float32(1.4551915e-11)
+	v23 = v23 + float32(1.4551915e-11)
+	v16 = v16 - float32(1.4551915e-11)
+	v17 = v17 - float32(1.4551915e-11)
+	v18 = v18 - float32(1.4551915e-11)
+	v19 = v19 - float32(1.4551915e-11)
+	v20 = v20 - float32(1.4551915e-11)
+	v21 = v21 - float32(1.4551915e-11)
+	v22 = v22 - float32(1.4551915e-11)
+	v23 = v23 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(first, i5)) = v16
+	*(*float32)(unsafe.Add(unsafe.Add(first, i5), 4)) = v17
+	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i1)) = v18
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i1), 4)) = v19
+	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i2)) = v20
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i2), 4)) = v21
+	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i3)) = v22
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i3), 4)) = v23
+	v24 = p.rate
+	v16 = v16 * v24
+	v17 = v17 * v24
+	v18 = v18 * v24
+	v19 = v19 * v24
+	v20 = v20 * v24
+	v21 = v21 * v24
+	v22 = v22 * v24
+	v23 = v23 * v24
+	v24 = *(*float32)(unsafe.Add(second, i6))
+	v25 = *(*float32)(unsafe.Add(unsafe.Add(second, i6), 4))
+	v26 = *(*float32)(unsafe.Add(unsafe.Add(second, i6), i1))
+	v27 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i6), i1), 4))
+	v28 = *(*float32)(unsafe.Add(unsafe.Add(second, i6), i2))
+	v29 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i6), i2), 4))
+	v30 = *(*float32)(unsafe.Add(unsafe.Add(second, i6), i3))
+	v31 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i6), i3), 4))
 	v0 = v0*v0 + float32(1e-16)
 	v1 = v1*v1 + float32(1e-16)
 	v2 = v2*v2 + float32(1e-16)
 	v3 = v3*v3 + float32(1e-16)
 	v4 = v4*v4 + float32(1e-16)
 	v5 = v5*v5 + float32(1e-16)
-	v0 = v14*float32(0.999) + v0
-	v1 = v15*float32(0.999) + v1
-	v2 = v16*float32(0.999) + v2
-	v3 = v17*float32(0.999) + v3
-	v4 = v18*float32(0.999) + v4
-	v5 = v19*float32(0.999) + v5
+	v6 = v6*v6 + float32(1e-16)
+	v7 = v7*v7 + float32(1e-16)
+	v0 = v24*float32(0.999) + v0
+	v1 = v25*float32(0.999) + v1
+	v2 = v26*float32(0.999) + v2
+	v3 = v27*float32(0.999) + v3
+	v4 = v28*float32(0.999) + v4
+	v5 = v29*float32(0.999) + v5
+	v6 = v30*float32(0.999) + v6
+	v7 = v31*float32(0.999) + v7
 	*(*float32)(unsafe.Add(second, i6)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(second, i6), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(second, i6), i1)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i6), i1), 4)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(second, i6), i2)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i6), i2), 4)) = v5
-	v0 = 1 / float32(math.Sqrt(float64(v0)))
-	v1 = 1 / float32(math.Sqrt(float64(v1)))
-	v2 = 1 / float32(math.Sqrt(float64(v2)))
-	v3 = 1 / float32(math.Sqrt(float64(v3)))
-	v4 = 1 / float32(math.Sqrt(float64(v4)))
-	v5 = 1 / float32(math.Sqrt(float64(v5)))
-	v14 = *(*float32)(unsafe.Add(dst, i4))
-	v15 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), 4))
-	v16 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1))
-	v17 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i1), 4))
-	v18 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2))
-	v19 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i2), 4))
-	v14 = v8*v0 + v14
-	v15 = v9*v1 + v15
-	v16 = v10*v2 + v16
-	v17 = v11*v3 + v17
-	v18 = v12*v4 + v18
-	v19 = v13*v5 + v19
-	*(*float32)(unsafe.Add(dst, i4)) = v14
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), 4)) = v15
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1)) = v16
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i1), 4)) = v17
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2)) = v18
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i2), 4)) = v19
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3))
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i3), 4))
-	v2 = p.decay
-	v3 = p.decay
-	v6 = v0*v2 + v6
-	v7 = v1*v3 + v7
-	v6 = v6 + float32(1.4551915e-11)
-	v7 = v7 + float32(1.4551915e-11)
-	v6 = v6 - float32(1.4551915e-11)
-	v7 = v7 - float32(1.4551915e-11)
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i3))
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i3), 4))
-	v0 = v0*float32(0.9) + v6
-	v1 = v1*float32(0.9) + v7
-	v0 = v0 + float32(1.4551915e-11)
-	v1 = v1 + float32(1.4551915e-11)
-	v0 = v0 - float32(1.4551915e-11)
-	v1 = v1 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i3)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i3), 4)) = v1
-	v2 = p.rate
-	v3 = p.rate
-	v0 = v0 * v2
-	v1 = v1 * v3
-	v2 = *(*float32)(unsafe.Add(unsafe.Add(second, i6), i3))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i6), i3), 4))
-	v6 = v6*v6 + float32(1e-16)
-	v7 = v7*v7 + float32(1e-16)
-	v6 = v2*float32(0.999) + v6
-	v7 = v3*float32(0.999) + v7
 	*(*float32)(unsafe.Add(unsafe.Add(second, i6), i3)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i6), i3), 4)) = v7
-	v6 = 1 / float32(math.Sqrt(float64(v6)))
-	v7 = 1 / float32(math.Sqrt(float64(v7)))
-	v2 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i3), 4))
-	v2 = v0*v6 + v2
-	v3 = v1*v7 + v3
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v2
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i3), 4)) = v3
-	goto l37
+	v24 = 1 / float32(math.Sqrt(float64(v0)))
+	v25 = 1 / float32(math.Sqrt(float64(v1)))
+	v26 = 1 / float32(math.Sqrt(float64(v2)))
+	v27 = 1 / float32(math.Sqrt(float64(v3)))
+	v28 = 1 / float32(math.Sqrt(float64(v4)))
+	v29 = 1 / float32(math.Sqrt(float64(v5)))
+	v30 = 1 / float32(math.Sqrt(float64(v6)))
+	v31 = 1 / float32(math.Sqrt(float64(v7)))
+	v0 = v0 * v24
+	v1 = v1 * v25
+	v2 = v2 * v26
+	v3 = v3 * v27
+	v4 = v4 * v28
+	v5 = v5 * v29
+	v6 = v6 * v30
+	v7 = v7 * v31
+	v0 = v0*v24 + float32(-3)
+	v1 = v1*v25 + float32(-3)
+	v2 = v2*v26 + float32(-3)
+	v3 = v3*v27 + float32(-3)
+	v4 = v4*v28 + float32(-3)
+	v5 = v5*v29 + float32(-3)
+	v6 = v6*v30 + float32(-3)
+	v7 = v7*v31 + float32(-3)
+	v16 = v16 * v24
+	v17 = v17 * v25
+	v18 = v18 * v26
+	v19 = v19 * v27
+	v20 = v20 * v28
+	v21 = v21 * v29
+	v22 = v22 * v30
+	v23 = v23 * v31
+	v8 = v16*v0 + v8
+	v9 = v17*v1 + v9
+	v10 = v18*v2 + v10
+	v11 = v19*v3 + v11
+	v12 = v20*v4 + v12
+	v13 = v21*v5 + v13
+	v14 = v22*v6 + v14
+	v15 = v23*v7 + v15
+	*(*float32)(unsafe.Add(dst, i4)) = v8
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), 4)) = v9
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1)) = v10
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i1), 4)) = v11
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2)) = v12
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i2), 4)) = v13
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v14
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i3), 4)) = v15
+	goto l40
 
-l41:
+l44:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l42
+		goto l45
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -1383,119 +1404,105 @@ l41:
 	v11 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i1), 4))
 	v12 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2))
 	v13 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i2), 4))
-	v14 = p.decay
-	v15 = p.decay
+	v14 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3))
+	v15 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i3), 4))
 	v16 = p.decay
-	v17 = p.decay
-	v18 = p.decay
-	v19 = p.decay
-	v0 = v8*v14 + v0
-	v1 = v9*v15 + v1
+	v0 = v8*v16 + v0
+	v1 = v9*v16 + v1
 	v2 = v10*v16 + v2
-	v3 = v11*v17 + v3
-	v4 = v12*v18 + v4
-	v5 = v13*v19 + v5
+	v3 = v11*v16 + v3
+	v4 = v12*v16 + v4
+	v5 = v13*v16 + v5
+	v6 = v14*v16 + v6
+	v7 = v15*v16 + v7
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
 	v3 = v3 + float32(1.4551915e-11)
 	v4 = v4 + float32(1.4551915e-11)
 	v5 = v5 + float32(1.4551915e-11)
+	v6 = v6 + float32(1.4551915e-11)
+	v7 = v7 + float32(1.4551915e-11)
 	v0 = v0 - float32(1.4551915e-11)
 	v1 = v1 - float32(1.4551915e-11)
 	v2 = v2 - float32(1.4551915e-11)
 	v3 = v3 - float32(1.4551915e-11)
 	v4 = v4 - float32(1.4551915e-11)
 	v5 = v5 - float32(1.4551915e-11)
-	v14 = *(*float32)(unsafe.Add(first, i5))
-	v15 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), 4))
-	v16 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i1))
-	v17 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i1), 4))
-	v18 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i2))
-	v19 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i2), 4))
-	v0 = v14*float32(0.9) + v0
-	v1 = v15*float32(0.9) + v1
-	v2 = v16*float32(0.9) + v2
-	v3 = v17*float32(0.9) + v3
-	v4 = v18*float32(0.9) + v4
-	v5 = v19*float32(0.9) + v5
+	v6 = v6 - float32(1.4551915e-11)
+	v7 = v7 - float32(1.4551915e-11)
+	v16 = *(*float32)(unsafe.Add(first, i5))
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), 4))
+	v18 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i1))
+	v19 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i1), 4))
+	v20 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i2))
+	v21 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i2), 4))
+	v22 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i3))
+	v23 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i3), 4))
+	v0 = v16*float32(0.9) + v0
+	v1 = v17*float32(0.9) + v1
+	v2 = v18*float32(0.9) + v2
+	v3 = v19*float32(0.9) + v3
+	v4 = v20*float32(0.9) + v4
+	v5 = v21*float32(0.9) + v5
+	v6 = v22*float32(0.9) + v6
+	v7 = v23*float32(0.9) + v7
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
 	v3 = v3 + float32(1.4551915e-11)
 	v4 = v4 + float32(1.4551915e-11)
 	v5 = v5 + float32(1.4551915e-11)
+	v6 = v6 + float32(1.4551915e-11)
+	v7 = v7 + float32(1.4551915e-11)
 	v0 = v0 - float32(1.4551915e-11)
 	v1 = v1 - float32(1.4551915e-11)
 	v2 = v2 - float32(1.4551915e-11)
 	v3 = v3 - float32(1.4551915e-11)
 	v4 = v4 - float32(1.4551915e-11)
 	v5 = v5 - float32(1.4551915e-11)
+	v6 = v6 - float32(1.4551915e-11)
+	v7 = v7 - float32(1.4551915e-11)
 	*(*float32)(unsafe.Add(first, i5)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(first, i5), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i1)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i1), 4)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i2)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i2), 4)) = v5
-	v14 = p.rate
-	v15 = p.rate
+	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i3)) = v6
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i3), 4)) = v7
 	v16 = p.rate
-	v17 = p.rate
-	v18 = p.rate
-	v19 = p.rate
-	v8 = v0*v14 + v8
-	v9 = v1*v15 + v9
+	v8 = v0*v16 + v8
+	v9 = v1*v16 + v9
 	v10 = v2*v16 + v10
-	v11 = v3*v17 + v11
-	v12 = v4*v18 + v12
-	v13 = v5*v19 + v13
+	v11 = v3*v16 + v11
+	v12 = v4*v16 + v12
+	v13 = v5*v16 + v13
+	v14 = v6*v16 + v14
+	v15 = v7*v16 + v15
 	*(*float32)(unsafe.Add(dst, i4)) = v8
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), 4)) = v9
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1)) = v10
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i1), 4)) = v11
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2)) = v12
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i2), 4)) = v13
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3))
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i3), 4))
-	v2 = p.decay
-	v3 = p.decay
-	v6 = v0*v2 + v6
-	v7 = v1*v3 + v7
-	v6 = v6 + float32(1.4551915e-11)
-	v7 = v7 + float32(1.4551915e-11)
-	v6 = v6 - float32(1.4551915e-11)
-	v7 = v7 - float32(1.4551915e-11)
-	v2 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i3))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i3), 4))
-	v6 = v2*float32(0.9) + v6
-	v7 = v3*float32(0.9) + v7
-	v6 = v6 + float32(1.4551915e-11)
-	v7 = v7 + float32(1.4551915e-11)
-	v6 = v6 - float32(1.4551915e-11)
-	v7 = v7 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i3)) = v6
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i5), i3), 4)) = v7
-	v2 = p.rate
-	v3 = p.rate
-	v0 = v6*v2 + v0
-	v1 = v7*v3 + v1
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i3), 4)) = v1
-	goto l37
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v14
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i3), 4)) = v15
+	goto l40
 
-l42:
+l45:
 
-l37:
+l40:
 	i0 = i0 + 4
-	goto l33
+	goto l35
 
-l34:
+l36:
 
-l43:
+l46:
 	i1 = p.rows
 	i2 = i0 + 2
 	if i1 < i2 {
-		goto l44
+		goto l47
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -1506,8 +1513,15 @@ l43:
 	i2 = i2 + i3
 	v0 = *(*float32)(unsafe.Add(start, i2))
 	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), 4))
+	v2 = v0
+	v3 = v1
+	if i1 == 0 {
+		goto l48
+	}
 	v2 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), i1))
 	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i2), i1), 4))
+
+l48:
 	i1 = p.a.stride
 	i1 = i1 * 4
 	i2 = 0
@@ -1522,10 +1536,10 @@ l43:
 	i5 = i5 * 4
 	i6 = p.whole
 	if i6 < 1 {
-		goto l45
+		goto l49
 	}
 
-l46:
+l50:
 	v4 = *(*float32)(unsafe.Add(a, i2))
 	v5 = *(*float32)(unsafe.Add(b, i4))
 	v0 = v5*v4 + v0
@@ -1537,13 +1551,13 @@ l46:
 	i2 = i2 + i3
 	i4 = i4 + i5
 	if i6--; i6 != 0 {
-		goto l46
+		goto l50
 	}
 
-l45:
+l49:
 	i1 = p.epilogue
 	if i1 != 0 {
-		goto l48
+		goto l52
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -1556,12 +1570,12 @@ l45:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v3
-	goto l47
+	goto l51
 
-l48:
+l52:
 	i1 = p.epilogue
 	if i1 != 1 {
-		goto l49
+		goto l53
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -1590,48 +1604,44 @@ l48:
 	v9 = v1*float32(1.442695) + v9
 	v10 = v2*float32(1.442695) + v10
 	v11 = v3*float32(1.442695) + v11
-	v0 = v8*float32(-0.0013264727) + float32(0.009671513)
-	v1 = v9*float32(-0.0013264727) + float32(0.009671513)
-	v2 = v10*float32(-0.0013264727) + float32(0.009671513)
-	v3 = v11*float32(-0.0013264727) + float32(0.009671513)
-	v0 = v8*v0 + float32(-0.055507336)
-	v1 = v9*v1 + float32(-0.055507336)
-	v2 = v10*v2 + float32(-0.055507336)
-	v3 = v11*v3 + float32(-0.055507336)
-	v0 = v8*v0 + float32(0.24022242)
-	v1 = v9*v1 + float32(0.24022242)
-	v2 = v10*v2 + float32(0.24022242)
-	v3 = v11*v3 + float32(0.24022242)
-	v0 = v8*v0 + float32(-0.693147)
-	v1 = v9*v1 + float32(-0.693147)
-	v2 = v10*v2 + float32(-0.693147)
-	v3 = v11*v3 + float32(-0.693147)
-	v8 = v8*v0 + float32(1)
-	v9 = v9*v1 + float32(1)
-	v10 = v10*v2 + float32(1)
-	v11 = v11*v3 + float32(1)
 	v4 = math.Float32frombits(math.Float32bits(v4) << 23)
 	v5 = math.Float32frombits(math.Float32bits(v5) << 23)
 	v6 = math.Float32frombits(math.Float32bits(v6) << 23)
 	v7 = math.Float32frombits(math.Float32bits(v7) << 23)
-	v8 = v8*v4 + float32(1)
-	v9 = v9*v5 + float32(1)
-	v10 = v10*v6 + float32(1)
-	v11 = v11*v7 + float32(1)
-	v8 = float32(1) / v8
-	v9 = float32(1) / v9
-	v10 = float32(1) / v10
-	v11 = float32(1) / v11
-	*(*float32)(unsafe.Add(dst, i2)) = v8
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v9
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v10
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v11
-	goto l47
+	v0 = v8 - float32(8.677846)
+	v1 = v9 - float32(8.677846)
+	v2 = v10 - float32(8.677846)
+	v3 = v11 - float32(8.677846)
+	v0 = v0*v8 + float32(25.039127)
+	v1 = v1*v9 + float32(25.039127)
+	v2 = v2*v10 + float32(25.039127)
+	v3 = v3*v11 + float32(25.039127)
+	v12 = v8 + float32(8.677846)
+	v13 = v9 + float32(8.677846)
+	v14 = v10 + float32(8.677846)
+	v15 = v11 + float32(8.677846)
+	v12 = v12*v8 + float32(25.039127)
+	v13 = v13*v9 + float32(25.039127)
+	v14 = v14*v10 + float32(25.039127)
+	v15 = v15*v11 + float32(25.039127)
+	v0 = v0*v4 + v12
+	v1 = v1*v5 + v13
+	v2 = v2*v6 + v14
+	v3 = v3*v7 + v15
+	v12 = v12 / v0
+	v13 = v13 / v1
+	v14 = v14 / v2
+	v15 = v15 / v3
+	*(*float32)(unsafe.Add(dst, i2)) = v12
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v13
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v14
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v15
+	goto l51
 
-l49:
+l53:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l50
+		goto l54
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -1669,12 +1679,12 @@ l49:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v3
-	goto l47
+	goto l51
 
-l50:
+l54:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l51
+		goto l55
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -1698,13 +1708,10 @@ l50:
 	v6 = *(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1))
 	v7 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4))
 	v8 = p.decay
-	v9 = p.decay
-	v10 = p.decay
-	v11 = p.decay
 	v0 = v4*v8 + v0
-	v1 = v5*v9 + v1
-	v2 = v6*v10 + v2
-	v3 = v7*v11 + v3
+	v1 = v5*v8 + v1
+	v2 = v6*v8 + v2
+	v3 = v7*v8 + v3
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
@@ -1713,72 +1720,77 @@ l50:
 	v1 = v1 - float32(1.4551915e-11)
 	v2 = v2 - float32(1.4551915e-11)
 	v3 = v3 - float32(1.4551915e-11)
-	v4 = *(*float32)(unsafe.Add(first, i3))
-	v5 = *(*float32)(unsafe.Add(unsafe.Add(first, i3), 4))
-	v6 = *(*float32)(unsafe.Add(unsafe.Add(first, i3), i1))
-	v7 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i3), i1), 4))
-	v4 = v4*float32(0.9) + v0
-	v5 = v5*float32(0.9) + v1
-	v6 = v6*float32(0.9) + v2
-	v7 = v7*float32(0.9) + v3
-	v4 = v4 + float32(1.4551915e-11)
-	v5 = v5 + float32(1.4551915e-11)
-	v6 = v6 + float32(1.4551915e-11)
-	v7 = v7 + float32(1.4551915e-11)
-	v4 = v4 - float32(1.4551915e-11)
-	v5 = v5 - float32(1.4551915e-11)
-	v6 = v6 - float32(1.4551915e-11)
-	v7 = v7 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(first, i3)) = v4
-	*(*float32)(unsafe.Add(unsafe.Add(first, i3), 4)) = v5
-	*(*float32)(unsafe.Add(unsafe.Add(first, i3), i1)) = v6
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i3), i1), 4)) = v7
-	v8 = p.rate
-	v9 = p.rate
-	v10 = p.rate
-	v11 = p.rate
-	v4 = v4 * v8
-	v5 = v5 * v9
-	v6 = v6 * v10
-	v7 = v7 * v11
-	v8 = *(*float32)(unsafe.Add(second, i4))
-	v9 = *(*float32)(unsafe.Add(unsafe.Add(second, i4), 4))
-	v10 = *(*float32)(unsafe.Add(unsafe.Add(second, i4), i1))
-	v11 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i4), i1), 4))
+	v8 = *(*float32)(unsafe.Add(first, i3))
+	v9 = *(*float32)(unsafe.Add(unsafe.Add(first, i3), 4))
+	v10 = *(*float32)(unsafe.Add(unsafe.Add(first, i3), i1))
+	v11 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i3), i1), 4))
+	v8 = v8*float32(0.9) + v0
+	v9 = v9*float32(0.9) + v1
+	v10 = v10*float32(0.9) + v2
+	v11 = v11*float32(0.9) + v3
+	v8 = v8 + float32(1.4551915e-11)
+	v9 = v9 + float32(1.4551915e-11)
+	v10 = v10 + float32(1.4551915e-11)
+	v11 = v11 + float32(1.4551915e-11)
+	v8 = v8 - float32(1.4551915e-11)
+	v9 = v9 - float32(1.4551915e-11)
+	v10 = v10 - float32(1.4551915e-11)
+	v11 = v11 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(first, i3)) = v8
+	*(*float32)(unsafe.Add(unsafe.Add(first, i3), 4)) = v9
+	*(*float32)(unsafe.Add(unsafe.Add(first, i3), i1)) = v10
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i3), i1), 4)) = v11
+	v12 = p.rate
+	v8 = v8 * v12
+	v9 = v9 * v12
+	v10 = v10 * v12
+	v11 = v11 * v12
+	v12 = *(*float32)(unsafe.Add(second, i4))
+	v13 = *(*float32)(unsafe.Add(unsafe.Add(second, i4), 4))
+	v14 = *(*float32)(unsafe.Add(unsafe.Add(second, i4), i1))
+	v15 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i4), i1), 4))
 	v0 = v0*v0 + float32(1e-16)
 	v1 = v1*v1 + float32(1e-16)
 	v2 = v2*v2 + float32(1e-16)
 	v3 = v3*v3 + float32(1e-16)
-	v0 = v8*float32(0.999) + v0
-	v1 = v9*float32(0.999) + v1
-	v2 = v10*float32(0.999) + v2
-	v3 = v11*float32(0.999) + v3
+	v0 = v12*float32(0.999) + v0
+	v1 = v13*float32(0.999) + v1
+	v2 = v14*float32(0.999) + v2
+	v3 = v15*float32(0.999) + v3
 	*(*float32)(unsafe.Add(second, i4)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(second, i4), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(second, i4), i1)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i4), i1), 4)) = v3
-	v0 = 1 / float32(math.Sqrt(float64(v0)))
-	v1 = 1 / float32(math.Sqrt(float64(v1)))
-	v2 = 1 / float32(math.Sqrt(float64(v2)))
-	v3 = 1 / float32(math.Sqrt(float64(v3)))
-	v8 = *(*float32)(unsafe.Add(dst, i2))
-	v9 = *(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4))
-	v10 = *(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1))
-	v11 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4))
-	v8 = v4*v0 + v8
-	v9 = v5*v1 + v9
-	v10 = v6*v2 + v10
-	v11 = v7*v3 + v11
-	*(*float32)(unsafe.Add(dst, i2)) = v8
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v9
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v10
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v11
-	goto l47
+	v12 = 1 / float32(math.Sqrt(float64(v0)))
+	v13 = 1 / float32(math.Sqrt(float64(v1)))
+	v14 = 1 / float32(math.Sqrt(float64(v2)))
+	v15 = 1 / float32(math.Sqrt(float64(v3)))
+	v0 = v0 * v12
+	v1 = v1 * v13
+	v2 = v2 * v14
+	v3 = v3 * v15
+	v0 = v0*v12 + float32(-3)
+	v1 = v1*v13 + float32(-3)
+	v2 = v2*v14 + float32(-3)
+	v3 = v3*v15 + float32(-3)
+	v8 = v8 * v12
+	v9 = v9 * v13
+	v10 = v10 * v14
+	v11 = v11 * v15
+	v4 = v8*v0 + v4
+	v5 = v9*v1 + v5
+	v6 = v10*v2 + v6
+	v7 = v11*v3 + v7
+	*(*float32)(unsafe.Add(dst, i2)) = v4
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v5
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v6
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v7
+	goto l51
 
-l51:
+l55:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l52
+		goto l56
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -1797,13 +1809,10 @@ l51:
 	v6 = *(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1))
 	v7 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4))
 	v8 = p.decay
-	v9 = p.decay
-	v10 = p.decay
-	v11 = p.decay
 	v0 = v4*v8 + v0
-	v1 = v5*v9 + v1
-	v2 = v6*v10 + v2
-	v3 = v7*v11 + v3
+	v1 = v5*v8 + v1
+	v2 = v6*v8 + v2
+	v3 = v7*v8 + v3
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
@@ -1833,32 +1842,29 @@ l51:
 	*(*float32)(unsafe.Add(unsafe.Add(first, i3), i1)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i3), i1), 4)) = v3
 	v8 = p.rate
-	v9 = p.rate
-	v10 = p.rate
-	v11 = p.rate
 	v4 = v0*v8 + v4
-	v5 = v1*v9 + v5
-	v6 = v2*v10 + v6
-	v7 = v3*v11 + v7
+	v5 = v1*v8 + v5
+	v6 = v2*v8 + v6
+	v7 = v3*v8 + v7
 	*(*float32)(unsafe.Add(dst, i2)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v5
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v7
-	goto l47
+	goto l51
 
-l52:
+l56:
+
+l51:
+	i0 = i0 + 2
+	goto l46
 
 l47:
-	i0 = i0 + 2
-	goto l43
 
-l44:
-
-l53:
+l57:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l54
+		goto l58
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -1883,10 +1889,10 @@ l53:
 	i4 = i4 * 4
 	i5 = p.whole
 	if i5 < 1 {
-		goto l55
+		goto l59
 	}
 
-l56:
+l60:
 	v2 = *(*float32)(unsafe.Add(a, i1))
 	v3 = *(*float32)(unsafe.Add(b, i3))
 	v0 = v3*v2 + v0
@@ -1895,13 +1901,13 @@ l56:
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l56
+		goto l60
 	}
 
-l55:
+l59:
 	i1 = p.epilogue
 	if i1 != 0 {
-		goto l58
+		goto l62
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -1912,12 +1918,12 @@ l55:
 	i1 = i1 + i2
 	*(*float32)(unsafe.Add(dst, i1)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
-	goto l57
+	goto l61
 
-l58:
+l62:
 	i1 = p.epilogue
 	if i1 != 1 {
-		goto l59
+		goto l63
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -1936,30 +1942,28 @@ l58:
 	v5 = v3 - float32(1.2583039e+07)
 	v4 = v0*float32(1.442695) + v4
 	v5 = v1*float32(1.442695) + v5
-	v0 = v4*float32(-0.0013264727) + float32(0.009671513)
-	v1 = v5*float32(-0.0013264727) + float32(0.009671513)
-	v0 = v4*v0 + float32(-0.055507336)
-	v1 = v5*v1 + float32(-0.055507336)
-	v0 = v4*v0 + float32(0.24022242)
-	v1 = v5*v1 + float32(0.24022242)
-	v0 = v4*v0 + float32(-0.693147)
-	v1 = v5*v1 + float32(-0.693147)
-	v4 = v4*v0 + float32(1)
-	v5 = v5*v1 + float32(1)
 	v2 = math.Float32frombits(math.Float32bits(v2) << 23)
 	v3 = math.Float32frombits(math.Float32bits(v3) << 23)
-	v4 = v4*v2 + float32(1)
-	v5 = v5*v3 + float32(1)
-	v4 = float32(1) / v4
-	v5 = float32(1) / v5
-	*(*float32)(unsafe.Add(dst, i1)) = v4
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v5
-	goto l57
+	v0 = v4 - float32(8.677846)
+	v1 = v5 - float32(8.677846)
+	v0 = v0*v4 + float32(25.039127)
+	v1 = v1*v5 + float32(25.039127)
+	v6 = v4 + float32(8.677846)
+	v7 = v5 + float32(8.677846)
+	v6 = v6*v4 + float32(25.039127)
+	v7 = v7*v5 + float32(25.039127)
+	v0 = v0*v2 + v6
+	v1 = v1*v3 + v7
+	v6 = v6 / v0
+	v7 = v7 / v1
+	*(*float32)(unsafe.Add(dst, i1)) = v6
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v7
+	goto l61
 
-l59:
+l63:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l60
+		goto l64
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -1985,12 +1989,12 @@ l59:
 	v1 = v1 - float32(1.4551915e-11)
 	*(*float32)(unsafe.Add(dst, i1)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
-	goto l57
+	goto l61
 
-l60:
+l64:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l61
+		goto l65
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -2012,49 +2016,51 @@ l60:
 	v2 = *(*float32)(unsafe.Add(dst, i1))
 	v3 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4))
 	v4 = p.decay
-	v5 = p.decay
 	v0 = v2*v4 + v0
-	v1 = v3*v5 + v1
+	v1 = v3*v4 + v1
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v0 = v0 - float32(1.4551915e-11)
 	v1 = v1 - float32(1.4551915e-11)
-	v2 = *(*float32)(unsafe.Add(first, i2))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 4))
-	v2 = v2*float32(0.9) + v0
-	v3 = v3*float32(0.9) + v1
-	v2 = v2 + float32(1.4551915e-11)
-	v3 = v3 + float32(1.4551915e-11)
-	v2 = v2 - float32(1.4551915e-11)
-	v3 = v3 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(first, i2)) = v2
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 4)) = v3
-	v4 = p.rate
-	v5 = p.rate
-	v2 = v2 * v4
-	v3 = v3 * v5
-	v4 = *(*float32)(unsafe.Add(second, i3))
-	v5 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 4))
+	v4 = *(*float32)(unsafe.Add(first, i2))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 4))
+	v4 = v4*float32(0.9) + v0
+	v5 = v5*float32(0.9) + v1
+	v4 = v4 + float32(1.4551915e-11)
+	v5 = v5 + float32(1.4551915e-11)
+	v4 = v4 - float32(1.4551915e-11)
+	v5 = v5 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(first, i2)) = v4
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 4)) = v5
+	v6 = p.rate
+	v4 = v4 * v6
+	v5 = v5 * v6
+	v6 = *(*float32)(unsafe.Add(second, i3))
+	v7 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 4))
 	v0 = v0*v0 + float32(1e-16)
 	v1 = v1*v1 + float32(1e-16)
-	v0 = v4*float32(0.999) + v0
-	v1 = v5*float32(0.999) + v1
+	v0 = v6*float32(0.999) + v0
+	v1 = v7*float32(0.999) + v1
 	*(*float32)(unsafe.Add(second, i3)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 4)) = v1
-	v0 = 1 / float32(math.Sqrt(float64(v0)))
-	v1 = 1 / float32(math.Sqrt(float64(v1)))
-	v4 = *(*float32)(unsafe.Add(dst, i1))
-	v5 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4))
-	v4 = v2*v0 + v4
-	v5 = v3*v1 + v5
-	*(*float32)(unsafe.Add(dst, i1)) = v4
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v5
-	goto l57
+	v6 = 1 / float32(math.Sqrt(float64(v0)))
+	v7 = 1 / float32(math.Sqrt(float64(v1)))
+	v0 = v0 * v6
+	v1 = v1 * v7
+	v0 = v0*v6 + float32(-3)
+	v1 = v1*v7 + float32(-3)
+	v4 = v4 * v6
+	v5 = v5 * v7
+	v2 = v4*v0 + v2
+	v3 = v5*v1 + v3
+	*(*float32)(unsafe.Add(dst, i1)) = v2
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v3
+	goto l61
 
-l61:
+l65:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l62
+		goto l66
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -2071,9 +2077,8 @@ l61:
 	v2 = *(*float32)(unsafe.Add(dst, i1))
 	v3 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4))
 	v4 = p.decay
-	v5 = p.decay
 	v0 = v2*v4 + v0
-	v1 = v3*v5 + v1
+	v1 = v3*v4 + v1
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v0 = v0 - float32(1.4551915e-11)
@@ -2089,33 +2094,32 @@ l61:
 	*(*float32)(unsafe.Add(first, i2)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 4)) = v1
 	v4 = p.rate
-	v5 = p.rate
 	v2 = v0*v4 + v2
-	v3 = v1*v5 + v3
+	v3 = v1*v4 + v3
 	*(*float32)(unsafe.Add(dst, i1)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v3
+	goto l61
+
+l66:
+
+l61:
+	i0 = i0 + 1
 	goto l57
 
-l62:
+l58:
 
-l57:
-	i0 = i0 + 1
-	goto l53
-
-l54:
-
-l32:
+l34:
 	i0 = p.vectors
 	if i0 != 3 {
-		goto l63
+		goto l67
 	}
 	i0 = 0
 
-l64:
+l68:
 	i1 = p.rows
 	i2 = i0 + 3
 	if i1 < i2 {
-		goto l65
+		goto l69
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -2128,12 +2132,23 @@ l64:
 	v0 = *(*float32)(unsafe.Add(start, i3))
 	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), 4))
 	v2 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), 8))
+	v3 = v0
+	v4 = v1
+	v5 = v2
+	v6 = v0
+	v7 = v1
+	v8 = v2
+	if i1 == 0 {
+		goto l70
+	}
 	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), i1))
 	v4 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i1), 4))
 	v5 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i1), 8))
 	v6 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), i2))
 	v7 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i2), 4))
 	v8 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i2), 8))
+
+l70:
 	i1 = p.a.stride
 	i1 = i1 * 4
 	i2 = i1 * 2
@@ -2149,10 +2164,10 @@ l64:
 	i6 = i6 * 4
 	i7 = p.whole
 	if i7 < 1 {
-		goto l66
+		goto l71
 	}
 
-l67:
+l72:
 	v9 = *(*float32)(unsafe.Add(a, i3))
 	v10 = *(*float32)(unsafe.Add(b, i5))
 	v0 = v10*v9 + v0
@@ -2171,13 +2186,13 @@ l67:
 	i3 = i3 + i4
 	i5 = i5 + i6
 	if i7--; i7 != 0 {
-		goto l67
+		goto l72
 	}
 
-l66:
+l71:
 	i1 = p.epilogue
 	if i1 != 0 {
-		goto l69
+		goto l74
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -2196,12 +2211,12 @@ l66:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i2)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 4)) = v7
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 8)) = v8
-	goto l68
+	goto l73
 
-l69:
+l74:
 	i1 = p.epilogue
 	if i1 != 1 {
-		goto l70
+		goto l75
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -2216,133 +2231,124 @@ l69:
 	v2 = choose(float32(-30) < v2, v2, float32(-30))
 	v3 = choose(float32(-30) < v3, v3, float32(-30))
 	v4 = choose(float32(-30) < v4, v4, float32(-30))
-	v5 = choose(float32(-30) < v5, v5, float32(-30))
 	v0 = choose(v0 < float32(30), v0, float32(30))
 	v1 = choose(v1 < float32(30), v1, float32(30))
 	v2 = choose(v2 < float32(30), v2, float32(30))
 	v3 = choose(v3 < float32(30), v3, float32(30))
 	v4 = choose(v4 < float32(30), v4, float32(30))
-	v5 = choose(v5 < float32(30), v5, float32(30))
 	v9 = v0*float32(-1.442695) + float32(1.2583039e+07)
 	v10 = v1*float32(-1.442695) + float32(1.2583039e+07)
 	v11 = v2*float32(-1.442695) + float32(1.2583039e+07)
 	v12 = v3*float32(-1.442695) + float32(1.2583039e+07)
 	v13 = v4*float32(-1.442695) + float32(1.2583039e+07)
-	v14 = v5*float32(-1.442695) + float32(1.2583039e+07)
-	v15 = v9 - float32(1.2583039e+07)
-	v16 = v10 - float32(1.2583039e+07)
-	v17 = v11 - float32(1.2583039e+07)
-	v18 = v12 - float32(1.2583039e+07)
-	v19 = v13 - float32(1.2583039e+07)
-	v20 = v14 - float32(1.2583039e+07)
-	v15 = v0*float32(1.442695) + v15
-	v16 = v1*float32(1.442695) + v16
-	v17 = v2*float32(1.442695) + v17
-	v18 = v3*float32(1.442695) + v18
-	v19 = v4*float32(1.442695) + v19
-	v20 = v5*float32(1.442695) + v20
-	v0 = v15*float32(-0.0013264727) + float32(0.009671513)
-	v1 = v16*float32(-0.0013264727) + float32(0.009671513)
-	v2 = v17*float32(-0.0013264727) + float32(0.009671513)
-	v3 = v18*float32(-0.0013264727) + float32(0.009671513)
-	v4 = v19*float32(-0.0013264727) + float32(0.009671513)
-	v5 = v20*float32(-0.0013264727) + float32(0.009671513)
-	v0 = v15*v0 + float32(-0.055507336)
-	v1 = v16*v1 + float32(-0.055507336)
-	v2 = v17*v2 + float32(-0.055507336)
-	v3 = v18*v3 + float32(-0.055507336)
-	v4 = v19*v4 + float32(-0.055507336)
-	v5 = v20*v5 + float32(-0.055507336)
-	v0 = v15*v0 + float32(0.24022242)
-	v1 = v16*v1 + float32(0.24022242)
-	v2 = v17*v2 + float32(0.24022242)
-	v3 = v18*v3 + float32(0.24022242)
-	v4 = v19*v4 + float32(0.24022242)
-	v5 = v20*v5 + float32(0.24022242)
-	v0 = v15*v0 + float32(-0.693147)
-	v1 = v16*v1 + float32(-0.693147)
-	v2 = v17*v2 + float32(-0.693147)
-	v3 = v18*v3 + float32(-0.693147)
-	v4 = v19*v4 + float32(-0.693147)
-	v5 = v20*v5 + float32(-0.693147)
-	v15 = v15*v0 + float32(1)
-	v16 = v16*v1 + float32(1)
-	v17 = v17*v2 + float32(1)
-	v18 = v18*v3 + float32(1)
-	v19 = v19*v4 + float32(1)
-	v20 = v20*v5 + float32(1)
+	v14 = v9 - float32(1.2583039e+07)
+	v15 = v10 - float32(1.2583039e+07)
+	v16 = v11 - float32(1.2583039e+07)
+	v17 = v12 - float32(1.2583039e+07)
+	v18 = v13 - float32(1.2583039e+07)
+	v14 = v0*float32(1.442695) + v14
+	v15 = v1*float32(1.442695) + v15
+	v16 = v2*float32(1.442695) + v16
+	v17 = v3*float32(1.442695) + v17
+	v18 = v4*float32(1.442695) + v18
 	v9 = math.Float32frombits(math.Float32bits(v9) << 23)
 	v10 = math.Float32frombits(math.Float32bits(v10) << 23)
 	v11 = math.Float32frombits(math.Float32bits(v11) << 23)
 	v12 = math.Float32frombits(math.Float32bits(v12) << 23)
 	v13 = math.Float32frombits(math.Float32bits(v13) << 23)
-	v14 = math.Float32frombits(math.Float32bits(v14) << 23)
-	v15 = v15*v9 + float32(1)
-	v16 = v16*v10 + float32(1)
-	v17 = v17*v11 + float32(1)
-	v18 = v18*v12 + float32(1)
-	v19 = v19*v13 + float32(1)
-	v20 = v20*v14 + float32(1)
-	v15 = float32(1) / v15
-	v16 = float32(1) / v16
-	v17 = float32(1) / v17
-	v18 = float32(1) / v18
-	v19 = float32(1) / v19
-	v20 = float32(1) / v20
-	*(*float32)(unsafe.Add(dst, i3)) = v15
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 4)) = v16
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 8)) = v17
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i1)) = v18
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 4)) = v19
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 8)) = v20
+	v0 = v14 - float32(8.677846)
+	v1 = v15 - float32(8.677846)
+	v2 = v16 - float32(8.677846)
+	v3 = v17 - float32(8.677846)
+	v4 = v18 - float32(8.677846)
+	v0 = v0*v14 + float32(25.039127)
+	v1 = v1*v15 + float32(25.039127)
+	v2 = v2*v16 + float32(25.039127)
+	v3 = v3*v17 + float32(25.039127)
+	v4 = v4*v18 + float32(25.039127)
+	v19 = v14 + float32(8.677846)
+	v20 = v15 + float32(8.677846)
+	v21 = v16 + float32(8.677846)
+	v22 = v17 + float32(8.677846)
+	v23 = v18 + float32(8.677846)
+	v19 = v19*v14 + float32(25.039127)
+	v20 = v20*v15 + float32(25.039127)
+	v21 = v21*v16 + float32(25.039127)
+	v22 = v22*v17 + float32(25.039127)
+	v23 = v23*v18 + float32(25.039127)
+	v0 = v0*v9 + v19
+	v1 = v1*v10 + v20
+	v2 = v2*v11 + v21
+	v3 = v3*v12 + v22
+	v4 = v4*v13 + v23
+	v19 = v19 / v0
+	v20 = v20 / v1
+	v21 = v21 / v2
+	v22 = v22 / v3
+	v23 = v23 / v4
+	*(*float32)(unsafe.Add(dst, i3)) = v19
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 4)) = v20
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 8)) = v21
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i1)) = v22
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 4)) = v23
+	v5 = choose(float32(-30) < v5, v5, float32(-30))
 	v6 = choose(float32(-30) < v6, v6, float32(-30))
 	v7 = choose(float32(-30) < v7, v7, float32(-30))
 	v8 = choose(float32(-30) < v8, v8, float32(-30))
+	v5 = choose(v5 < float32(30), v5, float32(30))
 	v6 = choose(v6 < float32(30), v6, float32(30))
 	v7 = choose(v7 < float32(30), v7, float32(30))
 	v8 = choose(v8 < float32(30), v8, float32(30))
-	v0 = v6*float32(-1.442695) + float32(1.2583039e+07)
-	v1 = v7*float32(-1.442695) + float32(1.2583039e+07)
-	v2 = v8*float32(-1.442695) + float32(1.2583039e+07)
-	v3 = v0 - float32(1.2583039e+07)
-	v4 = v1 - float32(1.2583039e+07)
-	v5 = v2 - float32(1.2583039e+07)
-	v3 = v6*float32(1.442695) + v3
-	v4 = v7*float32(1.442695) + v4
-	v5 = v8*float32(1.442695) + v5
-	v6 = v3*float32(-0.0013264727) + float32(0.009671513)
-	v7 = v4*float32(-0.0013264727) + float32(0.009671513)
-	v8 = v5*float32(-0.0013264727) + float32(0.009671513)
-	v6 = v3*v6 + float32(-0.055507336)
-	v7 = v4*v7 + float32(-0.055507336)
-	v8 = v5*v8 + float32(-0.055507336)
-	v6 = v3*v6 + float32(0.24022242)
-	v7 = v4*v7 + float32(0.24022242)
-	v8 = v5*v8 + float32(0.24022242)
-	v6 = v3*v6 + float32(-0.693147)
-	v7 = v4*v7 + float32(-0.693147)
-	v8 = v5*v8 + float32(-0.693147)
-	v3 = v3*v6 + float32(1)
-	v4 = v4*v7 + float32(1)
-	v5 = v5*v8 + float32(1)
+	v0 = v5*float32(-1.442695) + float32(1.2583039e+07)
+	v1 = v6*float32(-1.442695) + float32(1.2583039e+07)
+	v2 = v7*float32(-1.442695) + float32(1.2583039e+07)
+	v3 = v8*float32(-1.442695) + float32(1.2583039e+07)
+	v4 = v0 - float32(1.2583039e+07)
+	v9 = v1 - float32(1.2583039e+07)
+	v10 = v2 - float32(1.2583039e+07)
+	v11 = v3 - float32(1.2583039e+07)
+	v4 = v5*float32(1.442695) + v4
+	v9 = v6*float32(1.442695) + v9
+	v10 = v7*float32(1.442695) + v10
+	v11 = v8*float32(1.442695) + v11
 	v0 = math.Float32frombits(math.Float32bits(v0) << 23)
 	v1 = math.Float32frombits(math.Float32bits(v1) << 23)
 	v2 = math.Float32frombits(math.Float32bits(v2) << 23)
-	v3 = v3*v0 + float32(1)
-	v4 = v4*v1 + float32(1)
-	v5 = v5*v2 + float32(1)
-	v3 = float32(1) / v3
-	v4 = float32(1) / v4
-	v5 = float32(1) / v5
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i2)) = v3
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 4)) = v4
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 8)) = v5
-	goto l68
+	v3 = math.Float32frombits(math.Float32bits(v3) << 23)
+	v5 = v4 - float32(8.677846)
+	v6 = v9 - float32(8.677846)
+	v7 = v10 - float32(8.677846)
+	v8 = v11 - float32(8.677846)
+	v5 = v5*v4 + float32(25.039127)
+	v6 = v6*v9 + float32(25.039127)
+	v7 = v7*v10 + float32(25.039127)
+	v8 = v8*v11 + float32(25.039127)
+	v12 = v4 + float32(8.677846)
+	v13 = v9 + float32(8.677846)
+	v14 = v10 + float32(8.677846)
+	v15 = v11 + float32(8.677846)
+	v12 = v12*v4 + float32(25.039127)
+	v13 = v13*v9 + float32(25.039127)
+	v14 = v14*v10 + float32(25.039127)
+	v15 = v15*v11 + float32(25.039127)
+	v5 = v5*v0 + v12
+	v6 = v6*v1 + v13
+	v7 = v7*v2 + v14
+	v8 = v8*v3 + v15
+	v12 = v12 / v5
+	v13 = v13 / v6
+	v14 = v14 / v7
+	v15 = v15 / v8
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 8)) = v12
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i2)) = v13
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 4)) = v14
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 8)) = v15
+	goto l73
 
-l70:
+l75:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l71
+		goto l76
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -2362,61 +2368,61 @@ l70:
 	v11 = *(*float32)(unsafe.Add(unsafe.Add(first, i4), 8))
 	v12 = *(*float32)(unsafe.Add(unsafe.Add(first, i4), i1))
 	v13 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i1), 4))
-	v14 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i1), 8))
 	v0 = v0 * v9
 	v1 = v1 * v10
 	v2 = v2 * v11
 	v3 = v3 * v12
 	v4 = v4 * v13
-	v5 = v5 * v14
 	v9 = float32(1) - v9
 	v10 = float32(1) - v10
 	v11 = float32(1) - v11
 	v12 = float32(1) - v12
 	v13 = float32(1) - v13
-	v14 = float32(1) - v14
 	v0 = v0*v9 + float32(1.4551915e-11)
 	v1 = v1*v10 + float32(1.4551915e-11)
 	v2 = v2*v11 + float32(1.4551915e-11)
 	v3 = v3*v12 + float32(1.4551915e-11)
 	v4 = v4*v13 + float32(1.4551915e-11)
-	v5 = v5*v14 + float32(1.4551915e-11)
 	v0 = v0 - float32(1.4551915e-11)
 	v1 = v1 - float32(1.4551915e-11)
 	v2 = v2 - float32(1.4551915e-11)
 	v3 = v3 - float32(1.4551915e-11)
 	v4 = v4 - float32(1.4551915e-11)
-	v5 = v5 - float32(1.4551915e-11)
 	*(*float32)(unsafe.Add(dst, i3)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 8)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i1)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 4)) = v4
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 8)) = v5
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(first, i4), i2))
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i2), 4))
-	v2 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i2), 8))
-	v6 = v6 * v0
-	v7 = v7 * v1
-	v8 = v8 * v2
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i1), 8))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(first, i4), i2))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i2), 4))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i2), 8))
+	v5 = v5 * v0
+	v6 = v6 * v1
+	v7 = v7 * v2
+	v8 = v8 * v3
 	v0 = float32(1) - v0
 	v1 = float32(1) - v1
 	v2 = float32(1) - v2
-	v6 = v6*v0 + float32(1.4551915e-11)
-	v7 = v7*v1 + float32(1.4551915e-11)
-	v8 = v8*v2 + float32(1.4551915e-11)
+	v3 = float32(1) - v3
+	v5 = v5*v0 + float32(1.4551915e-11)
+	v6 = v6*v1 + float32(1.4551915e-11)
+	v7 = v7*v2 + float32(1.4551915e-11)
+	v8 = v8*v3 + float32(1.4551915e-11)
+	v5 = v5 - float32(1.4551915e-11)
 	v6 = v6 - float32(1.4551915e-11)
 	v7 = v7 - float32(1.4551915e-11)
 	v8 = v8 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 8)) = v5
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i2)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 4)) = v7
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 8)) = v8
-	goto l68
+	goto l73
 
-l71:
+l76:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l72
+		goto l77
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -2441,187 +2447,191 @@ l71:
 	v11 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), 8))
 	v12 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), i1))
 	v13 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 4))
-	v14 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 8))
-	v15 = p.decay
-	v16 = p.decay
-	v17 = p.decay
-	v18 = p.decay
-	v19 = p.decay
-	v20 = p.decay
-	v0 = v9*v15 + v0
-	v1 = v10*v16 + v1
-	v2 = v11*v17 + v2
-	v3 = v12*v18 + v3
-	v4 = v13*v19 + v4
-	v5 = v14*v20 + v5
+	v14 = p.decay
+	v0 = v9*v14 + v0
+	v1 = v10*v14 + v1
+	v2 = v11*v14 + v2
+	v3 = v12*v14 + v3
+	v4 = v13*v14 + v4
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
 	v3 = v3 + float32(1.4551915e-11)
 	v4 = v4 + float32(1.4551915e-11)
-	v5 = v5 + float32(1.4551915e-11)
 	v0 = v0 - float32(1.4551915e-11)
 	v1 = v1 - float32(1.4551915e-11)
 	v2 = v2 - float32(1.4551915e-11)
 	v3 = v3 - float32(1.4551915e-11)
 	v4 = v4 - float32(1.4551915e-11)
-	v5 = v5 - float32(1.4551915e-11)
-	v9 = *(*float32)(unsafe.Add(first, i4))
-	v10 = *(*float32)(unsafe.Add(unsafe.Add(first, i4), 4))
-	v11 = *(*float32)(unsafe.Add(unsafe.Add(first, i4), 8))
-	v12 = *(*float32)(unsafe.Add(unsafe.Add(first, i4), i1))
-	v13 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i1), 4))
-	v14 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i1), 8))
-	v9 = v9*float32(0.9) + v0
-	v10 = v10*float32(0.9) + v1
-	v11 = v11*float32(0.9) + v2
-	v12 = v12*float32(0.9) + v3
-	v13 = v13*float32(0.9) + v4
-	v14 = v14*float32(0.9) + v5
-	v9 = v9 + float32(1.4551915e-11)
-	v10 = v10 + float32(1.4551915e-11)
-	v11 = v11 + float32(1.4551915e-11)
-	v12 = v12 + float32(1.4551915e-11)
-	v13 = v13 + float32(1.4551915e-11)
+	v14 = *(*float32)(unsafe.Add(first, i4))
+	v15 = *(*float32)(unsafe.Add(unsafe.Add(first, i4), 4))
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(first, i4), 8))
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(first, i4), i1))
+	v18 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i1), 4))
+	v14 = v14*float32(0.9) + v0
+	v15 = v15*float32(0.9) + v1
+	v16 = v16*float32(0.9) + v2
+	v17 = v17*float32(0.9) + v3
+	v18 = v18*float32(0.9) + v4
 	v14 = v14 + float32(1.4551915e-11)
-	v9 = v9 - float32(1.4551915e-11)
-	v10 = v10 - float32(1.4551915e-11)
-	v11 = v11 - float32(1.4551915e-11)
-	v12 = v12 - float32(1.4551915e-11)
-	v13 = v13 - float32(1.4551915e-11)
+	v15 = v15 + float32(1.4551915e-11)
+	v16 = v16 + float32(1.4551915e-11)
+	v17 = v17 + float32(1.4551915e-11)
+	v18 = v18 + float32(1.4551915e-11)
 	v14 = v14 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(first, i4)) = v9
-	*(*float32)(unsafe.Add(unsafe.Add(first, i4), 4)) = v10
-	*(*float32)(unsafe.Add(unsafe.Add(first, i4), 8)) = v11
-	*(*float32)(unsafe.Add(unsafe.Add(first, i4), i1)) = v12
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i1), 4)) = v13
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i1), 8)) = v14
-	v15 = p.rate
-	v16 = p.rate
-	v17 = p.rate
-	v18 = p.rate
+	v15 = v15 - float32(1.4551915e-11)
+	v16 = v16 - float32(1.4551915e-11)
+	v17 = v17 - float32(1.4551915e-11)
+	v18 = v18 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(first, i4)) = v14
+	*(*float32)(unsafe.Add(unsafe.Add(first, i4), 4)) = v15
+	*(*float32)(unsafe.Add(unsafe.Add(first, i4), 8)) = v16
+	*(*float32)(unsafe.Add(unsafe.Add(first, i4), i1)) = v17
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i1), 4)) = v18
 	v19 = p.rate
-	v20 = p.rate
-	v9 = v9 * v15
-	v10 = v10 * v16
-	v11 = v11 * v17
-	v12 = v12 * v18
-	v13 = v13 * v19
-	v14 = v14 * v20
-	v15 = *(*float32)(unsafe.Add(second, i5))
-	v16 = *(*float32)(unsafe.Add(unsafe.Add(second, i5), 4))
-	v17 = *(*float32)(unsafe.Add(unsafe.Add(second, i5), 8))
-	v18 = *(*float32)(unsafe.Add(unsafe.Add(second, i5), i1))
-	v19 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i5), i1), 4))
-	v20 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i5), i1), 8))
+	v14 = v14 * v19
+	v15 = v15 * v19
+	v16 = v16 * v19
+	v17 = v17 * v19
+	v18 = v18 * v19
+	v19 = *(*float32)(unsafe.Add(second, i5))
+	v20 = *(*float32)(unsafe.Add(unsafe.Add(second, i5), 4))
+	v21 = *(*float32)(unsafe.Add(unsafe.Add(second, i5), 8))
+	v22 = *(*float32)(unsafe.Add(unsafe.Add(second, i5), i1))
+	v23 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i5), i1), 4))
 	v0 = v0*v0 + float32(1e-16)
 	v1 = v1*v1 + float32(1e-16)
 	v2 = v2*v2 + float32(1e-16)
 	v3 = v3*v3 + float32(1e-16)
 	v4 = v4*v4 + float32(1e-16)
-	v5 = v5*v5 + float32(1e-16)
-	v0 = v15*float32(0.999) + v0
-	v1 = v16*float32(0.999) + v1
-	v2 = v17*float32(0.999) + v2
-	v3 = v18*float32(0.999) + v3
-	v4 = v19*float32(0.999) + v4
-	v5 = v20*float32(0.999) + v5
+	v0 = v19*float32(0.999) + v0
+	v1 = v20*float32(0.999) + v1
+	v2 = v21*float32(0.999) + v2
+	v3 = v22*float32(0.999) + v3
+	v4 = v23*float32(0.999) + v4
 	*(*float32)(unsafe.Add(second, i5)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(second, i5), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(second, i5), 8)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(second, i5), i1)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i5), i1), 4)) = v4
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i5), i1), 8)) = v5
-	v0 = 1 / float32(math.Sqrt(float64(v0)))
-	v1 = 1 / float32(math.Sqrt(float64(v1)))
-	v2 = 1 / float32(math.Sqrt(float64(v2)))
-	v3 = 1 / float32(math.Sqrt(float64(v3)))
-	v4 = 1 / float32(math.Sqrt(float64(v4)))
-	v5 = 1 / float32(math.Sqrt(float64(v5)))
-	v15 = *(*float32)(unsafe.Add(dst, i3))
-	v16 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), 4))
-	v17 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), 8))
-	v18 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), i1))
-	v19 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 4))
-	v20 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 8))
-	v15 = v9*v0 + v15
-	v16 = v10*v1 + v16
-	v17 = v11*v2 + v17
-	v18 = v12*v3 + v18
-	v19 = v13*v4 + v19
-	v20 = v14*v5 + v20
-	*(*float32)(unsafe.Add(dst, i3)) = v15
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 4)) = v16
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 8)) = v17
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i1)) = v18
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 4)) = v19
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 8)) = v20
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), i2))
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 4))
-	v2 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 8))
-	v3 = p.decay
+	v19 = 1 / float32(math.Sqrt(float64(v0)))
+	v20 = 1 / float32(math.Sqrt(float64(v1)))
+	v21 = 1 / float32(math.Sqrt(float64(v2)))
+	v22 = 1 / float32(math.Sqrt(float64(v3)))
+	v23 = 1 / float32(math.Sqrt(float64(v4)))
+	v0 = v0 * v19
+	v1 = v1 * v20
+	v2 = v2 * v21
+	v3 = v3 * v22
+	v4 = v4 * v23
+	v0 = v0*v19 + float32(-3)
+	v1 = v1*v20 + float32(-3)
+	v2 = v2*v21 + float32(-3)
+	v3 = v3*v22 + float32(-3)
+	v4 = v4*v23 + float32(-3)
+	v14 = v14 * v19
+	v15 = v15 * v20
+	v16 = v16 * v21
+	v17 = v17 * v22
+	v18 = v18 * v23
+	v9 = v14*v0 + v9
+	v10 = v15*v1 + v10
+	v11 = v16*v2 + v11
+	v12 = v17*v3 + v12
+	v13 = v18*v4 + v13
+	*(*float32)(unsafe.Add(dst, i3)) = v9
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 4)) = v10
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 8)) = v11
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i1)) = v12
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 4)) = v13
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 8))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), i2))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 4))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 8))
 	v4 = p.decay
-	v5 = p.decay
-	v6 = v0*v3 + v6
-	v7 = v1*v4 + v7
-	v8 = v2*v5 + v8
+	v5 = v0*v4 + v5
+	v6 = v1*v4 + v6
+	v7 = v2*v4 + v7
+	v8 = v3*v4 + v8
+	v5 = v5 + float32(1.4551915e-11)
 	v6 = v6 + float32(1.4551915e-11)
 	v7 = v7 + float32(1.4551915e-11)
 	v8 = v8 + float32(1.4551915e-11)
+	v5 = v5 - float32(1.4551915e-11)
 	v6 = v6 - float32(1.4551915e-11)
 	v7 = v7 - float32(1.4551915e-11)
 	v8 = v8 - float32(1.4551915e-11)
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(first, i4), i2))
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i2), 4))
-	v2 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i2), 8))
-	v0 = v0*float32(0.9) + v6
-	v1 = v1*float32(0.9) + v7
-	v2 = v2*float32(0.9) + v8
-	v0 = v0 + float32(1.4551915e-11)
-	v1 = v1 + float32(1.4551915e-11)
-	v2 = v2 + float32(1.4551915e-11)
-	v0 = v0 - float32(1.4551915e-11)
-	v1 = v1 - float32(1.4551915e-11)
-	v2 = v2 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(unsafe.Add(first, i4), i2)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i2), 4)) = v1
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i2), 8)) = v2
-	v3 = p.rate
-	v4 = p.rate
-	v5 = p.rate
-	v0 = v0 * v3
-	v1 = v1 * v4
-	v2 = v2 * v5
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(second, i5), i2))
-	v4 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i5), i2), 4))
-	v5 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i5), i2), 8))
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i1), 8))
+	v9 = *(*float32)(unsafe.Add(unsafe.Add(first, i4), i2))
+	v10 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i2), 4))
+	v11 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i2), 8))
+	v4 = v4*float32(0.9) + v5
+	v9 = v9*float32(0.9) + v6
+	v10 = v10*float32(0.9) + v7
+	v11 = v11*float32(0.9) + v8
+	v4 = v4 + float32(1.4551915e-11)
+	v9 = v9 + float32(1.4551915e-11)
+	v10 = v10 + float32(1.4551915e-11)
+	v11 = v11 + float32(1.4551915e-11)
+	v4 = v4 - float32(1.4551915e-11)
+	v9 = v9 - float32(1.4551915e-11)
+	v10 = v10 - float32(1.4551915e-11)
+	v11 = v11 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i1), 8)) = v4
+	*(*float32)(unsafe.Add(unsafe.Add(first, i4), i2)) = v9
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i2), 4)) = v10
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i2), 8)) = v11
+	v12 = p.rate
+	v4 = v4 * v12
+	v9 = v9 * v12
+	v10 = v10 * v12
+	v11 = v11 * v12
+	v12 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i5), i1), 8))
+	v13 = *(*float32)(unsafe.Add(unsafe.Add(second, i5), i2))
+	v14 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i5), i2), 4))
+	v15 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i5), i2), 8))
+	v5 = v5*v5 + float32(1e-16)
 	v6 = v6*v6 + float32(1e-16)
 	v7 = v7*v7 + float32(1e-16)
 	v8 = v8*v8 + float32(1e-16)
-	v6 = v3*float32(0.999) + v6
-	v7 = v4*float32(0.999) + v7
-	v8 = v5*float32(0.999) + v8
+	v5 = v12*float32(0.999) + v5
+	v6 = v13*float32(0.999) + v6
+	v7 = v14*float32(0.999) + v7
+	v8 = v15*float32(0.999) + v8
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i5), i1), 8)) = v5
 	*(*float32)(unsafe.Add(unsafe.Add(second, i5), i2)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i5), i2), 4)) = v7
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i5), i2), 8)) = v8
-	v6 = 1 / float32(math.Sqrt(float64(v6)))
-	v7 = 1 / float32(math.Sqrt(float64(v7)))
-	v8 = 1 / float32(math.Sqrt(float64(v8)))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), i2))
-	v4 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 4))
-	v5 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 8))
-	v3 = v0*v6 + v3
-	v4 = v1*v7 + v4
-	v5 = v2*v8 + v5
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i2)) = v3
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 4)) = v4
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 8)) = v5
-	goto l68
+	v12 = 1 / float32(math.Sqrt(float64(v5)))
+	v13 = 1 / float32(math.Sqrt(float64(v6)))
+	v14 = 1 / float32(math.Sqrt(float64(v7)))
+	v15 = 1 / float32(math.Sqrt(float64(v8)))
+	v5 = v5 * v12
+	v6 = v6 * v13
+	v7 = v7 * v14
+	v8 = v8 * v15
+	v5 = v5*v12 + float32(-3)
+	v6 = v6*v13 + float32(-3)
+	v7 = v7*v14 + float32(-3)
+	v8 = v8*v15 + float32(-3)
+	v4 = v4 * v12
+	v9 = v9 * v13
+	v10 = v10 * v14
+	v11 = v11 * v15
+	v0 = v4*v5 + v0
+	v1 = v9*v6 + v1
+	v2 = v10*v7 + v2
+	v3 = v11*v8 + v3
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 8)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i2)) = v1
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 4)) = v2
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 8)) = v3
+	goto l73
 
-l72:
+l77:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l73
+		goto l78
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -2641,133 +2651,119 @@ l72:
 	v11 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), 8))
 	v12 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), i1))
 	v13 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 4))
-	v14 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 8))
-	v15 = p.decay
-	v16 = p.decay
-	v17 = p.decay
-	v18 = p.decay
-	v19 = p.decay
-	v20 = p.decay
-	v0 = v9*v15 + v0
-	v1 = v10*v16 + v1
-	v2 = v11*v17 + v2
-	v3 = v12*v18 + v3
-	v4 = v13*v19 + v4
-	v5 = v14*v20 + v5
+	v14 = p.decay
+	v0 = v9*v14 + v0
+	v1 = v10*v14 + v1
+	v2 = v11*v14 + v2
+	v3 = v12*v14 + v3
+	v4 = v13*v14 + v4
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
 	v3 = v3 + float32(1.4551915e-11)
 	v4 = v4 + float32(1.4551915e-11)
-	v5 = v5 + float32(1.4551915e-11)
 	v0 = v0 - float32(1.4551915e-11)
 	v1 = v1 - float32(1.4551915e-11)
 	v2 = v2 - float32(1.4551915e-11)
 	v3 = v3 - float32(1.4551915e-11)
 	v4 = v4 - float32(1.4551915e-11)
-	v5 = v5 - float32(1.4551915e-11)
-	v15 = *(*float32)(unsafe.Add(first, i4))
-	v16 = *(*float32)(unsafe.Add(unsafe.Add(first, i4), 4))
-	v17 = *(*float32)(unsafe.Add(unsafe.Add(first, i4), 8))
-	v18 = *(*float32)(unsafe.Add(unsafe.Add(first, i4), i1))
-	v19 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i1), 4))
-	v20 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i1), 8))
-	v0 = v15*float32(0.9) + v0
-	v1 = v16*float32(0.9) + v1
-	v2 = v17*float32(0.9) + v2
-	v3 = v18*float32(0.9) + v3
-	v4 = v19*float32(0.9) + v4
-	v5 = v20*float32(0.9) + v5
+	v14 = *(*float32)(unsafe.Add(first, i4))
+	v15 = *(*float32)(unsafe.Add(unsafe.Add(first, i4), 4))
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(first, i4), 8))
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(first, i4), i1))
+	v18 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i1), 4))
+	v0 = v14*float32(0.9) + v0
+	v1 = v15*float32(0.9) + v1
+	v2 = v16*float32(0.9) + v2
+	v3 = v17*float32(0.9) + v3
+	v4 = v18*float32(0.9) + v4
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
 	v3 = v3 + float32(1.4551915e-11)
 	v4 = v4 + float32(1.4551915e-11)
-	v5 = v5 + float32(1.4551915e-11)
 	v0 = v0 - float32(1.4551915e-11)
 	v1 = v1 - float32(1.4551915e-11)
 	v2 = v2 - float32(1.4551915e-11)
 	v3 = v3 - float32(1.4551915e-11)
 	v4 = v4 - float32(1.4551915e-11)
-	v5 = v5 - float32(1.4551915e-11)
 	*(*float32)(unsafe.Add(first, i4)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(first, i4), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(first, i4), 8)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(first, i4), i1)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i1), 4)) = v4
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i1), 8)) = v5
-	v15 = p.rate
-	v16 = p.rate
-	v17 = p.rate
-	v18 = p.rate
-	v19 = p.rate
-	v20 = p.rate
-	v9 = v0*v15 + v9
-	v10 = v1*v16 + v10
-	v11 = v2*v17 + v11
-	v12 = v3*v18 + v12
-	v13 = v4*v19 + v13
-	v14 = v5*v20 + v14
+	v14 = p.rate
+	v9 = v0*v14 + v9
+	v10 = v1*v14 + v10
+	v11 = v2*v14 + v11
+	v12 = v3*v14 + v12
+	v13 = v4*v14 + v13
 	*(*float32)(unsafe.Add(dst, i3)) = v9
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 4)) = v10
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 8)) = v11
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i1)) = v12
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 4)) = v13
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 8)) = v14
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), i2))
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 4))
-	v2 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 8))
-	v3 = p.decay
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 8))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), i2))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 4))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 8))
 	v4 = p.decay
-	v5 = p.decay
-	v6 = v0*v3 + v6
-	v7 = v1*v4 + v7
-	v8 = v2*v5 + v8
+	v5 = v0*v4 + v5
+	v6 = v1*v4 + v6
+	v7 = v2*v4 + v7
+	v8 = v3*v4 + v8
+	v5 = v5 + float32(1.4551915e-11)
 	v6 = v6 + float32(1.4551915e-11)
 	v7 = v7 + float32(1.4551915e-11)
 	v8 = v8 + float32(1.4551915e-11)
+	v5 = v5 - float32(1.4551915e-11)
 	v6 = v6 - float32(1.4551915e-11)
 	v7 = v7 - float32(1.4551915e-11)
 	v8 = v8 - float32(1.4551915e-11)
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(first, i4), i2))
-	v4 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i2), 4))
-	v5 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i2), 8))
-	v6 = v3*float32(0.9) + v6
-	v7 = v4*float32(0.9) + v7
-	v8 = v5*float32(0.9) + v8
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i1), 8))
+	v9 = *(*float32)(unsafe.Add(unsafe.Add(first, i4), i2))
+	v10 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i2), 4))
+	v11 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i2), 8))
+	v5 = v4*float32(0.9) + v5
+	v6 = v9*float32(0.9) + v6
+	v7 = v10*float32(0.9) + v7
+	v8 = v11*float32(0.9) + v8
+	v5 = v5 + float32(1.4551915e-11)
 	v6 = v6 + float32(1.4551915e-11)
 	v7 = v7 + float32(1.4551915e-11)
 	v8 = v8 + float32(1.4551915e-11)
+	v5 = v5 - float32(1.4551915e-11)
 	v6 = v6 - float32(1.4551915e-11)
 	v7 = v7 - float32(1.4551915e-11)
 	v8 = v8 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i1), 8)) = v5
 	*(*float32)(unsafe.Add(unsafe.Add(first, i4), i2)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i2), 4)) = v7
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i4), i2), 8)) = v8
-	v3 = p.rate
 	v4 = p.rate
-	v5 = p.rate
-	v0 = v6*v3 + v0
-	v1 = v7*v4 + v1
-	v2 = v8*v5 + v2
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i2)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 4)) = v1
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 8)) = v2
-	goto l68
+	v0 = v5*v4 + v0
+	v1 = v6*v4 + v1
+	v2 = v7*v4 + v2
+	v3 = v8*v4 + v3
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 8)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i2)) = v1
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 4)) = v2
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 8)) = v3
+	goto l73
+
+l78:
 
 l73:
-
-l68:
 	i0 = i0 + 3
-	goto l64
+	goto l68
 
-l65:
+l69:
 
-l74:
+l79:
 	i1 = p.rows
 	i2 = i0 + 2
 	if i1 < i2 {
-		goto l75
+		goto l80
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -2779,9 +2775,17 @@ l74:
 	v0 = *(*float32)(unsafe.Add(start, i2))
 	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), 4))
 	v2 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), 8))
+	v3 = v0
+	v4 = v1
+	v5 = v2
+	if i1 == 0 {
+		goto l81
+	}
 	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), i1))
 	v4 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i2), i1), 4))
 	v5 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i2), i1), 8))
+
+l81:
 	i1 = p.a.stride
 	i1 = i1 * 4
 	i2 = 0
@@ -2796,10 +2800,10 @@ l74:
 	i5 = i5 * 4
 	i6 = p.whole
 	if i6 < 1 {
-		goto l76
+		goto l82
 	}
 
-l77:
+l83:
 	v6 = *(*float32)(unsafe.Add(a, i2))
 	v7 = *(*float32)(unsafe.Add(b, i4))
 	v0 = v7*v6 + v0
@@ -2814,13 +2818,13 @@ l77:
 	i2 = i2 + i3
 	i4 = i4 + i5
 	if i6--; i6 != 0 {
-		goto l77
+		goto l83
 	}
 
-l76:
+l82:
 	i1 = p.epilogue
 	if i1 != 0 {
-		goto l79
+		goto l85
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -2835,12 +2839,12 @@ l76:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 8)) = v5
-	goto l78
+	goto l84
 
-l79:
+l85:
 	i1 = p.epilogue
 	if i1 != 1 {
-		goto l80
+		goto l86
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -2879,66 +2883,60 @@ l79:
 	v15 = v3*float32(1.442695) + v15
 	v16 = v4*float32(1.442695) + v16
 	v17 = v5*float32(1.442695) + v17
-	v0 = v12*float32(-0.0013264727) + float32(0.009671513)
-	v1 = v13*float32(-0.0013264727) + float32(0.009671513)
-	v2 = v14*float32(-0.0013264727) + float32(0.009671513)
-	v3 = v15*float32(-0.0013264727) + float32(0.009671513)
-	v4 = v16*float32(-0.0013264727) + float32(0.009671513)
-	v5 = v17*float32(-0.0013264727) + float32(0.009671513)
-	v0 = v12*v0 + float32(-0.055507336)
-	v1 = v13*v1 + float32(-0.055507336)
-	v2 = v14*v2 + float32(-0.055507336)
-	v3 = v15*v3 + float32(-0.055507336)
-	v4 = v16*v4 + float32(-0.055507336)
-	v5 = v17*v5 + float32(-0.055507336)
-	v0 = v12*v0 + float32(0.24022242)
-	v1 = v13*v1 + float32(0.24022242)
-	v2 = v14*v2 + float32(0.24022242)
-	v3 = v15*v3 + float32(0.24022242)
-	v4 = v16*v4 + float32(0.24022242)
-	v5 = v17*v5 + float32(0.24022242)
-	v0 = v12*v0 + float32(-0.693147)
-	v1 = v13*v1 + float32(-0.693147)
-	v2 = v14*v2 + float32(-0.693147)
-	v3 = v15*v3 + float32(-0.693147)
-	v4 = v16*v4 + float32(-0.693147)
-	v5 = v17*v5 + float32(-0.693147)
-	v12 = v12*v0 + float32(1)
-	v13 = v13*v1 + float32(1)
-	v14 = v14*v2 + float32(1)
-	v15 = v15*v3 + float32(1)
-	v16 = v16*v4 + float32(1)
-	v17 = v17*v5 + float32(1)
 	v6 = math.Float32frombits(math.Float32bits(v6) << 23)
 	v7 = math.Float32frombits(math.Float32bits(v7) << 23)
 	v8 = math.Float32frombits(math.Float32bits(v8) << 23)
 	v9 = math.Float32frombits(math.Float32bits(v9) << 23)
 	v10 = math.Float32frombits(math.Float32bits(v10) << 23)
 	v11 = math.Float32frombits(math.Float32bits(v11) << 23)
-	v12 = v12*v6 + float32(1)
-	v13 = v13*v7 + float32(1)
-	v14 = v14*v8 + float32(1)
-	v15 = v15*v9 + float32(1)
-	v16 = v16*v10 + float32(1)
-	v17 = v17*v11 + float32(1)
-	v12 = float32(1) / v12
-	v13 = float32(1) / v13
-	v14 = float32(1) / v14
-	v15 = float32(1) / v15
-	v16 = float32(1) / v16
-	v17 = float32(1) / v17
-	*(*float32)(unsafe.Add(dst, i2)) = v12
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v13
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 8)) = v14
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v15
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v16
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 8)) = v17
-	goto l78
+	v0 = v12 - float32(8.677846)
+	v1 = v13 - float32(8.677846)
+	v2 = v14 - float32(8.677846)
+	v3 = v15 - float32(8.677846)
+	v4 = v16 - float32(8.677846)
+	v5 = v17 - float32(8.677846)
+	v0 = v0*v12 + float32(25.039127)
+	v1 = v1*v13 + float32(25.039127)
+	v2 = v2*v14 + float32(25.039127)
+	v3 = v3*v15 + float32(25.039127)
+	v4 = v4*v16 + float32(25.039127)
+	v5 = v5*v17 + float32(25.039127)
+	v18 = v12 + float32(8.677846)
+	v19 = v13 + float32(8.677846)
+	v20 = v14 + float32(8.677846)
+	v21 = v15 + float32(8.677846)
+	v22 = v16 + float32(8.677846)
+	v23 = v17 + float32(8.677846)
+	v18 = v18*v12 + float32(25.039127)
+	v19 = v19*v13 + float32(25.039127)
+	v20 = v20*v14 + float32(25.039127)
+	v21 = v21*v15 + float32(25.039127)
+	v22 = v22*v16 + float32(25.039127)
+	v23 = v23*v17 + float32(25.039127)
+	v0 = v0*v6 + v18
+	v1 = v1*v7 + v19
+	v2 = v2*v8 + v20
+	v3 = v3*v9 + v21
+	v4 = v4*v10 + v22
+	v5 = v5*v11 + v23
+	v18 = v18 / v0
+	v19 = v19 / v1
+	v20 = v20 / v2
+	v21 = v21 / v3
+	v22 = v22 / v4
+	v23 = v23 / v5
+	*(*float32)(unsafe.Add(dst, i2)) = v18
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v19
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 8)) = v20
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v21
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v22
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 8)) = v23
+	goto l84
 
-l80:
+l86:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l81
+		goto l87
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -2988,12 +2986,12 @@ l80:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 8)) = v5
-	goto l78
+	goto l84
 
-l81:
+l87:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l82
+		goto l88
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -3019,17 +3017,12 @@ l81:
 	v10 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4))
 	v11 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 8))
 	v12 = p.decay
-	v13 = p.decay
-	v14 = p.decay
-	v15 = p.decay
-	v16 = p.decay
-	v17 = p.decay
 	v0 = v6*v12 + v0
-	v1 = v7*v13 + v1
-	v2 = v8*v14 + v2
-	v3 = v9*v15 + v3
-	v4 = v10*v16 + v4
-	v5 = v11*v17 + v5
+	v1 = v7*v12 + v1
+	v2 = v8*v12 + v2
+	v3 = v9*v12 + v3
+	v4 = v10*v12 + v4
+	v5 = v11*v12 + v5
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
@@ -3042,102 +3035,109 @@ l81:
 	v3 = v3 - float32(1.4551915e-11)
 	v4 = v4 - float32(1.4551915e-11)
 	v5 = v5 - float32(1.4551915e-11)
-	v6 = *(*float32)(unsafe.Add(first, i3))
-	v7 = *(*float32)(unsafe.Add(unsafe.Add(first, i3), 4))
-	v8 = *(*float32)(unsafe.Add(unsafe.Add(first, i3), 8))
-	v9 = *(*float32)(unsafe.Add(unsafe.Add(first, i3), i1))
-	v10 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i3), i1), 4))
-	v11 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i3), i1), 8))
-	v6 = v6*float32(0.9) + v0
-	v7 = v7*float32(0.9) + v1
-	v8 = v8*float32(0.9) + v2
-	v9 = v9*float32(0.9) + v3
-	v10 = v10*float32(0.9) + v4
-	v11 = v11*float32(0.9) + v5
-	v6 = v6 + float32(1.4551915e-11)
-	v7 = v7 + float32(1.4551915e-11)
-	v8 = v8 + float32(1.4551915e-11)
-	v9 = v9 + float32(1.4551915e-11)
-	v10 = v10 + float32(1.4551915e-11)
-	v11 = v11 + float32(1.4551915e-11)
-	v6 = v6 - float32(1.4551915e-11)
-	v7 = v7 - float32(1.4551915e-11)
-	v8 = v8 - float32(1.4551915e-11)
-	v9 = v9 - float32(1.4551915e-11)
-	v10 = v10 - float32(1.4551915e-11)
-	v11 = v11 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(first, i3)) = v6
-	*(*float32)(unsafe.Add(unsafe.Add(first, i3), 4)) = v7
-	*(*float32)(unsafe.Add(unsafe.Add(first, i3), 8)) = v8
-	*(*float32)(unsafe.Add(unsafe.Add(first, i3), i1)) = v9
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i3), i1), 4)) = v10
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i3), i1), 8)) = v11
-	v12 = p.rate
-	v13 = p.rate
-	v14 = p.rate
-	v15 = p.rate
-	v16 = p.rate
-	v17 = p.rate
-	v6 = v6 * v12
-	v7 = v7 * v13
-	v8 = v8 * v14
-	v9 = v9 * v15
-	v10 = v10 * v16
-	v11 = v11 * v17
-	v12 = *(*float32)(unsafe.Add(second, i4))
-	v13 = *(*float32)(unsafe.Add(unsafe.Add(second, i4), 4))
-	v14 = *(*float32)(unsafe.Add(unsafe.Add(second, i4), 8))
-	v15 = *(*float32)(unsafe.Add(unsafe.Add(second, i4), i1))
-	v16 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i4), i1), 4))
-	v17 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i4), i1), 8))
+	v12 = *(*float32)(unsafe.Add(first, i3))
+	v13 = *(*float32)(unsafe.Add(unsafe.Add(first, i3), 4))
+	v14 = *(*float32)(unsafe.Add(unsafe.Add(first, i3), 8))
+	v15 = *(*float32)(unsafe.Add(unsafe.Add(first, i3), i1))
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i3), i1), 4))
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i3), i1), 8))
+	v12 = v12*float32(0.9) + v0
+	v13 = v13*float32(0.9) + v1
+	v14 = v14*float32(0.9) + v2
+	v15 = v15*float32(0.9) + v3
+	v16 = v16*float32(0.9) + v4
+	v17 = v17*float32(0.9) + v5
+	v12 = v12 + float32(1.4551915e-11)
+	v13 = v13 + float32(1.4551915e-11)
+	v14 = v14 + float32(1.4551915e-11)
+	v15 = v15 + float32(1.4551915e-11)
+	v16 = v16 + float32(1.4551915e-11)
+	v17 = v17 + float32(1.4551915e-11)
+	v12 = v12 - float32(1.4551915e-11)
+	v13 = v13 - float32(1.4551915e-11)
+	v14 = v14 - float32(1.4551915e-11)
+	v15 = v15 - float32(1.4551915e-11)
+	v16 = v16 - float32(1.4551915e-11)
+	v17 = v17 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(first, i3)) = v12
+	*(*float32)(unsafe.Add(unsafe.Add(first, i3), 4)) = v13
+	*(*float32)(unsafe.Add(unsafe.Add(first, i3), 8)) = v14
+	*(*float32)(unsafe.Add(unsafe.Add(first, i3), i1)) = v15
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i3), i1), 4)) = v16
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i3), i1), 8)) = v17
+	v18 = p.rate
+	v12 = v12 * v18
+	v13 = v13 * v18
+	v14 = v14 * v18
+	v15 = v15 * v18
+	v16 = v16 * v18
+	v17 = v17 * v18
+	v18 = *(*float32)(unsafe.Add(second, i4))
+	v19 = *(*float32)(unsafe.Add(unsafe.Add(second, i4), 4))
+	v20 = *(*float32)(unsafe.Add(unsafe.Add(second, i4), 8))
+	v21 = *(*float32)(unsafe.Add(unsafe.Add(second, i4), i1))
+	v22 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i4), i1), 4))
+	v23 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i4), i1), 8))
 	v0 = v0*v0 + float32(1e-16)
 	v1 = v1*v1 + float32(1e-16)
 	v2 = v2*v2 + float32(1e-16)
 	v3 = v3*v3 + float32(1e-16)
 	v4 = v4*v4 + float32(1e-16)
 	v5 = v5*v5 + float32(1e-16)
-	v0 = v12*float32(0.999) + v0
-	v1 = v13*float32(0.999) + v1
-	v2 = v14*float32(0.999) + v2
-	v3 = v15*float32(0.999) + v3
-	v4 = v16*float32(0.999) + v4
-	v5 = v17*float32(0.999) + v5
+	v0 = v18*float32(0.999) + v0
+	v1 = v19*float32(0.999) + v1
+	v2 = v20*float32(0.999) + v2
+	v3 = v21*float32(0.999) + v3
+	v4 = v22*float32(0.999) + v4
+	v5 = v23*float32(0.999) + v5
 	*(*float32)(unsafe.Add(second, i4)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(second, i4), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(second, i4), 8)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(second, i4), i1)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i4), i1), 4)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(second, i4), i1), 8)) = v5
-	v0 = 1 / float32(math.Sqrt(float64(v0)))
-	v1 = 1 / float32(math.Sqrt(float64(v1)))
-	v2 = 1 / float32(math.Sqrt(float64(v2)))
-	v3 = 1 / float32(math.Sqrt(float64(v3)))
-	v4 = 1 / float32(math.Sqrt(float64(v4)))
-	v5 = 1 / float32(math.Sqrt(float64(v5)))
-	v12 = *(*float32)(unsafe.Add(dst, i2))
-	v13 = *(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4))
-	v14 = *(*float32)(unsafe.Add(unsafe.Add(dst, i2), 8))
-	v15 = *(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1))
-	v16 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4))
-	v17 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 8))
-	v12 = v6*v0 + v12
-	v13 = v7*v1 + v13
-	v14 = v8*v2 + v14
-	v15 = v9*v3 + v15
-	v16 = v10*v4 + v16
-	v17 = v11*v5 + v17
-	*(*float32)(unsafe.Add(dst, i2)) = v12
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v13
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 8)) = v14
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v15
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v16
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 8)) = v17
-	goto l78
+	v18 = 1 / float32(math.Sqrt(float64(v0)))
+	v19 = 1 / float32(math.Sqrt(float64(v1)))
+	v20 = 1 / float32(math.Sqrt(float64(v2)))
+	v21 = 1 / float32(math.Sqrt(float64(v3)))
+	v22 = 1 / float32(math.Sqrt(float64(v4)))
+	v23 = 1 / float32(math.Sqrt(float64(v5)))
+	v0 = v0 * v18
+	v1 = v1 * v19
+	v2 = v2 * v20
+	v3 = v3 * v21
+	v4 = v4 * v22
+	v5 = v5 * v23
+	v0 = v0*v18 + float32(-3)
+	v1 = v1*v19 + float32(-3)
+	v2 = v2*v20 + float32(-3)
+	v3 = v3*v21 + float32(-3)
+	v4 = v4*v22 + float32(-3)
+	v5 = v5*v23 + float32(-3)
+	v12 = v12 * v18
+	v13 = v13 * v19
+	v14 = v14 * v20
+	v15 = v15 * v21
+	v16 = v16 * v22
+	v17 = v17 * v23
+	v6 = v12*v0 + v6
+	v7 = v13*v1 + v7
+	v8 = v14*v2 + v8
+	v9 = v15*v3 + v9
+	v10 = v16*v4 + v10
+	v11 = v17*v5 + v11
+	*(*float32)(unsafe.Add(dst, i2)) = v6
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v7
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 8)) = v8
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v9
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v10
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 8)) = v11
+	goto l84
 
-l82:
+l88:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l83
+		goto l89
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -3158,17 +3158,12 @@ l82:
 	v10 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4))
 	v11 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 8))
 	v12 = p.decay
-	v13 = p.decay
-	v14 = p.decay
-	v15 = p.decay
-	v16 = p.decay
-	v17 = p.decay
 	v0 = v6*v12 + v0
-	v1 = v7*v13 + v1
-	v2 = v8*v14 + v2
-	v3 = v9*v15 + v3
-	v4 = v10*v16 + v4
-	v5 = v11*v17 + v5
+	v1 = v7*v12 + v1
+	v2 = v8*v12 + v2
+	v3 = v9*v12 + v3
+	v4 = v10*v12 + v4
+	v5 = v11*v12 + v5
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
@@ -3212,38 +3207,33 @@ l82:
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i3), i1), 4)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(first, i3), i1), 8)) = v5
 	v12 = p.rate
-	v13 = p.rate
-	v14 = p.rate
-	v15 = p.rate
-	v16 = p.rate
-	v17 = p.rate
 	v6 = v0*v12 + v6
-	v7 = v1*v13 + v7
-	v8 = v2*v14 + v8
-	v9 = v3*v15 + v9
-	v10 = v4*v16 + v10
-	v11 = v5*v17 + v11
+	v7 = v1*v12 + v7
+	v8 = v2*v12 + v8
+	v9 = v3*v12 + v9
+	v10 = v4*v12 + v10
+	v11 = v5*v12 + v11
 	*(*float32)(unsafe.Add(dst, i2)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v7
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 8)) = v8
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v9
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v10
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 8)) = v11
-	goto l78
+	goto l84
 
-l83:
-
-l78:
-	i0 = i0 + 2
-	goto l74
-
-l75:
+l89:
 
 l84:
+	i0 = i0 + 2
+	goto l79
+
+l80:
+
+l90:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l85
+		goto l91
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -3269,10 +3259,10 @@ l84:
 	i4 = i4 * 4
 	i5 = p.whole
 	if i5 < 1 {
-		goto l86
+		goto l92
 	}
 
-l87:
+l93:
 	v3 = *(*float32)(unsafe.Add(a, i1))
 	v4 = *(*float32)(unsafe.Add(b, i3))
 	v0 = v4*v3 + v0
@@ -3283,13 +3273,13 @@ l87:
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l87
+		goto l93
 	}
 
-l86:
+l92:
 	i1 = p.epilogue
 	if i1 != 0 {
-		goto l89
+		goto l95
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -3301,12 +3291,12 @@ l86:
 	*(*float32)(unsafe.Add(dst, i1)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
-	goto l88
+	goto l94
 
-l89:
+l95:
 	i1 = p.epilogue
 	if i1 != 1 {
-		goto l90
+		goto l96
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -3330,39 +3320,36 @@ l89:
 	v6 = v0*float32(1.442695) + v6
 	v7 = v1*float32(1.442695) + v7
 	v8 = v2*float32(1.442695) + v8
-	v0 = v6*float32(-0.0013264727) + float32(0.009671513)
-	v1 = v7*float32(-0.0013264727) + float32(0.009671513)
-	v2 = v8*float32(-0.0013264727) + float32(0.009671513)
-	v0 = v6*v0 + float32(-0.055507336)
-	v1 = v7*v1 + float32(-0.055507336)
-	v2 = v8*v2 + float32(-0.055507336)
-	v0 = v6*v0 + float32(0.24022242)
-	v1 = v7*v1 + float32(0.24022242)
-	v2 = v8*v2 + float32(0.24022242)
-	v0 = v6*v0 + float32(-0.693147)
-	v1 = v7*v1 + float32(-0.693147)
-	v2 = v8*v2 + float32(-0.693147)
-	v6 = v6*v0 + float32(1)
-	v7 = v7*v1 + float32(1)
-	v8 = v8*v2 + float32(1)
 	v3 = math.Float32frombits(math.Float32bits(v3) << 23)
 	v4 = math.Float32frombits(math.Float32bits(v4) << 23)
 	v5 = math.Float32frombits(math.Float32bits(v5) << 23)
-	v6 = v6*v3 + float32(1)
-	v7 = v7*v4 + float32(1)
-	v8 = v8*v5 + float32(1)
-	v6 = float32(1) / v6
-	v7 = float32(1) / v7
-	v8 = float32(1) / v8
-	*(*float32)(unsafe.Add(dst, i1)) = v6
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v7
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v8
-	goto l88
+	v0 = v6 - float32(8.677846)
+	v1 = v7 - float32(8.677846)
+	v2 = v8 - float32(8.677846)
+	v0 = v0*v6 + float32(25.039127)
+	v1 = v1*v7 + float32(25.039127)
+	v2 = v2*v8 + float32(25.039127)
+	v9 = v6 + float32(8.677846)
+	v10 = v7 + float32(8.677846)
+	v11 = v8 + float32(8.677846)
+	v9 = v9*v6 + float32(25.039127)
+	v10 = v10*v7 + float32(25.039127)
+	v11 = v11*v8 + float32(25.039127)
+	v0 = v0*v3 + v9
+	v1 = v1*v4 + v10
+	v2 = v2*v5 + v11
+	v9 = v9 / v0
+	v10 = v10 / v1
+	v11 = v11 / v2
+	*(*float32)(unsafe.Add(dst, i1)) = v9
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v10
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v11
+	goto l94
 
-l90:
+l96:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l91
+		goto l97
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -3394,12 +3381,12 @@ l90:
 	*(*float32)(unsafe.Add(dst, i1)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
-	goto l88
+	goto l94
 
-l91:
+l97:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l92
+		goto l98
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -3422,68 +3409,70 @@ l91:
 	v4 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4))
 	v5 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8))
 	v6 = p.decay
-	v7 = p.decay
-	v8 = p.decay
 	v0 = v3*v6 + v0
-	v1 = v4*v7 + v1
-	v2 = v5*v8 + v2
+	v1 = v4*v6 + v1
+	v2 = v5*v6 + v2
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
 	v0 = v0 - float32(1.4551915e-11)
 	v1 = v1 - float32(1.4551915e-11)
 	v2 = v2 - float32(1.4551915e-11)
-	v3 = *(*float32)(unsafe.Add(first, i2))
-	v4 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 4))
-	v5 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 8))
-	v3 = v3*float32(0.9) + v0
-	v4 = v4*float32(0.9) + v1
-	v5 = v5*float32(0.9) + v2
-	v3 = v3 + float32(1.4551915e-11)
-	v4 = v4 + float32(1.4551915e-11)
-	v5 = v5 + float32(1.4551915e-11)
-	v3 = v3 - float32(1.4551915e-11)
-	v4 = v4 - float32(1.4551915e-11)
-	v5 = v5 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(first, i2)) = v3
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 4)) = v4
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 8)) = v5
-	v6 = p.rate
-	v7 = p.rate
-	v8 = p.rate
-	v3 = v3 * v6
-	v4 = v4 * v7
-	v5 = v5 * v8
-	v6 = *(*float32)(unsafe.Add(second, i3))
-	v7 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 4))
-	v8 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 8))
+	v6 = *(*float32)(unsafe.Add(first, i2))
+	v7 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 4))
+	v8 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 8))
+	v6 = v6*float32(0.9) + v0
+	v7 = v7*float32(0.9) + v1
+	v8 = v8*float32(0.9) + v2
+	v6 = v6 + float32(1.4551915e-11)
+	v7 = v7 + float32(1.4551915e-11)
+	v8 = v8 + float32(1.4551915e-11)
+	v6 = v6 - float32(1.4551915e-11)
+	v7 = v7 - float32(1.4551915e-11)
+	v8 = v8 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(first, i2)) = v6
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 4)) = v7
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 8)) = v8
+	v9 = p.rate
+	v6 = v6 * v9
+	v7 = v7 * v9
+	v8 = v8 * v9
+	v9 = *(*float32)(unsafe.Add(second, i3))
+	v10 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 4))
+	v11 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 8))
 	v0 = v0*v0 + float32(1e-16)
 	v1 = v1*v1 + float32(1e-16)
 	v2 = v2*v2 + float32(1e-16)
-	v0 = v6*float32(0.999) + v0
-	v1 = v7*float32(0.999) + v1
-	v2 = v8*float32(0.999) + v2
+	v0 = v9*float32(0.999) + v0
+	v1 = v10*float32(0.999) + v1
+	v2 = v11*float32(0.999) + v2
 	*(*float32)(unsafe.Add(second, i3)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 8)) = v2
-	v0 = 1 / float32(math.Sqrt(float64(v0)))
-	v1 = 1 / float32(math.Sqrt(float64(v1)))
-	v2 = 1 / float32(math.Sqrt(float64(v2)))
-	v6 = *(*float32)(unsafe.Add(dst, i1))
-	v7 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4))
-	v8 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8))
-	v6 = v3*v0 + v6
-	v7 = v4*v1 + v7
-	v8 = v5*v2 + v8
-	*(*float32)(unsafe.Add(dst, i1)) = v6
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v7
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v8
-	goto l88
+	v9 = 1 / float32(math.Sqrt(float64(v0)))
+	v10 = 1 / float32(math.Sqrt(float64(v1)))
+	v11 = 1 / float32(math.Sqrt(float64(v2)))
+	v0 = v0 * v9
+	v1 = v1 * v10
+	v2 = v2 * v11
+	v0 = v0*v9 + float32(-3)
+	v1 = v1*v10 + float32(-3)
+	v2 = v2*v11 + float32(-3)
+	v6 = v6 * v9
+	v7 = v7 * v10
+	v8 = v8 * v11
+	v3 = v6*v0 + v3
+	v4 = v7*v1 + v4
+	v5 = v8*v2 + v5
+	*(*float32)(unsafe.Add(dst, i1)) = v3
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v4
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v5
+	goto l94
 
-l92:
+l98:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l93
+		goto l99
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -3501,11 +3490,9 @@ l92:
 	v4 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4))
 	v5 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8))
 	v6 = p.decay
-	v7 = p.decay
-	v8 = p.decay
 	v0 = v3*v6 + v0
-	v1 = v4*v7 + v1
-	v2 = v5*v8 + v2
+	v1 = v4*v6 + v1
+	v2 = v5*v6 + v2
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
@@ -3528,36 +3515,34 @@ l92:
 	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 8)) = v2
 	v6 = p.rate
-	v7 = p.rate
-	v8 = p.rate
 	v3 = v0*v6 + v3
-	v4 = v1*v7 + v4
-	v5 = v2*v8 + v5
+	v4 = v1*v6 + v4
+	v5 = v2*v6 + v5
 	*(*float32)(unsafe.Add(dst, i1)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v5
-	goto l88
+	goto l94
 
-l93:
+l99:
 
-l88:
+l94:
 	i0 = i0 + 1
-	goto l84
+	goto l90
 
-l85:
+l91:
 
-l63:
+l67:
 	i0 = p.vectors
 	if i0 != 4 {
-		goto l94
+		goto l100
 	}
 	i0 = 0
 
-l95:
+l101:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l96
+		goto l102
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -3584,10 +3569,10 @@ l95:
 	i4 = i4 * 4
 	i5 = p.whole
 	if i5 < 1 {
-		goto l97
+		goto l103
 	}
 
-l98:
+l104:
 	v4 = *(*float32)(unsafe.Add(a, i1))
 	v5 = *(*float32)(unsafe.Add(b, i3))
 	v0 = v5*v4 + v0
@@ -3600,13 +3585,13 @@ l98:
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l98
+		goto l104
 	}
 
-l97:
+l103:
 	i1 = p.epilogue
 	if i1 != 0 {
-		goto l100
+		goto l106
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -3619,12 +3604,12 @@ l97:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v3
-	goto l99
+	goto l105
 
-l100:
+l106:
 	i1 = p.epilogue
 	if i1 != 1 {
-		goto l101
+		goto l107
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -3653,48 +3638,44 @@ l100:
 	v9 = v1*float32(1.442695) + v9
 	v10 = v2*float32(1.442695) + v10
 	v11 = v3*float32(1.442695) + v11
-	v0 = v8*float32(-0.0013264727) + float32(0.009671513)
-	v1 = v9*float32(-0.0013264727) + float32(0.009671513)
-	v2 = v10*float32(-0.0013264727) + float32(0.009671513)
-	v3 = v11*float32(-0.0013264727) + float32(0.009671513)
-	v0 = v8*v0 + float32(-0.055507336)
-	v1 = v9*v1 + float32(-0.055507336)
-	v2 = v10*v2 + float32(-0.055507336)
-	v3 = v11*v3 + float32(-0.055507336)
-	v0 = v8*v0 + float32(0.24022242)
-	v1 = v9*v1 + float32(0.24022242)
-	v2 = v10*v2 + float32(0.24022242)
-	v3 = v11*v3 + float32(0.24022242)
-	v0 = v8*v0 + float32(-0.693147)
-	v1 = v9*v1 + float32(-0.693147)
-	v2 = v10*v2 + float32(-0.693147)
-	v3 = v11*v3 + float32(-0.693147)
-	v8 = v8*v0 + float32(1)
-	v9 = v9*v1 + float32(1)
-	v10 = v10*v2 + float32(1)
-	v11 = v11*v3 + float32(1)
 	v4 = math.Float32frombits(math.Float32bits(v4) << 23)
 	v5 = math.Float32frombits(math.Float32bits(v5) << 23)
 	v6 = math.Float32frombits(math.Float32bits(v6) << 23)
 	v7 = math.Float32frombits(math.Float32bits(v7) << 23)
-	v8 = v8*v4 + float32(1)
-	v9 = v9*v5 + float32(1)
-	v10 = v10*v6 + float32(1)
-	v11 = v11*v7 + float32(1)
-	v8 = float32(1) / v8
-	v9 = float32(1) / v9
-	v10 = float32(1) / v10
-	v11 = float32(1) / v11
-	*(*float32)(unsafe.Add(dst, i1)) = v8
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v9
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v10
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v11
-	goto l99
+	v0 = v8 - float32(8.677846)
+	v1 = v9 - float32(8.677846)
+	v2 = v10 - float32(8.677846)
+	v3 = v11 - float32(8.677846)
+	v0 = v0*v8 + float32(25.039127)
+	v1 = v1*v9 + float32(25.039127)
+	v2 = v2*v10 + float32(25.039127)
+	v3 = v3*v11 + float32(25.039127)
+	v12 = v8 + float32(8.677846)
+	v13 = v9 + float32(8.677846)
+	v14 = v10 + float32(8.677846)
+	v15 = v11 + float32(8.677846)
+	v12 = v12*v8 + float32(25.039127)
+	v13 = v13*v9 + float32(25.039127)
+	v14 = v14*v10 + float32(25.039127)
+	v15 = v15*v11 + float32(25.039127)
+	v0 = v0*v4 + v12
+	v1 = v1*v5 + v13
+	v2 = v2*v6 + v14
+	v3 = v3*v7 + v15
+	v12 = v12 / v0
+	v13 = v13 / v1
+	v14 = v14 / v2
+	v15 = v15 / v3
+	*(*float32)(unsafe.Add(dst, i1)) = v12
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v13
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v14
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v15
+	goto l105
 
-l101:
+l107:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l102
+		goto l108
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -3732,12 +3713,12 @@ l101:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v3
-	goto l99
+	goto l105
 
-l102:
+l108:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l103
+		goto l109
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -3761,13 +3742,10 @@ l102:
 	v6 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8))
 	v7 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12))
 	v8 = p.decay
-	v9 = p.decay
-	v10 = p.decay
-	v11 = p.decay
 	v0 = v4*v8 + v0
-	v1 = v5*v9 + v1
-	v2 = v6*v10 + v2
-	v3 = v7*v11 + v3
+	v1 = v5*v8 + v1
+	v2 = v6*v8 + v2
+	v3 = v7*v8 + v3
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
@@ -3776,72 +3754,77 @@ l102:
 	v1 = v1 - float32(1.4551915e-11)
 	v2 = v2 - float32(1.4551915e-11)
 	v3 = v3 - float32(1.4551915e-11)
-	v4 = *(*float32)(unsafe.Add(first, i2))
-	v5 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 4))
-	v6 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 8))
-	v7 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 12))
-	v4 = v4*float32(0.9) + v0
-	v5 = v5*float32(0.9) + v1
-	v6 = v6*float32(0.9) + v2
-	v7 = v7*float32(0.9) + v3
-	v4 = v4 + float32(1.4551915e-11)
-	v5 = v5 + float32(1.4551915e-11)
-	v6 = v6 + float32(1.4551915e-11)
-	v7 = v7 + float32(1.4551915e-11)
-	v4 = v4 - float32(1.4551915e-11)
-	v5 = v5 - float32(1.4551915e-11)
-	v6 = v6 - float32(1.4551915e-11)
-	v7 = v7 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(first, i2)) = v4
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 4)) = v5
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 8)) = v6
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 12)) = v7
-	v8 = p.rate
-	v9 = p.rate
-	v10 = p.rate
-	v11 = p.rate
-	v4 = v4 * v8
-	v5 = v5 * v9
-	v6 = v6 * v10
-	v7 = v7 * v11
-	v8 = *(*float32)(unsafe.Add(second, i3))
-	v9 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 4))
-	v10 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 8))
-	v11 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 12))
+	v8 = *(*float32)(unsafe.Add(first, i2))
+	v9 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 4))
+	v10 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 8))
+	v11 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 12))
+	v8 = v8*float32(0.9) + v0
+	v9 = v9*float32(0.9) + v1
+	v10 = v10*float32(0.9) + v2
+	v11 = v11*float32(0.9) + v3
+	v8 = v8 + float32(1.4551915e-11)
+	v9 = v9 + float32(1.4551915e-11)
+	v10 = v10 + float32(1.4551915e-11)
+	v11 = v11 + float32(1.4551915e-11)
+	v8 = v8 - float32(1.4551915e-11)
+	v9 = v9 - float32(1.4551915e-11)
+	v10 = v10 - float32(1.4551915e-11)
+	v11 = v11 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(first, i2)) = v8
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 4)) = v9
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 8)) = v10
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 12)) = v11
+	v12 = p.rate
+	v8 = v8 * v12
+	v9 = v9 * v12
+	v10 = v10 * v12
+	v11 = v11 * v12
+	v12 = *(*float32)(unsafe.Add(second, i3))
+	v13 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 4))
+	v14 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 8))
+	v15 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 12))
 	v0 = v0*v0 + float32(1e-16)
 	v1 = v1*v1 + float32(1e-16)
 	v2 = v2*v2 + float32(1e-16)
 	v3 = v3*v3 + float32(1e-16)
-	v0 = v8*float32(0.999) + v0
-	v1 = v9*float32(0.999) + v1
-	v2 = v10*float32(0.999) + v2
-	v3 = v11*float32(0.999) + v3
+	v0 = v12*float32(0.999) + v0
+	v1 = v13*float32(0.999) + v1
+	v2 = v14*float32(0.999) + v2
+	v3 = v15*float32(0.999) + v3
 	*(*float32)(unsafe.Add(second, i3)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 8)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 12)) = v3
-	v0 = 1 / float32(math.Sqrt(float64(v0)))
-	v1 = 1 / float32(math.Sqrt(float64(v1)))
-	v2 = 1 / float32(math.Sqrt(float64(v2)))
-	v3 = 1 / float32(math.Sqrt(float64(v3)))
-	v8 = *(*float32)(unsafe.Add(dst, i1))
-	v9 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4))
-	v10 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8))
-	v11 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12))
-	v8 = v4*v0 + v8
-	v9 = v5*v1 + v9
-	v10 = v6*v2 + v10
-	v11 = v7*v3 + v11
-	*(*float32)(unsafe.Add(dst, i1)) = v8
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v9
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v10
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v11
-	goto l99
+	v12 = 1 / float32(math.Sqrt(float64(v0)))
+	v13 = 1 / float32(math.Sqrt(float64(v1)))
+	v14 = 1 / float32(math.Sqrt(float64(v2)))
+	v15 = 1 / float32(math.Sqrt(float64(v3)))
+	v0 = v0 * v12
+	v1 = v1 * v13
+	v2 = v2 * v14
+	v3 = v3 * v15
+	v0 = v0*v12 + float32(-3)
+	v1 = v1*v13 + float32(-3)
+	v2 = v2*v14 + float32(-3)
+	v3 = v3*v15 + float32(-3)
+	v8 = v8 * v12
+	v9 = v9 * v13
+	v10 = v10 * v14
+	v11 = v11 * v15
+	v4 = v8*v0 + v4
+	v5 = v9*v1 + v5
+	v6 = v10*v2 + v6
+	v7 = v11*v3 + v7
+	*(*float32)(unsafe.Add(dst, i1)) = v4
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v5
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v6
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v7
+	goto l105
 
-l103:
+l109:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l104
+		goto l110
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -3860,13 +3843,10 @@ l103:
 	v6 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8))
 	v7 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12))
 	v8 = p.decay
-	v9 = p.decay
-	v10 = p.decay
-	v11 = p.decay
 	v0 = v4*v8 + v0
-	v1 = v5*v9 + v1
-	v2 = v6*v10 + v2
-	v3 = v7*v11 + v3
+	v1 = v5*v8 + v1
+	v2 = v6*v8 + v2
+	v3 = v7*v8 + v3
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
@@ -3896,39 +3876,36 @@ l103:
 	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 8)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 12)) = v3
 	v8 = p.rate
-	v9 = p.rate
-	v10 = p.rate
-	v11 = p.rate
 	v4 = v0*v8 + v4
-	v5 = v1*v9 + v5
-	v6 = v2*v10 + v6
-	v7 = v3*v11 + v7
+	v5 = v1*v8 + v5
+	v6 = v2*v8 + v6
+	v7 = v3*v8 + v7
 	*(*float32)(unsafe.Add(dst, i1)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v5
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v7
-	goto l99
+	goto l105
 
-l104:
+l110:
 
-l99:
+l105:
 	i0 = i0 + 1
-	goto l95
+	goto l101
 
-l96:
+l102:
 
-l94:
+l100:
 	i0 = p.vectors
 	if i0 != 5 {
-		goto l105
+		goto l111
 	}
 	i0 = 0
 
-l106:
+l112:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l107
+		goto l113
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -3956,10 +3933,10 @@ l106:
 	i4 = i4 * 4
 	i5 = p.whole
 	if i5 < 1 {
-		goto l108
+		goto l114
 	}
 
-l109:
+l115:
 	v5 = *(*float32)(unsafe.Add(a, i1))
 	v6 = *(*float32)(unsafe.Add(b, i3))
 	v0 = v6*v5 + v0
@@ -3974,13 +3951,13 @@ l109:
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l109
+		goto l115
 	}
 
-l108:
+l114:
 	i1 = p.epilogue
 	if i1 != 0 {
-		goto l111
+		goto l117
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -3994,12 +3971,12 @@ l108:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v4
-	goto l110
+	goto l116
 
-l111:
+l117:
 	i1 = p.epilogue
 	if i1 != 1 {
-		goto l112
+		goto l118
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -4033,57 +4010,52 @@ l111:
 	v12 = v2*float32(1.442695) + v12
 	v13 = v3*float32(1.442695) + v13
 	v14 = v4*float32(1.442695) + v14
-	v0 = v10*float32(-0.0013264727) + float32(0.009671513)
-	v1 = v11*float32(-0.0013264727) + float32(0.009671513)
-	v2 = v12*float32(-0.0013264727) + float32(0.009671513)
-	v3 = v13*float32(-0.0013264727) + float32(0.009671513)
-	v4 = v14*float32(-0.0013264727) + float32(0.009671513)
-	v0 = v10*v0 + float32(-0.055507336)
-	v1 = v11*v1 + float32(-0.055507336)
-	v2 = v12*v2 + float32(-0.055507336)
-	v3 = v13*v3 + float32(-0.055507336)
-	v4 = v14*v4 + float32(-0.055507336)
-	v0 = v10*v0 + float32(0.24022242)
-	v1 = v11*v1 + float32(0.24022242)
-	v2 = v12*v2 + float32(0.24022242)
-	v3 = v13*v3 + float32(0.24022242)
-	v4 = v14*v4 + float32(0.24022242)
-	v0 = v10*v0 + float32(-0.693147)
-	v1 = v11*v1 + float32(-0.693147)
-	v2 = v12*v2 + float32(-0.693147)
-	v3 = v13*v3 + float32(-0.693147)
-	v4 = v14*v4 + float32(-0.693147)
-	v10 = v10*v0 + float32(1)
-	v11 = v11*v1 + float32(1)
-	v12 = v12*v2 + float32(1)
-	v13 = v13*v3 + float32(1)
-	v14 = v14*v4 + float32(1)
 	v5 = math.Float32frombits(math.Float32bits(v5) << 23)
 	v6 = math.Float32frombits(math.Float32bits(v6) << 23)
 	v7 = math.Float32frombits(math.Float32bits(v7) << 23)
 	v8 = math.Float32frombits(math.Float32bits(v8) << 23)
 	v9 = math.Float32frombits(math.Float32bits(v9) << 23)
-	v10 = v10*v5 + float32(1)
-	v11 = v11*v6 + float32(1)
-	v12 = v12*v7 + float32(1)
-	v13 = v13*v8 + float32(1)
-	v14 = v14*v9 + float32(1)
-	v10 = float32(1) / v10
-	v11 = float32(1) / v11
-	v12 = float32(1) / v12
-	v13 = float32(1) / v13
-	v14 = float32(1) / v14
-	*(*float32)(unsafe.Add(dst, i1)) = v10
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v11
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v12
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v13
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v14
-	goto l110
+	v0 = v10 - float32(8.677846)
+	v1 = v11 - float32(8.677846)
+	v2 = v12 - float32(8.677846)
+	v3 = v13 - float32(8.677846)
+	v4 = v14 - float32(8.677846)
+	v0 = v0*v10 + float32(25.039127)
+	v1 = v1*v11 + float32(25.039127)
+	v2 = v2*v12 + float32(25.039127)
+	v3 = v3*v13 + float32(25.039127)
+	v4 = v4*v14 + float32(25.039127)
+	v15 = v10 + float32(8.677846)
+	v16 = v11 + float32(8.677846)
+	v17 = v12 + float32(8.677846)
+	v18 = v13 + float32(8.677846)
+	v19 = v14 + float32(8.677846)
+	v15 = v15*v10 + float32(25.039127)
+	v16 = v16*v11 + float32(25.039127)
+	v17 = v17*v12 + float32(25.039127)
+	v18 = v18*v13 + float32(25.039127)
+	v19 = v19*v14 + float32(25.039127)
+	v0 = v0*v5 + v15
+	v1 = v1*v6 + v16
+	v2 = v2*v7 + v17
+	v3 = v3*v8 + v18
+	v4 = v4*v9 + v19
+	v15 = v15 / v0
+	v16 = v16 / v1
+	v17 = v17 / v2
+	v18 = v18 / v3
+	v19 = v19 / v4
+	*(*float32)(unsafe.Add(dst, i1)) = v15
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v16
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v17
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v18
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v19
+	goto l116
 
-l112:
+l118:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l113
+		goto l119
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -4127,12 +4099,12 @@ l112:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v4
-	goto l110
+	goto l116
 
-l113:
+l119:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l114
+		goto l120
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -4157,15 +4129,11 @@ l113:
 	v8 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12))
 	v9 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16))
 	v10 = p.decay
-	v11 = p.decay
-	v12 = p.decay
-	v13 = p.decay
-	v14 = p.decay
 	v0 = v5*v10 + v0
-	v1 = v6*v11 + v1
-	v2 = v7*v12 + v2
-	v3 = v8*v13 + v3
-	v4 = v9*v14 + v4
+	v1 = v6*v10 + v1
+	v2 = v7*v10 + v2
+	v3 = v8*v10 + v3
+	v4 = v9*v10 + v4
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
@@ -4176,87 +4144,93 @@ l113:
 	v2 = v2 - float32(1.4551915e-11)
 	v3 = v3 - float32(1.4551915e-11)
 	v4 = v4 - float32(1.4551915e-11)
-	v5 = *(*float32)(unsafe.Add(first, i2))
-	v6 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 4))
-	v7 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 8))
-	v8 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 12))
-	v9 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 16))
-	v5 = v5*float32(0.9) + v0
-	v6 = v6*float32(0.9) + v1
-	v7 = v7*float32(0.9) + v2
-	v8 = v8*float32(0.9) + v3
-	v9 = v9*float32(0.9) + v4
-	v5 = v5 + float32(1.4551915e-11)
-	v6 = v6 + float32(1.4551915e-11)
-	v7 = v7 + float32(1.4551915e-11)
-	v8 = v8 + float32(1.4551915e-11)
-	v9 = v9 + float32(1.4551915e-11)
-	v5 = v5 - float32(1.4551915e-11)
-	v6 = v6 - float32(1.4551915e-11)
-	v7 = v7 - float32(1.4551915e-11)
-	v8 = v8 - float32(1.4551915e-11)
-	v9 = v9 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(first, i2)) = v5
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 4)) = v6
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 8)) = v7
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 12)) = v8
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 16)) = v9
-	v10 = p.rate
-	v11 = p.rate
-	v12 = p.rate
-	v13 = p.rate
-	v14 = p.rate
-	v5 = v5 * v10
-	v6 = v6 * v11
-	v7 = v7 * v12
-	v8 = v8 * v13
-	v9 = v9 * v14
-	v10 = *(*float32)(unsafe.Add(second, i3))
-	v11 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 4))
-	v12 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 8))
-	v13 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 12))
-	v14 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 16))
+	v10 = *(*float32)(unsafe.Add(first, i2))
+	v11 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 4))
+	v12 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 8))
+	v13 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 12))
+	v14 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 16))
+	v10 = v10*float32(0.9) + v0
+	v11 = v11*float32(0.9) + v1
+	v12 = v12*float32(0.9) + v2
+	v13 = v13*float32(0.9) + v3
+	v14 = v14*float32(0.9) + v4
+	v10 = v10 + float32(1.4551915e-11)
+	v11 = v11 + float32(1.4551915e-11)
+	v12 = v12 + float32(1.4551915e-11)
+	v13 = v13 + float32(1.4551915e-11)
+	v14 = v14 + float32(1.4551915e-11)
+	v10 = v10 - float32(1.4551915e-11)
+	v11 = v11 - float32(1.4551915e-11)
+	v12 = v12 - float32(1.4551915e-11)
+	v13 = v13 - float32(1.4551915e-11)
+	v14 = v14 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(first, i2)) = v10
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 4)) = v11
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 8)) = v12
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 12)) = v13
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 16)) = v14
+	v15 = p.rate
+	v10 = v10 * v15
+	v11 = v11 * v15
+	v12 = v12 * v15
+	v13 = v13 * v15
+	v14 = v14 * v15
+	v15 = *(*float32)(unsafe.Add(second, i3))
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 4))
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 8))
+	v18 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 12))
+	v19 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 16))
 	v0 = v0*v0 + float32(1e-16)
 	v1 = v1*v1 + float32(1e-16)
 	v2 = v2*v2 + float32(1e-16)
 	v3 = v3*v3 + float32(1e-16)
 	v4 = v4*v4 + float32(1e-16)
-	v0 = v10*float32(0.999) + v0
-	v1 = v11*float32(0.999) + v1
-	v2 = v12*float32(0.999) + v2
-	v3 = v13*float32(0.999) + v3
-	v4 = v14*float32(0.999) + v4
+	v0 = v15*float32(0.999) + v0
+	v1 = v16*float32(0.999) + v1
+	v2 = v17*float32(0.999) + v2
+	v3 = v18*float32(0.999) + v3
+	v4 = v19*float32(0.999) + v4
 	*(*float32)(unsafe.Add(second, i3)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 8)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 12)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 16)) = v4
-	v0 = 1 / float32(math.Sqrt(float64(v0)))
-	v1 = 1 / float32(math.Sqrt(float64(v1)))
-	v2 = 1 / float32(math.Sqrt(float64(v2)))
-	v3 = 1 / float32(math.Sqrt(float64(v3)))
-	v4 = 1 / float32(math.Sqrt(float64(v4)))
-	v10 = *(*float32)(unsafe.Add(dst, i1))
-	v11 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4))
-	v12 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8))
-	v13 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12))
-	v14 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16))
-	v10 = v5*v0 + v10
-	v11 = v6*v1 + v11
-	v12 = v7*v2 + v12
-	v13 = v8*v3 + v13
-	v14 = v9*v4 + v14
-	*(*float32)(unsafe.Add(dst, i1)) = v10
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v11
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v12
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v13
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v14
-	goto l110
+	v15 = 1 / float32(math.Sqrt(float64(v0)))
+	v16 = 1 / float32(math.Sqrt(float64(v1)))
+	v17 = 1 / float32(math.Sqrt(float64(v2)))
+	v18 = 1 / float32(math.Sqrt(float64(v3)))
+	v19 = 1 / float32(math.Sqrt(float64(v4)))
+	v0 = v0 * v15
+	v1 = v1 * v16
+	v2 = v2 * v17
+	v3 = v3 * v18
+	v4 = v4 * v19
+	v0 = v0*v15 + float32(-3)
+	v1 = v1*v16 + float32(-3)
+	v2 = v2*v17 + float32(-3)
+	v3 = v3*v18 + float32(-3)
+	v4 = v4*v19 + float32(-3)
+	v10 = v10 * v15
+	v11 = v11 * v16
+	v12 = v12 * v17
+	v13 = v13 * v18
+	v14 = v14 * v19
+	v5 = v10*v0 + v5
+	v6 = v11*v1 + v6
+	v7 = v12*v2 + v7
+	v8 = v13*v3 + v8
+	v9 = v14*v4 + v9
+	*(*float32)(unsafe.Add(dst, i1)) = v5
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v6
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v7
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v8
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v9
+	goto l116
 
-l114:
+l120:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l115
+		goto l121
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -4276,15 +4250,11 @@ l114:
 	v8 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12))
 	v9 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16))
 	v10 = p.decay
-	v11 = p.decay
-	v12 = p.decay
-	v13 = p.decay
-	v14 = p.decay
 	v0 = v5*v10 + v0
-	v1 = v6*v11 + v1
-	v2 = v7*v12 + v2
-	v3 = v8*v13 + v3
-	v4 = v9*v14 + v4
+	v1 = v6*v10 + v1
+	v2 = v7*v10 + v2
+	v3 = v8*v10 + v3
+	v4 = v9*v10 + v4
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
@@ -4321,42 +4291,38 @@ l114:
 	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 12)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 16)) = v4
 	v10 = p.rate
-	v11 = p.rate
-	v12 = p.rate
-	v13 = p.rate
-	v14 = p.rate
 	v5 = v0*v10 + v5
-	v6 = v1*v11 + v6
-	v7 = v2*v12 + v7
-	v8 = v3*v13 + v8
-	v9 = v4*v14 + v9
+	v6 = v1*v10 + v6
+	v7 = v2*v10 + v7
+	v8 = v3*v10 + v8
+	v9 = v4*v10 + v9
 	*(*float32)(unsafe.Add(dst, i1)) = v5
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v7
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v8
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v9
-	goto l110
+	goto l116
 
-l115:
+l121:
 
-l110:
+l116:
 	i0 = i0 + 1
-	goto l106
+	goto l112
 
-l107:
+l113:
 
-l105:
+l111:
 	i0 = p.vectors
 	if i0 != 6 {
-		goto l116
+		goto l122
 	}
 	i0 = 0
 
-l117:
+l123:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l118
+		goto l124
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -4385,10 +4351,10 @@ l117:
 	i4 = i4 * 4
 	i5 = p.whole
 	if i5 < 1 {
-		goto l119
+		goto l125
 	}
 
-l120:
+l126:
 	v6 = *(*float32)(unsafe.Add(a, i1))
 	v7 = *(*float32)(unsafe.Add(b, i3))
 	v0 = v7*v6 + v0
@@ -4405,13 +4371,13 @@ l120:
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l120
+		goto l126
 	}
 
-l119:
+l125:
 	i1 = p.epilogue
 	if i1 != 0 {
-		goto l122
+		goto l128
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -4426,12 +4392,12 @@ l119:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v5
-	goto l121
+	goto l127
 
-l122:
+l128:
 	i1 = p.epilogue
 	if i1 != 1 {
-		goto l123
+		goto l129
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -4470,66 +4436,60 @@ l122:
 	v15 = v3*float32(1.442695) + v15
 	v16 = v4*float32(1.442695) + v16
 	v17 = v5*float32(1.442695) + v17
-	v0 = v12*float32(-0.0013264727) + float32(0.009671513)
-	v1 = v13*float32(-0.0013264727) + float32(0.009671513)
-	v2 = v14*float32(-0.0013264727) + float32(0.009671513)
-	v3 = v15*float32(-0.0013264727) + float32(0.009671513)
-	v4 = v16*float32(-0.0013264727) + float32(0.009671513)
-	v5 = v17*float32(-0.0013264727) + float32(0.009671513)
-	v0 = v12*v0 + float32(-0.055507336)
-	v1 = v13*v1 + float32(-0.055507336)
-	v2 = v14*v2 + float32(-0.055507336)
-	v3 = v15*v3 + float32(-0.055507336)
-	v4 = v16*v4 + float32(-0.055507336)
-	v5 = v17*v5 + float32(-0.055507336)
-	v0 = v12*v0 + float32(0.24022242)
-	v1 = v13*v1 + float32(0.24022242)
-	v2 = v14*v2 + float32(0.24022242)
-	v3 = v15*v3 + float32(0.24022242)
-	v4 = v16*v4 + float32(0.24022242)
-	v5 = v17*v5 + float32(0.24022242)
-	v0 = v12*v0 + float32(-0.693147)
-	v1 = v13*v1 + float32(-0.693147)
-	v2 = v14*v2 + float32(-0.693147)
-	v3 = v15*v3 + float32(-0.693147)
-	v4 = v16*v4 + float32(-0.693147)
-	v5 = v17*v5 + float32(-0.693147)
-	v12 = v12*v0 + float32(1)
-	v13 = v13*v1 + float32(1)
-	v14 = v14*v2 + float32(1)
-	v15 = v15*v3 + float32(1)
-	v16 = v16*v4 + float32(1)
-	v17 = v17*v5 + float32(1)
 	v6 = math.Float32frombits(math.Float32bits(v6) << 23)
 	v7 = math.Float32frombits(math.Float32bits(v7) << 23)
 	v8 = math.Float32frombits(math.Float32bits(v8) << 23)
 	v9 = math.Float32frombits(math.Float32bits(v9) << 23)
 	v10 = math.Float32frombits(math.Float32bits(v10) << 23)
 	v11 = math.Float32frombits(math.Float32bits(v11) << 23)
-	v12 = v12*v6 + float32(1)
-	v13 = v13*v7 + float32(1)
-	v14 = v14*v8 + float32(1)
-	v15 = v15*v9 + float32(1)
-	v16 = v16*v10 + float32(1)
-	v17 = v17*v11 + float32(1)
-	v12 = float32(1) / v12
-	v13 = float32(1) / v13
-	v14 = float32(1) / v14
-	v15 = float32(1) / v15
-	v16 = float32(1) / v16
-	v17 = float32(1) / v17
-	*(*float32)(unsafe.Add(dst, i1)) = v12
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v13
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v14
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v15
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v16
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v17
-	goto l121
+	v0 = v12 - float32(8.677846)
+	v1 = v13 - float32(8.677846)
+	v2 = v14 - float32(8.677846)
+	v3 = v15 - float32(8.677846)
+	v4 = v16 - float32(8.677846)
+	v5 = v17 - float32(8.677846)
+	v0 = v0*v12 + float32(25.039127)
+	v1 = v1*v13 + float32(25.039127)
+	v2 = v2*v14 + float32(25.039127)
+	v3 = v3*v15 + float32(25.039127)
+	v4 = v4*v16 + float32(25.039127)
+	v5 = v5*v17 + float32(25.039127)
+	v18 = v12 + float32(8.677846)
+	v19 = v13 + float32(8.677846)
+	v20 = v14 + float32(8.677846)
+	v21 = v15 + float32(8.677846)
+	v22 = v16 + float32(8.677846)
+	v23 = v17 + float32(8.677846)
+	v18 = v18*v12 + float32(25.039127)
+	v19 = v19*v13 + float32(25.039127)
+	v20 = v20*v14 + float32(25.039127)
+	v21 = v21*v15 + float32(25.039127)
+	v22 = v22*v16 + float32(25.039127)
+	v23 = v23*v17 + float32(25.039127)
+	v0 = v0*v6 + v18
+	v1 = v1*v7 + v19
+	v2 = v2*v8 + v20
+	v3 = v3*v9 + v21
+	v4 = v4*v10 + v22
+	v5 = v5*v11 + v23
+	v18 = v18 / v0
+	v19 = v19 / v1
+	v20 = v20 / v2
+	v21 = v21 / v3
+	v22 = v22 / v4
+	v23 = v23 / v5
+	*(*float32)(unsafe.Add(dst, i1)) = v18
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v19
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v20
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v21
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v22
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v23
+	goto l127
 
-l123:
+l129:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l124
+		goto l130
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -4579,12 +4539,12 @@ l123:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v5
-	goto l121
+	goto l127
 
-l124:
+l130:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l125
+		goto l131
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -4610,17 +4570,12 @@ l124:
 	v10 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16))
 	v11 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20))
 	v12 = p.decay
-	v13 = p.decay
-	v14 = p.decay
-	v15 = p.decay
-	v16 = p.decay
-	v17 = p.decay
 	v0 = v6*v12 + v0
-	v1 = v7*v13 + v1
-	v2 = v8*v14 + v2
-	v3 = v9*v15 + v3
-	v4 = v10*v16 + v4
-	v5 = v11*v17 + v5
+	v1 = v7*v12 + v1
+	v2 = v8*v12 + v2
+	v3 = v9*v12 + v3
+	v4 = v10*v12 + v4
+	v5 = v11*v12 + v5
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
@@ -4633,102 +4588,109 @@ l124:
 	v3 = v3 - float32(1.4551915e-11)
 	v4 = v4 - float32(1.4551915e-11)
 	v5 = v5 - float32(1.4551915e-11)
-	v6 = *(*float32)(unsafe.Add(first, i2))
-	v7 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 4))
-	v8 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 8))
-	v9 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 12))
-	v10 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 16))
-	v11 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 20))
-	v6 = v6*float32(0.9) + v0
-	v7 = v7*float32(0.9) + v1
-	v8 = v8*float32(0.9) + v2
-	v9 = v9*float32(0.9) + v3
-	v10 = v10*float32(0.9) + v4
-	v11 = v11*float32(0.9) + v5
-	v6 = v6 + float32(1.4551915e-11)
-	v7 = v7 + float32(1.4551915e-11)
-	v8 = v8 + float32(1.4551915e-11)
-	v9 = v9 + float32(1.4551915e-11)
-	v10 = v10 + float32(1.4551915e-11)
-	v11 = v11 + float32(1.4551915e-11)
-	v6 = v6 - float32(1.4551915e-11)
-	v7 = v7 - float32(1.4551915e-11)
-	v8 = v8 - float32(1.4551915e-11)
-	v9 = v9 - float32(1.4551915e-11)
-	v10 = v10 - float32(1.4551915e-11)
-	v11 = v11 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(first, i2)) = v6
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 4)) = v7
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 8)) = v8
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 12)) = v9
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 16)) = v10
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 20)) = v11
-	v12 = p.rate
-	v13 = p.rate
-	v14 = p.rate
-	v15 = p.rate
-	v16 = p.rate
-	v17 = p.rate
-	v6 = v6 * v12
-	v7 = v7 * v13
-	v8 = v8 * v14
-	v9 = v9 * v15
-	v10 = v10 * v16
-	v11 = v11 * v17
-	v12 = *(*float32)(unsafe.Add(second, i3))
-	v13 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 4))
-	v14 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 8))
-	v15 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 12))
-	v16 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 16))
-	v17 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 20))
+	v12 = *(*float32)(unsafe.Add(first, i2))
+	v13 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 4))
+	v14 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 8))
+	v15 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 12))
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 16))
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 20))
+	v12 = v12*float32(0.9) + v0
+	v13 = v13*float32(0.9) + v1
+	v14 = v14*float32(0.9) + v2
+	v15 = v15*float32(0.9) + v3
+	v16 = v16*float32(0.9) + v4
+	v17 = v17*float32(0.9) + v5
+	v12 = v12 + float32(1.4551915e-11)
+	v13 = v13 + float32(1.4551915e-11)
+	v14 = v14 + float32(1.4551915e-11)
+	v15 = v15 + float32(1.4551915e-11)
+	v16 = v16 + float32(1.4551915e-11)
+	v17 = v17 + float32(1.4551915e-11)
+	v12 = v12 - float32(1.4551915e-11)
+	v13 = v13 - float32(1.4551915e-11)
+	v14 = v14 - float32(1.4551915e-11)
+	v15 = v15 - float32(1.4551915e-11)
+	v16 = v16 - float32(1.4551915e-11)
+	v17 = v17 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(first, i2)) = v12
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 4)) = v13
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 8)) = v14
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 12)) = v15
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 16)) = v16
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 20)) = v17
+	v18 = p.rate
+	v12 = v12 * v18
+	v13 = v13 * v18
+	v14 = v14 * v18
+	v15 = v15 * v18
+	v16 = v16 * v18
+	v17 = v17 * v18
+	v18 = *(*float32)(unsafe.Add(second, i3))
+	v19 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 4))
+	v20 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 8))
+	v21 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 12))
+	v22 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 16))
+	v23 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 20))
 	v0 = v0*v0 + float32(1e-16)
 	v1 = v1*v1 + float32(1e-16)
 	v2 = v2*v2 + float32(1e-16)
 	v3 = v3*v3 + float32(1e-16)
 	v4 = v4*v4 + float32(1e-16)
 	v5 = v5*v5 + float32(1e-16)
-	v0 = v12*float32(0.999) + v0
-	v1 = v13*float32(0.999) + v1
-	v2 = v14*float32(0.999) + v2
-	v3 = v15*float32(0.999) + v3
-	v4 = v16*float32(0.999) + v4
-	v5 = v17*float32(0.999) + v5
+	v0 = v18*float32(0.999) + v0
+	v1 = v19*float32(0.999) + v1
+	v2 = v20*float32(0.999) + v2
+	v3 = v21*float32(0.999) + v3
+	v4 = v22*float32(0.999) + v4
+	v5 = v23*float32(0.999) + v5
 	*(*float32)(unsafe.Add(second, i3)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 8)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 12)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 16)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 20)) = v5
-	v0 = 1 / float32(math.Sqrt(float64(v0)))
-	v1 = 1 / float32(math.Sqrt(float64(v1)))
-	v2 = 1 / float32(math.Sqrt(float64(v2)))
-	v3 = 1 / float32(math.Sqrt(float64(v3)))
-	v4 = 1 / float32(math.Sqrt(float64(v4)))
-	v5 = 1 / float32(math.Sqrt(float64(v5)))
-	v12 = *(*float32)(unsafe.Add(dst, i1))
-	v13 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4))
-	v14 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8))
-	v15 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12))
-	v16 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16))
-	v17 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20))
-	v12 = v6*v0 + v12
-	v13 = v7*v1 + v13
-	v14 = v8*v2 + v14
-	v15 = v9*v3 + v15
-	v16 = v10*v4 + v16
-	v17 = v11*v5 + v17
-	*(*float32)(unsafe.Add(dst, i1)) = v12
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v13
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v14
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v15
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v16
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v17
-	goto l121
+	v18 = 1 / float32(math.Sqrt(float64(v0)))
+	v19 = 1 / float32(math.Sqrt(float64(v1)))
+	v20 = 1 / float32(math.Sqrt(float64(v2)))
+	v21 = 1 / float32(math.Sqrt(float64(v3)))
+	v22 = 1 / float32(math.Sqrt(float64(v4)))
+	v23 = 1 / float32(math.Sqrt(float64(v5)))
+	v0 = v0 * v18
+	v1 = v1 * v19
+	v2 = v2 * v20
+	v3 = v3 * v21
+	v4 = v4 * v22
+	v5 = v5 * v23
+	v0 = v0*v18 + float32(-3)
+	v1 = v1*v19 + float32(-3)
+	v2 = v2*v20 + float32(-3)
+	v3 = v3*v21 + float32(-3)
+	v4 = v4*v22 + float32(-3)
+	v5 = v5*v23 + float32(-3)
+	v12 = v12 * v18
+	v13 = v13 * v19
+	v14 = v14 * v20
+	v15 = v15 * v21
+	v16 = v16 * v22
+	v17 = v17 * v23
+	v6 = v12*v0 + v6
+	v7 = v13*v1 + v7
+	v8 = v14*v2 + v8
+	v9 = v15*v3 + v9
+	v10 = v16*v4 + v10
+	v11 = v17*v5 + v11
+	*(*float32)(unsafe.Add(dst, i1)) = v6
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v7
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v8
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v9
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v10
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v11
+	goto l127
 
-l125:
+l131:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l126
+		goto l132
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -4749,17 +4711,12 @@ l125:
 	v10 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16))
 	v11 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20))
 	v12 = p.decay
-	v13 = p.decay
-	v14 = p.decay
-	v15 = p.decay
-	v16 = p.decay
-	v17 = p.decay
 	v0 = v6*v12 + v0
-	v1 = v7*v13 + v1
-	v2 = v8*v14 + v2
-	v3 = v9*v15 + v3
-	v4 = v10*v16 + v4
-	v5 = v11*v17 + v5
+	v1 = v7*v12 + v1
+	v2 = v8*v12 + v2
+	v3 = v9*v12 + v3
+	v4 = v10*v12 + v4
+	v5 = v11*v12 + v5
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
@@ -4803,45 +4760,40 @@ l125:
 	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 16)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 20)) = v5
 	v12 = p.rate
-	v13 = p.rate
-	v14 = p.rate
-	v15 = p.rate
-	v16 = p.rate
-	v17 = p.rate
 	v6 = v0*v12 + v6
-	v7 = v1*v13 + v7
-	v8 = v2*v14 + v8
-	v9 = v3*v15 + v9
-	v10 = v4*v16 + v10
-	v11 = v5*v17 + v11
+	v7 = v1*v12 + v7
+	v8 = v2*v12 + v8
+	v9 = v3*v12 + v9
+	v10 = v4*v12 + v10
+	v11 = v5*v12 + v11
 	*(*float32)(unsafe.Add(dst, i1)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v7
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v8
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v9
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v10
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v11
-	goto l121
+	goto l127
 
-l126:
+l132:
 
-l121:
+l127:
 	i0 = i0 + 1
-	goto l117
+	goto l123
 
-l118:
+l124:
 
-l116:
+l122:
 	i0 = p.vectors
 	if i0 != 7 {
-		goto l127
+		goto l133
 	}
 	i0 = 0
 
-l128:
+l134:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l129
+		goto l135
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -4871,10 +4823,10 @@ l128:
 	i4 = i4 * 4
 	i5 = p.whole
 	if i5 < 1 {
-		goto l130
+		goto l136
 	}
 
-l131:
+l137:
 	v7 = *(*float32)(unsafe.Add(a, i1))
 	v8 = *(*float32)(unsafe.Add(b, i3))
 	v0 = v8*v7 + v0
@@ -4893,13 +4845,13 @@ l131:
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l131
+		goto l137
 	}
 
-l130:
+l136:
 	i1 = p.epilogue
 	if i1 != 0 {
-		goto l133
+		goto l139
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -4915,12 +4867,12 @@ l130:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v5
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v6
-	goto l132
+	goto l138
 
-l133:
+l139:
 	i1 = p.epilogue
 	if i1 != 1 {
-		goto l134
+		goto l140
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -4935,104 +4887,97 @@ l133:
 	v3 = choose(float32(-30) < v3, v3, float32(-30))
 	v4 = choose(float32(-30) < v4, v4, float32(-30))
 	v5 = choose(float32(-30) < v5, v5, float32(-30))
+	v6 = choose(float32(-30) < v6, v6, float32(-30))
 	v0 = choose(v0 < float32(30), v0, float32(30))
 	v1 = choose(v1 < float32(30), v1, float32(30))
 	v2 = choose(v2 < float32(30), v2, float32(30))
 	v3 = choose(v3 < float32(30), v3, float32(30))
 	v4 = choose(v4 < float32(30), v4, float32(30))
 	v5 = choose(v5 < float32(30), v5, float32(30))
+	v6 = choose(v6 < float32(30), v6, float32(30))
 	v7 = v0*float32(-1.442695) + float32(1.2583039e+07)
 	v8 = v1*float32(-1.442695) + float32(1.2583039e+07)
 	v9 = v2*float32(-1.442695) + float32(1.2583039e+07)
 	v10 = v3*float32(-1.442695) + float32(1.2583039e+07)
 	v11 = v4*float32(-1.442695) + float32(1.2583039e+07)
 	v12 = v5*float32(-1.442695) + float32(1.2583039e+07)
-	v13 = v7 - float32(1.2583039e+07)
-	v14 = v8 - float32(1.2583039e+07)
-	v15 = v9 - float32(1.2583039e+07)
-	v16 = v10 - float32(1.2583039e+07)
-	v17 = v11 - float32(1.2583039e+07)
-	v18 = v12 - float32(1.2583039e+07)
-	v13 = v0*float32(1.442695) + v13
-	v14 = v1*float32(1.442695) + v14
-	v15 = v2*float32(1.442695) + v15
-	v16 = v3*float32(1.442695) + v16
-	v17 = v4*float32(1.442695) + v17
-	v18 = v5*float32(1.442695) + v18
-	v0 = v13*float32(-0.0013264727) + float32(0.009671513)
-	v1 = v14*float32(-0.0013264727) + float32(0.009671513)
-	v2 = v15*float32(-0.0013264727) + float32(0.009671513)
-	v3 = v16*float32(-0.0013264727) + float32(0.009671513)
-	v4 = v17*float32(-0.0013264727) + float32(0.009671513)
-	v5 = v18*float32(-0.0013264727) + float32(0.009671513)
-	v0 = v13*v0 + float32(-0.055507336)
-	v1 = v14*v1 + float32(-0.055507336)
-	v2 = v15*v2 + float32(-0.055507336)
-	v3 = v16*v3 + float32(-0.055507336)
-	v4 = v17*v4 + float32(-0.055507336)
-	v5 = v18*v5 + float32(-0.055507336)
-	v0 = v13*v0 + float32(0.24022242)
-	v1 = v14*v1 + float32(0.24022242)
-	v2 = v15*v2 + float32(0.24022242)
-	v3 = v16*v3 + float32(0.24022242)
-	v4 = v17*v4 + float32(0.24022242)
-	v5 = v18*v5 + float32(0.24022242)
-	v0 = v13*v0 + float32(-0.693147)
-	v1 = v14*v1 + float32(-0.693147)
-	v2 = v15*v2 + float32(-0.693147)
-	v3 = v16*v3 + float32(-0.693147)
-	v4 = v17*v4 + float32(-0.693147)
-	v5 = v18*v5 + float32(-0.693147)
-	v13 = v13*v0 + float32(1)
-	v14 = v14*v1 + float32(1)
-	v15 = v15*v2 + float32(1)
-	v16 = v16*v3 + float32(1)
-	v17 = v17*v4 + float32(1)
-	v18 = v18*v5 + float32(1)
+	v13 = v6*float32(-1.442695) + float32(1.2583039e+07)
+	v14 = v7 - float32(1.2583039e+07)
+	v15 = v8 - float32(1.2583039e+07)
+	v16 = v9 - float32(1.2583039e+07)
+	v17 = v10 - float32(1.2583039e+07)
+	v18 = v11 - float32(1.2583039e+07)
+	v19 = v12 - float32(1.2583039e+07)
+	v20 = v13 - float32(1.2583039e+07)
+	v14 = v0*float32(1.442695) + v14
+	v15 = v1*float32(1.442695) + v15
+	v16 = v2*float32(1.442695) + v16
+	v17 = v3*float32(1.442695) + v17
+	v18 = v4*float32(1.442695) + v18
+	v19 = v5*float32(1.442695) + v19
+	v20 = v6*float32(1.442695) + v20
 	v7 = math.Float32frombits(math.Float32bits(v7) << 23)
 	v8 = math.Float32frombits(math.Float32bits(v8) << 23)
 	v9 = math.Float32frombits(math.Float32bits(v9) << 23)
 	v10 = math.Float32frombits(math.Float32bits(v10) << 23)
 	v11 = math.Float32frombits(math.Float32bits(v11) << 23)
 	v12 = math.Float32frombits(math.Float32bits(v12) << 23)
-	v13 = v13*v7 + float32(1)
-	v14 = v14*v8 + float32(1)
-	v15 = v15*v9 + float32(1)
-	v16 = v16*v10 + float32(1)
-	v17 = v17*v11 + float32(1)
-	v18 = v18*v12 + float32(1)
-	v13 = float32(1) / v13
-	v14 = float32(1) / v14
-	v15 = float32(1) / v15
-	v16 = float32(1) / v16
-	v17 = float32(1) / v17
-	v18 = float32(1) / v18
-	*(*float32)(unsafe.Add(dst, i1)) = v13
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v14
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v15
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v16
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v17
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v18
-	v6 = choose(float32(-30) < v6, v6, float32(-30))
-	v6 = choose(v6 < float32(30), v6, float32(30))
-	v0 = v6*float32(-1.442695) + float32(1.2583039e+07)
-	v1 = v0 - float32(1.2583039e+07)
-	v1 = v6*float32(1.442695) + v1
-	v2 = v1*float32(-0.0013264727) + float32(0.009671513)
-	v2 = v1*v2 + float32(-0.055507336)
-	v2 = v1*v2 + float32(0.24022242)
-	v2 = v1*v2 + float32(-0.693147)
-	v1 = v1*v2 + float32(1)
-	v0 = math.Float32frombits(math.Float32bits(v0) << 23)
-	v1 = v1*v0 + float32(1)
-	v1 = float32(1) / v1
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v1
-	goto l132
+	v13 = math.Float32frombits(math.Float32bits(v13) << 23)
+	v0 = v14 - float32(8.677846)
+	v1 = v15 - float32(8.677846)
+	v2 = v16 - float32(8.677846)
+	v3 = v17 - float32(8.677846)
+	v4 = v18 - float32(8.677846)
+	v5 = v19 - float32(8.677846)
+	v6 = v20 - float32(8.677846)
+	v0 = v0*v14 + float32(25.039127)
+	v1 = v1*v15 + float32(25.039127)
+	v2 = v2*v16 + float32(25.039127)
+	v3 = v3*v17 + float32(25.039127)
+	v4 = v4*v18 + float32(25.039127)
+	v5 = v5*v19 + float32(25.039127)
+	v6 = v6*v20 + float32(25.039127)
+	v21 = v14 + float32(8.677846)
+	v22 = v15 + float32(8.677846)
+	v23 = v16 + float32(8.677846)
+	v24 = v17 + float32(8.677846)
+	v25 = v18 + float32(8.677846)
+	v26 = v19 + float32(8.677846)
+	v27 = v20 + float32(8.677846)
+	v21 = v21*v14 + float32(25.039127)
+	v22 = v22*v15 + float32(25.039127)
+	v23 = v23*v16 + float32(25.039127)
+	v24 = v24*v17 + float32(25.039127)
+	v25 = v25*v18 + float32(25.039127)
+	v26 = v26*v19 + float32(25.039127)
+	v27 = v27*v20 + float32(25.039127)
+	v0 = v0*v7 + v21
+	v1 = v1*v8 + v22
+	v2 = v2*v9 + v23
+	v3 = v3*v10 + v24
+	v4 = v4*v11 + v25
+	v5 = v5*v12 + v26
+	v6 = v6*v13 + v27
+	v21 = v21 / v0
+	v22 = v22 / v1
+	v23 = v23 / v2
+	v24 = v24 / v3
+	v25 = v25 / v4
+	v26 = v26 / v5
+	v27 = v27 / v6
+	*(*float32)(unsafe.Add(dst, i1)) = v21
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v22
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v23
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v24
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v25
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v26
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v27
+	goto l138
 
-l134:
+l140:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l135
+		goto l141
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -5052,48 +4997,48 @@ l134:
 	v10 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 12))
 	v11 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 16))
 	v12 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 20))
+	v13 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 24))
 	v0 = v0 * v7
 	v1 = v1 * v8
 	v2 = v2 * v9
 	v3 = v3 * v10
 	v4 = v4 * v11
 	v5 = v5 * v12
+	v6 = v6 * v13
 	v7 = float32(1) - v7
 	v8 = float32(1) - v8
 	v9 = float32(1) - v9
 	v10 = float32(1) - v10
 	v11 = float32(1) - v11
 	v12 = float32(1) - v12
+	v13 = float32(1) - v13
 	v0 = v0*v7 + float32(1.4551915e-11)
 	v1 = v1*v8 + float32(1.4551915e-11)
 	v2 = v2*v9 + float32(1.4551915e-11)
 	v3 = v3*v10 + float32(1.4551915e-11)
 	v4 = v4*v11 + float32(1.4551915e-11)
 	v5 = v5*v12 + float32(1.4551915e-11)
+	v6 = v6*v13 + float32(1.4551915e-11)
 	v0 = v0 - float32(1.4551915e-11)
 	v1 = v1 - float32(1.4551915e-11)
 	v2 = v2 - float32(1.4551915e-11)
 	v3 = v3 - float32(1.4551915e-11)
 	v4 = v4 - float32(1.4551915e-11)
 	v5 = v5 - float32(1.4551915e-11)
+	v6 = v6 - float32(1.4551915e-11)
 	*(*float32)(unsafe.Add(dst, i1)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v5
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 24))
-	v6 = v6 * v0
-	v0 = float32(1) - v0
-	v6 = v6*v0 + float32(1.4551915e-11)
-	v6 = v6 - float32(1.4551915e-11)
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v6
-	goto l132
+	goto l138
 
-l135:
+l141:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l136
+		goto l142
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -5118,146 +5063,148 @@ l135:
 	v10 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12))
 	v11 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16))
 	v12 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20))
-	v13 = p.decay
+	v13 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24))
 	v14 = p.decay
-	v15 = p.decay
-	v16 = p.decay
-	v17 = p.decay
-	v18 = p.decay
-	v0 = v7*v13 + v0
+	v0 = v7*v14 + v0
 	v1 = v8*v14 + v1
-	v2 = v9*v15 + v2
-	v3 = v10*v16 + v3
-	v4 = v11*v17 + v4
-	v5 = v12*v18 + v5
+	v2 = v9*v14 + v2
+	v3 = v10*v14 + v3
+	v4 = v11*v14 + v4
+	v5 = v12*v14 + v5
+	v6 = v13*v14 + v6
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
 	v3 = v3 + float32(1.4551915e-11)
 	v4 = v4 + float32(1.4551915e-11)
 	v5 = v5 + float32(1.4551915e-11)
+	v6 = v6 + float32(1.4551915e-11)
 	v0 = v0 - float32(1.4551915e-11)
 	v1 = v1 - float32(1.4551915e-11)
 	v2 = v2 - float32(1.4551915e-11)
 	v3 = v3 - float32(1.4551915e-11)
 	v4 = v4 - float32(1.4551915e-11)
 	v5 = v5 - float32(1.4551915e-11)
-	v7 = *(*float32)(unsafe.Add(first, i2))
-	v8 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 4))
-	v9 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 8))
-	v10 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 12))
-	v11 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 16))
-	v12 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 20))
-	v7 = v7*float32(0.9) + v0
-	v8 = v8*float32(0.9) + v1
-	v9 = v9*float32(0.9) + v2
-	v10 = v10*float32(0.9) + v3
-	v11 = v11*float32(0.9) + v4
-	v12 = v12*float32(0.9) + v5
-	v7 = v7 + float32(1.4551915e-11)
-	v8 = v8 + float32(1.4551915e-11)
-	v9 = v9 + float32(1.4551915e-11)
-	v10 = v10 + float32(1.4551915e-11)
-	v11 = v11 + float32(1.4551915e-11)
-	v12 = v12 + float32(1.4551915e-11)
-	v7 = v7 - float32(1.4551915e-11)
-	v8 = v8 - float32(1.4551915e-11)
-	v9 = v9 - float32(1.4551915e-11)
-	v10 = v10 - float32(1.4551915e-11)
-	v11 = v11 - float32(1.4551915e-11)
-	v12 = v12 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(first, i2)) = v7
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 4)) = v8
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 8)) = v9
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 12)) = v10
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 16)) = v11
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 20)) = v12
-	v13 = p.rate
-	v14 = p.rate
-	v15 = p.rate
-	v16 = p.rate
-	v17 = p.rate
-	v18 = p.rate
-	v7 = v7 * v13
-	v8 = v8 * v14
-	v9 = v9 * v15
-	v10 = v10 * v16
-	v11 = v11 * v17
-	v12 = v12 * v18
-	v13 = *(*float32)(unsafe.Add(second, i3))
-	v14 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 4))
-	v15 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 8))
-	v16 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 12))
-	v17 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 16))
-	v18 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 20))
+	v6 = v6 - float32(1.4551915e-11)
+	v14 = *(*float32)(unsafe.Add(first, i2))
+	v15 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 4))
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 8))
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 12))
+	v18 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 16))
+	v19 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 20))
+	v20 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 24))
+	v14 = v14*float32(0.9) + v0
+	v15 = v15*float32(0.9) + v1
+	v16 = v16*float32(0.9) + v2
+	v17 = v17*float32(0.9) + v3
+	v18 = v18*float32(0.9) + v4
+	v19 = v19*float32(0.9) + v5
+	v20 = v20*float32(0.9) + v6
+	v14 = v14 + float32(1.4551915e-11)
+	v15 = v15 + float32(1.4551915e-11)
+	v16 = v16 + float32(1.4551915e-11)
+	v17 = v17 + float32(1.4551915e-11)
+	v18 = v18 + float32(1.4551915e-11)
+	v19 = v19 + float32(1.4551915e-11)
+	v20 = v20 + float32(1.4551915e-11)
+	v14 = v14 - float32(1.4551915e-11)
+	v15 = v15 - float32(1.4551915e-11)
+	v16 = v16 - float32(1.4551915e-11)
+	v17 = v17 - float32(1.4551915e-11)
+	v18 = v18 - float32(1.4551915e-11)
+	v19 = v19 - float32(1.4551915e-11)
+	v20 = v20 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(first, i2)) = v14
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 4)) = v15
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 8)) = v16
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 12)) = v17
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 16)) = v18
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 20)) = v19
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 24)) = v20
+	v21 = p.rate
+	v14 = v14 * v21
+	v15 = v15 * v21
+	v16 = v16 * v21
+	v17 = v17 * v21
+	v18 = v18 * v21
+	v19 = v19 * v21
+	v20 = v20 * v21
+	v21 = *(*float32)(unsafe.Add(second, i3))
+	v22 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 4))
+	v23 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 8))
+	v24 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 12))
+	v25 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 16))
+	v26 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 20))
+	v27 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 24))
 	v0 = v0*v0 + float32(1e-16)
 	v1 = v1*v1 + float32(1e-16)
 	v2 = v2*v2 + float32(1e-16)
 	v3 = v3*v3 + float32(1e-16)
 	v4 = v4*v4 + float32(1e-16)
 	v5 = v5*v5 + float32(1e-16)
-	v0 = v13*float32(0.999) + v0
-	v1 = v14*float32(0.999) + v1
-	v2 = v15*float32(0.999) + v2
-	v3 = v16*float32(0.999) + v3
-	v4 = v17*float32(0.999) + v4
-	v5 = v18*float32(0.999) + v5
+	v6 = v6*v6 + float32(1e-16)
+	v0 = v21*float32(0.999) + v0
+	v1 = v22*float32(0.999) + v1
+	v2 = v23*float32(0.999) + v2
+	v3 = v24*float32(0.999) + v3
+	v4 = v25*float32(0.999) + v4
+	v5 = v26*float32(0.999) + v5
+	v6 = v27*float32(0.999) + v6
 	*(*float32)(unsafe.Add(second, i3)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 8)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 12)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 16)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 20)) = v5
-	v0 = 1 / float32(math.Sqrt(float64(v0)))
-	v1 = 1 / float32(math.Sqrt(float64(v1)))
-	v2 = 1 / float32(math.Sqrt(float64(v2)))
-	v3 = 1 / float32(math.Sqrt(float64(v3)))
-	v4 = 1 / float32(math.Sqrt(float64(v4)))
-	v5 = 1 / float32(math.Sqrt(float64(v5)))
-	v13 = *(*float32)(unsafe.Add(dst, i1))
-	v14 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4))
-	v15 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8))
-	v16 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12))
-	v17 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16))
-	v18 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20))
-	v13 = v7*v0 + v13
-	v14 = v8*v1 + v14
-	v15 = v9*v2 + v15
-	v16 = v10*v3 + v16
-	v17 = v11*v4 + v17
-	v18 = v12*v5 + v18
-	*(*float32)(unsafe.Add(dst, i1)) = v13
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v14
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v15
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v16
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v17
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v18
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24))
-	v1 = p.decay
-	v6 = v0*v1 + v6
-	v6 = v6 + float32(1.4551915e-11)
-	v6 = v6 - float32(1.4551915e-11)
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 24))
-	v0 = v0*float32(0.9) + v6
-	v0 = v0 + float32(1.4551915e-11)
-	v0 = v0 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 24)) = v0
-	v1 = p.rate
-	v0 = v0 * v1
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 24))
-	v6 = v6*v6 + float32(1e-16)
-	v6 = v1*float32(0.999) + v6
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 24)) = v6
-	v6 = 1 / float32(math.Sqrt(float64(v6)))
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24))
-	v1 = v0*v6 + v1
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v1
-	goto l132
+	v21 = 1 / float32(math.Sqrt(float64(v0)))
+	v22 = 1 / float32(math.Sqrt(float64(v1)))
+	v23 = 1 / float32(math.Sqrt(float64(v2)))
+	v24 = 1 / float32(math.Sqrt(float64(v3)))
+	v25 = 1 / float32(math.Sqrt(float64(v4)))
+	v26 = 1 / float32(math.Sqrt(float64(v5)))
+	v27 = 1 / float32(math.Sqrt(float64(v6)))
+	v0 = v0 * v21
+	v1 = v1 * v22
+	v2 = v2 * v23
+	v3 = v3 * v24
+	v4 = v4 * v25
+	v5 = v5 * v26
+	v6 = v6 * v27
+	v0 = v0*v21 + float32(-3)
+	v1 = v1*v22 + float32(-3)
+	v2 = v2*v23 + float32(-3)
+	v3 = v3*v24 + float32(-3)
+	v4 = v4*v25 + float32(-3)
+	v5 = v5*v26 + float32(-3)
+	v6 = v6*v27 + float32(-3)
+	v14 = v14 * v21
+	v15 = v15 * v22
+	v16 = v16 * v23
+	v17 = v17 * v24
+	v18 = v18 * v25
+	v19 = v19 * v26
+	v20 = v20 * v27
+	v7 = v14*v0 + v7
+	v8 = v15*v1 + v8
+	v9 = v16*v2 + v9
+	v10 = v17*v3 + v10
+	v11 = v18*v4 + v11
+	v12 = v19*v5 + v12
+	v13 = v20*v6 + v13
+	*(*float32)(unsafe.Add(dst, i1)) = v7
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v8
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v9
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v10
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v11
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v12
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v13
+	goto l138
 
-l136:
+l142:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l137
+		goto l143
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -5277,113 +5224,101 @@ l136:
 	v10 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12))
 	v11 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16))
 	v12 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20))
-	v13 = p.decay
+	v13 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24))
 	v14 = p.decay
-	v15 = p.decay
-	v16 = p.decay
-	v17 = p.decay
-	v18 = p.decay
-	v0 = v7*v13 + v0
+	v0 = v7*v14 + v0
 	v1 = v8*v14 + v1
-	v2 = v9*v15 + v2
-	v3 = v10*v16 + v3
-	v4 = v11*v17 + v4
-	v5 = v12*v18 + v5
+	v2 = v9*v14 + v2
+	v3 = v10*v14 + v3
+	v4 = v11*v14 + v4
+	v5 = v12*v14 + v5
+	v6 = v13*v14 + v6
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
 	v3 = v3 + float32(1.4551915e-11)
 	v4 = v4 + float32(1.4551915e-11)
 	v5 = v5 + float32(1.4551915e-11)
+	v6 = v6 + float32(1.4551915e-11)
 	v0 = v0 - float32(1.4551915e-11)
 	v1 = v1 - float32(1.4551915e-11)
 	v2 = v2 - float32(1.4551915e-11)
 	v3 = v3 - float32(1.4551915e-11)
 	v4 = v4 - float32(1.4551915e-11)
 	v5 = v5 - float32(1.4551915e-11)
-	v13 = *(*float32)(unsafe.Add(first, i2))
-	v14 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 4))
-	v15 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 8))
-	v16 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 12))
-	v17 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 16))
-	v18 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 20))
-	v0 = v13*float32(0.9) + v0
-	v1 = v14*float32(0.9) + v1
-	v2 = v15*float32(0.9) + v2
-	v3 = v16*float32(0.9) + v3
-	v4 = v17*float32(0.9) + v4
-	v5 = v18*float32(0.9) + v5
+	v6 = v6 - float32(1.4551915e-11)
+	v14 = *(*float32)(unsafe.Add(first, i2))
+	v15 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 4))
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 8))
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 12))
+	v18 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 16))
+	v19 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 20))
+	v20 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 24))
+	v0 = v14*float32(0.9) + v0
+	v1 = v15*float32(0.9) + v1
+	v2 = v16*float32(0.9) + v2
+	v3 = v17*float32(0.9) + v3
+	v4 = v18*float32(0.9) + v4
+	v5 = v19*float32(0.9) + v5
+	v6 = v20*float32(0.9) + v6
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
 	v3 = v3 + float32(1.4551915e-11)
 	v4 = v4 + float32(1.4551915e-11)
 	v5 = v5 + float32(1.4551915e-11)
+	v6 = v6 + float32(1.4551915e-11)
 	v0 = v0 - float32(1.4551915e-11)
 	v1 = v1 - float32(1.4551915e-11)
 	v2 = v2 - float32(1.4551915e-11)
 	v3 = v3 - float32(1.4551915e-11)
 	v4 = v4 - float32(1.4551915e-11)
 	v5 = v5 - float32(1.4551915e-11)
+	v6 = v6 - float32(1.4551915e-11)
 	*(*float32)(unsafe.Add(first, i2)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 8)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 12)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 16)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 20)) = v5
-	v13 = p.rate
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 24)) = v6
 	v14 = p.rate
-	v15 = p.rate
-	v16 = p.rate
-	v17 = p.rate
-	v18 = p.rate
-	v7 = v0*v13 + v7
+	v7 = v0*v14 + v7
 	v8 = v1*v14 + v8
-	v9 = v2*v15 + v9
-	v10 = v3*v16 + v10
-	v11 = v4*v17 + v11
-	v12 = v5*v18 + v12
+	v9 = v2*v14 + v9
+	v10 = v3*v14 + v10
+	v11 = v4*v14 + v11
+	v12 = v5*v14 + v12
+	v13 = v6*v14 + v13
 	*(*float32)(unsafe.Add(dst, i1)) = v7
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v8
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v9
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v10
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v11
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v12
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24))
-	v1 = p.decay
-	v6 = v0*v1 + v6
-	v6 = v6 + float32(1.4551915e-11)
-	v6 = v6 - float32(1.4551915e-11)
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 24))
-	v6 = v1*float32(0.9) + v6
-	v6 = v6 + float32(1.4551915e-11)
-	v6 = v6 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 24)) = v6
-	v1 = p.rate
-	v0 = v6*v1 + v0
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v0
-	goto l132
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v13
+	goto l138
 
-l137:
+l143:
 
-l132:
+l138:
 	i0 = i0 + 1
-	goto l128
+	goto l134
 
-l129:
+l135:
 
-l127:
+l133:
 	i0 = p.vectors
 	if i0 != 8 {
-		goto l138
+		goto l144
 	}
 	i0 = 0
 
-l139:
+l145:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l140
+		goto l146
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -5414,10 +5349,10 @@ l139:
 	i4 = i4 * 4
 	i5 = p.whole
 	if i5 < 1 {
-		goto l141
+		goto l147
 	}
 
-l142:
+l148:
 	v8 = *(*float32)(unsafe.Add(a, i1))
 	v9 = *(*float32)(unsafe.Add(b, i3))
 	v0 = v9*v8 + v0
@@ -5438,13 +5373,13 @@ l142:
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l142
+		goto l148
 	}
 
-l141:
+l147:
 	i1 = p.epilogue
 	if i1 != 0 {
-		goto l144
+		goto l150
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -5461,12 +5396,12 @@ l141:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v5
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 28)) = v7
-	goto l143
+	goto l149
 
-l144:
+l150:
 	i1 = p.epilogue
 	if i1 != 1 {
-		goto l145
+		goto l151
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -5481,118 +5416,110 @@ l144:
 	v3 = choose(float32(-30) < v3, v3, float32(-30))
 	v4 = choose(float32(-30) < v4, v4, float32(-30))
 	v5 = choose(float32(-30) < v5, v5, float32(-30))
+	v6 = choose(float32(-30) < v6, v6, float32(-30))
+	v7 = choose(float32(-30) < v7, v7, float32(-30))
 	v0 = choose(v0 < float32(30), v0, float32(30))
 	v1 = choose(v1 < float32(30), v1, float32(30))
 	v2 = choose(v2 < float32(30), v2, float32(30))
 	v3 = choose(v3 < float32(30), v3, float32(30))
 	v4 = choose(v4 < float32(30), v4, float32(30))
 	v5 = choose(v5 < float32(30), v5, float32(30))
+	v6 = choose(v6 < float32(30), v6, float32(30))
+	v7 = choose(v7 < float32(30), v7, float32(30))
 	v8 = v0*float32(-1.442695) + float32(1.2583039e+07)
 	v9 = v1*float32(-1.442695) + float32(1.2583039e+07)
 	v10 = v2*float32(-1.442695) + float32(1.2583039e+07)
 	v11 = v3*float32(-1.442695) + float32(1.2583039e+07)
 	v12 = v4*float32(-1.442695) + float32(1.2583039e+07)
 	v13 = v5*float32(-1.442695) + float32(1.2583039e+07)
-	v14 = v8 - float32(1.2583039e+07)
-	v15 = v9 - float32(1.2583039e+07)
-	v16 = v10 - float32(1.2583039e+07)
-	v17 = v11 - float32(1.2583039e+07)
-	v18 = v12 - float32(1.2583039e+07)
-	v19 = v13 - float32(1.2583039e+07)
-	v14 = v0*float32(1.442695) + v14
-	v15 = v1*float32(1.442695) + v15
-	v16 = v2*float32(1.442695) + v16
-	v17 = v3*float32(1.442695) + v17
-	v18 = v4*float32(1.442695) + v18
-	v19 = v5*float32(1.442695) + v19
-	v0 = v14*float32(-0.0013264727) + float32(0.009671513)
-	v1 = v15*float32(-0.0013264727) + float32(0.009671513)
-	v2 = v16*float32(-0.0013264727) + float32(0.009671513)
-	v3 = v17*float32(-0.0013264727) + float32(0.009671513)
-	v4 = v18*float32(-0.0013264727) + float32(0.009671513)
-	v5 = v19*float32(-0.0013264727) + float32(0.009671513)
-	v0 = v14*v0 + float32(-0.055507336)
-	v1 = v15*v1 + float32(-0.055507336)
-	v2 = v16*v2 + float32(-0.055507336)
-	v3 = v17*v3 + float32(-0.055507336)
-	v4 = v18*v4 + float32(-0.055507336)
-	v5 = v19*v5 + float32(-0.055507336)
-	v0 = v14*v0 + float32(0.24022242)
-	v1 = v15*v1 + float32(0.24022242)
-	v2 = v16*v2 + float32(0.24022242)
-	v3 = v17*v3 + float32(0.24022242)
-	v4 = v18*v4 + float32(0.24022242)
-	v5 = v19*v5 + float32(0.24022242)
-	v0 = v14*v0 + float32(-0.693147)
-	v1 = v15*v1 + float32(-0.693147)
-	v2 = v16*v2 + float32(-0.693147)
-	v3 = v17*v3 + float32(-0.693147)
-	v4 = v18*v4 + float32(-0.693147)
-	v5 = v19*v5 + float32(-0.693147)
-	v14 = v14*v0 + float32(1)
-	v15 = v15*v1 + float32(1)
-	v16 = v16*v2 + float32(1)
-	v17 = v17*v3 + float32(1)
-	v18 = v18*v4 + float32(1)
-	v19 = v19*v5 + float32(1)
+	v14 = v6*float32(-1.442695) + float32(1.2583039e+07)
+	v15 = v7*float32(-1.442695) + float32(1.2583039e+07)
+	v16 = v8 - float32(1.2583039e+07)
+	v17 = v9 - float32(1.2583039e+07)
+	v18 = v10 - float32(1.2583039e+07)
+	v19 = v11 - float32(1.2583039e+07)
+	v20 = v12 - float32(1.2583039e+07)
+	v21 = v13 - float32(1.2583039e+07)
+	v22 = v14 - float32(1.2583039e+07)
+	v23 = v15 - float32(1.2583039e+07)
+	v16 = v0*float32(1.442695) + v16
+	v17 = v1*float32(1.442695) + v17
+	v18 = v2*float32(1.442695) + v18
+	v19 = v3*float32(1.442695) + v19
+	v20 = v4*float32(1.442695) + v20
+	v21 = v5*float32(1.442695) + v21
+	v22 = v6*float32(1.442695) + v22
+	v23 = v7*float32(1.442695) + v23
 	v8 = math.Float32frombits(math.Float32bits(v8) << 23)
 	v9 = math.Float32frombits(math.Float32bits(v9) << 23)
 	v10 = math.Float32frombits(math.Float32bits(v10) << 23)
 	v11 = math.Float32frombits(math.Float32bits(v11) << 23)
 	v12 = math.Float32frombits(math.Float32bits(v12) << 23)
 	v13 = math.Float32frombits(math.Float32bits(v13) << 23)
-	v14 = v14*v8 + float32(1)
-	v15 = v15*v9 + float32(1)
-	v16 = v16*v10 + float32(1)
-	v17 = v17*v11 + float32(1)
-	v18 = v18*v12 + float32(1)
-	v19 = v19*v13 + float32(1)
-	v14 = float32(1) / v14
-	v15 = float32(1) / v15
-	v16 = float32(1) / v16
-	v17 = float32(1) / v17
-	v18 = float32(1) / v18
-	v19 = float32(1) / v19
-	*(*float32)(unsafe.Add(dst, i1)) = v14
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v15
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v16
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v17
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v18
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v19
-	v6 = choose(float32(-30) < v6, v6, float32(-30))
-	v7 = choose(float32(-30) < v7, v7, float32(-30))
-	v6 = choose(v6 < float32(30), v6, float32(30))
-	v7 = choose(v7 < float32(30), v7, float32(30))
-	v0 = v6*float32(-1.442695) + float32(1.2583039e+07)
-	v1 = v7*float32(-1.442695) + float32(1.2583039e+07)
-	v2 = v0 - float32(1.2583039e+07)
-	v3 = v1 - float32(1.2583039e+07)
-	v2 = v6*float32(1.442695) + v2
-	v3 = v7*float32(1.442695) + v3
-	v4 = v2*float32(-0.0013264727) + float32(0.009671513)
-	v5 = v3*float32(-0.0013264727) + float32(0.009671513)
-	v4 = v2*v4 + float32(-0.055507336)
-	v5 = v3*v5 + float32(-0.055507336)
-	v4 = v2*v4 + float32(0.24022242)
-	v5 = v3*v5 + float32(0.24022242)
-	v4 = v2*v4 + float32(-0.693147)
-	v5 = v3*v5 + float32(-0.693147)
-	v2 = v2*v4 + float32(1)
-	v3 = v3*v5 + float32(1)
-	v0 = math.Float32frombits(math.Float32bits(v0) << 23)
-	v1 = math.Float32frombits(math.Float32bits(v1) << 23)
-	v2 = v2*v0 + float32(1)
-	v3 = v3*v1 + float32(1)
-	v2 = float32(1) / v2
-	v3 = float32(1) / v3
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v2
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 28)) = v3
-	goto l143
+	v14 = math.Float32frombits(math.Float32bits(v14) << 23)
+	v15 = math.Float32frombits(math.Float32bits(v15) << 23)
+	v0 = v16 - float32(8.677846)
+	v1 = v17 - float32(8.677846)
+	v2 = v18 - float32(8.677846)
+	v3 = v19 - float32(8.677846)
+	v4 = v20 - float32(8.677846)
+	v5 = v21 - float32(8.677846)
+	v6 = v22 - float32(8.677846)
+	v7 = v23 - float32(8.677846)
+	v0 = v0*v16 + float32(25.039127)
+	v1 = v1*v17 + float32(25.039127)
+	v2 = v2*v18 + float32(25.039127)
+	v3 = v3*v19 + float32(25.039127)
+	v4 = v4*v20 + float32(25.039127)
+	v5 = v5*v21 + float32(25.039127)
+	v6 = v6*v22 + float32(25.039127)
+	v7 = v7*v23 + float32(25.039127)
+	v24 = v16 + float32(8.677846)
+	v25 = v17 + float32(8.677846)
+	v26 = v18 + float32(8.677846)
+	v27 = v19 + float32(8.677846)
+	v28 = v20 + float32(8.677846)
+	v29 = v21 + float32(8.677846)
+	v30 = v22 + float32(8.677846)
+	v31 = v23 + float32(8.677846)
+	v24 = v24*v16 + float32(25.039127)
+	v25 = v25*v17 + float32(25.039127)
+	v26 = v26*v18 + float32(25.039127)
+	v27 = v27*v19 + float32(25.039127)
+	v28 = v28*v20 + float32(25.039127)
+	v29 = v29*v21 + float32(25.039127)
+	v30 = v30*v22 + float32(25.039127)
+	v31 = v31*v23 + float32(25.039127)
+	v0 = v0*v8 + v24
+	v1 = v1*v9 + v25
+	v2 = v2*v10 + v26
+	v3 = v3*v11 + v27
+	v4 = v4*v12 + v28
+	v5 = v5*v13 + v29
+	v6 = v6*v14 + v30
+	v7 = v7*v15 + v31
+	v24 = v24 / v0
+	v25 = v25 / v1
+	v26 = v26 / v2
+	v27 = v27 / v3
+	v28 = v28 / v4
+	v29 = v29 / v5
+	v30 = v30 / v6
+	v31 = v31 / v7
+	*(*float32)(unsafe.Add(dst, i1)) = v24
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v25
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v26
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v27
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v28
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v29
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v30
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 28)) = v31
+	goto l149
 
-l145:
+l151:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l146
+		goto l152
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -5612,54 +5539,54 @@ l145:
 	v11 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 12))
 	v12 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 16))
 	v13 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 20))
+	v14 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 24))
+	v15 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 28))
 	v0 = v0 * v8
 	v1 = v1 * v9
 	v2 = v2 * v10
 	v3 = v3 * v11
 	v4 = v4 * v12
 	v5 = v5 * v13
+	v6 = v6 * v14
+	v7 = v7 * v15
 	v8 = float32(1) - v8
 	v9 = float32(1) - v9
 	v10 = float32(1) - v10
 	v11 = float32(1) - v11
 	v12 = float32(1) - v12
 	v13 = float32(1) - v13
+	v14 = float32(1) - v14
+	v15 = float32(1) - v15
 	v0 = v0*v8 + float32(1.4551915e-11)
 	v1 = v1*v9 + float32(1.4551915e-11)
 	v2 = v2*v10 + float32(1.4551915e-11)
 	v3 = v3*v11 + float32(1.4551915e-11)
 	v4 = v4*v12 + float32(1.4551915e-11)
 	v5 = v5*v13 + float32(1.4551915e-11)
+	v6 = v6*v14 + float32(1.4551915e-11)
+	v7 = v7*v15 + float32(1.4551915e-11)
 	v0 = v0 - float32(1.4551915e-11)
 	v1 = v1 - float32(1.4551915e-11)
 	v2 = v2 - float32(1.4551915e-11)
 	v3 = v3 - float32(1.4551915e-11)
 	v4 = v4 - float32(1.4551915e-11)
 	v5 = v5 - float32(1.4551915e-11)
+	v6 = v6 - float32(1.4551915e-11)
+	v7 = v7 - float32(1.4551915e-11)
 	*(*float32)(unsafe.Add(dst, i1)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v5
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 24))
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 28))
-	v6 = v6 * v0
-	v7 = v7 * v1
-	v0 = float32(1) - v0
-	v1 = float32(1) - v1
-	v6 = v6*v0 + float32(1.4551915e-11)
-	v7 = v7*v1 + float32(1.4551915e-11)
-	v6 = v6 - float32(1.4551915e-11)
-	v7 = v7 - float32(1.4551915e-11)
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 28)) = v7
-	goto l143
+	goto l149
 
-l146:
+l152:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l147
+		goto l153
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -5684,166 +5611,168 @@ l146:
 	v11 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12))
 	v12 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16))
 	v13 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20))
-	v14 = p.decay
-	v15 = p.decay
+	v14 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24))
+	v15 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 28))
 	v16 = p.decay
-	v17 = p.decay
-	v18 = p.decay
-	v19 = p.decay
-	v0 = v8*v14 + v0
-	v1 = v9*v15 + v1
+	v0 = v8*v16 + v0
+	v1 = v9*v16 + v1
 	v2 = v10*v16 + v2
-	v3 = v11*v17 + v3
-	v4 = v12*v18 + v4
-	v5 = v13*v19 + v5
+	v3 = v11*v16 + v3
+	v4 = v12*v16 + v4
+	v5 = v13*v16 + v5
+	v6 = v14*v16 + v6
+	v7 = v15*v16 + v7
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
 	v3 = v3 + float32(1.4551915e-11)
 	v4 = v4 + float32(1.4551915e-11)
 	v5 = v5 + float32(1.4551915e-11)
+	v6 = v6 + float32(1.4551915e-11)
+	v7 = v7 + float32(1.4551915e-11)
 	v0 = v0 - float32(1.4551915e-11)
 	v1 = v1 - float32(1.4551915e-11)
 	v2 = v2 - float32(1.4551915e-11)
 	v3 = v3 - float32(1.4551915e-11)
 	v4 = v4 - float32(1.4551915e-11)
 	v5 = v5 - float32(1.4551915e-11)
-	v8 = *(*float32)(unsafe.Add(first, i2))
-	v9 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 4))
-	v10 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 8))
-	v11 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 12))
-	v12 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 16))
-	v13 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 20))
-	v8 = v8*float32(0.9) + v0
-	v9 = v9*float32(0.9) + v1
-	v10 = v10*float32(0.9) + v2
-	v11 = v11*float32(0.9) + v3
-	v12 = v12*float32(0.9) + v4
-	v13 = v13*float32(0.9) + v5
-	v8 = v8 + float32(1.4551915e-11)
-	v9 = v9 + float32(1.4551915e-11)
-	v10 = v10 + float32(1.4551915e-11)
-	v11 = v11 + float32(1.4551915e-11)
-	v12 = v12 + float32(1.4551915e-11)
-	v13 = v13 + float32(1.4551915e-11)
-	v8 = v8 - float32(1.4551915e-11)
-	v9 = v9 - float32(1.4551915e-11)
-	v10 = v10 - float32(1.4551915e-11)
-	v11 = v11 - float32(1.4551915e-11)
-	v12 = v12 - float32(1.4551915e-11)
-	v13 = v13 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(first, i2)) = v8
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 4)) = v9
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 8)) = v10
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 12)) = v11
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 16)) = v12
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 20)) = v13
-	v14 = p.rate
-	v15 = p.rate
-	v16 = p.rate
-	v17 = p.rate
-	v18 = p.rate
-	v19 = p.rate
-	v8 = v8 * v14
-	v9 = v9 * v15
-	v10 = v10 * v16
-	v11 = v11 * v17
-	v12 = v12 * v18
-	v13 = v13 * v19
-	v14 = *(*float32)(unsafe.Add(second, i3))
-	v15 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 4))
-	v16 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 8))
-	v17 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 12))
-	v18 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 16))
-	v19 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 20))
+	v6 = v6 - float32(1.4551915e-11)
+	v7 = v7 - float32(1.4551915e-11)
+	v16 = *(*float32)(unsafe.Add(first, i2))
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 4))
+	v18 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 8))
+	v19 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 12))
+	v20 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 16))
+	v21 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 20))
+	v22 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 24))
+	v23 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 28))
+	v16 = v16*float32(0.9) + v0
+	v17 = v17*float32(0.9) + v1
+	v18 = v18*float32(0.9) + v2
+	v19 = v19*float32(0.9) + v3
+	v20 = v20*float32(0.9) + v4
+	v21 = v21*float32(0.9) + v5
+	v22 = v22*float32(0.9) + v6
+	v23 = v23*float32(0.9) + v7
+	v16 = v16 + float32(1.4551915e-11)
+	v17 = v17 + float32(1.4551915e-11)
+	v18 = v18 + float32(1.4551915e-11)
+	v19 = v19 + float32(1.4551915e-11)
+	v20 = v20 + float32(1.4551915e-11)
+	v21 = v21 + float32(1.4551915e-11)
+	v22 = v22 + float32(1.4551915e-11)
+	v23 = v23 + float32(1.4551915e-11)
+	v16 = v16 - float32(1.4551915e-11)
+	v17 = v17 - float32(1.4551915e-11)
+	v18 = v18 - float32(1.4551915e-11)
+	v19 = v19 - float32(1.4551915e-11)
+	v20 = v20 - float32(1.4551915e-11)
+	v21 = v21 - float32(1.4551915e-11)
+	v22 = v22 - float32(1.4551915e-11)
+	v23 = v23 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(first, i2)) = v16
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 4)) = v17
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 8)) = v18
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 12)) = v19
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 16)) = v20
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 20)) = v21
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 24)) = v22
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 28)) = v23
+	v24 = p.rate
+	v16 = v16 * v24
+	v17 = v17 * v24
+	v18 = v18 * v24
+	v19 = v19 * v24
+	v20 = v20 * v24
+	v21 = v21 * v24
+	v22 = v22 * v24
+	v23 = v23 * v24
+	v24 = *(*float32)(unsafe.Add(second, i3))
+	v25 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 4))
+	v26 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 8))
+	v27 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 12))
+	v28 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 16))
+	v29 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 20))
+	v30 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 24))
+	v31 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 28))
 	v0 = v0*v0 + float32(1e-16)
 	v1 = v1*v1 + float32(1e-16)
 	v2 = v2*v2 + float32(1e-16)
 	v3 = v3*v3 + float32(1e-16)
 	v4 = v4*v4 + float32(1e-16)
 	v5 = v5*v5 + float32(1e-16)
-	v0 = v14*float32(0.999) + v0
-	v1 = v15*float32(0.999) + v1
-	v2 = v16*float32(0.999) + v2
-	v3 = v17*float32(0.999) + v3
-	v4 = v18*float32(0.999) + v4
-	v5 = v19*float32(0.999) + v5
+	v6 = v6*v6 + float32(1e-16)
+	v7 = v7*v7 + float32(1e-16)
+	v0 = v24*float32(0.999) + v0
+	v1 = v25*float32(0.999) + v1
+	v2 = v26*float32(0.999) + v2
+	v3 = v27*float32(0.999) + v3
+	v4 = v28*float32(0.999) + v4
+	v5 = v29*float32(0.999) + v5
+	v6 = v30*float32(0.999) + v6
+	v7 = v31*float32(0.999) + v7
 	*(*float32)(unsafe.Add(second, i3)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 8)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 12)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 16)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 20)) = v5
-	v0 = 1 / float32(math.Sqrt(float64(v0)))
-	v1 = 1 / float32(math.Sqrt(float64(v1)))
-	v2 = 1 / float32(math.Sqrt(float64(v2)))
-	v3 = 1 / float32(math.Sqrt(float64(v3)))
-	v4 = 1 / float32(math.Sqrt(float64(v4)))
-	v5 = 1 / float32(math.Sqrt(float64(v5)))
-	v14 = *(*float32)(unsafe.Add(dst, i1))
-	v15 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4))
-	v16 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8))
-	v17 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12))
-	v18 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16))
-	v19 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20))
-	v14 = v8*v0 + v14
-	v15 = v9*v1 + v15
-	v16 = v10*v2 + v16
-	v17 = v11*v3 + v17
-	v18 = v12*v4 + v18
-	v19 = v13*v5 + v19
-	*(*float32)(unsafe.Add(dst, i1)) = v14
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v15
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v16
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v17
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v18
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v19
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24))
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 28))
-	v2 = p.decay
-	v3 = p.decay
-	v6 = v0*v2 + v6
-	v7 = v1*v3 + v7
-	v6 = v6 + float32(1.4551915e-11)
-	v7 = v7 + float32(1.4551915e-11)
-	v6 = v6 - float32(1.4551915e-11)
-	v7 = v7 - float32(1.4551915e-11)
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 24))
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 28))
-	v0 = v0*float32(0.9) + v6
-	v1 = v1*float32(0.9) + v7
-	v0 = v0 + float32(1.4551915e-11)
-	v1 = v1 + float32(1.4551915e-11)
-	v0 = v0 - float32(1.4551915e-11)
-	v1 = v1 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 24)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 28)) = v1
-	v2 = p.rate
-	v3 = p.rate
-	v0 = v0 * v2
-	v1 = v1 * v3
-	v2 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 24))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(second, i3), 28))
-	v6 = v6*v6 + float32(1e-16)
-	v7 = v7*v7 + float32(1e-16)
-	v6 = v2*float32(0.999) + v6
-	v7 = v3*float32(0.999) + v7
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 24)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(second, i3), 28)) = v7
-	v6 = 1 / float32(math.Sqrt(float64(v6)))
-	v7 = 1 / float32(math.Sqrt(float64(v7)))
-	v2 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 28))
-	v2 = v0*v6 + v2
-	v3 = v1*v7 + v3
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v2
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 28)) = v3
-	goto l143
+	v24 = 1 / float32(math.Sqrt(float64(v0)))
+	v25 = 1 / float32(math.Sqrt(float64(v1)))
+	v26 = 1 / float32(math.Sqrt(float64(v2)))
+	v27 = 1 / float32(math.Sqrt(float64(v3)))
+	v28 = 1 / float32(math.Sqrt(float64(v4)))
+	v29 = 1 / float32(math.Sqrt(float64(v5)))
+	v30 = 1 / float32(math.Sqrt(float64(v6)))
+	v31 = 1 / float32(math.Sqrt(float64(v7)))
+	v0 = v0 * v24
+	v1 = v1 * v25
+	v2 = v2 * v26
+	v3 = v3 * v27
+	v4 = v4 * v28
+	v5 = v5 * v29
+	v6 = v6 * v30
+	v7 = v7 * v31
+	v0 = v0*v24 + float32(-3)
+	v1 = v1*v25 + float32(-3)
+	v2 = v2*v26 + float32(-3)
+	v3 = v3*v27 + float32(-3)
+	v4 = v4*v28 + float32(-3)
+	v5 = v5*v29 + float32(-3)
+	v6 = v6*v30 + float32(-3)
+	v7 = v7*v31 + float32(-3)
+	v16 = v16 * v24
+	v17 = v17 * v25
+	v18 = v18 * v26
+	v19 = v19 * v27
+	v20 = v20 * v28
+	v21 = v21 * v29
+	v22 = v22 * v30
+	v23 = v23 * v31
+	v8 = v16*v0 + v8
+	v9 = v17*v1 + v9
+	v10 = v18*v2 + v10
+	v11 = v19*v3 + v11
+	v12 = v20*v4 + v12
+	v13 = v21*v5 + v13
+	v14 = v22*v6 + v14
+	v15 = v23*v7 + v15
+	*(*float32)(unsafe.Add(dst, i1)) = v8
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v9
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v10
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v11
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v12
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v13
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v14
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 28)) = v15
+	goto l149
 
-l147:
+l153:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l148
+		goto l154
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -5863,115 +5792,101 @@ l147:
 	v11 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12))
 	v12 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16))
 	v13 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20))
-	v14 = p.decay
-	v15 = p.decay
+	v14 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24))
+	v15 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 28))
 	v16 = p.decay
-	v17 = p.decay
-	v18 = p.decay
-	v19 = p.decay
-	v0 = v8*v14 + v0
-	v1 = v9*v15 + v1
+	v0 = v8*v16 + v0
+	v1 = v9*v16 + v1
 	v2 = v10*v16 + v2
-	v3 = v11*v17 + v3
-	v4 = v12*v18 + v4
-	v5 = v13*v19 + v5
+	v3 = v11*v16 + v3
+	v4 = v12*v16 + v4
+	v5 = v13*v16 + v5
+	v6 = v14*v16 + v6
+	v7 = v15*v16 + v7
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
 	v3 = v3 + float32(1.4551915e-11)
 	v4 = v4 + float32(1.4551915e-11)
 	v5 = v5 + float32(1.4551915e-11)
+	v6 = v6 + float32(1.4551915e-11)
+	v7 = v7 + float32(1.4551915e-11)
 	v0 = v0 - float32(1.4551915e-11)
 	v1 = v1 - float32(1.4551915e-11)
 	v2 = v2 - float32(1.4551915e-11)
 	v3 = v3 - float32(1.4551915e-11)
 	v4 = v4 - float32(1.4551915e-11)
 	v5 = v5 - float32(1.4551915e-11)
-	v14 = *(*float32)(unsafe.Add(first, i2))
-	v15 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 4))
-	v16 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 8))
-	v17 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 12))
-	v18 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 16))
-	v19 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 20))
-	v0 = v14*float32(0.9) + v0
-	v1 = v15*float32(0.9) + v1
-	v2 = v16*float32(0.9) + v2
-	v3 = v17*float32(0.9) + v3
-	v4 = v18*float32(0.9) + v4
-	v5 = v19*float32(0.9) + v5
+	v6 = v6 - float32(1.4551915e-11)
+	v7 = v7 - float32(1.4551915e-11)
+	v16 = *(*float32)(unsafe.Add(first, i2))
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 4))
+	v18 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 8))
+	v19 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 12))
+	v20 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 16))
+	v21 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 20))
+	v22 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 24))
+	v23 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 28))
+	v0 = v16*float32(0.9) + v0
+	v1 = v17*float32(0.9) + v1
+	v2 = v18*float32(0.9) + v2
+	v3 = v19*float32(0.9) + v3
+	v4 = v20*float32(0.9) + v4
+	v5 = v21*float32(0.9) + v5
+	v6 = v22*float32(0.9) + v6
+	v7 = v23*float32(0.9) + v7
 	v0 = v0 + float32(1.4551915e-11)
 	v1 = v1 + float32(1.4551915e-11)
 	v2 = v2 + float32(1.4551915e-11)
 	v3 = v3 + float32(1.4551915e-11)
 	v4 = v4 + float32(1.4551915e-11)
 	v5 = v5 + float32(1.4551915e-11)
+	v6 = v6 + float32(1.4551915e-11)
+	v7 = v7 + float32(1.4551915e-11)
 	v0 = v0 - float32(1.4551915e-11)
 	v1 = v1 - float32(1.4551915e-11)
 	v2 = v2 - float32(1.4551915e-11)
 	v3 = v3 - float32(1.4551915e-11)
 	v4 = v4 - float32(1.4551915e-11)
 	v5 = v5 - float32(1.4551915e-11)
+	v6 = v6 - float32(1.4551915e-11)
+	v7 = v7 - float32(1.4551915e-11)
 	*(*float32)(unsafe.Add(first, i2)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 8)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 12)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 16)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 20)) = v5
-	v14 = p.rate
-	v15 = p.rate
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 24)) = v6
+	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 28)) = v7
 	v16 = p.rate
-	v17 = p.rate
-	v18 = p.rate
-	v19 = p.rate
-	v8 = v0*v14 + v8
-	v9 = v1*v15 + v9
+	v8 = v0*v16 + v8
+	v9 = v1*v16 + v9
 	v10 = v2*v16 + v10
-	v11 = v3*v17 + v11
-	v12 = v4*v18 + v12
-	v13 = v5*v19 + v13
+	v11 = v3*v16 + v11
+	v12 = v4*v16 + v12
+	v13 = v5*v16 + v13
+	v14 = v6*v16 + v14
+	v15 = v7*v16 + v15
 	*(*float32)(unsafe.Add(dst, i1)) = v8
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v9
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v10
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v11
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v12
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v13
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24))
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), 28))
-	v2 = p.decay
-	v3 = p.decay
-	v6 = v0*v2 + v6
-	v7 = v1*v3 + v7
-	v6 = v6 + float32(1.4551915e-11)
-	v7 = v7 + float32(1.4551915e-11)
-	v6 = v6 - float32(1.4551915e-11)
-	v7 = v7 - float32(1.4551915e-11)
-	v2 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 24))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(first, i2), 28))
-	v6 = v2*float32(0.9) + v6
-	v7 = v3*float32(0.9) + v7
-	v6 = v6 + float32(1.4551915e-11)
-	v7 = v7 + float32(1.4551915e-11)
-	v6 = v6 - float32(1.4551915e-11)
-	v7 = v7 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 24)) = v6
-	*(*float32)(unsafe.Add(unsafe.Add(first, i2), 28)) = v7
-	v2 = p.rate
-	v3 = p.rate
-	v0 = v6*v2 + v0
-	v1 = v7*v3 + v1
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 28)) = v1
-	goto l143
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v14
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 28)) = v15
+	goto l149
 
-l148:
+l154:
 
-l143:
+l149:
 	i0 = i0 + 1
-	goto l139
+	goto l145
 
-l140:
+l146:
 
-l138:
+l144:
 }
 
 func distancePortable(p *tileArgs) {
@@ -6027,9 +5942,17 @@ l2:
 	i5 = i5 * i0
 	i4 = i4 + i5
 	v0 = *(*float32)(unsafe.Add(start, i4))
+	v1 = v0
+	v2 = v0
+	v3 = v0
+	if i1 == 0 {
+		goto l4
+	}
 	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i1))
 	v2 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i2))
 	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i3))
+
+l4:
 	i1 = p.a.stride
 	i1 = i1 * 4
 	i2 = i1 * 2
@@ -6046,10 +5969,10 @@ l2:
 	i7 = i7 * 4
 	i8 = p.whole
 	if i8 < 1 {
-		goto l4
+		goto l5
 	}
 
-l5:
+l6:
 	v4 = *(*float32)(unsafe.Add(a, i4))
 	v5 = *(*float32)(unsafe.Add(b, i6))
 	v4 = v5 - v4
@@ -6066,10 +5989,10 @@ l5:
 	i4 = i4 + i5
 	i6 = i6 + i7
 	if i8--; i8 != 0 {
-		goto l5
+		goto l6
 	}
 
-l4:
+l5:
 	i1 = p.dst.stride
 	i1 = i1 * 4
 	i2 = i1 * 2
@@ -6088,11 +6011,11 @@ l4:
 
 l3:
 
-l6:
+l7:
 	i1 = p.rows
 	i2 = i0 + 2
 	if i1 < i2 {
-		goto l7
+		goto l8
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -6102,7 +6025,13 @@ l6:
 	i3 = i3 * i0
 	i2 = i2 + i3
 	v0 = *(*float32)(unsafe.Add(start, i2))
+	v1 = v0
+	if i1 == 0 {
+		goto l9
+	}
 	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), i1))
+
+l9:
 	i1 = p.a.stride
 	i1 = i1 * 4
 	i2 = 0
@@ -6117,10 +6046,10 @@ l6:
 	i5 = i5 * 4
 	i6 = p.whole
 	if i6 < 1 {
-		goto l8
+		goto l10
 	}
 
-l9:
+l11:
 	v2 = *(*float32)(unsafe.Add(a, i2))
 	v3 = *(*float32)(unsafe.Add(b, i4))
 	v2 = v3 - v2
@@ -6131,10 +6060,10 @@ l9:
 	i2 = i2 + i3
 	i4 = i4 + i5
 	if i6--; i6 != 0 {
-		goto l9
+		goto l11
 	}
 
-l8:
+l10:
 	i1 = p.dst.stride
 	i1 = i1 * 4
 	i2 = 0
@@ -6145,15 +6074,15 @@ l8:
 	*(*float32)(unsafe.Add(dst, i2)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v1
 	i0 = i0 + 2
-	goto l6
+	goto l7
 
-l7:
+l8:
 
-l10:
+l12:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l11
+		goto l13
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -6177,10 +6106,10 @@ l10:
 	i4 = i4 * 4
 	i5 = p.whole
 	if i5 < 1 {
-		goto l12
+		goto l14
 	}
 
-l13:
+l15:
 	v1 = *(*float32)(unsafe.Add(a, i1))
 	v2 = *(*float32)(unsafe.Add(b, i3))
 	v2 = v2 - v1
@@ -6188,10 +6117,10 @@ l13:
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l13
+		goto l15
 	}
 
-l12:
+l14:
 	i1 = p.dst.stride
 	i1 = i1 * 4
 	i1 = 0
@@ -6201,22 +6130,22 @@ l12:
 	i1 = i1 + i2
 	*(*float32)(unsafe.Add(dst, i1)) = v0
 	i0 = i0 + 1
-	goto l10
+	goto l12
 
-l11:
+l13:
 
 l1:
 	i0 = p.vectors
 	if i0 != 2 {
-		goto l14
+		goto l16
 	}
 	i0 = 0
 
-l15:
+l17:
 	i1 = p.rows
 	i2 = i0 + 4
 	if i1 < i2 {
-		goto l16
+		goto l18
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -6229,12 +6158,23 @@ l15:
 	i4 = i4 + i5
 	v0 = *(*float32)(unsafe.Add(start, i4))
 	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), 4))
+	v2 = v0
+	v3 = v1
+	v4 = v0
+	v5 = v1
+	v6 = v0
+	v7 = v1
+	if i1 == 0 {
+		goto l19
+	}
 	v2 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i1))
 	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i4), i1), 4))
 	v4 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i2))
 	v5 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i4), i2), 4))
 	v6 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i3))
 	v7 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i4), i3), 4))
+
+l19:
 	i1 = p.a.stride
 	i1 = i1 * 4
 	i2 = i1 * 2
@@ -6251,10 +6191,10 @@ l15:
 	i7 = i7 * 4
 	i8 = p.whole
 	if i8 < 1 {
-		goto l17
+		goto l20
 	}
 
-l18:
+l21:
 	v8 = *(*float32)(unsafe.Add(a, i4))
 	v9 = *(*float32)(unsafe.Add(b, i6))
 	v10 = v9 - v8
@@ -6280,10 +6220,10 @@ l18:
 	i4 = i4 + i5
 	i6 = i6 + i7
 	if i8--; i8 != 0 {
-		goto l18
+		goto l21
 	}
 
-l17:
+l20:
 	i1 = p.dst.stride
 	i1 = i1 * 4
 	i2 = i1 * 2
@@ -6302,15 +6242,15 @@ l17:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i3), 4)) = v7
 	i0 = i0 + 4
-	goto l15
+	goto l17
 
-l16:
+l18:
 
-l19:
+l22:
 	i1 = p.rows
 	i2 = i0 + 2
 	if i1 < i2 {
-		goto l20
+		goto l23
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -6321,8 +6261,15 @@ l19:
 	i2 = i2 + i3
 	v0 = *(*float32)(unsafe.Add(start, i2))
 	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), 4))
+	v2 = v0
+	v3 = v1
+	if i1 == 0 {
+		goto l24
+	}
 	v2 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), i1))
 	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i2), i1), 4))
+
+l24:
 	i1 = p.a.stride
 	i1 = i1 * 4
 	i2 = 0
@@ -6337,10 +6284,10 @@ l19:
 	i5 = i5 * 4
 	i6 = p.whole
 	if i6 < 1 {
-		goto l21
+		goto l25
 	}
 
-l22:
+l26:
 	v4 = *(*float32)(unsafe.Add(a, i2))
 	v5 = *(*float32)(unsafe.Add(b, i4))
 	v6 = v5 - v4
@@ -6356,10 +6303,10 @@ l22:
 	i2 = i2 + i3
 	i4 = i4 + i5
 	if i6--; i6 != 0 {
-		goto l22
+		goto l26
 	}
 
-l21:
+l25:
 	i1 = p.dst.stride
 	i1 = i1 * 4
 	i2 = 0
@@ -6372,15 +6319,15 @@ l21:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v3
 	i0 = i0 + 2
-	goto l19
-
-l20:
+	goto l22
 
 l23:
+
+l27:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l24
+		goto l28
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -6405,10 +6352,10 @@ l23:
 	i4 = i4 * 4
 	i5 = p.whole
 	if i5 < 1 {
-		goto l25
+		goto l29
 	}
 
-l26:
+l30:
 	v2 = *(*float32)(unsafe.Add(a, i1))
 	v3 = *(*float32)(unsafe.Add(b, i3))
 	v3 = v3 - v2
@@ -6419,10 +6366,10 @@ l26:
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l26
+		goto l30
 	}
 
-l25:
+l29:
 	i1 = p.dst.stride
 	i1 = i1 * 4
 	i1 = 0
@@ -6433,22 +6380,22 @@ l25:
 	*(*float32)(unsafe.Add(dst, i1)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
 	i0 = i0 + 1
-	goto l23
+	goto l27
 
-l24:
+l28:
 
-l14:
+l16:
 	i0 = p.vectors
 	if i0 != 3 {
-		goto l27
+		goto l31
 	}
 	i0 = 0
 
-l28:
+l32:
 	i1 = p.rows
 	i2 = i0 + 3
 	if i1 < i2 {
-		goto l29
+		goto l33
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -6461,12 +6408,23 @@ l28:
 	v0 = *(*float32)(unsafe.Add(start, i3))
 	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), 4))
 	v2 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), 8))
+	v3 = v0
+	v4 = v1
+	v5 = v2
+	v6 = v0
+	v7 = v1
+	v8 = v2
+	if i1 == 0 {
+		goto l34
+	}
 	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), i1))
 	v4 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i1), 4))
 	v5 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i1), 8))
 	v6 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), i2))
 	v7 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i2), 4))
 	v8 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i2), 8))
+
+l34:
 	i1 = p.a.stride
 	i1 = i1 * 4
 	i2 = i1 * 2
@@ -6482,10 +6440,10 @@ l28:
 	i6 = i6 * 4
 	i7 = p.whole
 	if i7 < 1 {
-		goto l30
+		goto l35
 	}
 
-l31:
+l36:
 	v9 = *(*float32)(unsafe.Add(a, i3))
 	v10 = *(*float32)(unsafe.Add(b, i5))
 	v11 = v10 - v9
@@ -6513,10 +6471,10 @@ l31:
 	i3 = i3 + i4
 	i5 = i5 + i6
 	if i7--; i7 != 0 {
-		goto l31
+		goto l36
 	}
 
-l30:
+l35:
 	i1 = p.dst.stride
 	i1 = i1 * 4
 	i2 = i1 * 2
@@ -6535,15 +6493,15 @@ l30:
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 4)) = v7
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 8)) = v8
 	i0 = i0 + 3
-	goto l28
+	goto l32
 
-l29:
+l33:
 
-l32:
+l37:
 	i1 = p.rows
 	i2 = i0 + 2
 	if i1 < i2 {
-		goto l33
+		goto l38
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -6555,9 +6513,17 @@ l32:
 	v0 = *(*float32)(unsafe.Add(start, i2))
 	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), 4))
 	v2 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), 8))
+	v3 = v0
+	v4 = v1
+	v5 = v2
+	if i1 == 0 {
+		goto l39
+	}
 	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), i1))
 	v4 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i2), i1), 4))
 	v5 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i2), i1), 8))
+
+l39:
 	i1 = p.a.stride
 	i1 = i1 * 4
 	i2 = 0
@@ -6572,10 +6538,10 @@ l32:
 	i5 = i5 * 4
 	i6 = p.whole
 	if i6 < 1 {
-		goto l34
+		goto l40
 	}
 
-l35:
+l41:
 	v6 = *(*float32)(unsafe.Add(a, i2))
 	v7 = *(*float32)(unsafe.Add(b, i4))
 	v8 = v7 - v6
@@ -6596,10 +6562,10 @@ l35:
 	i2 = i2 + i3
 	i4 = i4 + i5
 	if i6--; i6 != 0 {
-		goto l35
+		goto l41
 	}
 
-l34:
+l40:
 	i1 = p.dst.stride
 	i1 = i1 * 4
 	i2 = 0
@@ -6614,15 +6580,15 @@ l34:
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 8)) = v5
 	i0 = i0 + 2
-	goto l32
+	goto l37
 
-l33:
+l38:
 
-l36:
+l42:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l37
+		goto l43
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -6648,10 +6614,10 @@ l36:
 	i4 = i4 * 4
 	i5 = p.whole
 	if i5 < 1 {
-		goto l38
+		goto l44
 	}
 
-l39:
+l45:
 	v3 = *(*float32)(unsafe.Add(a, i1))
 	v4 = *(*float32)(unsafe.Add(b, i3))
 	v4 = v4 - v3
@@ -6665,10 +6631,10 @@ l39:
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l39
+		goto l45
 	}
 
-l38:
+l44:
 	i1 = p.dst.stride
 	i1 = i1 * 4
 	i1 = 0
@@ -6680,22 +6646,22 @@ l38:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
 	i0 = i0 + 1
-	goto l36
+	goto l42
 
-l37:
+l43:
 
-l27:
+l31:
 	i0 = p.vectors
 	if i0 != 4 {
-		goto l40
+		goto l46
 	}
 	i0 = 0
 
-l41:
+l47:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l42
+		goto l48
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -6722,10 +6688,10 @@ l41:
 	i4 = i4 * 4
 	i5 = p.whole
 	if i5 < 1 {
-		goto l43
+		goto l49
 	}
 
-l44:
+l50:
 	v4 = *(*float32)(unsafe.Add(a, i1))
 	v5 = *(*float32)(unsafe.Add(b, i3))
 	v5 = v5 - v4
@@ -6742,10 +6708,10 @@ l44:
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l44
+		goto l50
 	}
 
-l43:
+l49:
 	i1 = p.dst.stride
 	i1 = i1 * 4
 	i1 = 0
@@ -6758,22 +6724,22 @@ l43:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v3
 	i0 = i0 + 1
-	goto l41
+	goto l47
 
-l42:
+l48:
 
-l40:
+l46:
 	i0 = p.vectors
 	if i0 != 5 {
-		goto l45
+		goto l51
 	}
 	i0 = 0
 
-l46:
+l52:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l47
+		goto l53
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -6801,10 +6767,10 @@ l46:
 	i4 = i4 * 4
 	i5 = p.whole
 	if i5 < 1 {
-		goto l48
+		goto l54
 	}
 
-l49:
+l55:
 	v5 = *(*float32)(unsafe.Add(a, i1))
 	v6 = *(*float32)(unsafe.Add(b, i3))
 	v6 = v6 - v5
@@ -6824,10 +6790,10 @@ l49:
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l49
+		goto l55
 	}
 
-l48:
+l54:
 	i1 = p.dst.stride
 	i1 = i1 * 4
 	i1 = 0
@@ -6841,22 +6807,22 @@ l48:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v4
 	i0 = i0 + 1
-	goto l46
+	goto l52
 
-l47:
+l53:
 
-l45:
+l51:
 	i0 = p.vectors
 	if i0 != 6 {
-		goto l50
+		goto l56
 	}
 	i0 = 0
 
-l51:
+l57:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l52
+		goto l58
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -6885,10 +6851,10 @@ l51:
 	i4 = i4 * 4
 	i5 = p.whole
 	if i5 < 1 {
-		goto l53
+		goto l59
 	}
 
-l54:
+l60:
 	v6 = *(*float32)(unsafe.Add(a, i1))
 	v7 = *(*float32)(unsafe.Add(b, i3))
 	v7 = v7 - v6
@@ -6911,10 +6877,10 @@ l54:
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l54
+		goto l60
 	}
 
-l53:
+l59:
 	i1 = p.dst.stride
 	i1 = i1 * 4
 	i1 = 0
@@ -6929,22 +6895,22 @@ l53:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v5
 	i0 = i0 + 1
-	goto l51
+	goto l57
 
-l52:
+l58:
 
-l50:
+l56:
 	i0 = p.vectors
 	if i0 != 7 {
-		goto l55
+		goto l61
 	}
 	i0 = 0
 
-l56:
+l62:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l57
+		goto l63
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -6974,10 +6940,10 @@ l56:
 	i4 = i4 * 4
 	i5 = p.whole
 	if i5 < 1 {
-		goto l58
+		goto l64
 	}
 
-l59:
+l65:
 	v7 = *(*float32)(unsafe.Add(a, i1))
 	v8 = *(*float32)(unsafe.Add(b, i3))
 	v8 = v8 - v7
@@ -7003,10 +6969,10 @@ l59:
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l59
+		goto l65
 	}
 
-l58:
+l64:
 	i1 = p.dst.stride
 	i1 = i1 * 4
 	i1 = 0
@@ -7022,22 +6988,22 @@ l58:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v5
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v6
 	i0 = i0 + 1
-	goto l56
+	goto l62
 
-l57:
+l63:
 
-l55:
+l61:
 	i0 = p.vectors
 	if i0 != 8 {
-		goto l60
+		goto l66
 	}
 	i0 = 0
 
-l61:
+l67:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l62
+		goto l68
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -7068,10 +7034,10 @@ l61:
 	i4 = i4 * 4
 	i5 = p.whole
 	if i5 < 1 {
-		goto l63
+		goto l69
 	}
 
-l64:
+l70:
 	v8 = *(*float32)(unsafe.Add(a, i1))
 	v9 = *(*float32)(unsafe.Add(b, i3))
 	v9 = v9 - v8
@@ -7100,10 +7066,10 @@ l64:
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l64
+		goto l70
 	}
 
-l63:
+l69:
 	i1 = p.dst.stride
 	i1 = i1 * 4
 	i1 = 0
@@ -7120,11 +7086,11 @@ l63:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 28)) = v7
 	i0 = i0 + 1
-	goto l61
+	goto l67
 
-l62:
+l68:
 
-l60:
+l66:
 }
 
 func nearestPortable(p *tileArgs) {
@@ -8294,12 +8260,12 @@ l4:
 	v4 = v3*float32(1.442695) + float32(1.2583039e+07)
 	v5 = v4 - float32(1.2583039e+07)
 	v5 = v3*float32(-1.442695) + v5
+	v4 = math.Float32frombits(math.Float32bits(v4) << 23)
 	v3 = v5*float32(-0.0013264727) + float32(0.009671513)
 	v3 = v5*v3 + float32(-0.055507336)
 	v3 = v5*v3 + float32(0.24022242)
 	v3 = v5*v3 + float32(-0.693147)
 	v5 = v5*v3 + float32(1)
-	v4 = math.Float32frombits(math.Float32bits(v4) << 23)
 	v5 = v5 * v4
 	v2 = choose(v2 < float32(-40), float32(0), v5)
 	v2 = v1 * v2
@@ -8317,12 +8283,12 @@ l3:
 	v4 = v3*float32(1.442695) + float32(1.2583039e+07)
 	v5 = v4 - float32(1.2583039e+07)
 	v5 = v3*float32(-1.442695) + v5
+	v4 = math.Float32frombits(math.Float32bits(v4) << 23)
 	v3 = v5*float32(-0.0013264727) + float32(0.009671513)
 	v3 = v5*v3 + float32(-0.055507336)
 	v3 = v5*v3 + float32(0.24022242)
 	v3 = v5*v3 + float32(-0.693147)
 	v5 = v5*v3 + float32(1)
-	v4 = math.Float32frombits(math.Float32bits(v4) << 23)
 	v5 = v5 * v4
 	v2 = choose(v2 < float32(-40), float32(0), v5)
 	v2 = v1 * v2
@@ -8555,9 +8521,13 @@ l4:
 	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i5))
 	v1 = math.Float32frombits(math.Float32bits(v0) & 0x80000000)
 	v2 = v0*v0 + float32(1)
-	v3 = 1 / float32(math.Sqrt(float64(v2)))
+	v3 = v2 * float32(-0.5)
 	v4 = math.Float32frombits(math.Float32bits(v0) ^ math.Float32bits(v1))
-	v4 = v2*v3 + v4
+	v5 = 1 / float32(math.Sqrt(float64(v2)))
+	v2 = v2 * v5
+	v2 = v2*v5 + float32(-3)
+	v3 = v3 * v5
+	v4 = v3*v2 + v4
 	v2 = math.Float32frombits(math.Float32bits(v4) - 0x3f3504f3)
 	v2 = math.Float32frombits(uint32(int32(math.Float32bits(v2)) >> 23))
 	v3 = math.Float32frombits(math.Float32bits(v2) << 23)
@@ -8589,9 +8559,13 @@ l3:
 	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i5))
 	v1 = math.Float32frombits(math.Float32bits(v0) & 0x80000000)
 	v2 = v0*v0 + float32(1)
-	v3 = 1 / float32(math.Sqrt(float64(v2)))
+	v3 = v2 * float32(-0.5)
 	v4 = math.Float32frombits(math.Float32bits(v0) ^ math.Float32bits(v1))
-	v4 = v2*v3 + v4
+	v5 = 1 / float32(math.Sqrt(float64(v2)))
+	v2 = v2 * v5
+	v2 = v2*v5 + float32(-3)
+	v3 = v3 * v5
+	v4 = v3*v2 + v4
 	v2 = math.Float32frombits(math.Float32bits(v4) - 0x3f3504f3)
 	v2 = math.Float32frombits(uint32(int32(math.Float32bits(v2)) >> 23))
 	v3 = math.Float32frombits(math.Float32bits(v2) << 23)
@@ -8789,12 +8763,12 @@ l6:
 	v4 = v3*float32(1.442695) + float32(1.2583039e+07)
 	v5 = v4 - float32(1.2583039e+07)
 	v5 = v3*float32(-1.442695) + v5
+	v4 = math.Float32frombits(math.Float32bits(v4) << 23)
 	v3 = v5*float32(-0.0013264727) + float32(0.009671513)
 	v3 = v5*v3 + float32(-0.055507336)
 	v3 = v5*v3 + float32(0.24022242)
 	v3 = v5*v3 + float32(-0.693147)
 	v5 = v5*v3 + float32(1)
-	v4 = math.Float32frombits(math.Float32bits(v4) << 23)
 	v5 = v5 * v4
 	v2 = choose(v2 < float32(-40), float32(0), v5)
 	v1 = v1 + v2
@@ -8811,12 +8785,12 @@ l5:
 	v3 = v0*float32(1.442695) + float32(1.2583039e+07)
 	v4 = v3 - float32(1.2583039e+07)
 	v4 = v0*float32(-1.442695) + v4
+	v3 = math.Float32frombits(math.Float32bits(v3) << 23)
 	v0 = v4*float32(-0.0013264727) + float32(0.009671513)
 	v0 = v4*v0 + float32(-0.055507336)
 	v0 = v4*v0 + float32(0.24022242)
 	v0 = v4*v0 + float32(-0.693147)
 	v4 = v4*v0 + float32(1)
-	v3 = math.Float32frombits(math.Float32bits(v3) << 23)
 	v4 = v4 * v3
 	v2 = choose(v2 < float32(-40), float32(0), v4)
 	v1 = v1 + v2

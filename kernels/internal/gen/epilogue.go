@@ -37,13 +37,14 @@ func trail(m *machine, w window, i int, beta float64, x Vec) Vec {
 
 // adam is one step of Kingma and Ba's optimizer, with epsilon under the root.
 // It keeps moving sums instead of means; the caller's rate makes up for that,
-// for the bias of early steps, and for the sign.
+// for the bias of early steps, and for overRoot's factor of 2.
 func adam(m *machine, gradient Vec, w []window, i int) Vec {
-	g := decayed(m, gradient, w[0].load(i))
+	weight := w[0].load(i)
+	g := decayed(m, gradient, weight)
 	step := m.Mul(trail(m, w[1], i, adamBeta1, g), m.Param("rate"))
 	squares := m.MulAdd(w[2].load(i), m.Const(adamBeta2), m.MulAdd(g, g, m.Const(adamEpsilon*adamEpsilon)))
 	w[2].store(i, squares)
-	return m.MulAdd(step, m.InvSqrt(squares), w[0].load(i))
+	return overRoot(m, step, squares, weight)
 }
 
 // momentum is one step of gradient descent with momentum. The rate is negative.

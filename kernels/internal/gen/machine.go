@@ -61,8 +61,6 @@ const (
 type backend interface {
 	// Arg loads an int field of the kernel's arguments.
 	Arg(field string) Int
-	// Param broadcasts a float32 field.
-	Param(field string) Vec
 	// LoadInt loads an int32 from memory.
 	LoadInt(from Mem) Int
 	// Multiples returns 0, stride, 2*stride and so on, n in all.
@@ -89,8 +87,8 @@ type backend interface {
 
 	// MulAdd is a*b + c.
 	MulAdd(a, b, c Vec) Vec
-	// InvSqrt is 1/sqrt(a), to within a few ulps, for positive a.
-	InvSqrt(a Vec) Vec
+	// RoughInvSqrt is 1/sqrt(a), to 11 bits or more, for positive a.
+	RoughInvSqrt(a Vec) Vec
 	// IfLess is a < b ? yes : no, lane by lane.
 	IfLess(a, b, yes, no Vec) Vec
 	// Shift moves each lane by n bits.
@@ -98,6 +96,7 @@ type backend interface {
 	// ToFloat converts lanes that hold int32.
 	ToFloat(a Vec) Vec
 
+	param(field string) Vec
 	pointer(span string) Int // to the data of a span
 	stride(span string) Int  // of a span, in values
 	compute(o op, a, b Int) Int
@@ -118,6 +117,7 @@ type backend interface {
 type machine struct {
 	*program
 	backend
+	constants constantPolicy
 }
 
 func (m *machine) Add(a, b Vec) Vec    { return m.binary(add, a, b) }
@@ -151,21 +151,28 @@ func Imm(n int) Int { return Int{&value{class: integer, constant: true, number: 
 // Vectors is the size of n vectors, in bytes.
 func (m *machine) Vectors(n int) Int { return Imm(n * m.lanes * 4) }
 
+// Param broadcasts a float32 field of the kernel's arguments.
+func (m *machine) Param(field string) Vec {
+	v := m.param(field)
+	m.code[len(m.code)-1].invariant = field
+	return v
+}
+
 // Const has x in every lane.
-func (p *program) Const(x float64) Vec { return p.Bits(math.Float32bits(float32(x))) }
+func (m *machine) Const(x float64) Vec { return m.Bits(math.Float32bits(float32(x))) }
 
 // Bits has the given bits in every lane.
-func (p *program) Bits(bits uint32) Vec { return p.lanesOf(func(int) uint32 { return bits }) }
+func (m *machine) Bits(bits uint32) Vec { return m.lanesOf(func(int) uint32 { return bits }) }
 
 // Iota has the uint32 i in lane i.
-func (p *program) Iota() Vec { return p.lanesOf(func(i int) uint32 { return uint32(i) }) }
+func (m *machine) Iota() Vec { return m.lanesOf(func(i int) uint32 { return uint32(i) }) }
 
-func (p *program) lanesOf(lane func(i int) uint32) Vec {
-	bits := make([]uint32, p.lanes)
+func (m *machine) lanesOf(lane func(i int) uint32) Vec {
+	bits := make([]uint32, m.lanes)
 	for i := range bits {
 		bits[i] = lane(i)
 	}
-	return Vec{&value{class: vector, constant: true, bits: bits}}
+	return m.constant(bits)
 }
 
 // Var returns a variable that starts as v and may be changed by Set.

@@ -5,7 +5,7 @@
 // registers, which are then assigned to real ones and printed.
 //
 //	descriptions  tile.go, epilogue.go, dot.go, rows.go, maps.go, math.go
-//	machine       machine.go, control.go, program.go
+//	machine       machine.go, control.go, schedule.go, program.go
 //	back ends     x86.go, neon.go, portable.go, quads.go
 //
 // Run it with "go generate ./kernels".
@@ -105,11 +105,10 @@ func generate() map[string]string {
 // compile returns the source file that holds all kernels of a set.
 func compile(s set) string {
 	p := &program{set: s}
-	m := &machine{p, s.backend(p)}
+	m := &machine{program: p, backend: s.backend(p)}
 	var functions strings.Builder
 	for _, k := range kernels {
-		p.begin(k)
-		k.describe(m)
+		m.translate(k)
 		functions.WriteString(m.function(k.name+s.name, p.print(m.registers())))
 	}
 	return header + m.file(functions.String())

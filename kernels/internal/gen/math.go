@@ -17,27 +17,38 @@ func polynomial(m *machine, x Vec, c ...float64) Vec {
 	return sum
 }
 
-// expFactors splits exp(sign*x) into 2^-r and 2^n, for a whole n and |r| <= 1/2.
-func expFactors(m *machine, x Vec, sign float64) (fraction, power Vec) {
+// reduce splits exp(sign*x) into 2^-r times a whole power of two, with |r| <= 1/2.
+func reduce(m *machine, x Vec, sign float64) (r, power Vec) {
 	// Adding 1.5*2^23 rounds to a whole number, and leaves it in the low bits. 127 is the exponent's bias.
 	rounder := m.Const(3<<22 + 127)
 	rounded := m.MulAdd(x, m.Const(sign*math.Log2E), rounder)
-	r := m.MulAdd(x, m.Const(-sign*math.Log2E), m.Sub(rounded, rounder))
-	// The minimax polynomial of degree 5 that is exact at 0. Its relative error is 9.2e-8.
-	fraction = polynomial(m, r, 1, -0.693147004, 0.240222424, -0.0555073358, 0.00967151299, -0.00132647273)
-	return fraction, m.Shift(left, rounded, 23)
+	return m.MulAdd(x, m.Const(-sign*math.Log2E), m.Sub(rounded, rounder)), m.Shift(left, rounded, 23)
 }
 
 // exp is e^x for x up to expCeiling.
 func exp(m *machine, x Vec) Vec {
 	floor := m.Const(expFloor)
-	return m.IfLess(x, floor, m.Const(0), m.Mul(expFactors(m, m.Max(x, floor), 1)))
+	r, power := reduce(m, m.Max(x, floor), 1)
+	// The minimax polynomial for 2^-r that is exact at 0. Its relative error is 9.2e-8.
+	fraction := polynomial(m, r, 1, -0.693147004, 0.240222424, -0.0555073358, 0.00967151299, -0.00132647273)
+	return m.IfLess(x, floor, m.Const(0), m.Mul(fraction, power))
 }
 
-// sigmoid is 1 / (1 + e^-x).
+// sigmoid is 1 / (1 + e^-x). It must divide anyway, so it takes 2^-r as the
+// minimax quotient p/q of two quadratics, whose relative error is 4.4e-7.
 func sigmoid(m *machine, x Vec) Vec {
-	fraction, power := expFactors(m, m.Min(m.Max(x, m.Const(-sigmoidLimit)), m.Const(sigmoidLimit)), -1)
-	return m.Div(m.Const(1), m.MulAdd(fraction, power, m.Const(1)))
+	r, power := reduce(m, m.Min(m.Max(x, m.Const(-sigmoidLimit)), m.Const(sigmoidLimit)), -1)
+	a, b := m.Const(25.0391273), m.Const(8.67784595)
+	p := m.MulAdd(m.Sub(r, b), r, a)
+	q := m.MulAdd(m.Add(r, b), r, a)
+	return m.Div(q, m.MulAdd(p, power, q))
+}
+
+// overRoot is -2 * x / sqrt(y) + z. One Newton step refines the estimate r of 1/sqrt(y) to -r/2 * (y*r*r - 3).
+func overRoot(m *machine, x, y, z Vec) Vec {
+	r := m.RoughInvSqrt(y)
+	residual := m.MulAdd(m.Mul(y, r), r, m.Const(-3))
+	return m.MulAdd(m.Mul(x, r), residual, z)
 }
 
 // timesSlope multiplies e by the sigmoid's derivative, given the sigmoid's output.
@@ -59,7 +70,7 @@ func logarithm(m *machine, x Vec) Vec {
 func asinh(m *machine, x Vec) Vec {
 	sign := m.And(x, m.Bits(1<<31))
 	square := m.MulAdd(x, x, m.Const(1))
-	return m.Xor(logarithm(m, m.MulAdd(square, m.InvSqrt(square), m.Xor(x, sign))), sign)
+	return m.Xor(logarithm(m, overRoot(m, m.Mul(square, m.Const(-0.5)), square, m.Xor(x, sign))), sign)
 }
 
 // Adding and subtracting flusher rounds a small number to a multiple of 2^-60,

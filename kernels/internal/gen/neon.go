@@ -90,7 +90,7 @@ func (n neon) immediate(i Int) Int {
 
 func (n neon) Arg(field string) Int { return n.newInt("MOVD (%s_%s)(R26), %s", n.kernel.args, field) }
 
-func (n neon) Param(field string) Vec {
+func (n neon) param(field string) Vec {
 	return n.newVec("ADD $%s_%s, R26, R24\nVLD1R (R24), [%s.S4]", n.kernel.args, field)
 }
 
@@ -252,13 +252,10 @@ func (n neon) MulAdd(a, b, c Vec) Vec {
 	return d
 }
 
-// InvSqrt refines the hardware's 8-bit estimate by two Newton steps.
-func (n neon) InvSqrt(a Vec) Vec {
+// RoughInvSqrt refines the hardware's 8-bit estimate by a Newton step.
+func (n neon) RoughInvSqrt(a Vec) Vec {
 	r := n.unary(0x6ea1d800, "frsqrte", "", a)
-	for range 2 {
-		r = n.binary(mul, r, n.threeSame(0x4ea0fc00, "frsqrts", n.binary(mul, a, r), r))
-	}
-	return r
+	return n.binary(mul, r, n.threeSame(0x4ea0fc00, "frsqrts", n.binary(mul, a, r), r))
 }
 
 func (n neon) IfLess(a, b, yes, no Vec) Vec {

@@ -97,7 +97,7 @@ func (g portable) int(format string, operands ...any) Int {
 func (g portable) move(dst, src *value) { g.emitMove("%[2]s = %[1]s", spell(src), dst) }
 
 func (g portable) Arg(field string) Int   { return g.int("p.%s", field) }
-func (g portable) Param(field string) Vec { return g.float("p.%s", field) }
+func (g portable) param(field string) Vec { return g.float("p.%s", field) }
 func (g portable) pointer(string) Int     { return g.int("0") }
 func (g portable) stride(span string) Int { return g.Arg(span + ".stride") }
 func (g portable) LoadInt(from Mem) Int   { return g.int("int(*(*int32)(%s))", goMem{from}) }
@@ -171,7 +171,7 @@ func (g portable) MulAdd(a, b, c Vec) Vec {
 	return g.float("%[2]s*%[3]s + %[1]s", spell(c.value), spell(a.value), spell(b.value))
 }
 
-func (g portable) InvSqrt(a Vec) Vec { return g.float("1 / float32(math.Sqrt(float64(%s)))", a) }
+func (g portable) RoughInvSqrt(a Vec) Vec { return g.float("1 / float32(math.Sqrt(float64(%s)))", a) }
 
 func (g portable) IfLess(a, b, yes, no Vec) Vec {
 	return g.float("choose(%s < %s, %s, %s)", spell(a.value), spell(b.value), spell(yes.value), spell(no.value))

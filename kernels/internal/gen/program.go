@@ -46,7 +46,9 @@ type instruction struct {
 	operands []any
 	text     func() string
 	label    string // set if the instruction is a label
-	target   string // set if it is a jump
+	target   string // set if it jumps back
+	// invariant names what the instruction loads, if that is the same throughout the kernel.
+	invariant string
 }
 
 // registers lists the virtual registers that the instruction mentions.
@@ -66,13 +68,14 @@ func (in instruction) registers() (all []*value) {
 // A program collects the instructions of one kernel at a time.
 type program struct {
 	set
-	kernel    kernel
-	code      []instruction
-	labels    int
-	constants [][]uint32 // of all kernels so far
+	kernel kernel
+	code   []instruction
+	labels int
+	woven  bool       // the kernel uses Interleave, which wants every register
+	table  [][]uint32 // the constants of all kernels so far
 }
 
-func (p *program) begin(k kernel) { p.kernel, p.code, p.labels = k, nil, 0 }
+func (p *program) begin(k kernel) { p.kernel, p.code, p.labels, p.woven = k, nil, 0, false }
 
 // emit appends an instruction in the manner of Printf.
 func (p *program) emit(format string, operands ...any) {
@@ -110,9 +113,9 @@ func (p *program) newInt(format string, operands ...any) Int {
 
 // constantOffset returns the place of a constant in the set's table, in bytes.
 func (p *program) constantOffset(bits []uint32) int {
-	i := slices.IndexFunc(p.constants, func(c []uint32) bool { return slices.Equal(c, bits) })
+	i := slices.IndexFunc(p.table, func(c []uint32) bool { return slices.Equal(c, bits) })
 	if i < 0 {
-		i, p.constants = len(p.constants), append(p.constants, bits)
+		i, p.table = len(p.table), append(p.table, bits)
 	}
 	return i * p.lanes * 4
 }
@@ -121,7 +124,7 @@ func (p *program) constantOffset(bits []uint32) int {
 func (p *program) assemblyFile(functions string) string {
 	var out strings.Builder
 	out.WriteString("//go:build !purego\n\n#include \"textflag.h\"\n#include \"go_asm.h\"\n" + functions + "\n")
-	words := slices.Concat(p.constants...)
+	words := slices.Concat(p.table...)
 	for i := 0; i < len(words); i += 2 {
 		fmt.Fprintf(&out, "DATA constants<>+%d(SB)/8, $0x%08x%08x\n", 4*i, words[i+1], words[i])
 	}

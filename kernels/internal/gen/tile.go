@@ -68,6 +68,24 @@ func (t *tile) begin(value func(i int) Vec) {
 	}
 }
 
+// beginWithStart begins each sum with the span "start". Most often that is one row, repeated.
+func (t *tile) beginWithStart() {
+	start := t.windows("start")[0]
+	t.begin(func(i int) Vec {
+		if i < t.width {
+			return start.load(i)
+		}
+		return t.Var(t.sums[i%t.width])
+	})
+	if t.height > 1 {
+		t.If(start.rows[1].Int, unequal, Imm(0), func() {
+			for i := t.width; i < len(t.sums); i++ {
+				t.Set(t.sums[i], start.load(i))
+			}
+		})
+	}
+}
+
 // A term adds the contribution of one element of a and one vector of b to a sum.
 type term struct {
 	scalar func(from Mem) Vec
@@ -115,7 +133,7 @@ func (t *tile) accumulate(f term) {
 // product is dst = epilogue(start + a*b), for one panel of columns.
 func product(m *machine) {
 	eachShape(m, func(t *tile) {
-		t.begin(t.windows("start")[0].load)
+		t.beginWithStart()
 		t.accumulate(products(m))
 		m.Switch("epilogue", len(epilogues), t.sums, func(e int, sums []Vec) {
 			w := t.windows(append([]string{"dst"}, epilogues[e].state...)...)
@@ -127,7 +145,7 @@ func product(m *machine) {
 // distance is dst[i,j] = start[i,j] + the sum over k of (a[i,k] - b[k,j])^2, for one panel of columns.
 func distance(m *machine) {
 	eachShape(m, func(t *tile) {
-		t.begin(t.windows("start")[0].load)
+		t.beginWithStart()
 		t.accumulate(squaredDifferences(m))
 		dst := t.windows("dst")[0]
 		for i, sum := range t.sums {

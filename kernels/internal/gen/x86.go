@@ -73,7 +73,7 @@ func (x x86) move(dst, src *value) {
 
 func (x x86) Arg(field string) Int { return x.newInt("MOVQ %s_%s(DI), %s", x.kernel.args, field) }
 
-func (x x86) Param(field string) Vec {
+func (x x86) param(field string) Vec {
 	return x.newVec("VBROADCASTSS %s_%s(DI), %s", x.kernel.args, field)
 }
 
@@ -129,8 +129,8 @@ func (x x86) Tail(count Int) *Tail {
 		x.emit("BTSQ %s, %s\nDECQ %[2]s\nKMOVW %[2]s, K1", count, mask)
 		return &Tail{}
 	}
-	if len(x.constants) == 0 {
-		x.constants = [][]uint32{x.Bits(1<<32 - 1).bits, x.Bits(0).bits}
+	if len(x.table) == 0 {
+		x.table = [][]uint32{slices.Repeat([]uint32{1<<32 - 1}, x.lanes), make([]uint32, x.lanes)}
 	}
 	zeros := x.newInt("LEAQ constants<>+32(SB), %s")
 	return &Tail{count, x.compute(add, zeros, x.compute(mul, count, Imm(-4)))}
@@ -228,11 +228,8 @@ func (x x86) MulAdd(a, b, c Vec) Vec {
 	return d
 }
 
-// InvSqrt refines the hardware's estimate r by one Newton step: -r/2 * (a*r*r - 3).
-func (x x86) InvSqrt(a Vec) Vec {
-	r := x.newVec("%s %s, %s", x.either("VRSQRTPS", "VRSQRT14PS"), a)
-	residual := x.MulAdd(x.binary(mul, a, r), r, x.Const(-3))
-	return x.binary(mul, x.binary(mul, r, x.Const(-0.5)), residual)
+func (x x86) RoughInvSqrt(a Vec) Vec {
+	return x.newVec("%s %s, %s", x.either("VRSQRTPS", "VRSQRT14PS"), a)
 }
 
 func (x x86) IfLess(a, b, yes, no Vec) Vec {
