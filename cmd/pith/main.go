@@ -13,6 +13,8 @@ var program = cli.Program{
 		predictCommand,
 		evalCommand,
 		inspectCommand,
+		exportCommand,
+		sweepCommand,
 		mapCommand,
 	},
 }

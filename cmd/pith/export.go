@@ -1,0 +1,41 @@
+package main
+
+import (
+	"flag"
+
+	"github.com/pith/pith"
+	"github.com/pith/pith/internal/cli"
+	"github.com/pith/pith/internal/export"
+)
+
+var exportCommand = cli.Command{
+	Name: "export", Operands: []string{"MODEL"},
+	Summary: "Write a classifier as standalone source code, in Go or C",
+	Example: "pith export iris.pith -format c -name iris > iris.h",
+	Setup: func(flags *flag.FlagSet) func(*cli.Call) error {
+		format := flags.String("format", "go", "the language: `go|c`")
+		name := flags.String("name", "model", "the `name` of the Go package, or the prefix of the C identifiers")
+		return func(c *cli.Call) error { return writeSource(c, *format, *name) }
+	},
+}
+
+var languages = map[string]func(m *pith.Model, name string) ([]byte, error){"go": export.Go, "c": export.C}
+
+func writeSource(c *cli.Call, format, name string) error {
+	translate, known := languages[format]
+	if !known {
+		return cli.Usagef("the format %q is unknown: use go or c", format)
+	}
+	if err := export.CheckName(name); err != nil {
+		return cli.Usagef("%w", err)
+	}
+	model, err := readModel(c, c.Operands[0])
+	if err != nil {
+		return err
+	}
+	source, err := translate(model, name)
+	if err == nil {
+		_, err = c.Stdout.Write(source)
+	}
+	return err
+}
