@@ -48,18 +48,19 @@ func (e *Engine) Apply(dst, sums *tensor.Matrix, finish Epilogue) {
 
 // Frozen is a right operand that no longer changes, prepared for many products.
 type Frozen struct {
-	matrix tensor.Matrix
-	narrow int  // see product
-	tail   span // the narrow columns, transposed
+	rows, cols, narrow int  // see product
+	wide, tail         span // the wide columns, and the narrow ones transposed
 }
 
-// Freeze prepares b, which it shares, for the engines of set s.
+// Freeze prepares b, which it may share, for the engines of set s.
 func (s Set) Freeze(b tensor.Matrix) *Frozen {
 	const manyRows = 1 << 10
-	f := &Frozen{matrix: b, narrow: s.narrowColumns(b.Cols, b.Rows, manyRows)}
-	tail := tensor.New(f.narrow, b.Rows)
-	s.Transpose(tail, b.ColRange(b.Cols-f.narrow, b.Cols))
-	f.tail = span{tail.Data, tail.Stride}
+	f := &Frozen{rows: b.Rows, cols: b.Cols, narrow: s.narrowColumns(b.Cols, b.Rows, manyRows), wide: spanOf(&b, b.Rows, b.Cols)}
+	if f.narrow > 0 { // The processor would fetch the narrow columns along with the others.
+		wide, tail := b.ColRange(0, b.Cols-f.narrow).Clone(), tensor.New(f.narrow, b.Rows)
+		s.Transpose(tail, b.ColRange(wide.Cols, b.Cols))
+		f.wide, f.tail = span{wide.Data, wide.Stride}, span{tail.Data, tail.Stride}
+	}
 	return f
 }
 
@@ -67,8 +68,8 @@ func (s Set) Freeze(b tensor.Matrix) *Frozen {
 // does not depend on how many others there are.
 func (e *Engine) MulFrozen(dst, a *tensor.Matrix, b *Frozen, finish Epilogue) {
 	var p product
-	p.begin(dst, a.Cols, &finish)
-	p.a, p.b = spanOf(a, p.m, p.k), spanOf(&b.matrix, p.k, p.n)
+	p.begin(dst, b.rows, &finish)
+	p.dst, p.a, p.b = spanOf(dst, p.m, b.cols), spanOf(a, p.m, p.k), b.wide
 	p.narrow, p.frozenTail = b.narrow, b.tail
 	e.multiply(&p)
 }

@@ -69,6 +69,7 @@ func (e *Engine) Nearest(winners []int32, x tensor.Matrix, c *Codebook) {
 	origin := span{zeros[:], 0}
 	norms := tileArgs{rows: 1, vectors: g.tileWidth, tail: g.lanes, whole: dims, a: origin, b: points, start: origin, dst: state.from(3, 0)}
 	search := tileArgs{whole: dims, aStep: 1, b: points, dst: state}
+	search.prefetch = min(64, ceilDiv(4*width*g.tileHeight, c.start.Rows)) // spreads one panel's bytes over the steps of another
 	unitsPerCall := roundUp(ceilDiv(callBudget, dims*g.tileWidth), g.tileHeight)
 	errorPerLength := 2 * float32(dims+4) * roundoff * c.radius // of the difference of two scores
 
@@ -79,6 +80,7 @@ func (e *Engine) Nearest(winners []int32, x tensor.Matrix, c *Codebook) {
 		copy(least, infinities[:])
 		copy(second, infinities[:])
 		for u := 0; u < c.start.Rows; u += unitsPerCall {
+			search.first = rows.from(min(first+width+width*u/c.start.Rows, len(winners)-1), 0)
 			search.rows = min(unitsPerCall, c.start.Rows-u)
 			search.a, search.start = span{c.negated.Data, c.negated.Stride}.from(u, 0), span{c.start.Data[2*u:], 2}
 			e.nearest(&search)
@@ -99,16 +101,50 @@ var infinities = func() (row [64]float32) {
 	return row
 }()
 
-// Contenders finds the values that may be the least of distances, given that
-// each is a float32 sum of that many squared differences. They are those below
-// limit, and lie from first to last. If all are infinite, first exceeds last.
-func (s Set) Contenders(distances []float32, terms int) (first, last int, limit float32) {
+// Least returns the index of the least of distances, each a float32 sum of that
+// many squared differences, or [Undecided] if rounding leaves a doubt. Only
+// those below limit can be the least, unless limit is infinite.
+func (s Set) Least(distances []float32, terms int) (index int, limit float32) {
 	var found [3]float32
-	p := rowArgs{rows: 1, x: 1 + 2*float32(terms+4)*roundoff, y: underflow, a: span{distances, 0}, dst: span{found[:], 0}}
+	var p rowArgs
+	p.rows, p.x, p.y = 1, 1+2*float32(terms+4)*roundoff, underflow
+	p.a.data, p.dst.data = distances, found[:]
 	_ = distances[0]
 	p.whole, p.tail = s.split(len(distances))
 	s.least(&p)
-	return int(min(found[1], float32(len(distances)))), int(found[2]), found[0]
+	if limit, last, sum := found[0], found[1], found[2]; last != sum {
+		return Undecided, limit
+	}
+	return int(found[1]) - 1, found[0]
+}
+
+// A Lattice is some points of a plane or of a torus.
+type Lattice struct {
+	X, Y   []float32
+	Aspect float32 // the square of the length of one step in Y
+
+	// A torus has a Width and a Height. Going round it once in Y also moves by Twist in X.
+	Width, Height, Twist float32
+}
+
+type bumpArgs struct {
+	rows, whole, tail, wraps                     int
+	x, y, aspect, width, perWidth, height, twist float32
+	scale, gain, limit                           float32
+	dst, a, b                                    span
+}
+
+// Bump sets dst[i] = gain * exp(scale * d), where d is the squared distance from
+// the point centre to point i, or 0 unless d < limit. scale*limit must be from -40 to 0.
+func (s Set) Bump(dst []float32, l *Lattice, centre int, scale, gain, limit float32) {
+	var p bumpArgs
+	p.dst.data, p.a, p.b = dst, repeated(l.X, len(dst)), repeated(l.Y, len(dst))
+	p.rows, p.x, p.y, p.aspect, p.scale, p.gain, p.limit = 1, l.X[centre], l.Y[centre], l.Aspect, scale, gain, limit
+	if l.Width > 0 {
+		p.wraps, p.width, p.perWidth, p.height, p.twist = 1, l.Width, 1/l.Width, l.Height, l.Twist
+	}
+	p.whole, p.tail = s.split(len(dst))
+	s.bump(&p)
 }
 
 // Scatter adds x[i] - shift to the row targets[i] of sums, for each row of x in
@@ -136,19 +172,22 @@ func (s Set) Scatter(sums, x tensor.Matrix, shift []float32, targets []int32) {
 // Pull moves points, the columns of w, towards x, and measures them against next:
 //
 //	w[k,j] += share[j] * (x[k] - w[k,j])
-//	distances[j] += Σ_k (next[k] - w[k,j])²
+//	distances[j] = Σ_k (next[k] - w[k,j])²
 //
 // The number of columns must be a multiple of 16.
 func (s Set) Pull(w tensor.Matrix, distances, share, x, next []float32) {
 	if w.Cols%16 != 0 {
 		panic("kernels: Pull needs whole vectors")
 	}
-	p := rowArgs{
-		dst: spanOf(&w, w.Rows, w.Cols), a: repeated(share, w.Cols), d: repeated(distances, w.Cols),
-		b: span{repeated(x, w.Rows).data, 1}, c: span{repeated(next, w.Rows).data, 1},
-	}
-	s.over(&p, w.Rows, w.Cols)
-	for p.whole++; p.next(); {
+	var p rowArgs
+	p.dst, p.a, p.d = spanOf(&w, w.Rows, w.Cols), repeated(share, w.Cols), repeated(distances, w.Cols)
+	p.b, p.c = repeated(x, w.Rows), repeated(next, w.Rows)
+	p.b.stride, p.c.stride = 1, 1
+	p.rows = w.Rows
+	for vectors := w.Cols >> geometries[s].laneBits; p.tail < vectors; p.tail = p.whole {
+		if p.whole = vectors; int64(vectors)*int64(w.Rows) > callBudget {
+			p.whole = min(vectors, p.tail+roundUp(ceilDiv(callBudget, w.Rows), 4))
+		}
 		s.pull(&p)
 	}
 }

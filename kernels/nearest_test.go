@@ -58,16 +58,46 @@ func TestNearestLeavesTiesAndNaNsUndecided(t *testing.T) {
 	})
 }
 
-func TestContenders(t *testing.T) {
+func TestLeast(t *testing.T) {
 	eachSet(t, func(l *lab) {
 		for _, n := range l.widths() {
 			distances, i, j := l.row(n, 2, 3), l.rng.IntN(n), l.rng.IntN(n)
-			distances[i], distances[j] = 1, math.Nextafter32(1, 2)
-			if first, last, limit := l.Contenders(distances, 10); first != min(i, j) || last != max(i, j) || limit > 1.001 {
-				l.Errorf("of %d: got %d to %d below %v, want %d and %d", n, first, last, limit, i, j)
+			distances[i] = 1
+			if got, _ := l.Least(distances, 10); got != i {
+				l.Errorf("of %d: got %d, want %d", n, got, i)
 			}
-			if first, last, _ := l.Contenders(slices.Repeat([]float32{float32(math.Inf(1))}, n), 10); first <= last {
-				l.Errorf("%d infinities: got %d to %d", n, first, last)
+			distances[j] = math.Nextafter32(1, 2)
+			if got, limit := l.Least(distances, 10); i != j && got != Undecided || limit <= distances[j] || limit > 1.001 {
+				l.Errorf("a near tie among %d: got %d below %v", n, got, limit)
+			}
+			if got, _ := l.Least(slices.Repeat([]float32{float32(math.Inf(1))}, n), 10); got != Undecided {
+				l.Errorf("%d infinities: got %d", n, got)
+			}
+		}
+	})
+}
+
+func TestBump(t *testing.T) {
+	eachSet(t, func(l *lab) {
+		for _, n := range l.widths() {
+			for _, turns := range []float32{0, 1} {
+				points := &Lattice{l.row(n, 0, 5), l.row(n, 0, 3), 0.75, 5 * turns, 3 * turns, 0.5 * turns}
+				dst, centre := l.output(1, n), l.rng.IntN(n)
+				l.Bump(dst.Data, points, centre, -0.5, 2, 4)
+				l.check("Bump", dst, func(_, i int) (float64, float64) {
+					d := math.Inf(1)
+					for _, down := range []float32{-1, 0, 1} {
+						for _, across := range []float32{-1, 0, 1} {
+							dx := points.X[i] - points.X[centre] + across*points.Width + down*points.Twist
+							dy := points.Y[i] - points.Y[centre] + down*points.Height
+							d = min(d, float64(dx*dx+0.75*dy*dy))
+						}
+					}
+					if d >= 4 {
+						return 0, 0
+					}
+					return 2 * math.Exp(-d/2), 2e-6
+				})
 			}
 		}
 	})
@@ -104,7 +134,7 @@ func TestPull(t *testing.T) {
 				return at(old, k, j) + float64(share[j])*(float64(x[k])-at(old, k, j)), 2e-7
 			})
 			l.check("distances", asRow(distances), func(_, j int) (float64, float64) {
-				sum := 1.0
+				sum := 0.0
 				for k := range dims {
 					sum += math.Pow(float64(next[k])-at(w, k, j), 2)
 				}

@@ -9,6 +9,7 @@ type tileArgs struct {
 	whole, careful int // rows of b that may, and may not, be read past the tail
 	aStep          int
 	epilogue       int
+	prefetch       int // for nearest
 	rate, decay    float32
 
 	a, b, start, dst, first, second span
@@ -90,7 +91,8 @@ const packRows = 24
 // panelOf returns depth rows of b, from row k, under a panel. It packs them
 // if they are transposed, or too scattered to stay in the cache.
 func (e *Engine) panelOf(p *product, panel region, k, depth int) span {
-	scattered := panel.rows >= packRows && depth*p.b.stride > 1<<15
+	const cacheWay = 512 // rows that far apart compete for the same few cache sets
+	scattered := p.bT.data == nil && panel.rows >= packRows && (depth*p.b.stride > cacheFloats || depth > 8 && p.b.stride%cacheWay == 0)
 	if p.bT.data == nil && !scattered {
 		return p.b.from(k, panel.col)
 	}

@@ -16,9 +16,13 @@ func (s Set) transposeSpan(dst, src span, rows, cols int, shift []float32) {
 	}
 	// The kernel takes whole blocks. One that would cross an edge is moved back to end at it.
 	var p rowArgs
-	for j := 0; j < cols; j += 4 * p.whole {
+	for j, width := 0, 0; j < cols; j += width {
 		j = min(j, cols-4)
-		p.whole, p.b.data = min(cols-j, len(zeros))/4, zeros[:]
+		width = min(cols-j, len(zeros)) &^ 3
+		p.whole, p.tail, p.b.data = 0, width/4, zeros[:]
+		if lanes > 4 {
+			p.whole, p.tail = width>>geometries[s].laneBits, width&(lanes-1)/4
+		}
 		if shift != nil {
 			p.b.data = shift[j:cols]
 		}

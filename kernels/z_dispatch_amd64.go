@@ -311,6 +311,24 @@ func (s Set) pull(p *rowArgs) {
 }
 
 //go:noescape
+func bumpAVX2(p *bumpArgs)
+
+//go:noescape
+func bumpAVX512(p *bumpArgs)
+
+func (s Set) bump(p *bumpArgs) {
+	if s == AVX2 {
+		bumpAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		bumpAVX512(p)
+		return
+	}
+	bumpPortable(p)
+}
+
+//go:noescape
 func peakAVX2(p *rowArgs)
 
 //go:noescape

@@ -192,6 +192,17 @@ func (s Set) pull(p *rowArgs) {
 }
 
 //go:noescape
+func bumpNEON(p *bumpArgs)
+
+func (s Set) bump(p *bumpArgs) {
+	if s == NEON {
+		bumpNEON(p)
+		return
+	}
+	bumpPortable(p)
+}
+
+//go:noescape
 func peakNEON(p *rowArgs)
 
 func (s Set) peak(p *rowArgs) {

@@ -72,6 +72,10 @@ func (s Set) pull(p *rowArgs) {
 	pullPortable(p)
 }
 
+func (s Set) bump(p *bumpArgs) {
+	bumpPortable(p)
+}
+
 func (s Set) peak(p *rowArgs) {
 	peakPortable(p)
 }

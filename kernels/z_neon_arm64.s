@@ -32529,148 +32529,152 @@ l134:
 TEXT ·nearestNEON(SB), NOSPLIT, $0-8
 	MOVD p+0(FP), R26
 	MOVD $constants<>(SB), R25
-	MOVD $0, R0
+	MOVD (tileArgs_first+span_data)(R26), R0
+	MOVD $0, R1
 
 l1:
-	MOVD (tileArgs_rows)(R26), R1
-	ADD $6, R0, R2
-	CMP R2, R1
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $6, R1, R3
+	CMP R3, R2
 	BLT l2
-	MOVD (tileArgs_start+span_stride)(R26), R1
-	LSL $2, R1, R1
-	ADD R1, R1, R2
-	ADD R1, R2, R3
-	ADD R1, R3, R4
-	ADD R1, R4, R5
-	MOVD (tileArgs_start+span_data)(R26), R6
-	MOVD (tileArgs_start+span_stride)(R26), R7
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	ADD R2, R4, R5
+	ADD R2, R5, R6
+	MOVD (tileArgs_start+span_data)(R26), R7
+	MOVD (tileArgs_start+span_stride)(R26), R8
+	LSL $2, R8, R8
+	MUL R1, R8, R8
+	ADD R8, R7, R8
+	VLD1R (R8), [V0.S4]
+	VLD1R (R8), [V1.S4]
+	VLD1R (R8), [V2.S4]
+	VLD1R (R8), [V3.S4]
+	ADD R2, R8, R7
+	VLD1R (R7), [V4.S4]
+	ADD R2, R8, R7
+	VLD1R (R7), [V5.S4]
+	ADD R2, R8, R7
+	VLD1R (R7), [V6.S4]
+	ADD R2, R8, R2
+	VLD1R (R2), [V7.S4]
+	ADD R3, R8, R2
+	VLD1R (R2), [V8.S4]
+	ADD R3, R8, R2
+	VLD1R (R2), [V9.S4]
+	ADD R3, R8, R2
+	VLD1R (R2), [V10.S4]
+	ADD R3, R8, R3
+	VLD1R (R3), [V11.S4]
+	ADD R4, R8, R2
+	VLD1R (R2), [V12.S4]
+	ADD R4, R8, R2
+	VLD1R (R2), [V13.S4]
+	ADD R4, R8, R2
+	VLD1R (R2), [V14.S4]
+	ADD R4, R8, R4
+	VLD1R (R4), [V15.S4]
+	ADD R5, R8, R2
+	VLD1R (R2), [V16.S4]
+	ADD R5, R8, R2
+	VLD1R (R2), [V17.S4]
+	ADD R5, R8, R2
+	VLD1R (R2), [V18.S4]
+	ADD R5, R8, R5
+	VLD1R (R5), [V19.S4]
+	ADD R6, R8, R2
+	VLD1R (R2), [V20.S4]
+	ADD R6, R8, R2
+	VLD1R (R2), [V21.S4]
+	ADD R6, R8, R2
+	VLD1R (R2), [V22.S4]
+	ADD R6, R8, R6
+	VLD1R (R6), [V23.S4]
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	ADD R2, R4, R5
+	ADD R2, R5, R6
+	MOVD (tileArgs_a+span_data)(R26), R7
+	MOVD (tileArgs_a+span_stride)(R26), R8
+	LSL $2, R8, R8
+	MUL R1, R8, R8
+	ADD R8, R7, R8
+	MOVD (tileArgs_aStep)(R26), R7
 	LSL $2, R7, R7
-	MUL R0, R7, R7
-	ADD R7, R6, R7
-	VLD1R (R7), [V0.S4]
-	VLD1R (R7), [V1.S4]
-	VLD1R (R7), [V2.S4]
-	VLD1R (R7), [V3.S4]
-	ADD R1, R7, R6
-	VLD1R (R6), [V4.S4]
-	ADD R1, R7, R6
-	VLD1R (R6), [V5.S4]
-	ADD R1, R7, R6
-	VLD1R (R6), [V6.S4]
-	ADD R1, R7, R1
-	VLD1R (R1), [V7.S4]
-	ADD R2, R7, R1
-	VLD1R (R1), [V8.S4]
-	ADD R2, R7, R1
-	VLD1R (R1), [V9.S4]
-	ADD R2, R7, R1
-	VLD1R (R1), [V10.S4]
-	ADD R2, R7, R2
-	VLD1R (R2), [V11.S4]
-	ADD R3, R7, R1
-	VLD1R (R1), [V12.S4]
-	ADD R3, R7, R1
-	VLD1R (R1), [V13.S4]
-	ADD R3, R7, R1
-	VLD1R (R1), [V14.S4]
-	ADD R3, R7, R3
-	VLD1R (R3), [V15.S4]
-	ADD R4, R7, R1
-	VLD1R (R1), [V16.S4]
-	ADD R4, R7, R1
-	VLD1R (R1), [V17.S4]
-	ADD R4, R7, R1
-	VLD1R (R1), [V18.S4]
-	ADD R4, R7, R4
-	VLD1R (R4), [V19.S4]
-	ADD R5, R7, R1
-	VLD1R (R1), [V20.S4]
-	ADD R5, R7, R1
-	VLD1R (R1), [V21.S4]
-	ADD R5, R7, R1
-	VLD1R (R1), [V22.S4]
-	ADD R5, R7, R5
-	VLD1R (R5), [V23.S4]
-	MOVD (tileArgs_a+span_stride)(R26), R1
-	LSL $2, R1, R1
-	ADD R1, R1, R2
-	ADD R1, R2, R3
-	ADD R1, R3, R4
-	ADD R1, R4, R5
-	MOVD (tileArgs_a+span_data)(R26), R6
-	MOVD (tileArgs_a+span_stride)(R26), R7
-	LSL $2, R7, R7
-	MUL R0, R7, R7
-	ADD R7, R6, R7
-	MOVD (tileArgs_aStep)(R26), R6
-	LSL $2, R6, R6
-	MOVD (tileArgs_b+span_data)(R26), R8
-	MOVD (tileArgs_b+span_stride)(R26), R9
-	LSL $2, R9, R9
-	MOVD (tileArgs_whole)(R26), R10
-	CMP $1, R10
+	MOVD (tileArgs_b+span_data)(R26), R9
+	MOVD (tileArgs_b+span_stride)(R26), R10
+	LSL $2, R10, R10
+	MOVD (tileArgs_whole)(R26), R11
+	CMP $1, R11
 	BLT l3
 	PCALIGN $16
 
 l4:
-	FMOVS (R7), F24
-	FMOVQ 0(R8), F25
+	FMOVS (R8), F24
+	FMOVQ 0(R9), F25
 	WORD $0x4f981320 // fmla v0.4s, v25.4s, v24.s[0]
-	FMOVQ 16(R8), F26
+	FMOVQ 16(R9), F26
 	WORD $0x4f981341 // fmla v1.4s, v26.4s, v24.s[0]
-	FMOVQ 32(R8), F27
+	FMOVQ 32(R9), F27
 	WORD $0x4f981362 // fmla v2.4s, v27.4s, v24.s[0]
-	FMOVQ 48(R8), F28
+	FMOVQ 48(R9), F28
 	WORD $0x4f981383 // fmla v3.4s, v28.4s, v24.s[0]
-	FMOVS (R7)(R1), F24
+	FMOVS (R8)(R2), F24
 	WORD $0x4f981324 // fmla v4.4s, v25.4s, v24.s[0]
 	WORD $0x4f981345 // fmla v5.4s, v26.4s, v24.s[0]
 	WORD $0x4f981366 // fmla v6.4s, v27.4s, v24.s[0]
 	WORD $0x4f981387 // fmla v7.4s, v28.4s, v24.s[0]
-	FMOVS (R7)(R2), F24
+	FMOVS (R8)(R3), F24
 	WORD $0x4f981328 // fmla v8.4s, v25.4s, v24.s[0]
 	WORD $0x4f981349 // fmla v9.4s, v26.4s, v24.s[0]
 	WORD $0x4f98136a // fmla v10.4s, v27.4s, v24.s[0]
 	WORD $0x4f98138b // fmla v11.4s, v28.4s, v24.s[0]
-	FMOVS (R7)(R3), F24
+	FMOVS (R8)(R4), F24
 	WORD $0x4f98132c // fmla v12.4s, v25.4s, v24.s[0]
 	WORD $0x4f98134d // fmla v13.4s, v26.4s, v24.s[0]
 	WORD $0x4f98136e // fmla v14.4s, v27.4s, v24.s[0]
 	WORD $0x4f98138f // fmla v15.4s, v28.4s, v24.s[0]
-	FMOVS (R7)(R4), F24
+	FMOVS (R8)(R5), F24
 	WORD $0x4f981330 // fmla v16.4s, v25.4s, v24.s[0]
 	WORD $0x4f981351 // fmla v17.4s, v26.4s, v24.s[0]
 	WORD $0x4f981372 // fmla v18.4s, v27.4s, v24.s[0]
 	WORD $0x4f981393 // fmla v19.4s, v28.4s, v24.s[0]
-	FMOVS (R7)(R5), F24
+	FMOVS (R8)(R6), F24
 	WORD $0x4f981334 // fmla v20.4s, v25.4s, v24.s[0]
 	WORD $0x4f981355 // fmla v21.4s, v26.4s, v24.s[0]
 	WORD $0x4f981376 // fmla v22.4s, v27.4s, v24.s[0]
 	WORD $0x4f981397 // fmla v23.4s, v28.4s, v24.s[0]
-	ADD R6, R7, R7
-	ADD R9, R8, R8
-	SUBS $1, R10
+	PRFM (R0), PLDL1KEEP
+	MOVD (tileArgs_prefetch)(R26), R12
+	ADD R12, R0, R0
+	ADD R7, R8, R8
+	ADD R10, R9, R9
+	SUBS $1, R11
 	BNE l4
 
 l3:
-	MOVD (tileArgs_start+span_stride)(R26), R1
-	LSL $2, R1, R1
-	ADD R1, R1, R2
-	ADD R1, R2, R3
-	ADD R1, R3, R4
-	ADD R1, R4, R5
-	MOVD (tileArgs_start+span_data)(R26), R6
-	MOVD (tileArgs_start+span_stride)(R26), R7
-	LSL $2, R7, R7
-	MUL R0, R7, R7
-	ADD R7, R6, R7
-	MOVD (tileArgs_dst+span_data)(R26), R6
-	MOVD (tileArgs_dst+span_stride)(R26), R8
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	ADD R2, R4, R5
+	ADD R2, R5, R6
+	MOVD (tileArgs_start+span_data)(R26), R7
+	MOVD (tileArgs_start+span_stride)(R26), R8
 	LSL $2, R8, R8
-	ADD R8, R8, R9
-	FMOVQ 0(R6), F24
-	ADD R8, R6, R10
-	FMOVQ 0(R10), F25
+	MUL R1, R8, R8
+	ADD R8, R7, R8
+	MOVD (tileArgs_dst+span_data)(R26), R7
+	MOVD (tileArgs_dst+span_stride)(R26), R9
+	LSL $2, R9, R9
+	ADD R9, R9, R10
+	FMOVQ 0(R7), F24
+	ADD R9, R7, R11
+	FMOVQ 0(R11), F25
 	WORD $0x4e20f71a // fmax v26.4s, v24.4s, v0.4s
 	WORD $0x4ebaf739 // fmin v25.4s, v25.4s, v26.4s
 	WORD $0x4ea0f718 // fmin v24.4s, v24.4s, v0.4s
@@ -32689,45 +32693,45 @@ l3:
 	WORD $0x4e34f71a // fmax v26.4s, v24.4s, v20.4s
 	WORD $0x4ebaf739 // fmin v25.4s, v25.4s, v26.4s
 	WORD $0x4eb4f718 // fmin v24.4s, v24.4s, v20.4s
-	FMOVQ F24, 0(R6)
-	ADD R8, R6, R10
-	FMOVQ F25, 0(R10)
-	ADD R9, R6, R10
-	FMOVQ 0(R10), F25
-	ADD $4, R7, R10
-	VLD1R (R10), [V26.S4]
+	FMOVQ F24, 0(R7)
+	ADD R9, R7, R11
+	FMOVQ F25, 0(R11)
+	ADD R10, R7, R11
+	FMOVQ 0(R11), F25
+	ADD $4, R8, R11
+	VLD1R (R11), [V26.S4]
 	WORD $0x6eb8e400 // fcmgt v0.4s, v0.4s, v24.4s
 	VBSL V26.B16, V25.B16, V0.B16
-	ADD R1, R7, R10
-	ADD $4, R10, R10
-	VLD1R (R10), [V25.S4]
+	ADD R2, R8, R11
+	ADD $4, R11, R11
+	VLD1R (R11), [V25.S4]
 	WORD $0x6eb8e484 // fcmgt v4.4s, v4.4s, v24.4s
 	VBSL V25.B16, V0.B16, V4.B16
-	ADD R2, R7, R10
-	ADD $4, R10, R10
-	VLD1R (R10), [V0.S4]
+	ADD R3, R8, R11
+	ADD $4, R11, R11
+	VLD1R (R11), [V0.S4]
 	WORD $0x6eb8e508 // fcmgt v8.4s, v8.4s, v24.4s
 	VBSL V0.B16, V4.B16, V8.B16
-	ADD R3, R7, R10
-	ADD $4, R10, R10
-	VLD1R (R10), [V0.S4]
+	ADD R4, R8, R11
+	ADD $4, R11, R11
+	VLD1R (R11), [V0.S4]
 	WORD $0x6eb8e58c // fcmgt v12.4s, v12.4s, v24.4s
 	VBSL V0.B16, V8.B16, V12.B16
-	ADD R4, R7, R10
-	ADD $4, R10, R10
-	VLD1R (R10), [V0.S4]
+	ADD R5, R8, R11
+	ADD $4, R11, R11
+	VLD1R (R11), [V0.S4]
 	WORD $0x6eb8e610 // fcmgt v16.4s, v16.4s, v24.4s
 	VBSL V0.B16, V12.B16, V16.B16
-	ADD R5, R7, R10
-	ADD $4, R10, R10
-	VLD1R (R10), [V0.S4]
+	ADD R6, R8, R11
+	ADD $4, R11, R11
+	VLD1R (R11), [V0.S4]
 	WORD $0x6eb8e694 // fcmgt v20.4s, v20.4s, v24.4s
 	VBSL V0.B16, V16.B16, V20.B16
-	ADD R9, R6, R10
-	FMOVQ F20, 0(R10)
-	FMOVQ 16(R6), F0
-	ADD R8, R6, R10
-	FMOVQ 16(R10), F4
+	ADD R10, R7, R11
+	FMOVQ F20, 0(R11)
+	FMOVQ 16(R7), F0
+	ADD R9, R7, R11
+	FMOVQ 16(R11), F4
 	WORD $0x4e21f408 // fmax v8.4s, v0.4s, v1.4s
 	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
 	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
@@ -32746,45 +32750,45 @@ l3:
 	WORD $0x4e35f408 // fmax v8.4s, v0.4s, v21.4s
 	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
 	WORD $0x4eb5f400 // fmin v0.4s, v0.4s, v21.4s
-	FMOVQ F0, 16(R6)
-	ADD R8, R6, R10
-	FMOVQ F4, 16(R10)
-	ADD R9, R6, R10
-	FMOVQ 16(R10), F4
-	ADD $4, R7, R10
-	VLD1R (R10), [V8.S4]
+	FMOVQ F0, 16(R7)
+	ADD R9, R7, R11
+	FMOVQ F4, 16(R11)
+	ADD R10, R7, R11
+	FMOVQ 16(R11), F4
+	ADD $4, R8, R11
+	VLD1R (R11), [V8.S4]
 	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
 	VBSL V8.B16, V4.B16, V1.B16
-	ADD R1, R7, R10
-	ADD $4, R10, R10
-	VLD1R (R10), [V4.S4]
+	ADD R2, R8, R11
+	ADD $4, R11, R11
+	VLD1R (R11), [V4.S4]
 	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
 	VBSL V4.B16, V1.B16, V5.B16
-	ADD R2, R7, R10
-	ADD $4, R10, R10
-	VLD1R (R10), [V1.S4]
+	ADD R3, R8, R11
+	ADD $4, R11, R11
+	VLD1R (R11), [V1.S4]
 	WORD $0x6ea0e529 // fcmgt v9.4s, v9.4s, v0.4s
 	VBSL V1.B16, V5.B16, V9.B16
-	ADD R3, R7, R10
-	ADD $4, R10, R10
-	VLD1R (R10), [V1.S4]
+	ADD R4, R8, R11
+	ADD $4, R11, R11
+	VLD1R (R11), [V1.S4]
 	WORD $0x6ea0e5ad // fcmgt v13.4s, v13.4s, v0.4s
 	VBSL V1.B16, V9.B16, V13.B16
-	ADD R4, R7, R10
-	ADD $4, R10, R10
-	VLD1R (R10), [V1.S4]
+	ADD R5, R8, R11
+	ADD $4, R11, R11
+	VLD1R (R11), [V1.S4]
 	WORD $0x6ea0e631 // fcmgt v17.4s, v17.4s, v0.4s
 	VBSL V1.B16, V13.B16, V17.B16
-	ADD R5, R7, R10
-	ADD $4, R10, R10
-	VLD1R (R10), [V1.S4]
+	ADD R6, R8, R11
+	ADD $4, R11, R11
+	VLD1R (R11), [V1.S4]
 	WORD $0x6ea0e6b5 // fcmgt v21.4s, v21.4s, v0.4s
 	VBSL V1.B16, V17.B16, V21.B16
-	ADD R9, R6, R10
-	FMOVQ F21, 16(R10)
-	FMOVQ 32(R6), F0
-	ADD R8, R6, R10
-	FMOVQ 32(R10), F1
+	ADD R10, R7, R11
+	FMOVQ F21, 16(R11)
+	FMOVQ 32(R7), F0
+	ADD R9, R7, R11
+	FMOVQ 32(R11), F1
 	WORD $0x4e22f404 // fmax v4.4s, v0.4s, v2.4s
 	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
 	WORD $0x4ea2f400 // fmin v0.4s, v0.4s, v2.4s
@@ -32803,45 +32807,45 @@ l3:
 	WORD $0x4e36f404 // fmax v4.4s, v0.4s, v22.4s
 	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
 	WORD $0x4eb6f400 // fmin v0.4s, v0.4s, v22.4s
-	FMOVQ F0, 32(R6)
-	ADD R8, R6, R10
-	FMOVQ F1, 32(R10)
-	ADD R9, R6, R10
-	FMOVQ 32(R10), F1
-	ADD $4, R7, R10
-	VLD1R (R10), [V4.S4]
+	FMOVQ F0, 32(R7)
+	ADD R9, R7, R11
+	FMOVQ F1, 32(R11)
+	ADD R10, R7, R11
+	FMOVQ 32(R11), F1
+	ADD $4, R8, R11
+	VLD1R (R11), [V4.S4]
 	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
 	VBSL V4.B16, V1.B16, V2.B16
-	ADD R1, R7, R10
-	ADD $4, R10, R10
-	VLD1R (R10), [V1.S4]
+	ADD R2, R8, R11
+	ADD $4, R11, R11
+	VLD1R (R11), [V1.S4]
 	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
 	VBSL V1.B16, V2.B16, V6.B16
-	ADD R2, R7, R10
-	ADD $4, R10, R10
-	VLD1R (R10), [V1.S4]
+	ADD R3, R8, R11
+	ADD $4, R11, R11
+	VLD1R (R11), [V1.S4]
 	WORD $0x6ea0e54a // fcmgt v10.4s, v10.4s, v0.4s
 	VBSL V1.B16, V6.B16, V10.B16
-	ADD R3, R7, R10
-	ADD $4, R10, R10
-	VLD1R (R10), [V1.S4]
+	ADD R4, R8, R11
+	ADD $4, R11, R11
+	VLD1R (R11), [V1.S4]
 	WORD $0x6ea0e5ce // fcmgt v14.4s, v14.4s, v0.4s
 	VBSL V1.B16, V10.B16, V14.B16
-	ADD R4, R7, R10
-	ADD $4, R10, R10
-	VLD1R (R10), [V1.S4]
+	ADD R5, R8, R11
+	ADD $4, R11, R11
+	VLD1R (R11), [V1.S4]
 	WORD $0x6ea0e652 // fcmgt v18.4s, v18.4s, v0.4s
 	VBSL V1.B16, V14.B16, V18.B16
-	ADD R5, R7, R10
-	ADD $4, R10, R10
-	VLD1R (R10), [V1.S4]
+	ADD R6, R8, R11
+	ADD $4, R11, R11
+	VLD1R (R11), [V1.S4]
 	WORD $0x6ea0e6d6 // fcmgt v22.4s, v22.4s, v0.4s
 	VBSL V1.B16, V18.B16, V22.B16
-	ADD R9, R6, R10
-	FMOVQ F22, 32(R10)
-	FMOVQ 48(R6), F0
-	ADD R8, R6, R10
-	FMOVQ 48(R10), F1
+	ADD R10, R7, R11
+	FMOVQ F22, 32(R11)
+	FMOVQ 48(R7), F0
+	ADD R9, R7, R11
+	FMOVQ 48(R11), F1
 	WORD $0x4e23f402 // fmax v2.4s, v0.4s, v3.4s
 	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
 	WORD $0x4ea3f400 // fmin v0.4s, v0.4s, v3.4s
@@ -32860,155 +32864,158 @@ l3:
 	WORD $0x4e37f402 // fmax v2.4s, v0.4s, v23.4s
 	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
 	WORD $0x4eb7f400 // fmin v0.4s, v0.4s, v23.4s
-	FMOVQ F0, 48(R6)
-	ADD R8, R6, R8
-	FMOVQ F1, 48(R8)
-	ADD R9, R6, R8
-	FMOVQ 48(R8), F1
-	ADD $4, R7, R8
-	VLD1R (R8), [V2.S4]
+	FMOVQ F0, 48(R7)
+	ADD R9, R7, R9
+	FMOVQ F1, 48(R9)
+	ADD R10, R7, R9
+	FMOVQ 48(R9), F1
+	ADD $4, R8, R9
+	VLD1R (R9), [V2.S4]
 	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
 	VBSL V2.B16, V1.B16, V3.B16
-	ADD R1, R7, R1
-	ADD $4, R1, R1
-	VLD1R (R1), [V1.S4]
-	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
-	VBSL V1.B16, V3.B16, V7.B16
-	ADD R2, R7, R2
+	ADD R2, R8, R2
 	ADD $4, R2, R2
 	VLD1R (R2), [V1.S4]
-	WORD $0x6ea0e56b // fcmgt v11.4s, v11.4s, v0.4s
-	VBSL V1.B16, V7.B16, V11.B16
-	ADD R3, R7, R3
+	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
+	VBSL V1.B16, V3.B16, V7.B16
+	ADD R3, R8, R3
 	ADD $4, R3, R3
 	VLD1R (R3), [V1.S4]
-	WORD $0x6ea0e5ef // fcmgt v15.4s, v15.4s, v0.4s
-	VBSL V1.B16, V11.B16, V15.B16
-	ADD R4, R7, R4
+	WORD $0x6ea0e56b // fcmgt v11.4s, v11.4s, v0.4s
+	VBSL V1.B16, V7.B16, V11.B16
+	ADD R4, R8, R4
 	ADD $4, R4, R4
 	VLD1R (R4), [V1.S4]
-	WORD $0x6ea0e673 // fcmgt v19.4s, v19.4s, v0.4s
-	VBSL V1.B16, V15.B16, V19.B16
-	ADD R5, R7, R5
+	WORD $0x6ea0e5ef // fcmgt v15.4s, v15.4s, v0.4s
+	VBSL V1.B16, V11.B16, V15.B16
+	ADD R5, R8, R5
 	ADD $4, R5, R5
 	VLD1R (R5), [V1.S4]
+	WORD $0x6ea0e673 // fcmgt v19.4s, v19.4s, v0.4s
+	VBSL V1.B16, V15.B16, V19.B16
+	ADD R6, R8, R6
+	ADD $4, R6, R6
+	VLD1R (R6), [V1.S4]
 	WORD $0x6ea0e6f7 // fcmgt v23.4s, v23.4s, v0.4s
 	VBSL V1.B16, V19.B16, V23.B16
-	ADD R9, R6, R9
-	FMOVQ F23, 48(R9)
-	ADD $6, R0, R0
+	ADD R10, R7, R10
+	FMOVQ F23, 48(R10)
+	ADD $6, R1, R1
 	B l1
 
 l2:
 
 l5:
-	MOVD (tileArgs_rows)(R26), R1
-	ADD $4, R0, R2
-	CMP R2, R1
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $4, R1, R3
+	CMP R3, R2
 	BLT l6
-	MOVD (tileArgs_start+span_stride)(R26), R1
-	LSL $2, R1, R1
-	ADD R1, R1, R2
-	ADD R1, R2, R3
-	MOVD (tileArgs_start+span_data)(R26), R4
-	MOVD (tileArgs_start+span_stride)(R26), R5
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	MOVD (tileArgs_start+span_data)(R26), R5
+	MOVD (tileArgs_start+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R5, R6
+	VLD1R (R6), [V0.S4]
+	VLD1R (R6), [V1.S4]
+	VLD1R (R6), [V2.S4]
+	VLD1R (R6), [V3.S4]
+	ADD R2, R6, R5
+	VLD1R (R5), [V4.S4]
+	ADD R2, R6, R5
+	VLD1R (R5), [V5.S4]
+	ADD R2, R6, R5
+	VLD1R (R5), [V6.S4]
+	ADD R2, R6, R2
+	VLD1R (R2), [V7.S4]
+	ADD R3, R6, R2
+	VLD1R (R2), [V8.S4]
+	ADD R3, R6, R2
+	VLD1R (R2), [V9.S4]
+	ADD R3, R6, R2
+	VLD1R (R2), [V10.S4]
+	ADD R3, R6, R3
+	VLD1R (R3), [V11.S4]
+	ADD R4, R6, R2
+	VLD1R (R2), [V12.S4]
+	ADD R4, R6, R2
+	VLD1R (R2), [V13.S4]
+	ADD R4, R6, R2
+	VLD1R (R2), [V14.S4]
+	ADD R4, R6, R4
+	VLD1R (R4), [V15.S4]
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	MOVD (tileArgs_a+span_data)(R26), R5
+	MOVD (tileArgs_a+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R5, R6
+	MOVD (tileArgs_aStep)(R26), R5
 	LSL $2, R5, R5
-	MUL R0, R5, R5
-	ADD R5, R4, R5
-	VLD1R (R5), [V0.S4]
-	VLD1R (R5), [V1.S4]
-	VLD1R (R5), [V2.S4]
-	VLD1R (R5), [V3.S4]
-	ADD R1, R5, R4
-	VLD1R (R4), [V4.S4]
-	ADD R1, R5, R4
-	VLD1R (R4), [V5.S4]
-	ADD R1, R5, R4
-	VLD1R (R4), [V6.S4]
-	ADD R1, R5, R1
-	VLD1R (R1), [V7.S4]
-	ADD R2, R5, R1
-	VLD1R (R1), [V8.S4]
-	ADD R2, R5, R1
-	VLD1R (R1), [V9.S4]
-	ADD R2, R5, R1
-	VLD1R (R1), [V10.S4]
-	ADD R2, R5, R2
-	VLD1R (R2), [V11.S4]
-	ADD R3, R5, R1
-	VLD1R (R1), [V12.S4]
-	ADD R3, R5, R1
-	VLD1R (R1), [V13.S4]
-	ADD R3, R5, R1
-	VLD1R (R1), [V14.S4]
-	ADD R3, R5, R3
-	VLD1R (R3), [V15.S4]
-	MOVD (tileArgs_a+span_stride)(R26), R1
-	LSL $2, R1, R1
-	ADD R1, R1, R2
-	ADD R1, R2, R3
-	MOVD (tileArgs_a+span_data)(R26), R4
-	MOVD (tileArgs_a+span_stride)(R26), R5
-	LSL $2, R5, R5
-	MUL R0, R5, R5
-	ADD R5, R4, R5
-	MOVD (tileArgs_aStep)(R26), R4
-	LSL $2, R4, R4
-	MOVD (tileArgs_b+span_data)(R26), R6
-	MOVD (tileArgs_b+span_stride)(R26), R7
-	LSL $2, R7, R7
-	MOVD (tileArgs_whole)(R26), R8
-	CMP $1, R8
+	MOVD (tileArgs_b+span_data)(R26), R7
+	MOVD (tileArgs_b+span_stride)(R26), R8
+	LSL $2, R8, R8
+	MOVD (tileArgs_whole)(R26), R9
+	CMP $1, R9
 	BLT l7
 	PCALIGN $16
 
 l8:
-	FMOVS (R5), F16
-	FMOVQ 0(R6), F17
+	FMOVS (R6), F16
+	FMOVQ 0(R7), F17
 	WORD $0x4f901220 // fmla v0.4s, v17.4s, v16.s[0]
-	FMOVQ 16(R6), F18
+	FMOVQ 16(R7), F18
 	WORD $0x4f901241 // fmla v1.4s, v18.4s, v16.s[0]
-	FMOVQ 32(R6), F19
+	FMOVQ 32(R7), F19
 	WORD $0x4f901262 // fmla v2.4s, v19.4s, v16.s[0]
-	FMOVQ 48(R6), F20
+	FMOVQ 48(R7), F20
 	WORD $0x4f901283 // fmla v3.4s, v20.4s, v16.s[0]
-	FMOVS (R5)(R1), F16
+	FMOVS (R6)(R2), F16
 	WORD $0x4f901224 // fmla v4.4s, v17.4s, v16.s[0]
 	WORD $0x4f901245 // fmla v5.4s, v18.4s, v16.s[0]
 	WORD $0x4f901266 // fmla v6.4s, v19.4s, v16.s[0]
 	WORD $0x4f901287 // fmla v7.4s, v20.4s, v16.s[0]
-	FMOVS (R5)(R2), F16
+	FMOVS (R6)(R3), F16
 	WORD $0x4f901228 // fmla v8.4s, v17.4s, v16.s[0]
 	WORD $0x4f901249 // fmla v9.4s, v18.4s, v16.s[0]
 	WORD $0x4f90126a // fmla v10.4s, v19.4s, v16.s[0]
 	WORD $0x4f90128b // fmla v11.4s, v20.4s, v16.s[0]
-	FMOVS (R5)(R3), F16
+	FMOVS (R6)(R4), F16
 	WORD $0x4f90122c // fmla v12.4s, v17.4s, v16.s[0]
 	WORD $0x4f90124d // fmla v13.4s, v18.4s, v16.s[0]
 	WORD $0x4f90126e // fmla v14.4s, v19.4s, v16.s[0]
 	WORD $0x4f90128f // fmla v15.4s, v20.4s, v16.s[0]
-	ADD R4, R5, R5
-	ADD R7, R6, R6
-	SUBS $1, R8
+	PRFM (R0), PLDL1KEEP
+	MOVD (tileArgs_prefetch)(R26), R10
+	ADD R10, R0, R0
+	ADD R5, R6, R6
+	ADD R8, R7, R7
+	SUBS $1, R9
 	BNE l8
 
 l7:
-	MOVD (tileArgs_start+span_stride)(R26), R1
-	LSL $2, R1, R1
-	ADD R1, R1, R2
-	ADD R1, R2, R3
-	MOVD (tileArgs_start+span_data)(R26), R4
-	MOVD (tileArgs_start+span_stride)(R26), R5
-	LSL $2, R5, R5
-	MUL R0, R5, R5
-	ADD R5, R4, R5
-	MOVD (tileArgs_dst+span_data)(R26), R4
-	MOVD (tileArgs_dst+span_stride)(R26), R6
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	MOVD (tileArgs_start+span_data)(R26), R5
+	MOVD (tileArgs_start+span_stride)(R26), R6
 	LSL $2, R6, R6
-	ADD R6, R6, R7
-	FMOVQ 0(R4), F16
-	ADD R6, R4, R8
-	FMOVQ 0(R8), F17
+	MUL R1, R6, R6
+	ADD R6, R5, R6
+	MOVD (tileArgs_dst+span_data)(R26), R5
+	MOVD (tileArgs_dst+span_stride)(R26), R7
+	LSL $2, R7, R7
+	ADD R7, R7, R8
+	FMOVQ 0(R5), F16
+	ADD R7, R5, R9
+	FMOVQ 0(R9), F17
 	WORD $0x4e20f612 // fmax v18.4s, v16.4s, v0.4s
 	WORD $0x4eb2f631 // fmin v17.4s, v17.4s, v18.4s
 	WORD $0x4ea0f610 // fmin v16.4s, v16.4s, v0.4s
@@ -33021,35 +33028,35 @@ l7:
 	WORD $0x4e2cf612 // fmax v18.4s, v16.4s, v12.4s
 	WORD $0x4eb2f631 // fmin v17.4s, v17.4s, v18.4s
 	WORD $0x4eacf610 // fmin v16.4s, v16.4s, v12.4s
-	FMOVQ F16, 0(R4)
-	ADD R6, R4, R8
-	FMOVQ F17, 0(R8)
-	ADD R7, R4, R8
-	FMOVQ 0(R8), F17
-	ADD $4, R5, R8
-	VLD1R (R8), [V18.S4]
+	FMOVQ F16, 0(R5)
+	ADD R7, R5, R9
+	FMOVQ F17, 0(R9)
+	ADD R8, R5, R9
+	FMOVQ 0(R9), F17
+	ADD $4, R6, R9
+	VLD1R (R9), [V18.S4]
 	WORD $0x6eb0e400 // fcmgt v0.4s, v0.4s, v16.4s
 	VBSL V18.B16, V17.B16, V0.B16
-	ADD R1, R5, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V17.S4]
+	ADD R2, R6, R9
+	ADD $4, R9, R9
+	VLD1R (R9), [V17.S4]
 	WORD $0x6eb0e484 // fcmgt v4.4s, v4.4s, v16.4s
 	VBSL V17.B16, V0.B16, V4.B16
-	ADD R2, R5, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V0.S4]
+	ADD R3, R6, R9
+	ADD $4, R9, R9
+	VLD1R (R9), [V0.S4]
 	WORD $0x6eb0e508 // fcmgt v8.4s, v8.4s, v16.4s
 	VBSL V0.B16, V4.B16, V8.B16
-	ADD R3, R5, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V0.S4]
+	ADD R4, R6, R9
+	ADD $4, R9, R9
+	VLD1R (R9), [V0.S4]
 	WORD $0x6eb0e58c // fcmgt v12.4s, v12.4s, v16.4s
 	VBSL V0.B16, V8.B16, V12.B16
-	ADD R7, R4, R8
-	FMOVQ F12, 0(R8)
-	FMOVQ 16(R4), F0
-	ADD R6, R4, R8
-	FMOVQ 16(R8), F4
+	ADD R8, R5, R9
+	FMOVQ F12, 0(R9)
+	FMOVQ 16(R5), F0
+	ADD R7, R5, R9
+	FMOVQ 16(R9), F4
 	WORD $0x4e21f408 // fmax v8.4s, v0.4s, v1.4s
 	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
 	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
@@ -33062,35 +33069,35 @@ l7:
 	WORD $0x4e2df408 // fmax v8.4s, v0.4s, v13.4s
 	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
 	WORD $0x4eadf400 // fmin v0.4s, v0.4s, v13.4s
-	FMOVQ F0, 16(R4)
-	ADD R6, R4, R8
-	FMOVQ F4, 16(R8)
-	ADD R7, R4, R8
-	FMOVQ 16(R8), F4
-	ADD $4, R5, R8
-	VLD1R (R8), [V8.S4]
+	FMOVQ F0, 16(R5)
+	ADD R7, R5, R9
+	FMOVQ F4, 16(R9)
+	ADD R8, R5, R9
+	FMOVQ 16(R9), F4
+	ADD $4, R6, R9
+	VLD1R (R9), [V8.S4]
 	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
 	VBSL V8.B16, V4.B16, V1.B16
-	ADD R1, R5, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V4.S4]
+	ADD R2, R6, R9
+	ADD $4, R9, R9
+	VLD1R (R9), [V4.S4]
 	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
 	VBSL V4.B16, V1.B16, V5.B16
-	ADD R2, R5, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V1.S4]
+	ADD R3, R6, R9
+	ADD $4, R9, R9
+	VLD1R (R9), [V1.S4]
 	WORD $0x6ea0e529 // fcmgt v9.4s, v9.4s, v0.4s
 	VBSL V1.B16, V5.B16, V9.B16
-	ADD R3, R5, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V1.S4]
+	ADD R4, R6, R9
+	ADD $4, R9, R9
+	VLD1R (R9), [V1.S4]
 	WORD $0x6ea0e5ad // fcmgt v13.4s, v13.4s, v0.4s
 	VBSL V1.B16, V9.B16, V13.B16
-	ADD R7, R4, R8
-	FMOVQ F13, 16(R8)
-	FMOVQ 32(R4), F0
-	ADD R6, R4, R8
-	FMOVQ 32(R8), F1
+	ADD R8, R5, R9
+	FMOVQ F13, 16(R9)
+	FMOVQ 32(R5), F0
+	ADD R7, R5, R9
+	FMOVQ 32(R9), F1
 	WORD $0x4e22f404 // fmax v4.4s, v0.4s, v2.4s
 	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
 	WORD $0x4ea2f400 // fmin v0.4s, v0.4s, v2.4s
@@ -33103,35 +33110,35 @@ l7:
 	WORD $0x4e2ef404 // fmax v4.4s, v0.4s, v14.4s
 	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
 	WORD $0x4eaef400 // fmin v0.4s, v0.4s, v14.4s
-	FMOVQ F0, 32(R4)
-	ADD R6, R4, R8
-	FMOVQ F1, 32(R8)
-	ADD R7, R4, R8
-	FMOVQ 32(R8), F1
-	ADD $4, R5, R8
-	VLD1R (R8), [V4.S4]
+	FMOVQ F0, 32(R5)
+	ADD R7, R5, R9
+	FMOVQ F1, 32(R9)
+	ADD R8, R5, R9
+	FMOVQ 32(R9), F1
+	ADD $4, R6, R9
+	VLD1R (R9), [V4.S4]
 	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
 	VBSL V4.B16, V1.B16, V2.B16
-	ADD R1, R5, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V1.S4]
+	ADD R2, R6, R9
+	ADD $4, R9, R9
+	VLD1R (R9), [V1.S4]
 	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
 	VBSL V1.B16, V2.B16, V6.B16
-	ADD R2, R5, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V1.S4]
+	ADD R3, R6, R9
+	ADD $4, R9, R9
+	VLD1R (R9), [V1.S4]
 	WORD $0x6ea0e54a // fcmgt v10.4s, v10.4s, v0.4s
 	VBSL V1.B16, V6.B16, V10.B16
-	ADD R3, R5, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V1.S4]
+	ADD R4, R6, R9
+	ADD $4, R9, R9
+	VLD1R (R9), [V1.S4]
 	WORD $0x6ea0e5ce // fcmgt v14.4s, v14.4s, v0.4s
 	VBSL V1.B16, V10.B16, V14.B16
-	ADD R7, R4, R8
-	FMOVQ F14, 32(R8)
-	FMOVQ 48(R4), F0
-	ADD R6, R4, R8
-	FMOVQ 48(R8), F1
+	ADD R8, R5, R9
+	FMOVQ F14, 32(R9)
+	FMOVQ 48(R5), F0
+	ADD R7, R5, R9
+	FMOVQ 48(R9), F1
 	WORD $0x4e23f402 // fmax v2.4s, v0.4s, v3.4s
 	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
 	WORD $0x4ea3f400 // fmin v0.4s, v0.4s, v3.4s
@@ -33144,67 +33151,240 @@ l7:
 	WORD $0x4e2ff402 // fmax v2.4s, v0.4s, v15.4s
 	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
 	WORD $0x4eaff400 // fmin v0.4s, v0.4s, v15.4s
-	FMOVQ F0, 48(R4)
-	ADD R6, R4, R6
-	FMOVQ F1, 48(R6)
-	ADD R7, R4, R6
-	FMOVQ 48(R6), F1
-	ADD $4, R5, R6
-	VLD1R (R6), [V2.S4]
+	FMOVQ F0, 48(R5)
+	ADD R7, R5, R7
+	FMOVQ F1, 48(R7)
+	ADD R8, R5, R7
+	FMOVQ 48(R7), F1
+	ADD $4, R6, R7
+	VLD1R (R7), [V2.S4]
 	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
 	VBSL V2.B16, V1.B16, V3.B16
-	ADD R1, R5, R1
-	ADD $4, R1, R1
-	VLD1R (R1), [V1.S4]
-	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
-	VBSL V1.B16, V3.B16, V7.B16
-	ADD R2, R5, R2
+	ADD R2, R6, R2
 	ADD $4, R2, R2
 	VLD1R (R2), [V1.S4]
-	WORD $0x6ea0e56b // fcmgt v11.4s, v11.4s, v0.4s
-	VBSL V1.B16, V7.B16, V11.B16
-	ADD R3, R5, R3
+	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
+	VBSL V1.B16, V3.B16, V7.B16
+	ADD R3, R6, R3
 	ADD $4, R3, R3
 	VLD1R (R3), [V1.S4]
+	WORD $0x6ea0e56b // fcmgt v11.4s, v11.4s, v0.4s
+	VBSL V1.B16, V7.B16, V11.B16
+	ADD R4, R6, R4
+	ADD $4, R4, R4
+	VLD1R (R4), [V1.S4]
 	WORD $0x6ea0e5ef // fcmgt v15.4s, v15.4s, v0.4s
 	VBSL V1.B16, V11.B16, V15.B16
-	ADD R7, R4, R7
-	FMOVQ F15, 48(R7)
-	ADD $4, R0, R0
+	ADD R8, R5, R8
+	FMOVQ F15, 48(R8)
+	ADD $4, R1, R1
 	B l5
 
 l6:
 
 l9:
-	MOVD (tileArgs_rows)(R26), R1
-	ADD $2, R0, R2
-	CMP R2, R1
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $2, R1, R3
+	CMP R3, R2
 	BLT l10
-	MOVD (tileArgs_start+span_stride)(R26), R1
-	LSL $2, R1, R1
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_start+span_data)(R26), R3
+	MOVD (tileArgs_start+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R1, R4, R4
+	ADD R4, R3, R4
+	VLD1R (R4), [V0.S4]
+	VLD1R (R4), [V1.S4]
+	VLD1R (R4), [V2.S4]
+	VLD1R (R4), [V3.S4]
+	ADD R2, R4, R3
+	VLD1R (R3), [V4.S4]
+	ADD R2, R4, R3
+	VLD1R (R3), [V5.S4]
+	ADD R2, R4, R3
+	VLD1R (R3), [V6.S4]
+	ADD R2, R4, R2
+	VLD1R (R2), [V7.S4]
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_a+span_data)(R26), R3
+	MOVD (tileArgs_a+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R1, R4, R4
+	ADD R4, R3, R4
+	MOVD (tileArgs_aStep)(R26), R3
+	LSL $2, R3, R3
+	MOVD (tileArgs_b+span_data)(R26), R5
+	MOVD (tileArgs_b+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MOVD (tileArgs_whole)(R26), R7
+	CMP $1, R7
+	BLT l11
+	PCALIGN $16
+
+l12:
+	FMOVS (R4), F8
+	FMOVQ 0(R5), F9
+	WORD $0x4f881120 // fmla v0.4s, v9.4s, v8.s[0]
+	FMOVQ 16(R5), F10
+	WORD $0x4f881141 // fmla v1.4s, v10.4s, v8.s[0]
+	FMOVQ 32(R5), F11
+	WORD $0x4f881162 // fmla v2.4s, v11.4s, v8.s[0]
+	FMOVQ 48(R5), F12
+	WORD $0x4f881183 // fmla v3.4s, v12.4s, v8.s[0]
+	FMOVS (R4)(R2), F8
+	WORD $0x4f881124 // fmla v4.4s, v9.4s, v8.s[0]
+	WORD $0x4f881145 // fmla v5.4s, v10.4s, v8.s[0]
+	WORD $0x4f881166 // fmla v6.4s, v11.4s, v8.s[0]
+	WORD $0x4f881187 // fmla v7.4s, v12.4s, v8.s[0]
+	PRFM (R0), PLDL1KEEP
+	MOVD (tileArgs_prefetch)(R26), R8
+	ADD R8, R0, R0
+	ADD R3, R4, R4
+	ADD R6, R5, R5
+	SUBS $1, R7
+	BNE l12
+
+l11:
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_start+span_data)(R26), R3
+	MOVD (tileArgs_start+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R1, R4, R4
+	ADD R4, R3, R4
+	MOVD (tileArgs_dst+span_data)(R26), R3
+	MOVD (tileArgs_dst+span_stride)(R26), R5
+	LSL $2, R5, R5
+	ADD R5, R5, R6
+	FMOVQ 0(R3), F8
+	ADD R5, R3, R7
+	FMOVQ 0(R7), F9
+	WORD $0x4e20f50a // fmax v10.4s, v8.4s, v0.4s
+	WORD $0x4eaaf529 // fmin v9.4s, v9.4s, v10.4s
+	WORD $0x4ea0f508 // fmin v8.4s, v8.4s, v0.4s
+	WORD $0x4e24f50a // fmax v10.4s, v8.4s, v4.4s
+	WORD $0x4eaaf529 // fmin v9.4s, v9.4s, v10.4s
+	WORD $0x4ea4f508 // fmin v8.4s, v8.4s, v4.4s
+	FMOVQ F8, 0(R3)
+	ADD R5, R3, R7
+	FMOVQ F9, 0(R7)
+	ADD R6, R3, R7
+	FMOVQ 0(R7), F9
+	ADD $4, R4, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x6ea8e400 // fcmgt v0.4s, v0.4s, v8.4s
+	VBSL V10.B16, V9.B16, V0.B16
+	ADD R2, R4, R7
+	ADD $4, R7, R7
+	VLD1R (R7), [V9.S4]
+	WORD $0x6ea8e484 // fcmgt v4.4s, v4.4s, v8.4s
+	VBSL V9.B16, V0.B16, V4.B16
+	ADD R6, R3, R7
+	FMOVQ F4, 0(R7)
+	FMOVQ 16(R3), F0
+	ADD R5, R3, R7
+	FMOVQ 16(R7), F4
+	WORD $0x4e21f408 // fmax v8.4s, v0.4s, v1.4s
+	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
+	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
+	WORD $0x4e25f408 // fmax v8.4s, v0.4s, v5.4s
+	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
+	WORD $0x4ea5f400 // fmin v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 16(R3)
+	ADD R5, R3, R7
+	FMOVQ F4, 16(R7)
+	ADD R6, R3, R7
+	FMOVQ 16(R7), F4
+	ADD $4, R4, R7
+	VLD1R (R7), [V8.S4]
+	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
+	VBSL V8.B16, V4.B16, V1.B16
+	ADD R2, R4, R7
+	ADD $4, R7, R7
+	VLD1R (R7), [V4.S4]
+	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
+	VBSL V4.B16, V1.B16, V5.B16
+	ADD R6, R3, R7
+	FMOVQ F5, 16(R7)
+	FMOVQ 32(R3), F0
+	ADD R5, R3, R7
+	FMOVQ 32(R7), F1
+	WORD $0x4e22f404 // fmax v4.4s, v0.4s, v2.4s
+	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
+	WORD $0x4ea2f400 // fmin v0.4s, v0.4s, v2.4s
+	WORD $0x4e26f404 // fmax v4.4s, v0.4s, v6.4s
+	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
+	WORD $0x4ea6f400 // fmin v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 32(R3)
+	ADD R5, R3, R7
+	FMOVQ F1, 32(R7)
+	ADD R6, R3, R7
+	FMOVQ 32(R7), F1
+	ADD $4, R4, R7
+	VLD1R (R7), [V4.S4]
+	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+	VBSL V4.B16, V1.B16, V2.B16
+	ADD R2, R4, R7
+	ADD $4, R7, R7
+	VLD1R (R7), [V1.S4]
+	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
+	VBSL V1.B16, V2.B16, V6.B16
+	ADD R6, R3, R7
+	FMOVQ F6, 32(R7)
+	FMOVQ 48(R3), F0
+	ADD R5, R3, R7
+	FMOVQ 48(R7), F1
+	WORD $0x4e23f402 // fmax v2.4s, v0.4s, v3.4s
+	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
+	WORD $0x4ea3f400 // fmin v0.4s, v0.4s, v3.4s
+	WORD $0x4e27f402 // fmax v2.4s, v0.4s, v7.4s
+	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
+	WORD $0x4ea7f400 // fmin v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 48(R3)
+	ADD R5, R3, R5
+	FMOVQ F1, 48(R5)
+	ADD R6, R3, R5
+	FMOVQ 48(R5), F1
+	ADD $4, R4, R5
+	VLD1R (R5), [V2.S4]
+	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
+	VBSL V2.B16, V1.B16, V3.B16
+	ADD R2, R4, R2
+	ADD $4, R2, R2
+	VLD1R (R2), [V1.S4]
+	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
+	VBSL V1.B16, V3.B16, V7.B16
+	ADD R6, R3, R6
+	FMOVQ F7, 48(R6)
+	ADD $2, R1, R1
+	B l9
+
+l10:
+
+l13:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $1, R1, R3
+	CMP R3, R2
+	BLT l14
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R2
 	MOVD (tileArgs_start+span_stride)(R26), R3
 	LSL $2, R3, R3
-	MUL R0, R3, R3
+	MUL R1, R3, R3
 	ADD R3, R2, R3
 	VLD1R (R3), [V0.S4]
 	VLD1R (R3), [V1.S4]
 	VLD1R (R3), [V2.S4]
 	VLD1R (R3), [V3.S4]
-	ADD R1, R3, R2
-	VLD1R (R2), [V4.S4]
-	ADD R1, R3, R2
-	VLD1R (R2), [V5.S4]
-	ADD R1, R3, R2
-	VLD1R (R2), [V6.S4]
-	ADD R1, R3, R1
-	VLD1R (R1), [V7.S4]
-	MOVD (tileArgs_a+span_stride)(R26), R1
-	LSL $2, R1, R1
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
 	MOVD (tileArgs_a+span_data)(R26), R2
 	MOVD (tileArgs_a+span_stride)(R26), R3
 	LSL $2, R3, R3
-	MUL R0, R3, R3
+	MUL R1, R3, R3
 	ADD R3, R2, R3
 	MOVD (tileArgs_aStep)(R26), R2
 	LSL $2, R2, R2
@@ -33213,100 +33393,79 @@ l9:
 	LSL $2, R5, R5
 	MOVD (tileArgs_whole)(R26), R6
 	CMP $1, R6
-	BLT l11
+	BLT l15
 	PCALIGN $16
 
-l12:
-	FMOVS (R3), F8
-	FMOVQ 0(R4), F9
-	WORD $0x4f881120 // fmla v0.4s, v9.4s, v8.s[0]
-	FMOVQ 16(R4), F10
-	WORD $0x4f881141 // fmla v1.4s, v10.4s, v8.s[0]
-	FMOVQ 32(R4), F11
-	WORD $0x4f881162 // fmla v2.4s, v11.4s, v8.s[0]
-	FMOVQ 48(R4), F12
-	WORD $0x4f881183 // fmla v3.4s, v12.4s, v8.s[0]
-	FMOVS (R3)(R1), F8
-	WORD $0x4f881124 // fmla v4.4s, v9.4s, v8.s[0]
-	WORD $0x4f881145 // fmla v5.4s, v10.4s, v8.s[0]
-	WORD $0x4f881166 // fmla v6.4s, v11.4s, v8.s[0]
-	WORD $0x4f881187 // fmla v7.4s, v12.4s, v8.s[0]
+l16:
+	FMOVS (R3), F4
+	FMOVQ 0(R4), F5
+	WORD $0x4f8410a0 // fmla v0.4s, v5.4s, v4.s[0]
+	FMOVQ 16(R4), F5
+	WORD $0x4f8410a1 // fmla v1.4s, v5.4s, v4.s[0]
+	FMOVQ 32(R4), F5
+	WORD $0x4f8410a2 // fmla v2.4s, v5.4s, v4.s[0]
+	FMOVQ 48(R4), F5
+	WORD $0x4f8410a3 // fmla v3.4s, v5.4s, v4.s[0]
+	PRFM (R0), PLDL1KEEP
+	MOVD (tileArgs_prefetch)(R26), R7
+	ADD R7, R0, R0
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l12
+	BNE l16
 
-l11:
-	MOVD (tileArgs_start+span_stride)(R26), R1
-	LSL $2, R1, R1
+l15:
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R2
 	MOVD (tileArgs_start+span_stride)(R26), R3
 	LSL $2, R3, R3
-	MUL R0, R3, R3
+	MUL R1, R3, R3
 	ADD R3, R2, R3
 	MOVD (tileArgs_dst+span_data)(R26), R2
 	MOVD (tileArgs_dst+span_stride)(R26), R4
 	LSL $2, R4, R4
 	ADD R4, R4, R5
-	FMOVQ 0(R2), F8
+	FMOVQ 0(R2), F4
 	ADD R4, R2, R6
-	FMOVQ 0(R6), F9
-	WORD $0x4e20f50a // fmax v10.4s, v8.4s, v0.4s
-	WORD $0x4eaaf529 // fmin v9.4s, v9.4s, v10.4s
-	WORD $0x4ea0f508 // fmin v8.4s, v8.4s, v0.4s
-	WORD $0x4e24f50a // fmax v10.4s, v8.4s, v4.4s
-	WORD $0x4eaaf529 // fmin v9.4s, v9.4s, v10.4s
-	WORD $0x4ea4f508 // fmin v8.4s, v8.4s, v4.4s
-	FMOVQ F8, 0(R2)
+	FMOVQ 0(R6), F5
+	WORD $0x4e20f486 // fmax v6.4s, v4.4s, v0.4s
+	WORD $0x4ea6f4a5 // fmin v5.4s, v5.4s, v6.4s
+	WORD $0x4ea0f484 // fmin v4.4s, v4.4s, v0.4s
+	FMOVQ F4, 0(R2)
 	ADD R4, R2, R6
-	FMOVQ F9, 0(R6)
+	FMOVQ F5, 0(R6)
 	ADD R5, R2, R6
-	FMOVQ 0(R6), F9
+	FMOVQ 0(R6), F5
 	ADD $4, R3, R6
-	VLD1R (R6), [V10.S4]
-	WORD $0x6ea8e400 // fcmgt v0.4s, v0.4s, v8.4s
-	VBSL V10.B16, V9.B16, V0.B16
-	ADD R1, R3, R6
-	ADD $4, R6, R6
-	VLD1R (R6), [V9.S4]
-	WORD $0x6ea8e484 // fcmgt v4.4s, v4.4s, v8.4s
-	VBSL V9.B16, V0.B16, V4.B16
+	VLD1R (R6), [V6.S4]
+	WORD $0x6ea4e400 // fcmgt v0.4s, v0.4s, v4.4s
+	VBSL V6.B16, V5.B16, V0.B16
 	ADD R5, R2, R6
-	FMOVQ F4, 0(R6)
+	FMOVQ F0, 0(R6)
 	FMOVQ 16(R2), F0
 	ADD R4, R2, R6
 	FMOVQ 16(R6), F4
-	WORD $0x4e21f408 // fmax v8.4s, v0.4s, v1.4s
-	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
+	WORD $0x4e21f405 // fmax v5.4s, v0.4s, v1.4s
+	WORD $0x4ea5f484 // fmin v4.4s, v4.4s, v5.4s
 	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
-	WORD $0x4e25f408 // fmax v8.4s, v0.4s, v5.4s
-	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
-	WORD $0x4ea5f400 // fmin v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 16(R2)
 	ADD R4, R2, R6
 	FMOVQ F4, 16(R6)
 	ADD R5, R2, R6
 	FMOVQ 16(R6), F4
 	ADD $4, R3, R6
-	VLD1R (R6), [V8.S4]
+	VLD1R (R6), [V5.S4]
 	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
-	VBSL V8.B16, V4.B16, V1.B16
-	ADD R1, R3, R6
-	ADD $4, R6, R6
-	VLD1R (R6), [V4.S4]
-	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
-	VBSL V4.B16, V1.B16, V5.B16
+	VBSL V5.B16, V4.B16, V1.B16
 	ADD R5, R2, R6
-	FMOVQ F5, 16(R6)
+	FMOVQ F1, 16(R6)
 	FMOVQ 32(R2), F0
 	ADD R4, R2, R6
 	FMOVQ 32(R6), F1
 	WORD $0x4e22f404 // fmax v4.4s, v0.4s, v2.4s
 	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
 	WORD $0x4ea2f400 // fmin v0.4s, v0.4s, v2.4s
-	WORD $0x4e26f404 // fmax v4.4s, v0.4s, v6.4s
-	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
-	WORD $0x4ea6f400 // fmin v0.4s, v0.4s, v6.4s
 	FMOVQ F0, 32(R2)
 	ADD R4, R2, R6
 	FMOVQ F1, 32(R6)
@@ -33316,172 +33475,26 @@ l11:
 	VLD1R (R6), [V4.S4]
 	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
 	VBSL V4.B16, V1.B16, V2.B16
-	ADD R1, R3, R6
-	ADD $4, R6, R6
-	VLD1R (R6), [V1.S4]
-	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
-	VBSL V1.B16, V2.B16, V6.B16
 	ADD R5, R2, R6
-	FMOVQ F6, 32(R6)
+	FMOVQ F2, 32(R6)
 	FMOVQ 48(R2), F0
 	ADD R4, R2, R6
 	FMOVQ 48(R6), F1
 	WORD $0x4e23f402 // fmax v2.4s, v0.4s, v3.4s
 	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
 	WORD $0x4ea3f400 // fmin v0.4s, v0.4s, v3.4s
-	WORD $0x4e27f402 // fmax v2.4s, v0.4s, v7.4s
-	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
-	WORD $0x4ea7f400 // fmin v0.4s, v0.4s, v7.4s
 	FMOVQ F0, 48(R2)
 	ADD R4, R2, R4
 	FMOVQ F1, 48(R4)
 	ADD R5, R2, R4
 	FMOVQ 48(R4), F1
-	ADD $4, R3, R4
-	VLD1R (R4), [V2.S4]
+	ADD $4, R3, R3
+	VLD1R (R3), [V2.S4]
 	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
 	VBSL V2.B16, V1.B16, V3.B16
-	ADD R1, R3, R1
-	ADD $4, R1, R1
-	VLD1R (R1), [V1.S4]
-	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
-	VBSL V1.B16, V3.B16, V7.B16
 	ADD R5, R2, R5
-	FMOVQ F7, 48(R5)
-	ADD $2, R0, R0
-	B l9
-
-l10:
-
-l13:
-	MOVD (tileArgs_rows)(R26), R1
-	ADD $1, R0, R2
-	CMP R2, R1
-	BLT l14
-	MOVD (tileArgs_start+span_stride)(R26), R1
-	LSL $2, R1, R1
-	MOVD (tileArgs_start+span_data)(R26), R1
-	MOVD (tileArgs_start+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MUL R0, R2, R2
-	ADD R2, R1, R2
-	VLD1R (R2), [V0.S4]
-	VLD1R (R2), [V1.S4]
-	VLD1R (R2), [V2.S4]
-	VLD1R (R2), [V3.S4]
-	MOVD (tileArgs_a+span_stride)(R26), R1
-	LSL $2, R1, R1
-	MOVD (tileArgs_a+span_data)(R26), R1
-	MOVD (tileArgs_a+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MUL R0, R2, R2
-	ADD R2, R1, R2
-	MOVD (tileArgs_aStep)(R26), R1
-	LSL $2, R1, R1
-	MOVD (tileArgs_b+span_data)(R26), R3
-	MOVD (tileArgs_b+span_stride)(R26), R4
-	LSL $2, R4, R4
-	MOVD (tileArgs_whole)(R26), R5
-	CMP $1, R5
-	BLT l15
-	PCALIGN $16
-
-l16:
-	FMOVS (R2), F4
-	FMOVQ 0(R3), F5
-	WORD $0x4f8410a0 // fmla v0.4s, v5.4s, v4.s[0]
-	FMOVQ 16(R3), F5
-	WORD $0x4f8410a1 // fmla v1.4s, v5.4s, v4.s[0]
-	FMOVQ 32(R3), F5
-	WORD $0x4f8410a2 // fmla v2.4s, v5.4s, v4.s[0]
-	FMOVQ 48(R3), F5
-	WORD $0x4f8410a3 // fmla v3.4s, v5.4s, v4.s[0]
-	ADD R1, R2, R2
-	ADD R4, R3, R3
-	SUBS $1, R5
-	BNE l16
-
-l15:
-	MOVD (tileArgs_start+span_stride)(R26), R1
-	LSL $2, R1, R1
-	MOVD (tileArgs_start+span_data)(R26), R1
-	MOVD (tileArgs_start+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MUL R0, R2, R2
-	ADD R2, R1, R2
-	MOVD (tileArgs_dst+span_data)(R26), R1
-	MOVD (tileArgs_dst+span_stride)(R26), R3
-	LSL $2, R3, R3
-	ADD R3, R3, R4
-	FMOVQ 0(R1), F4
-	ADD R3, R1, R5
-	FMOVQ 0(R5), F5
-	WORD $0x4e20f486 // fmax v6.4s, v4.4s, v0.4s
-	WORD $0x4ea6f4a5 // fmin v5.4s, v5.4s, v6.4s
-	WORD $0x4ea0f484 // fmin v4.4s, v4.4s, v0.4s
-	FMOVQ F4, 0(R1)
-	ADD R3, R1, R5
-	FMOVQ F5, 0(R5)
-	ADD R4, R1, R5
-	FMOVQ 0(R5), F5
-	ADD $4, R2, R5
-	VLD1R (R5), [V6.S4]
-	WORD $0x6ea4e400 // fcmgt v0.4s, v0.4s, v4.4s
-	VBSL V6.B16, V5.B16, V0.B16
-	ADD R4, R1, R5
-	FMOVQ F0, 0(R5)
-	FMOVQ 16(R1), F0
-	ADD R3, R1, R5
-	FMOVQ 16(R5), F4
-	WORD $0x4e21f405 // fmax v5.4s, v0.4s, v1.4s
-	WORD $0x4ea5f484 // fmin v4.4s, v4.4s, v5.4s
-	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 16(R1)
-	ADD R3, R1, R5
-	FMOVQ F4, 16(R5)
-	ADD R4, R1, R5
-	FMOVQ 16(R5), F4
-	ADD $4, R2, R5
-	VLD1R (R5), [V5.S4]
-	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
-	VBSL V5.B16, V4.B16, V1.B16
-	ADD R4, R1, R5
-	FMOVQ F1, 16(R5)
-	FMOVQ 32(R1), F0
-	ADD R3, R1, R5
-	FMOVQ 32(R5), F1
-	WORD $0x4e22f404 // fmax v4.4s, v0.4s, v2.4s
-	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
-	WORD $0x4ea2f400 // fmin v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 32(R1)
-	ADD R3, R1, R5
-	FMOVQ F1, 32(R5)
-	ADD R4, R1, R5
-	FMOVQ 32(R5), F1
-	ADD $4, R2, R5
-	VLD1R (R5), [V4.S4]
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	VBSL V4.B16, V1.B16, V2.B16
-	ADD R4, R1, R5
-	FMOVQ F2, 32(R5)
-	FMOVQ 48(R1), F0
-	ADD R3, R1, R5
-	FMOVQ 48(R5), F1
-	WORD $0x4e23f402 // fmax v2.4s, v0.4s, v3.4s
-	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
-	WORD $0x4ea3f400 // fmin v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 48(R1)
-	ADD R3, R1, R3
-	FMOVQ F1, 48(R3)
-	ADD R4, R1, R3
-	FMOVQ 48(R3), F1
-	ADD $4, R2, R2
-	VLD1R (R2), [V2.S4]
-	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
-	VBSL V2.B16, V1.B16, V3.B16
-	ADD R4, R1, R4
-	FMOVQ F3, 48(R4)
-	ADD $1, R0, R0
+	FMOVQ F3, 48(R5)
+	ADD $1, R1, R1
 	B l13
 
 l14:
@@ -35227,21 +35240,19 @@ l1:
 	ADD R4, R5, R6
 	MOVD (rowArgs_dst+span_stride)(R26), R7
 	LSL $2, R7, R7
-	ADD R7, R7, R8
-	ADD R7, R8, R9
-	MOVD (rowArgs_whole)(R26), R10
-	CMP $1, R10
+	MOVD (rowArgs_tail)(R26), R8
+	CMP $1, R8
 	BLT l3
 	PCALIGN $16
 
 l4:
 	FMOVQ 0(R1), F0
-	ADD R4, R1, R11
-	FMOVQ 0(R11), F1
-	ADD R5, R1, R11
-	FMOVQ 0(R11), F2
-	ADD R6, R1, R11
-	FMOVQ 0(R11), F3
+	ADD R4, R1, R9
+	FMOVQ 0(R9), F1
+	ADD R5, R1, R9
+	FMOVQ 0(R9), F2
+	ADD R6, R1, R9
+	FMOVQ 0(R9), F3
 	VZIP1 V1.S4, V0.S4, V4.S4
 	VZIP1 V3.S4, V2.S4, V5.S4
 	VZIP1 V5.D2, V4.D2, V6.D2
@@ -35253,26 +35264,25 @@ l4:
 	VLD1R (R2), [V1.S4]
 	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
 	FMOVQ F6, 0(R3)
-	ADD $4, R2, R11
-	VLD1R (R11), [V1.S4]
+	ADD R7, R3, R3
+	ADD $4, R2, R9
+	VLD1R (R9), [V1.S4]
 	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
-	ADD R7, R3, R11
-	FMOVQ F5, 0(R11)
-	ADD $8, R2, R11
-	VLD1R (R11), [V1.S4]
+	FMOVQ F5, 0(R3)
+	ADD R7, R3, R3
+	ADD $8, R2, R9
+	VLD1R (R9), [V1.S4]
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	ADD R8, R3, R11
-	FMOVQ F0, 0(R11)
-	ADD $12, R2, R11
-	VLD1R (R11), [V0.S4]
+	FMOVQ F0, 0(R3)
+	ADD R7, R3, R3
+	ADD $12, R2, R9
+	VLD1R (R9), [V0.S4]
 	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	ADD R9, R3, R11
-	FMOVQ F3, 0(R11)
+	FMOVQ F3, 0(R3)
+	ADD R7, R3, R3
 	ADD $16, R1, R1
 	ADD $16, R2, R2
-	LSL $2, R7, R11
-	ADD R11, R3, R3
-	SUBS $1, R10
+	SUBS $1, R8
 	BNE l4
 
 l3:
@@ -36000,15 +36010,14 @@ l3:
 	TBZ $0, R1, 3(PC)
 	ADD $8, R2, R24
 	VLD1 (R24), V1.S[2]
-	FMOVQ 496(R25), F2
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	ADD $rowArgs_tail, R26, R24
-	VLD1R (R24), [V3.S4]
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
-	FMOVQ 608(R25), F2
-	VBSL V2.B16, V1.B16, V3.B16
-	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	VLD1R (R24), [V2.S4]
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	FMOVQ 624(R25), F3
+	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
+	FMOVQ 608(R25), F3
+	VBSL V3.B16, V1.B16, V2.B16
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
 	VEXT $8, V0.B16, V0.B16, V1.B16
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	VREV64 V0.S4, V1.S4
@@ -36095,21 +36104,20 @@ l5:
 	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
 	FMOVQ 208(R25), F2
 	VBSL V5.B16, V2.B16, V0.B16
-	FMOVQ 496(R25), F2
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	ADD $rowArgs_tail, R26, R24
-	VLD1R (R24), [V3.S4]
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
-	FMOVQ 208(R25), F2
-	VBSL V2.B16, V0.B16, V3.B16
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	VLD1R (R24), [V2.S4]
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	FMOVQ 624(R25), F3
+	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
+	FMOVQ 208(R25), F3
+	VBSL V3.B16, V0.B16, V2.B16
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	ADD $rowArgs_x, R26, R24
 	VLD1R (R24), [V0.S4]
-	VEXT $8, V1.B16, V1.B16, V2.B16
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	VREV64 V1.S4, V2.S4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	VEXT $8, V1.B16, V1.B16, V3.B16
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	VREV64 V1.S4, V3.S4
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
 	MOVD $0, R2
 	MOVD (rowArgs_whole)(R26), R3
@@ -36128,17 +36136,17 @@ l8:
 	BNE l8
 
 l7:
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	ADD R2, R4, R2
 	TBZ $2, R1, 3(PC)
-	FMOVQ F3, (R2)
+	FMOVQ F2, (R2)
 	B 7(PC)
-	FMOVS F3, (R2)
+	FMOVS F2, (R2)
 	TBZ $1, R1, 5(PC)
-	FMOVD F3, (R2)
+	FMOVD F2, (R2)
 	TBZ $0, R1, 3(PC)
 	ADD $8, R2, R24
-	VST1 V3.S[2], (R24)
+	VST1 V2.S[2], (R24)
 	ADD $1, R0, R0
 	B l1
 
@@ -36213,15 +36221,14 @@ l3:
 	ADD $8, R2, R24
 	VLD1 (R24), V3.S[2]
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 496(R25), F3
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	ADD $rowArgs_tail, R26, R24
-	VLD1R (R24), [V4.S4]
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
-	FMOVQ 208(R25), F3
-	VBSL V3.B16, V2.B16, V4.B16
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	VLD1R (R24), [V3.S4]
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ 624(R25), F4
+	WORD $0x6ea4e463 // fcmgt v3.4s, v3.4s, v4.4s
+	FMOVQ 208(R25), F4
+	VBSL V4.B16, V2.B16, V3.B16
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	VEXT $8, V1.B16, V1.B16, V2.B16
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	VREV64 V1.S4, V2.S4
@@ -36705,7 +36712,7 @@ l1:
 	LSL $2, R4, R4
 	MUL R0, R4, R4
 	ADD R4, R2, R4
-	FMOVQ 624(R25), F0
+	FMOVQ 640(R25), F0
 	MOVD $0, R2
 	MOVD (rowArgs_whole)(R26), R5
 	CMP $1, R5
@@ -36731,15 +36738,14 @@ l3:
 	TBZ $0, R1, 3(PC)
 	ADD $8, R2, R24
 	VLD1 (R24), V1.S[2]
-	FMOVQ 496(R25), F2
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	ADD $rowArgs_tail, R26, R24
-	VLD1R (R24), [V3.S4]
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
-	FMOVQ 624(R25), F2
-	VBSL V2.B16, V1.B16, V3.B16
-	WORD $0x4ea3f400 // fmin v0.4s, v0.4s, v3.4s
+	VLD1R (R24), [V2.S4]
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	FMOVQ 624(R25), F3
+	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
+	FMOVQ 640(R25), F3
+	VBSL V3.B16, V1.B16, V2.B16
+	WORD $0x4ea2f400 // fmin v0.4s, v0.4s, v2.4s
 	VEXT $8, V0.B16, V0.B16, V1.B16
 	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
 	VREV64 V0.S4, V1.S4
@@ -36749,10 +36755,11 @@ l3:
 	ADD $rowArgs_y, R26, R24
 	VLD1R (R24), [V2.S4]
 	VFMLA V1.S4, V0.S4, V2.S4
-	FMOVQ 496(R25), F0
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVQ 624(R25), F1
-	FMOVQ 640(R25), F3
+	FMOVQ 624(R25), F0
+	FMOVQ 112(R25), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 208(R25), F1
+	FMOVQ 208(R25), F3
 	MOVD $0, R2
 	MOVD (rowArgs_whole)(R26), R5
 	CMP $1, R5
@@ -36762,14 +36769,11 @@ l3:
 l6:
 	ADD R2, R3, R6
 	FMOVQ 0(R6), F4
-	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
-	FMOVQ 624(R25), F6
-	VBSL V6.B16, V0.B16, V5.B16
-	WORD $0x4ea5f421 // fmin v1.4s, v1.4s, v5.4s
 	WORD $0x6ea4e444 // fcmgt v4.4s, v2.4s, v4.4s
-	FMOVQ 640(R25), F5
+	FMOVQ 208(R25), F5
 	VBSL V5.B16, V0.B16, V4.B16
-	WORD $0x4e24f463 // fmax v3.4s, v3.4s, v4.4s
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	FMOVQ 656(R25), F4
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	ADD $16, R2, R2
@@ -36787,32 +36791,28 @@ l5:
 	TBZ $0, R1, 3(PC)
 	ADD $8, R2, R24
 	VLD1 (R24), V4.S[2]
-	FMOVQ 496(R25), F5
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
 	ADD $rowArgs_tail, R26, R24
-	VLD1R (R24), [V6.S4]
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6ea5e4c6 // fcmgt v6.4s, v6.4s, v5.4s
-	FMOVQ 624(R25), F5
-	VBSL V5.B16, V4.B16, V6.B16
-	WORD $0x6ea6e444 // fcmgt v4.4s, v2.4s, v6.4s
-	FMOVQ 624(R25), F5
-	VBSL V5.B16, V0.B16, V4.B16
-	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
-	WORD $0x6ea6e446 // fcmgt v6.4s, v2.4s, v6.4s
-	FMOVQ 640(R25), F4
-	VBSL V4.B16, V0.B16, V6.B16
-	WORD $0x4e26f463 // fmax v3.4s, v3.4s, v6.4s
+	VLD1R (R24), [V5.S4]
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	FMOVQ 624(R25), F6
+	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
+	FMOVQ 640(R25), F6
+	VBSL V6.B16, V4.B16, V5.B16
+	WORD $0x6ea5e445 // fcmgt v5.4s, v2.4s, v5.4s
+	FMOVQ 208(R25), F4
+	VBSL V4.B16, V0.B16, V5.B16
+	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVQ 656(R25), F4
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	VEXT $8, V1.B16, V1.B16, V0.B16
-	WORD $0x4ea0f421 // fmin v1.4s, v1.4s, v0.4s
+	WORD $0x4e20f421 // fmax v1.4s, v1.4s, v0.4s
 	VREV64 V1.S4, V0.S4
-	WORD $0x4ea0f421 // fmin v1.4s, v1.4s, v0.4s
+	WORD $0x4e20f421 // fmax v1.4s, v1.4s, v0.4s
 	VEXT $8, V3.B16, V3.B16, V0.B16
-	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
 	VREV64 V3.S4, V0.S4
-	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
 	FMOVS F2, (R4)
 	ADD $4, R4, R2
 	FMOVS F1, (R2)
@@ -36913,7 +36913,7 @@ l2:
 TEXT ·pullNEON(SB), NOSPLIT, $0-8
 	MOVD p+0(FP), R26
 	MOVD $constants<>(SB), R25
-	MOVD $0, R0
+	MOVD (rowArgs_tail)(R26), R0
 
 l1:
 	MOVD (rowArgs_whole)(R26), R1
@@ -36925,27 +36925,19 @@ l1:
 	MOVD (rowArgs_a+span_data)(R26), R2
 	ADD R1, R2, R2
 	FMOVQ 0(R2), F0
-	MOVD (rowArgs_d+span_data)(R26), R2
-	ADD R1, R2, R2
-	FMOVQ 0(R2), F1
+	FMOVQ 208(R25), F1
 	MOVD (rowArgs_a+span_data)(R26), R2
 	ADD R1, R2, R2
 	FMOVQ 16(R2), F2
-	MOVD (rowArgs_d+span_data)(R26), R2
-	ADD R1, R2, R2
-	FMOVQ 16(R2), F3
+	FMOVQ 208(R25), F3
 	MOVD (rowArgs_a+span_data)(R26), R2
 	ADD R1, R2, R2
 	FMOVQ 32(R2), F4
-	MOVD (rowArgs_d+span_data)(R26), R2
-	ADD R1, R2, R2
-	FMOVQ 32(R2), F5
+	FMOVQ 208(R25), F5
 	MOVD (rowArgs_a+span_data)(R26), R2
 	ADD R1, R2, R2
 	FMOVQ 48(R2), F6
-	MOVD (rowArgs_d+span_data)(R26), R2
-	ADD R1, R2, R2
-	FMOVQ 48(R2), F7
+	FMOVQ 208(R25), F7
 	MOVD (rowArgs_dst+span_data)(R26), R2
 	ADD R1, R2, R2
 	MOVD (rowArgs_dst+span_stride)(R26), R3
@@ -37018,15 +37010,11 @@ l5:
 	MOVD (rowArgs_a+span_data)(R26), R2
 	ADD R1, R2, R2
 	FMOVQ 0(R2), F0
-	MOVD (rowArgs_d+span_data)(R26), R2
-	ADD R1, R2, R2
-	FMOVQ 0(R2), F1
+	FMOVQ 208(R25), F1
 	MOVD (rowArgs_a+span_data)(R26), R2
 	ADD R1, R2, R2
 	FMOVQ 16(R2), F2
-	MOVD (rowArgs_d+span_data)(R26), R2
-	ADD R1, R2, R2
-	FMOVQ 16(R2), F3
+	FMOVQ 208(R25), F3
 	MOVD (rowArgs_dst+span_data)(R26), R2
 	ADD R1, R2, R2
 	MOVD (rowArgs_dst+span_stride)(R26), R3
@@ -37081,9 +37069,7 @@ l9:
 	MOVD (rowArgs_a+span_data)(R26), R2
 	ADD R1, R2, R2
 	FMOVQ 0(R2), F0
-	MOVD (rowArgs_d+span_data)(R26), R2
-	ADD R1, R2, R2
-	FMOVQ 0(R2), F1
+	FMOVQ 208(R25), F1
 	MOVD (rowArgs_dst+span_data)(R26), R2
 	ADD R1, R2, R2
 	MOVD (rowArgs_dst+span_stride)(R26), R3
@@ -37118,6 +37104,393 @@ l11:
 	B l9
 
 l10:
+	RET
+
+TEXT ·bumpNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	ADD $bumpArgs_x, R26, R24
+	VLD1R (R24), [V0.S4]
+	ADD $bumpArgs_y, R26, R24
+	VLD1R (R24), [V1.S4]
+	ADD $bumpArgs_aspect, R26, R24
+	VLD1R (R24), [V2.S4]
+	MOVD (bumpArgs_wraps)(R26), R0
+	CMP $0, R0
+	BNE l1
+	MOVD $0, R0
+	MOVD (bumpArgs_tail)(R26), R1
+
+l2:
+	MOVD (bumpArgs_rows)(R26), R2
+	ADD $1, R0, R3
+	CMP R3, R2
+	BLT l3
+	MOVD (bumpArgs_a+span_data)(R26), R2
+	MOVD (bumpArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R0, R3, R3
+	ADD R3, R2, R3
+	MOVD (bumpArgs_b+span_data)(R26), R2
+	MOVD (bumpArgs_b+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R0, R4, R4
+	ADD R4, R2, R4
+	MOVD (bumpArgs_dst+span_data)(R26), R2
+	MOVD (bumpArgs_dst+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R0, R5, R5
+	ADD R5, R2, R5
+	MOVD $0, R2
+	MOVD (bumpArgs_whole)(R26), R6
+	CMP $1, R6
+	BLT l4
+	PCALIGN $16
+
+l5:
+	ADD $bumpArgs_limit, R26, R24
+	VLD1R (R24), [V3.S4]
+	ADD R2, R3, R7
+	FMOVQ 0(R7), F4
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	ADD R2, R4, R7
+	FMOVQ 0(R7), F5
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	VFMLA V4.S4, V4.S4, V5.S4
+	WORD $0x4ea3f4a5 // fmin v5.4s, v5.4s, v3.4s
+	ADD $bumpArgs_scale, R26, R24
+	VLD1R (R24), [V4.S4]
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	FMOVQ 64(R25), F6
+	FMOVQ 48(R25), F7
+	VFMLA V6.S4, V4.S4, V7.S4
+	FMOVQ 48(R25), F6
+	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
+	FMOVQ 32(R25), F8
+	VFMLA V8.S4, V4.S4, V6.S4
+	VSHL $23, V7.S4, V7.S4
+	FMOVQ 256(R25), F4
+	FMOVQ 272(R25), F8
+	VFMLA V4.S4, V6.S4, V8.S4
+	FMOVQ 288(R25), F4
+	VFMLA V8.S4, V6.S4, V4.S4
+	FMOVQ 304(R25), F8
+	VFMLA V4.S4, V6.S4, V8.S4
+	FMOVQ 320(R25), F4
+	VFMLA V8.S4, V6.S4, V4.S4
+	FMOVQ 112(R25), F8
+	VFMLA V4.S4, V6.S4, V8.S4
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	ADD $bumpArgs_gain, R26, R24
+	VLD1R (R24), [V4.S4]
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea5e463 // fcmgt v3.4s, v3.4s, v5.4s
+	FMOVQ 208(R25), F4
+	VBSL V4.B16, V8.B16, V3.B16
+	ADD R2, R5, R7
+	FMOVQ F3, 0(R7)
+	ADD $16, R2, R2
+	SUBS $1, R6
+	BNE l5
+
+l4:
+	ADD $bumpArgs_limit, R26, R24
+	VLD1R (R24), [V3.S4]
+	ADD R2, R3, R3
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R3), F4
+	B 7(PC)
+	FMOVS (R3), F4
+	TBZ $1, R1, 5(PC)
+	FMOVD (R3), F4
+	TBZ $0, R1, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V4.S[2]
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	ADD R2, R4, R4
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R4), F5
+	B 7(PC)
+	FMOVS (R4), F5
+	TBZ $1, R1, 5(PC)
+	FMOVD (R4), F5
+	TBZ $0, R1, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V5.S[2]
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	VFMLA V4.S4, V4.S4, V5.S4
+	WORD $0x4ea3f4a5 // fmin v5.4s, v5.4s, v3.4s
+	ADD $bumpArgs_scale, R26, R24
+	VLD1R (R24), [V4.S4]
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	FMOVQ 64(R25), F6
+	FMOVQ 48(R25), F7
+	VFMLA V6.S4, V4.S4, V7.S4
+	FMOVQ 48(R25), F6
+	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
+	FMOVQ 32(R25), F8
+	VFMLA V8.S4, V4.S4, V6.S4
+	VSHL $23, V7.S4, V7.S4
+	FMOVQ 256(R25), F4
+	FMOVQ 272(R25), F8
+	VFMLA V4.S4, V6.S4, V8.S4
+	FMOVQ 288(R25), F4
+	VFMLA V8.S4, V6.S4, V4.S4
+	FMOVQ 304(R25), F8
+	VFMLA V4.S4, V6.S4, V8.S4
+	FMOVQ 320(R25), F4
+	VFMLA V8.S4, V6.S4, V4.S4
+	FMOVQ 112(R25), F8
+	VFMLA V4.S4, V6.S4, V8.S4
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	ADD $bumpArgs_gain, R26, R24
+	VLD1R (R24), [V4.S4]
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea5e463 // fcmgt v3.4s, v3.4s, v5.4s
+	FMOVQ 208(R25), F4
+	VBSL V4.B16, V8.B16, V3.B16
+	ADD R2, R5, R2
+	TBZ $2, R1, 3(PC)
+	FMOVQ F3, (R2)
+	B 7(PC)
+	FMOVS F3, (R2)
+	TBZ $1, R1, 5(PC)
+	FMOVD F3, (R2)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R2, R24
+	VST1 V3.S[2], (R24)
+	ADD $1, R0, R0
+	B l2
+
+l3:
+
+l1:
+	MOVD (bumpArgs_wraps)(R26), R0
+	CMP $1, R0
+	BNE l6
+	MOVD $0, R0
+	MOVD (bumpArgs_tail)(R26), R1
+
+l7:
+	MOVD (bumpArgs_rows)(R26), R2
+	ADD $1, R0, R3
+	CMP R3, R2
+	BLT l8
+	MOVD (bumpArgs_a+span_data)(R26), R2
+	MOVD (bumpArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R0, R3, R3
+	ADD R3, R2, R3
+	MOVD (bumpArgs_b+span_data)(R26), R2
+	MOVD (bumpArgs_b+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R0, R4, R4
+	ADD R4, R2, R4
+	MOVD (bumpArgs_dst+span_data)(R26), R2
+	MOVD (bumpArgs_dst+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R0, R5, R5
+	ADD R5, R2, R5
+	MOVD $0, R2
+	MOVD (bumpArgs_whole)(R26), R6
+	CMP $1, R6
+	BLT l9
+	PCALIGN $16
+
+l10:
+	ADD $bumpArgs_limit, R26, R24
+	VLD1R (R24), [V3.S4]
+	ADD R2, R3, R7
+	FMOVQ 0(R7), F4
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	ADD R2, R4, R7
+	FMOVQ 0(R7), F5
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	FMOVQ 464(R25), F6
+	VAND V6.B16, V5.B16, V6.B16
+	ADD $bumpArgs_perWidth, R26, R24
+	VLD1R (R24), [V7.S4]
+	FMOVQ 672(R25), F8
+	VFMLA V7.S4, V4.S4, V8.S4
+	FMOVQ 672(R25), F7
+	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
+	ADD $bumpArgs_width, R26, R24
+	VLD1R (R24), [V7.S4]
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x4ea8d488 // fsub v8.4s, v4.4s, v8.4s
+	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	VFMLA V8.S4, V8.S4, V7.S4
+	ADD $bumpArgs_twist, R26, R24
+	VLD1R (R24), [V8.S4]
+	VEOR V6.B16, V8.B16, V8.B16
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	ADD $bumpArgs_height, R26, R24
+	VLD1R (R24), [V8.S4]
+	VEOR V6.B16, V8.B16, V6.B16
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	ADD $bumpArgs_perWidth, R26, R24
+	VLD1R (R24), [V6.S4]
+	FMOVQ 672(R25), F8
+	VFMLA V6.S4, V4.S4, V8.S4
+	FMOVQ 672(R25), F6
+	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
+	ADD $bumpArgs_width, R26, R24
+	VLD1R (R24), [V6.S4]
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	VFMLA V4.S4, V4.S4, V5.S4
+	WORD $0x4ea5f4e7 // fmin v7.4s, v7.4s, v5.4s
+	WORD $0x4ea3f4e7 // fmin v7.4s, v7.4s, v3.4s
+	ADD $bumpArgs_scale, R26, R24
+	VLD1R (R24), [V4.S4]
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	FMOVQ 64(R25), F5
+	FMOVQ 48(R25), F6
+	VFMLA V5.S4, V4.S4, V6.S4
+	FMOVQ 48(R25), F5
+	WORD $0x4ea5d4c5 // fsub v5.4s, v6.4s, v5.4s
+	FMOVQ 32(R25), F8
+	VFMLA V8.S4, V4.S4, V5.S4
+	VSHL $23, V6.S4, V6.S4
+	FMOVQ 256(R25), F4
+	FMOVQ 272(R25), F8
+	VFMLA V4.S4, V5.S4, V8.S4
+	FMOVQ 288(R25), F4
+	VFMLA V8.S4, V5.S4, V4.S4
+	FMOVQ 304(R25), F8
+	VFMLA V4.S4, V5.S4, V8.S4
+	FMOVQ 320(R25), F4
+	VFMLA V8.S4, V5.S4, V4.S4
+	FMOVQ 112(R25), F8
+	VFMLA V4.S4, V5.S4, V8.S4
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	ADD $bumpArgs_gain, R26, R24
+	VLD1R (R24), [V4.S4]
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
+	FMOVQ 208(R25), F4
+	VBSL V4.B16, V8.B16, V3.B16
+	ADD R2, R5, R7
+	FMOVQ F3, 0(R7)
+	ADD $16, R2, R2
+	SUBS $1, R6
+	BNE l10
+
+l9:
+	ADD $bumpArgs_limit, R26, R24
+	VLD1R (R24), [V3.S4]
+	ADD R2, R3, R3
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R3), F4
+	B 7(PC)
+	FMOVS (R3), F4
+	TBZ $1, R1, 5(PC)
+	FMOVD (R3), F4
+	TBZ $0, R1, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V4.S[2]
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	ADD R2, R4, R4
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R4), F5
+	B 7(PC)
+	FMOVS (R4), F5
+	TBZ $1, R1, 5(PC)
+	FMOVD (R4), F5
+	TBZ $0, R1, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V5.S[2]
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	FMOVQ 464(R25), F6
+	VAND V6.B16, V5.B16, V6.B16
+	ADD $bumpArgs_perWidth, R26, R24
+	VLD1R (R24), [V7.S4]
+	FMOVQ 672(R25), F8
+	VFMLA V7.S4, V4.S4, V8.S4
+	FMOVQ 672(R25), F7
+	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
+	ADD $bumpArgs_width, R26, R24
+	VLD1R (R24), [V7.S4]
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x4ea8d488 // fsub v8.4s, v4.4s, v8.4s
+	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	VFMLA V8.S4, V8.S4, V7.S4
+	ADD $bumpArgs_twist, R26, R24
+	VLD1R (R24), [V8.S4]
+	VEOR V6.B16, V8.B16, V8.B16
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	ADD $bumpArgs_height, R26, R24
+	VLD1R (R24), [V8.S4]
+	VEOR V6.B16, V8.B16, V6.B16
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	ADD $bumpArgs_perWidth, R26, R24
+	VLD1R (R24), [V6.S4]
+	FMOVQ 672(R25), F8
+	VFMLA V6.S4, V4.S4, V8.S4
+	FMOVQ 672(R25), F6
+	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
+	ADD $bumpArgs_width, R26, R24
+	VLD1R (R24), [V6.S4]
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	VFMLA V4.S4, V4.S4, V5.S4
+	WORD $0x4ea5f4e7 // fmin v7.4s, v7.4s, v5.4s
+	WORD $0x4ea3f4e7 // fmin v7.4s, v7.4s, v3.4s
+	ADD $bumpArgs_scale, R26, R24
+	VLD1R (R24), [V4.S4]
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	FMOVQ 64(R25), F5
+	FMOVQ 48(R25), F6
+	VFMLA V5.S4, V4.S4, V6.S4
+	FMOVQ 48(R25), F5
+	WORD $0x4ea5d4c5 // fsub v5.4s, v6.4s, v5.4s
+	FMOVQ 32(R25), F8
+	VFMLA V8.S4, V4.S4, V5.S4
+	VSHL $23, V6.S4, V6.S4
+	FMOVQ 256(R25), F4
+	FMOVQ 272(R25), F8
+	VFMLA V4.S4, V5.S4, V8.S4
+	FMOVQ 288(R25), F4
+	VFMLA V8.S4, V5.S4, V4.S4
+	FMOVQ 304(R25), F8
+	VFMLA V4.S4, V5.S4, V8.S4
+	FMOVQ 320(R25), F4
+	VFMLA V8.S4, V5.S4, V4.S4
+	FMOVQ 112(R25), F8
+	VFMLA V4.S4, V5.S4, V8.S4
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	ADD $bumpArgs_gain, R26, R24
+	VLD1R (R24), [V4.S4]
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
+	FMOVQ 208(R25), F4
+	VBSL V4.B16, V8.B16, V3.B16
+	ADD R2, R5, R2
+	TBZ $2, R1, 3(PC)
+	FMOVQ F3, (R2)
+	B 7(PC)
+	FMOVS F3, (R2)
+	TBZ $1, R1, 5(PC)
+	FMOVD F3, (R2)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R2, R24
+	VST1 V3.S[2], (R24)
+	ADD $1, R0, R0
+	B l7
+
+l8:
+
+l6:
 	RET
 
 TEXT ·peakNEON(SB), NOSPLIT, $0-8
@@ -37299,10 +37672,12 @@ DATA constants<>+592(SB)/8, $0x0000000400000004
 DATA constants<>+600(SB)/8, $0x0000000400000004
 DATA constants<>+608(SB)/8, $0xff800000ff800000
 DATA constants<>+616(SB)/8, $0xff800000ff800000
-DATA constants<>+624(SB)/8, $0x7f8000007f800000
-DATA constants<>+632(SB)/8, $0x7f8000007f800000
-DATA constants<>+640(SB)/8, $0xbf800000bf800000
-DATA constants<>+648(SB)/8, $0xbf800000bf800000
+DATA constants<>+624(SB)/8, $0x3f80000000000000
+DATA constants<>+632(SB)/8, $0x4040000040000000
+DATA constants<>+640(SB)/8, $0x7f8000007f800000
+DATA constants<>+648(SB)/8, $0x7f8000007f800000
 DATA constants<>+656(SB)/8, $0x4080000040800000
 DATA constants<>+664(SB)/8, $0x4080000040800000
-GLOBL constants<>(SB), RODATA|NOPTR, $672
+DATA constants<>+672(SB)/8, $0x4b4000004b400000
+DATA constants<>+680(SB)/8, $0x4b4000004b400000
+GLOBL constants<>(SB), RODATA|NOPTR, $688

@@ -7107,6 +7107,8 @@ func nearestPortable(p *tileArgs) {
 		i5    int
 		i6    int
 		i7    int
+		i8    int
+		i9    int
 		v0    float32
 		v1    float32
 		v2    float32
@@ -7122,85 +7124,88 @@ func nearestPortable(p *tileArgs) {
 		v12   float32
 	)
 	i0 = 0
+	i1 = 0
 
 l1:
-	i1 = p.rows
-	i2 = i0 + 3
-	if i1 < i2 {
+	i2 = p.rows
+	i3 = i1 + 3
+	if i2 < i3 {
 		goto l2
 	}
-	i1 = p.start.stride
-	i1 = i1 * 4
-	i2 = i1 * 2
-	i3 = 0
-	i4 = p.start.stride
-	i4 = i4 * 4
-	i4 = i4 * i0
-	i3 = i3 + i4
-	v0 = *(*float32)(unsafe.Add(start, i3))
-	v1 = *(*float32)(unsafe.Add(start, i3))
-	v2 = *(*float32)(unsafe.Add(start, i3))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), i1))
-	v4 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), i1))
-	v5 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), i1))
-	v6 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), i2))
-	v7 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), i2))
-	v8 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), i2))
-	i1 = p.a.stride
-	i1 = i1 * 4
-	i2 = i1 * 2
-	i3 = 0
-	i4 = p.a.stride
-	i4 = i4 * 4
-	i4 = i4 * i0
-	i3 = i3 + i4
-	i4 = p.aStep
-	i4 = i4 * 4
-	i5 = 0
-	i6 = p.b.stride
-	i6 = i6 * 4
-	i7 = p.whole
-	if i7 < 1 {
+	i2 = p.start.stride
+	i2 = i2 * 4
+	i3 = i2 * 2
+	i4 = 0
+	i5 = p.start.stride
+	i5 = i5 * 4
+	i5 = i5 * i1
+	i4 = i4 + i5
+	v0 = *(*float32)(unsafe.Add(start, i4))
+	v1 = *(*float32)(unsafe.Add(start, i4))
+	v2 = *(*float32)(unsafe.Add(start, i4))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i2))
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i2))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i2))
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i3))
+	v7 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i3))
+	v8 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i3))
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i3 = i2 * 2
+	i4 = 0
+	i5 = p.a.stride
+	i5 = i5 * 4
+	i5 = i5 * i1
+	i4 = i4 + i5
+	i5 = p.aStep
+	i5 = i5 * 4
+	i6 = 0
+	i7 = p.b.stride
+	i7 = i7 * 4
+	i8 = p.whole
+	if i8 < 1 {
 		goto l3
 	}
 
 l4:
-	v9 = *(*float32)(unsafe.Add(a, i3))
-	v10 = *(*float32)(unsafe.Add(b, i5))
+	v9 = *(*float32)(unsafe.Add(a, i4))
+	v10 = *(*float32)(unsafe.Add(b, i6))
 	v0 = v10*v9 + v0
-	v11 = *(*float32)(unsafe.Add(unsafe.Add(b, i5), 4))
+	v11 = *(*float32)(unsafe.Add(unsafe.Add(b, i6), 4))
 	v1 = v11*v9 + v1
-	v12 = *(*float32)(unsafe.Add(unsafe.Add(b, i5), 8))
+	v12 = *(*float32)(unsafe.Add(unsafe.Add(b, i6), 8))
 	v2 = v12*v9 + v2
-	v9 = *(*float32)(unsafe.Add(unsafe.Add(a, i3), i1))
+	v9 = *(*float32)(unsafe.Add(unsafe.Add(a, i4), i2))
 	v3 = v10*v9 + v3
 	v4 = v11*v9 + v4
 	v5 = v12*v9 + v5
-	v9 = *(*float32)(unsafe.Add(unsafe.Add(a, i3), i2))
+	v9 = *(*float32)(unsafe.Add(unsafe.Add(a, i4), i3))
 	v6 = v10*v9 + v6
 	v7 = v11*v9 + v7
 	v8 = v12*v9 + v8
-	i3 = i3 + i4
-	i5 = i5 + i6
-	if i7--; i7 != 0 {
+	i9 = p.prefetch
+	i0 = i0 + i9
+	i4 = i4 + i5
+	i6 = i6 + i7
+	if i8--; i8 != 0 {
 		goto l4
 	}
 
 l3:
-	i1 = p.start.stride
-	i1 = i1 * 4
-	i2 = i1 * 2
-	i3 = 0
-	i4 = p.start.stride
-	i4 = i4 * 4
-	i4 = i4 * i0
-	i3 = i3 + i4
+	i2 = p.start.stride
+	i2 = i2 * 4
+	i3 = i2 * 2
 	i4 = 0
-	i5 = p.dst.stride
+	i5 = p.start.stride
 	i5 = i5 * 4
-	i6 = i5 * 2
-	v9 = *(*float32)(unsafe.Add(dst, i4))
-	v10 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i5))
+	i5 = i5 * i1
+	i4 = i4 + i5
+	i5 = 0
+	i6 = p.dst.stride
+	i6 = i6 * 4
+	i7 = i6 * 2
+	v9 = *(*float32)(unsafe.Add(dst, i5))
+	v10 = *(*float32)(unsafe.Add(unsafe.Add(dst, i5), i6))
 	v11 = choose(v0 < v9, v9, v0)
 	v10 = choose(v10 < v11, v10, v11)
 	v9 = choose(v9 < v0, v9, v0)
@@ -7210,18 +7215,18 @@ l3:
 	v11 = choose(v6 < v9, v9, v6)
 	v10 = choose(v10 < v11, v10, v11)
 	v9 = choose(v9 < v6, v9, v6)
-	*(*float32)(unsafe.Add(dst, i4)) = v9
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i5)) = v10
-	v10 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i6))
-	v11 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), 4))
+	*(*float32)(unsafe.Add(dst, i5)) = v9
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i5), i6)) = v10
+	v10 = *(*float32)(unsafe.Add(unsafe.Add(dst, i5), i7))
+	v11 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), 4))
 	v0 = choose(v9 < v0, v10, v11)
-	v10 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i1), 4))
+	v10 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i4), i2), 4))
 	v3 = choose(v9 < v3, v0, v10)
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i2), 4))
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i4), i3), 4))
 	v9 = choose(v9 < v6, v3, v0)
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i6)) = v9
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), 4))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i5), 4))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i5), i7)) = v9
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i5), 4))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i5), i6), 4))
 	v6 = choose(v1 < v0, v0, v1)
 	v3 = choose(v3 < v6, v3, v6)
 	v0 = choose(v0 < v1, v0, v1)
@@ -7231,18 +7236,18 @@ l3:
 	v6 = choose(v7 < v0, v0, v7)
 	v3 = choose(v3 < v6, v3, v6)
 	v0 = choose(v0 < v7, v0, v7)
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), 4)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i5), 4)) = v3
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i6), 4))
-	v6 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), 4))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i5), 4)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i5), i6), 4)) = v3
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i5), i7), 4))
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), 4))
 	v1 = choose(v0 < v1, v3, v6)
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i1), 4))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i4), i2), 4))
 	v4 = choose(v0 < v4, v1, v3)
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i2), 4))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i4), i3), 4))
 	v0 = choose(v0 < v7, v4, v1)
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i6), 4)) = v0
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), 8))
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i5), 8))
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i5), i7), 4)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i5), 8))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i5), i6), 8))
 	v3 = choose(v2 < v0, v0, v2)
 	v1 = choose(v1 < v3, v1, v3)
 	v0 = choose(v0 < v2, v0, v2)
@@ -7252,46 +7257,164 @@ l3:
 	v3 = choose(v8 < v0, v0, v8)
 	v1 = choose(v1 < v3, v1, v3)
 	v0 = choose(v0 < v8, v0, v8)
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), 8)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i5), 8)) = v1
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i6), 8))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), 4))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i5), 8)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i5), i6), 8)) = v1
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i5), i7), 8))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), 4))
 	v2 = choose(v0 < v2, v1, v3)
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i1), 4))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i4), i2), 4))
 	v5 = choose(v0 < v5, v2, v1)
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i2), 4))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i4), i3), 4))
 	v0 = choose(v0 < v8, v5, v1)
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i6), 8)) = v0
-	i0 = i0 + 3
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i5), i7), 8)) = v0
+	i1 = i1 + 3
 	goto l1
 
 l2:
 
 l5:
-	i1 = p.rows
-	i2 = i0 + 2
-	if i1 < i2 {
+	i2 = p.rows
+	i3 = i1 + 2
+	if i2 < i3 {
 		goto l6
 	}
-	i1 = p.start.stride
-	i1 = i1 * 4
+	i2 = p.start.stride
+	i2 = i2 * 4
+	i3 = 0
+	i4 = p.start.stride
+	i4 = i4 * 4
+	i4 = i4 * i1
+	i3 = i3 + i4
+	v0 = *(*float32)(unsafe.Add(start, i3))
+	v1 = *(*float32)(unsafe.Add(start, i3))
+	v2 = *(*float32)(unsafe.Add(start, i3))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), i2))
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), i2))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), i2))
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i3 = 0
+	i4 = p.a.stride
+	i4 = i4 * 4
+	i4 = i4 * i1
+	i3 = i3 + i4
+	i4 = p.aStep
+	i4 = i4 * 4
+	i5 = 0
+	i6 = p.b.stride
+	i6 = i6 * 4
+	i7 = p.whole
+	if i7 < 1 {
+		goto l7
+	}
+
+l8:
+	v6 = *(*float32)(unsafe.Add(a, i3))
+	v7 = *(*float32)(unsafe.Add(b, i5))
+	v0 = v7*v6 + v0
+	v8 = *(*float32)(unsafe.Add(unsafe.Add(b, i5), 4))
+	v1 = v8*v6 + v1
+	v9 = *(*float32)(unsafe.Add(unsafe.Add(b, i5), 8))
+	v2 = v9*v6 + v2
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(a, i3), i2))
+	v3 = v7*v6 + v3
+	v4 = v8*v6 + v4
+	v5 = v9*v6 + v5
+	i8 = p.prefetch
+	i0 = i0 + i8
+	i3 = i3 + i4
+	i5 = i5 + i6
+	if i7--; i7 != 0 {
+		goto l8
+	}
+
+l7:
+	i2 = p.start.stride
+	i2 = i2 * 4
+	i3 = 0
+	i4 = p.start.stride
+	i4 = i4 * 4
+	i4 = i4 * i1
+	i3 = i3 + i4
+	i4 = 0
+	i5 = p.dst.stride
+	i5 = i5 * 4
+	i6 = i5 * 2
+	v6 = *(*float32)(unsafe.Add(dst, i4))
+	v7 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i5))
+	v8 = choose(v0 < v6, v6, v0)
+	v7 = choose(v7 < v8, v7, v8)
+	v6 = choose(v6 < v0, v6, v0)
+	v8 = choose(v3 < v6, v6, v3)
+	v7 = choose(v7 < v8, v7, v8)
+	v6 = choose(v6 < v3, v6, v3)
+	*(*float32)(unsafe.Add(dst, i4)) = v6
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i5)) = v7
+	v7 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i6))
+	v8 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), 4))
+	v0 = choose(v6 < v0, v7, v8)
+	v7 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i2), 4))
+	v6 = choose(v6 < v3, v0, v7)
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i6)) = v6
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), 4))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i5), 4))
+	v6 = choose(v1 < v0, v0, v1)
+	v3 = choose(v3 < v6, v3, v6)
+	v0 = choose(v0 < v1, v0, v1)
+	v6 = choose(v4 < v0, v0, v4)
+	v3 = choose(v3 < v6, v3, v6)
+	v0 = choose(v0 < v4, v0, v4)
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), 4)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i5), 4)) = v3
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i6), 4))
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), 4))
+	v1 = choose(v0 < v1, v3, v6)
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i2), 4))
+	v0 = choose(v0 < v4, v1, v3)
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i6), 4)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), 8))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i5), 8))
+	v3 = choose(v2 < v0, v0, v2)
+	v1 = choose(v1 < v3, v1, v3)
+	v0 = choose(v0 < v2, v0, v2)
+	v3 = choose(v5 < v0, v0, v5)
+	v1 = choose(v1 < v3, v1, v3)
+	v0 = choose(v0 < v5, v0, v5)
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), 8)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i5), 8)) = v1
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i6), 8))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), 4))
+	v2 = choose(v0 < v2, v1, v3)
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i2), 4))
+	v0 = choose(v0 < v5, v2, v1)
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i6), 8)) = v0
+	i1 = i1 + 2
+	goto l5
+
+l6:
+
+l9:
+	i2 = p.rows
+	i3 = i1 + 1
+	if i2 < i3 {
+		goto l10
+	}
+	i2 = p.start.stride
+	i2 = i2 * 4
 	i2 = 0
 	i3 = p.start.stride
 	i3 = i3 * 4
-	i3 = i3 * i0
+	i3 = i3 * i1
 	i2 = i2 + i3
 	v0 = *(*float32)(unsafe.Add(start, i2))
 	v1 = *(*float32)(unsafe.Add(start, i2))
 	v2 = *(*float32)(unsafe.Add(start, i2))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), i1))
-	v4 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), i1))
-	v5 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), i1))
-	i1 = p.a.stride
-	i1 = i1 * 4
+	i2 = p.a.stride
+	i2 = i2 * 4
 	i2 = 0
 	i3 = p.a.stride
 	i3 = i3 * 4
-	i3 = i3 * i0
+	i3 = i3 * i1
 	i2 = i2 + i3
 	i3 = p.aStep
 	i3 = i3 * 4
@@ -7300,185 +7423,71 @@ l5:
 	i5 = i5 * 4
 	i6 = p.whole
 	if i6 < 1 {
-		goto l7
+		goto l11
 	}
 
-l8:
-	v6 = *(*float32)(unsafe.Add(a, i2))
-	v7 = *(*float32)(unsafe.Add(b, i4))
-	v0 = v7*v6 + v0
-	v8 = *(*float32)(unsafe.Add(unsafe.Add(b, i4), 4))
-	v1 = v8*v6 + v1
-	v9 = *(*float32)(unsafe.Add(unsafe.Add(b, i4), 8))
-	v2 = v9*v6 + v2
-	v6 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
-	v3 = v7*v6 + v3
-	v4 = v8*v6 + v4
-	v5 = v9*v6 + v5
+l12:
+	v3 = *(*float32)(unsafe.Add(a, i2))
+	v4 = *(*float32)(unsafe.Add(b, i4))
+	v0 = v4*v3 + v0
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(b, i4), 4))
+	v1 = v4*v3 + v1
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(b, i4), 8))
+	v2 = v4*v3 + v2
+	i7 = p.prefetch
+	i0 = i0 + i7
 	i2 = i2 + i3
 	i4 = i4 + i5
 	if i6--; i6 != 0 {
-		goto l8
+		goto l12
 	}
 
-l7:
-	i1 = p.start.stride
-	i1 = i1 * 4
+l11:
+	i2 = p.start.stride
+	i2 = i2 * 4
 	i2 = 0
 	i3 = p.start.stride
 	i3 = i3 * 4
-	i3 = i3 * i0
+	i3 = i3 * i1
 	i2 = i2 + i3
 	i3 = 0
 	i4 = p.dst.stride
 	i4 = i4 * 4
 	i5 = i4 * 2
-	v6 = *(*float32)(unsafe.Add(dst, i3))
-	v7 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), i4))
-	v8 = choose(v0 < v6, v6, v0)
-	v7 = choose(v7 < v8, v7, v8)
-	v6 = choose(v6 < v0, v6, v0)
-	v8 = choose(v3 < v6, v6, v3)
-	v7 = choose(v7 < v8, v7, v8)
-	v6 = choose(v6 < v3, v6, v3)
-	*(*float32)(unsafe.Add(dst, i3)) = v6
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i4)) = v7
-	v7 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), i5))
-	v8 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), 4))
-	v0 = choose(v6 < v0, v7, v8)
-	v7 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i2), i1), 4))
-	v6 = choose(v6 < v3, v0, v7)
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i5)) = v6
+	v3 = *(*float32)(unsafe.Add(dst, i3))
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), i4))
+	v5 = choose(v0 < v3, v3, v0)
+	v4 = choose(v4 < v5, v4, v5)
+	v3 = choose(v3 < v0, v3, v0)
+	*(*float32)(unsafe.Add(dst, i3)) = v3
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i4)) = v4
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), i5))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), 4))
+	v3 = choose(v3 < v0, v4, v5)
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i5)) = v3
 	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), 4))
 	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i4), 4))
-	v6 = choose(v1 < v0, v0, v1)
-	v3 = choose(v3 < v6, v3, v6)
+	v4 = choose(v1 < v0, v0, v1)
+	v3 = choose(v3 < v4, v3, v4)
 	v0 = choose(v0 < v1, v0, v1)
-	v6 = choose(v4 < v0, v0, v4)
-	v3 = choose(v3 < v6, v3, v6)
-	v0 = choose(v0 < v4, v0, v4)
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 4)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i4), 4)) = v3
 	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i5), 4))
-	v6 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), 4))
-	v1 = choose(v0 < v1, v3, v6)
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i2), i1), 4))
-	v0 = choose(v0 < v4, v1, v3)
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), 4))
+	v0 = choose(v0 < v1, v3, v4)
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i5), 4)) = v0
 	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), 8))
 	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i4), 8))
 	v3 = choose(v2 < v0, v0, v2)
 	v1 = choose(v1 < v3, v1, v3)
 	v0 = choose(v0 < v2, v0, v2)
-	v3 = choose(v5 < v0, v0, v5)
-	v1 = choose(v1 < v3, v1, v3)
-	v0 = choose(v0 < v5, v0, v5)
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 8)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i4), 8)) = v1
 	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i5), 8))
 	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), 4))
-	v2 = choose(v0 < v2, v1, v3)
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i2), i1), 4))
-	v0 = choose(v0 < v5, v2, v1)
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i5), 8)) = v0
-	i0 = i0 + 2
-	goto l5
-
-l6:
-
-l9:
-	i1 = p.rows
-	i2 = i0 + 1
-	if i1 < i2 {
-		goto l10
-	}
-	i1 = p.start.stride
-	i1 = i1 * 4
-	i1 = 0
-	i2 = p.start.stride
-	i2 = i2 * 4
-	i2 = i2 * i0
-	i1 = i1 + i2
-	v0 = *(*float32)(unsafe.Add(start, i1))
-	v1 = *(*float32)(unsafe.Add(start, i1))
-	v2 = *(*float32)(unsafe.Add(start, i1))
-	i1 = p.a.stride
-	i1 = i1 * 4
-	i1 = 0
-	i2 = p.a.stride
-	i2 = i2 * 4
-	i2 = i2 * i0
-	i1 = i1 + i2
-	i2 = p.aStep
-	i2 = i2 * 4
-	i3 = 0
-	i4 = p.b.stride
-	i4 = i4 * 4
-	i5 = p.whole
-	if i5 < 1 {
-		goto l11
-	}
-
-l12:
-	v3 = *(*float32)(unsafe.Add(a, i1))
-	v4 = *(*float32)(unsafe.Add(b, i3))
-	v0 = v4*v3 + v0
-	v4 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 4))
-	v1 = v4*v3 + v1
-	v4 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 8))
-	v2 = v4*v3 + v2
-	i1 = i1 + i2
-	i3 = i3 + i4
-	if i5--; i5 != 0 {
-		goto l12
-	}
-
-l11:
-	i1 = p.start.stride
-	i1 = i1 * 4
-	i1 = 0
-	i2 = p.start.stride
-	i2 = i2 * 4
-	i2 = i2 * i0
-	i1 = i1 + i2
-	i2 = 0
-	i3 = p.dst.stride
-	i3 = i3 * 4
-	i4 = i3 * 2
-	v3 = *(*float32)(unsafe.Add(dst, i2))
-	v4 = *(*float32)(unsafe.Add(unsafe.Add(dst, i2), i3))
-	v5 = choose(v0 < v3, v3, v0)
-	v4 = choose(v4 < v5, v4, v5)
-	v3 = choose(v3 < v0, v3, v0)
-	*(*float32)(unsafe.Add(dst, i2)) = v3
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i3)) = v4
-	v4 = *(*float32)(unsafe.Add(unsafe.Add(dst, i2), i4))
-	v5 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 4))
-	v3 = choose(v3 < v0, v4, v5)
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i4)) = v3
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i3), 4))
-	v4 = choose(v1 < v0, v0, v1)
-	v3 = choose(v3 < v4, v3, v4)
-	v0 = choose(v0 < v1, v0, v1)
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i3), 4)) = v3
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i4), 4))
-	v4 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 4))
-	v0 = choose(v0 < v1, v3, v4)
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i4), 4)) = v0
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i2), 8))
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i3), 8))
-	v3 = choose(v2 < v0, v0, v2)
-	v1 = choose(v1 < v3, v1, v3)
-	v0 = choose(v0 < v2, v0, v2)
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 8)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i3), 8)) = v1
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i4), 8))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 4))
 	v0 = choose(v0 < v2, v1, v3)
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i4), 8)) = v0
-	i0 = i0 + 1
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i5), 8)) = v0
+	i1 = i1 + 1
 	goto l9
 
 l10:
@@ -8139,9 +8148,6 @@ func transposePortable(p *rowArgs) {
 		i3  int
 		i4  int
 		i5  int
-		i6  int
-		i7  int
-		i8  int
 		v0  float32
 		v1  float32
 		v2  float32
@@ -8170,10 +8176,8 @@ l1:
 	i4 = i4 * 4
 	i4 = p.dst.stride
 	i4 = i4 * 4
-	i5 = i4 * 2
-	i6 = i4 * 3
-	i7 = p.whole
-	if i7 < 1 {
+	i5 = p.tail
+	if i5 < 1 {
 		goto l3
 	}
 
@@ -8185,20 +8189,22 @@ l4:
 	v4 = *(*float32)(unsafe.Add(b, i3))
 	v0 = v0 - v4
 	*(*float32)(unsafe.Add(dst, i1)) = v0
+	i1 = i1 + i4
 	v0 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 4))
 	v1 = v1 - v0
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), i4)) = v1
+	*(*float32)(unsafe.Add(dst, i1)) = v1
+	i1 = i1 + i4
 	v0 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 8))
 	v2 = v2 - v0
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), i5)) = v2
+	*(*float32)(unsafe.Add(dst, i1)) = v2
+	i1 = i1 + i4
 	v0 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 12))
 	v3 = v3 - v0
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), i6)) = v3
+	*(*float32)(unsafe.Add(dst, i1)) = v3
+	i1 = i1 + i4
 	i2 = i2 + 16
 	i3 = i3 + 16
-	i8 = i4 * 4
-	i1 = i1 + i8
-	if i7--; i7 != 0 {
+	if i5--; i5 != 0 {
 		goto l4
 	}
 
@@ -9219,7 +9225,6 @@ func leastPortable(p *rowArgs) {
 		v2  float32
 		v3  float32
 		v4  float32
-		v5  float32
 	)
 	i0 = 0
 	i1 = p.tail
@@ -9261,9 +9266,9 @@ l3:
 	v1 = p.x
 	v2 = p.y
 	v2 = v0*v1 + v2
-	v0 = float32(int32(0x0))
-	v1 = math.Float32frombits(0x7f800000)
-	v3 = float32(-1)
+	v0 = float32(0) + float32(1)
+	v1 = float32(0)
+	v3 = float32(0)
 	i3 = 0
 	i4 = p.whole
 	if i4 < 1 {
@@ -9272,10 +9277,9 @@ l3:
 
 l6:
 	v4 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i3))
-	v5 = choose(v4 < v2, v0, math.Float32frombits(0x7f800000))
-	v1 = choose(v1 < v5, v1, v5)
-	v4 = choose(v4 < v2, v0, float32(-1))
-	v3 = choose(v4 < v3, v3, v4)
+	v4 = choose(v4 < v2, v0, float32(0))
+	v1 = choose(v4 < v1, v1, v4)
+	v3 = v3 + v4
 	v0 = v0 + float32(1)
 	i3 = i3 + 4
 	if i4--; i4 != 0 {
@@ -9284,10 +9288,9 @@ l6:
 
 l5:
 	v4 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i3))
-	v5 = choose(v4 < v2, v0, math.Float32frombits(0x7f800000))
-	v1 = choose(v1 < v5, v1, v5)
-	v4 = choose(v4 < v2, v0, float32(-1))
-	v3 = choose(v4 < v3, v3, v4)
+	v4 = choose(v4 < v2, v0, float32(0))
+	v1 = choose(v4 < v1, v1, v4)
+	v3 = v3 + v4
 	v0 = v0 + float32(1)
 	*(*float32)(unsafe.Add(dst, i2)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v1
@@ -9377,10 +9380,10 @@ l2:
 func pullPortable(p *rowArgs) {
 	var (
 		a   = unsafe.Pointer(unsafe.SliceData(p.a.data))
-		d   = unsafe.Pointer(unsafe.SliceData(p.d.data))
 		b   = unsafe.Pointer(unsafe.SliceData(p.b.data))
 		c   = unsafe.Pointer(unsafe.SliceData(p.c.data))
 		dst = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		d   = unsafe.Pointer(unsafe.SliceData(p.d.data))
 		i0  int
 		i1  int
 		i2  int
@@ -9401,7 +9404,7 @@ func pullPortable(p *rowArgs) {
 		v10 float32
 		v11 float32
 	)
-	i0 = 0
+	i0 = p.tail
 
 l1:
 	i1 = p.whole
@@ -9412,20 +9415,16 @@ l1:
 	i1 = i0 * 4
 	i2 = 0
 	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
-	i2 = 0
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(d, i2), i1))
+	v1 = float32(0)
 	i2 = 0
 	v2 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(a, i2), i1), 4))
-	i2 = 0
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(d, i2), i1), 4))
+	v3 = float32(0)
 	i2 = 0
 	v4 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(a, i2), i1), 8))
-	i2 = 0
-	v5 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(d, i2), i1), 8))
+	v5 = float32(0)
 	i2 = 0
 	v6 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(a, i2), i1), 12))
-	i2 = 0
-	v7 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(d, i2), i1), 12))
+	v7 = float32(0)
 	i2 = 0
 	i2 = i2 + i1
 	i3 = p.dst.stride
@@ -9494,12 +9493,10 @@ l5:
 	i1 = i0 * 4
 	i2 = 0
 	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
-	i2 = 0
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(d, i2), i1))
+	v1 = float32(0)
 	i2 = 0
 	v2 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(a, i2), i1), 4))
-	i2 = 0
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(d, i2), i1), 4))
+	v3 = float32(0)
 	i2 = 0
 	i2 = i2 + i1
 	i3 = p.dst.stride
@@ -9552,8 +9549,7 @@ l9:
 	i1 = i0 * 4
 	i2 = 0
 	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
-	i2 = 0
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(d, i2), i1))
+	v1 = float32(0)
 	i2 = 0
 	i2 = i2 + i1
 	i3 = p.dst.stride
@@ -9588,6 +9584,272 @@ l11:
 	goto l9
 
 l10:
+}
+
+func bumpPortable(p *bumpArgs) {
+	var (
+		a   = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		b   = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		dst = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		i0  int
+		i1  int
+		i2  int
+		i3  int
+		i4  int
+		i5  int
+		v0  float32
+		v1  float32
+		v2  float32
+		v3  float32
+		v4  float32
+		v5  float32
+		v6  float32
+		v7  float32
+		v8  float32
+	)
+	v0 = p.x
+	v1 = p.y
+	v2 = p.aspect
+	i0 = p.wraps
+	if i0 != 0 {
+		goto l1
+	}
+	i0 = 0
+	i1 = p.tail
+
+l2:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l3
+	}
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = 0
+	i3 = p.b.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	i3 = 0
+	i4 = p.dst.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	i4 = 0
+	i5 = p.whole
+	if i5 < 1 {
+		goto l4
+	}
+
+l5:
+	v3 = p.limit
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i4))
+	v4 = v4 - v0
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i4))
+	v5 = v5 - v1
+	v5 = v5 * v5
+	v5 = v5 * v2
+	v5 = v4*v4 + v5
+	v5 = choose(v5 < v3, v5, v3)
+	v4 = p.scale
+	v4 = v5 * v4
+	v6 = v4*float32(1.442695) + float32(1.2583039e+07)
+	v7 = v6 - float32(1.2583039e+07)
+	v7 = v4*float32(-1.442695) + v7
+	v6 = math.Float32frombits(math.Float32bits(v6) << 23)
+	v4 = v7*float32(-0.0013264727) + float32(0.009671513)
+	v4 = v7*v4 + float32(-0.055507336)
+	v4 = v7*v4 + float32(0.24022242)
+	v4 = v7*v4 + float32(-0.693147)
+	v7 = v7*v4 + float32(1)
+	v7 = v7 * v6
+	v4 = p.gain
+	v7 = v7 * v4
+	v5 = choose(v5 < v3, v7, float32(0))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i4)) = v5
+	i4 = i4 + 4
+	if i5--; i5 != 0 {
+		goto l5
+	}
+
+l4:
+	v3 = p.limit
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i4))
+	v4 = v4 - v0
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i4))
+	v5 = v5 - v1
+	v5 = v5 * v5
+	v5 = v5 * v2
+	v5 = v4*v4 + v5
+	v5 = choose(v5 < v3, v5, v3)
+	v4 = p.scale
+	v4 = v5 * v4
+	v6 = v4*float32(1.442695) + float32(1.2583039e+07)
+	v7 = v6 - float32(1.2583039e+07)
+	v7 = v4*float32(-1.442695) + v7
+	v6 = math.Float32frombits(math.Float32bits(v6) << 23)
+	v4 = v7*float32(-0.0013264727) + float32(0.009671513)
+	v4 = v7*v4 + float32(-0.055507336)
+	v4 = v7*v4 + float32(0.24022242)
+	v4 = v7*v4 + float32(-0.693147)
+	v7 = v7*v4 + float32(1)
+	v7 = v7 * v6
+	v4 = p.gain
+	v7 = v7 * v4
+	v5 = choose(v5 < v3, v7, float32(0))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i4)) = v5
+	i0 = i0 + 1
+	goto l2
+
+l3:
+
+l1:
+	i0 = p.wraps
+	if i0 != 1 {
+		goto l6
+	}
+	i0 = 0
+	i1 = p.tail
+
+l7:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l8
+	}
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = 0
+	i3 = p.b.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	i3 = 0
+	i4 = p.dst.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	i4 = 0
+	i5 = p.whole
+	if i5 < 1 {
+		goto l9
+	}
+
+l10:
+	v3 = p.limit
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i4))
+	v4 = v4 - v0
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i4))
+	v5 = v5 - v1
+	v6 = math.Float32frombits(math.Float32bits(v5) & 0x80000000)
+	v7 = p.perWidth
+	v7 = v4*v7 + float32(1.2582912e+07)
+	v7 = v7 - float32(1.2582912e+07)
+	v8 = p.width
+	v7 = v7 * v8
+	v7 = v4 - v7
+	v8 = v5 * v5
+	v8 = v8 * v2
+	v8 = v7*v7 + v8
+	v7 = p.twist
+	v7 = math.Float32frombits(math.Float32bits(v7) ^ math.Float32bits(v6))
+	v4 = v4 - v7
+	v7 = p.height
+	v7 = math.Float32frombits(math.Float32bits(v7) ^ math.Float32bits(v6))
+	v5 = v5 - v7
+	v6 = p.perWidth
+	v6 = v4*v6 + float32(1.2582912e+07)
+	v6 = v6 - float32(1.2582912e+07)
+	v7 = p.width
+	v6 = v6 * v7
+	v4 = v4 - v6
+	v5 = v5 * v5
+	v5 = v5 * v2
+	v5 = v4*v4 + v5
+	v8 = choose(v8 < v5, v8, v5)
+	v8 = choose(v8 < v3, v8, v3)
+	v4 = p.scale
+	v4 = v8 * v4
+	v5 = v4*float32(1.442695) + float32(1.2583039e+07)
+	v6 = v5 - float32(1.2583039e+07)
+	v6 = v4*float32(-1.442695) + v6
+	v5 = math.Float32frombits(math.Float32bits(v5) << 23)
+	v4 = v6*float32(-0.0013264727) + float32(0.009671513)
+	v4 = v6*v4 + float32(-0.055507336)
+	v4 = v6*v4 + float32(0.24022242)
+	v4 = v6*v4 + float32(-0.693147)
+	v6 = v6*v4 + float32(1)
+	v6 = v6 * v5
+	v4 = p.gain
+	v6 = v6 * v4
+	v8 = choose(v8 < v3, v6, float32(0))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i4)) = v8
+	i4 = i4 + 4
+	if i5--; i5 != 0 {
+		goto l10
+	}
+
+l9:
+	v3 = p.limit
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i4))
+	v4 = v4 - v0
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i4))
+	v5 = v5 - v1
+	v6 = math.Float32frombits(math.Float32bits(v5) & 0x80000000)
+	v7 = p.perWidth
+	v7 = v4*v7 + float32(1.2582912e+07)
+	v7 = v7 - float32(1.2582912e+07)
+	v8 = p.width
+	v7 = v7 * v8
+	v7 = v4 - v7
+	v8 = v5 * v5
+	v8 = v8 * v2
+	v8 = v7*v7 + v8
+	v7 = p.twist
+	v7 = math.Float32frombits(math.Float32bits(v7) ^ math.Float32bits(v6))
+	v4 = v4 - v7
+	v7 = p.height
+	v7 = math.Float32frombits(math.Float32bits(v7) ^ math.Float32bits(v6))
+	v5 = v5 - v7
+	v6 = p.perWidth
+	v6 = v4*v6 + float32(1.2582912e+07)
+	v6 = v6 - float32(1.2582912e+07)
+	v7 = p.width
+	v6 = v6 * v7
+	v4 = v4 - v6
+	v5 = v5 * v5
+	v5 = v5 * v2
+	v5 = v4*v4 + v5
+	v8 = choose(v8 < v5, v8, v5)
+	v8 = choose(v8 < v3, v8, v3)
+	v4 = p.scale
+	v4 = v8 * v4
+	v5 = v4*float32(1.442695) + float32(1.2583039e+07)
+	v6 = v5 - float32(1.2583039e+07)
+	v6 = v4*float32(-1.442695) + v6
+	v5 = math.Float32frombits(math.Float32bits(v5) << 23)
+	v4 = v6*float32(-0.0013264727) + float32(0.009671513)
+	v4 = v6*v4 + float32(-0.055507336)
+	v4 = v6*v4 + float32(0.24022242)
+	v4 = v6*v4 + float32(-0.693147)
+	v6 = v6*v4 + float32(1)
+	v6 = v6 * v5
+	v4 = p.gain
+	v6 = v6 * v4
+	v8 = choose(v8 < v3, v6, float32(0))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i4)) = v8
+	i0 = i0 + 1
+	goto l7
+
+l8:
+
+l6:
 }
 
 func peakPortable(p *rowArgs) {

@@ -16,6 +16,7 @@ const chunkRows = 240
 type stage struct {
 	Layer
 	frozen *kernels.Frozen // the weights, if they can no longer change
+	finish kernels.Epilogue
 	output tensor.Matrix
 
 	// For radial layers:
@@ -30,7 +31,10 @@ type pass []stage
 func newPass(n Network) pass {
 	p := make(pass, len(n))
 	for i, l := range n {
-		p[i].Layer = l
+		p[i].Layer, p[i].finish = l, kernels.Bias(l.Bias)
+		if l.Kind == Sigmoid {
+			p[i].finish = kernels.Sigmoid(l.Bias)
+		}
 		if l.Kind.Radial() {
 			p[i].sharpness, p[i].gains = make([]float32, l.Neurons()), make([]float32, len(l.LogGains))
 			p[i].zeros = make([]float32, max(l.Inputs(), l.Neurons()))
@@ -50,17 +54,13 @@ func (p pass) forward(e *kernels.Engine, x *tensor.Matrix) *tensor.Matrix {
 	for i := range p {
 		s := &p[i]
 		s.output.Resize(x.Rows, s.Weights.Cols)
-		finish := kernels.Bias(s.Bias)
-		if s.Kind == Sigmoid {
-			finish = kernels.Sigmoid(s.Bias)
-		}
 		switch {
 		case s.Bias == nil:
 			s.forwardRadial(e, x)
 		case s.frozen != nil:
-			e.MulFrozen(&s.output, x, s.frozen, finish)
+			e.MulFrozen(&s.output, x, s.frozen, s.finish)
 		default:
-			e.Mul(&s.output, x, &s.Weights, finish)
+			e.Mul(&s.output, x, &s.Weights, s.finish)
 		}
 		x = &s.output
 	}

@@ -27,7 +27,7 @@ type Batch struct {
 	winners    []int32
 	incomplete []bool
 	taskRows   int
-	scratch    [][]float32 // per worker
+	probes     []probe // per worker
 
 	findTask, addTask func(task, worker int)
 }
@@ -41,16 +41,16 @@ func NewBatch(e *kernels.Engine, m *Map, bubble bool) *Batch {
 		sums:     tensor.New(units+1, dims+1), smoothed: tensor.New(units, dims+1),
 		taskRows: taskRows(m.codebook),
 	}
-	for range e.Threads() {
-		b.scratch = append(b.scratch, b.index.scratch())
+	for worker := range e.Threads() {
+		b.probes = append(b.probes, probe{engine: e.Worker(worker)})
 	}
 	b.findTask, b.addTask = b.find, b.add
 	return b
 }
 
-// taskRows is the number of rows to search in one task: whole panels of the kernels, worth some microseconds.
+// taskRows is the number of rows to search in one task: whole panels of the kernels, worth some milliseconds at most.
 func taskRows(codebook tensor.Matrix) int {
-	return 64 * max(1, min(16, (1<<12)/(codebook.Rows*codebook.Cols)))
+	return 64 * max(1, min(8, (1<<21)/(codebook.Rows*codebook.Cols)))
 }
 
 // Restart makes training continue from m, which must be of the same shape.
@@ -86,9 +86,11 @@ func (b *Batch) Epoch(ctx context.Context, x tensor.Matrix, radius float64) erro
 
 func (b *Batch) find(task, worker int) {
 	lo, hi := task*b.taskRows, min((task+1)*b.taskRows, b.block.Rows)
-	b.index.find(b.engine.Worker(worker), b.winners[lo:hi], b.block.RowRange(lo, hi), b.scratch[worker], func(i int) {
+	p := &b.probes[worker]
+	b.index.find(p, b.winners[lo:hi], b.block.RowRange(lo, hi))
+	for _, i := range p.doubted {
 		b.incomplete[lo+i] = incomplete(b.block.Row(lo + i))
-	})
+	}
 }
 
 // count counts the block's rows. It also adds up the incomplete ones, and hides them from add.

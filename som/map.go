@@ -28,12 +28,6 @@ type Map struct {
 	probes   sync.Pool
 }
 
-// A probe is the memory for comparing one row with all units.
-type probe struct {
-	engine    *kernels.Engine
-	distances []float32
-}
-
 // New returns the map that has a copy of the given codebook, a row per unit.
 func New(grid Grid, codebook tensor.Matrix) (*Map, error) {
 	if err := grid.Validate(); err != nil {
@@ -50,7 +44,7 @@ func New(grid Grid, codebook tensor.Matrix) (*Map, error) {
 
 func newMap(s kernels.Set, grid Grid, codebook tensor.Matrix) *Map {
 	m := &Map{grid: grid, codebook: codebook, index: newIndex(s, codebook)}
-	m.probes.New = func() any { return &probe{s.NewEngine(1), m.index.scratch()} }
+	m.probes.New = func() any { return &probe{engine: s.NewEngine(1)} }
 	return m
 }
 
@@ -65,8 +59,8 @@ func (m *Map) Codebook() tensor.Matrix { return m.codebook.Clone() }
 func (m *Map) Best(row []float32) (unit int, distance float64) {
 	m.checkWidth(len(row))
 	p := m.probes.Get().(*probe)
-	m.index.columns.measure(p.engine, p.distances, row)
-	unit = m.index.columns.winner(p.engine.Set, p.distances, row, nobody)
+	m.index.columns.measureAll(p.engine, &p.distances, asRow(row))
+	unit = m.index.columns.winner(p.engine.Set, p.distances.Row(0), row, nobody)
 	m.probes.Put(p)
 	return unit, math.Sqrt(squaredDistance(row, m.codebook.Row(unit), 1))
 }
@@ -82,7 +76,7 @@ func (m *Map) Winners(ctx context.Context, e *kernels.Engine, x tensor.Matrix) (
 	winners := make([]int, x.Rows)
 	return winners, m.eachPart(ctx, e, x, func(p *probe, first int, rows tensor.Matrix) {
 		found := make([]int32, rows.Rows)
-		m.index.find(p.engine, found, rows, p.distances, nil)
+		m.index.find(p, found, rows)
 		for i, unit := range found {
 			winners[first+i] = int(unit)
 		}

@@ -7,49 +7,30 @@ import (
 
 // A neighbourhood says how strongly each unit follows a winner.
 type neighbourhood struct {
-	grid   Grid
-	bubble bool
-	// offsets holds the squared distance to every unit that could lie around
-	// one in an even row, and one in an odd row. The centre is in the middle.
-	offsets [2]tensor.Matrix
+	grid    Grid
+	bubble  bool
+	lattice kernels.Lattice
 }
 
 func newNeighbourhood(g Grid, bubble bool) *neighbourhood {
-	n := &neighbourhood{grid: g, bubble: bubble}
-	for parity := range n.offsets {
-		table := tensor.New(2*g.Height-1, 2*g.Width-1)
-		for i := range table.Rows {
-			for j := range table.Cols {
-				table.Row(i)[j] = float32(g.squaredOffset(parity, i-(g.Height-1), j-(g.Width-1)))
-			}
-		}
-		n.offsets[parity] = table
+	l := kernels.Lattice{X: tensor.Aligned(g.Units()), Y: tensor.Aligned(g.Units()), Aspect: float32(g.rowHeight() * g.rowHeight())}
+	for u := range g.Units() {
+		x, _ := g.Position(u)
+		l.X[u], l.Y[u] = float32(x), float32(u/g.Width)
 	}
-	return n
+	if g.Torus {
+		l.Width, l.Height, l.Twist = float32(g.Width), float32(g.Height), float32(g.shift(g.Height))
+	}
+	return &neighbourhood{g, bubble, l}
 }
 
 // around sets dst[u] to gain times the strength with which unit u follows the winner.
+// The Gaussian is cut off at e^-40, before its tail can become subnormal.
 func (n *neighbourhood) around(s kernels.Set, dst []float32, winner int, radius, gain float32) {
-	w, h := n.grid.Width, n.grid.Height
-	row, col := winner/w, winner%w
-	table := &n.offsets[row&1]
-	squares := tensor.Matrix{Data: table.Data[(h-1-row)*table.Stride+w-1-col:], Rows: h, Cols: w, Stride: table.Stride}
-	n.weigh(s, tensor.Matrix{Data: dst, Rows: h, Cols: w, Stride: w}, squares, radius, gain)
-}
-
-// weigh turns squared grid distances into strengths.
-func (n *neighbourhood) weigh(s kernels.Set, dst, squares tensor.Matrix, radius, gain float32) {
-	if !n.bubble {
-		s.Exp(dst, squares, -0.5/(radius*radius), gain)
-		return
-	}
-	for i := range dst.Rows {
-		row := dst.Row(i)
-		for j, square := range squares.Row(i) {
-			if row[j] = 0; square <= radius*radius {
-				row[j] = gain
-			}
-		}
+	if square := radius * radius; n.bubble {
+		s.Bump(dst, &n.lattice, winner, 0, gain, square*(1+1e-6))
+	} else {
+		s.Bump(dst, &n.lattice, winner, -0.5/square, gain, 80*square)
 	}
 }
 
@@ -99,13 +80,13 @@ func (s *smoother) smooth(e *kernels.Engine, dst, src tensor.Matrix, radius floa
 
 	// A Gaussian on a rectangular grid is the product of one along each axis.
 	weights := s.weights.RowRange(0, g.Width).ColRange(0, g.Width)
-	s.weigh(e.Set, weights, s.across, radius, 1)
+	e.Exp(weights, s.across, -0.5/(radius*radius), 1)
 	for first := 0; first < g.Units(); first += g.Width {
 		from, to := src.RowRange(first, first+g.Width), s.halfway.RowRange(first, first+g.Width)
 		e.Mul(&to, &weights, &from, kernels.Epilogue{})
 	}
 	weights = s.weights.RowRange(0, g.Height).ColRange(0, g.Height)
-	s.weigh(e.Set, weights, s.down, radius, 1)
+	e.Exp(weights, s.down, -0.5/(radius*radius), 1)
 	from, to := tensor.Dense(g.Height, g.Width*src.Stride, s.halfway.Data), tensor.Dense(g.Height, g.Width*dst.Stride, dst.Data)
 	e.Mul(&to, &weights, &from, kernels.Epilogue{})
 }

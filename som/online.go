@@ -23,7 +23,7 @@ type Online struct {
 // A step is too short to share, so it works on the calling goroutine.
 func NewOnline(e *kernels.Engine, m *Map, bubble bool) *Online {
 	c := newColumns(e.Set, m.codebook)
-	return &Online{e.Worker(0), c, newNeighbourhood(m.grid, bubble), tensor.Aligned(len(c.start)), tensor.Aligned(len(c.start))}
+	return &Online{e.Worker(0), c, newNeighbourhood(m.grid, bubble), tensor.Aligned(c.padded.Cols), tensor.Aligned(c.padded.Cols)}
 }
 
 // Map returns the map as trained so far.
@@ -54,7 +54,7 @@ func (o *Online) Learn(row []float32, rate, radius float64) (winner int, err err
 // aim finds the winner of the row that has been measured, and how far each unit is to move.
 func (o *Online) aim(row []float32, rate, radius float32) (winner int) {
 	winner = o.columns.winner(o.engine.Set, o.distances, row, nobody)
-	o.neighbourhood.around(o.engine.Set, o.shares, winner, max(radius, leastRadius), rate)
+	o.neighbourhood.around(o.engine.Set, o.shares[:o.columns.units], winner, max(radius, leastRadius), rate)
 	return winner
 }
 
@@ -88,7 +88,6 @@ func (o *Online) epoch(ctx context.Context, x tensor.Matrix, order []int, gaps b
 		}
 		o.aim(row, float32(rate.at(float64(i)*perRow)), float32(radius.at(float64(i)*perRow)))
 		if measured = !gaps || !incomplete(row) && !incomplete(next); measured {
-			copy(o.distances, o.columns.start)
 			o.engine.Pull(o.columns.padded, o.distances, o.shares, row, next)
 		} else {
 			o.pullPresent(row)

@@ -29,12 +29,14 @@ func (m *Map) Survey(ctx context.Context, e *kernels.Engine, x tensor.Matrix) (*
 	distances, torn, c := make([]float64, x.Rows), make([]bool, x.Rows), m.index.columns
 	err := m.eachPart(ctx, e, x, func(p *probe, first int, rows tensor.Matrix) {
 		for i := range rows.Rows {
-			row := rows.Row(i)
-			c.measure(p.engine, p.distances, row)
-			winner := c.winner(p.engine.Set, p.distances, row, nobody)
+			if i%probeRows == 0 {
+				c.measureAll(p.engine, &p.distances, rows.RowRange(i, min(i+probeRows, rows.Rows)))
+			}
+			row, rough := rows.Row(i), p.distances.Row(i%probeRows)
+			winner := c.winner(p.engine.Set, rough, row, nobody)
 			s.Winners[first+i], distances[first+i] = winner, math.Sqrt(squaredDistance(row, m.codebook.Row(winner), 1))
-			p.distances[winner] = float32(math.Inf(1))
-			torn[first+i] = !m.grid.touch(winner, c.winner(p.engine.Set, p.distances, row, winner))
+			rough[winner] = float32(math.Inf(1))
+			torn[first+i] = !m.grid.touch(winner, c.winner(p.engine.Set, rough, row, winner))
 		}
 	})
 	if err != nil {

@@ -10,18 +10,12 @@ import (
 
 // columns is a codebook with one unit per column, the layout for comparing one row with all units.
 type columns struct {
-	units int
-	// padded has whole vectors. Its extra columns never win, since start has infinities there.
-	padded tensor.Matrix
-	start  []float32
+	units  int
+	padded tensor.Matrix // to whole vectors
 }
 
 func newColumns(s kernels.Set, codebook tensor.Matrix) *columns {
 	c := &columns{units: codebook.Rows, padded: tensor.New(codebook.Cols, (codebook.Rows+15)&^15)}
-	c.start = tensor.Aligned(c.padded.Cols)
-	for u := c.units; u < len(c.start); u++ {
-		c.start[u] = float32(math.Inf(1))
-	}
 	s.Transpose(c.matrix(), codebook)
 	return c
 }
@@ -44,9 +38,9 @@ func eachRun(x []float32, do func(lo, hi int)) {
 	}
 }
 
-// measure sets distances, which is as long as start, to the squared distance from x to each unit.
+// measure sets distances, which is as long as a padded row, to the squared distance from x to each unit.
 func (c *columns) measure(e *kernels.Engine, distances, x []float32) {
-	copy(distances, c.start)
+	clear(distances)
 	dst := asRow(distances)
 	eachRun(x, func(lo, hi int) {
 		part, rows := asRow(x[lo:hi]), c.padded.RowRange(lo, hi)
@@ -54,21 +48,28 @@ func (c *columns) measure(e *kernels.Engine, distances, x []float32) {
 	})
 }
 
+// measureAll is measure for each row of x, and of distances.
+func (c *columns) measureAll(e *kernels.Engine, distances *tensor.Matrix, x tensor.Matrix) {
+	distances.Resize(x.Rows, c.padded.Cols)
+	e.Distances(distances, &x, &c.padded, nil)
+	for i := range x.Rows {
+		if row := distances.Row(i); row[0] != row[0] {
+			c.measure(e, row, x.Row(i))
+		}
+	}
+}
+
 // winner returns the unit nearest to x, given its float32 distances. Those that
-// rounding leaves in doubt are measured again in float64. A unit whose distance
-// is infinite can win only if all are, and never if it is the barred one.
+// rounding leaves in doubt are measured again in float64. The barred unit must
+// have an infinite distance, and wins only if it is alone.
 func (c *columns) winner(s kernels.Set, distances, x []float32, barred int) int {
-	first, last, limit := s.Contenders(distances, len(x))
-	if first == last {
-		return first
+	best, limit := s.Least(distances[:c.units], len(x))
+	if best != kernels.Undecided {
+		return best
 	}
-	overflow := first > last
-	if overflow {
-		first, last = 0, c.units-1
-	}
-	best, least := first, math.Inf(1)
-	for u := first; u <= last; u++ {
-		if u != barred && (overflow || distances[u] < limit) {
+	best, least := 0, math.Inf(1)
+	for u, rough := range distances[:c.units] {
+		if u != barred && rough <= limit {
 			if d := squaredDistance(x, c.padded.Data[u:], c.padded.Stride); d < least {
 				best, least = u, d
 			}
@@ -115,20 +116,34 @@ func (ix *index) update(s kernels.Set, codebook tensor.Matrix) {
 	s.Prepare(&ix.book, codebook)
 }
 
-// scratch returns room for the distances of one row.
-func (ix *index) scratch() []float32 { return tensor.Aligned(len(ix.columns.start)) }
+// A probe is the memory for comparing some rows with all units.
+type probe struct {
+	engine          *kernels.Engine
+	rows, distances tensor.Matrix
+	doubted         []int
+}
+
+// probeRows is the most rows to compare at once.
+const probeRows = 24
 
 // find sets the winner of each row of x. The fast search decides nearly all of
-// them. It calls doubted, if not nil, for the others, which include all incomplete rows.
-func (ix *index) find(e *kernels.Engine, winners []int32, x tensor.Matrix, scratch []float32, doubted func(row int)) {
-	e.Nearest(winners, x, &ix.book)
+// them. It leaves the others, which include all incomplete rows, in p.doubted.
+func (ix *index) find(p *probe, winners []int32, x tensor.Matrix) {
+	p.engine.Nearest(winners, x, &ix.book)
+	p.doubted = p.doubted[:0]
 	for i, winner := range winners {
 		if winner == kernels.Undecided {
-			ix.columns.measure(e, scratch, x.Row(i))
-			winners[i] = int32(ix.columns.winner(e.Set, scratch, x.Row(i), nobody))
-			if doubted != nil {
-				doubted(i)
-			}
+			p.doubted = append(p.doubted, i)
+		}
+	}
+	for some := range slices.Chunk(p.doubted, probeRows) {
+		p.rows.Resize(len(some), x.Cols)
+		for j, i := range some {
+			copy(p.rows.Row(j), x.Row(i))
+		}
+		ix.columns.measureAll(p.engine, &p.distances, p.rows)
+		for j, i := range some {
+			winners[i] = int32(ix.columns.winner(p.engine.Set, p.distances.Row(j), x.Row(i), nobody))
 		}
 	}
 }

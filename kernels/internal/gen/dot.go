@@ -43,7 +43,8 @@ func dotTile(t *tile, column Int) {
 	}
 }
 
-// transpose is dst[j,i] = a[i,j] - b[j], for whole vectors of rows and "whole" groups of four columns.
+// transpose is dst[j,i] = a[i,j] - b[j], for whole vectors of rows. Each row has
+// "whole" blocks of a vector's width, followed by "tail" blocks of four columns.
 func transpose(m *machine) {
 	row := m.Counter(Imm(0))
 	m.Chunks(row, m.lanes, "rows", func() {
@@ -52,16 +53,20 @@ func transpose(m *machine) {
 			quads[q] = m.Row("a", m.Plus(row, Imm(4*q)))
 		}
 		dst, shift := m.Plus(m.Start("dst"), m.Times(row, Imm(4))), m.Start("b")
-		aRows, dstRows := m.Multiples(m.Stride("a"), min(4, m.lanes)), m.Multiples(m.Stride("dst"), 4)
-		m.Repeat(m.Arg("whole"), func() {
-			columns := m.LoadColumns(func(i int) Mem { return Mem{base: quads[i/4], index: aRows[i%4]} })
+		aRows, dstStride := m.Multiples(m.Stride("a"), min(4, m.lanes)), m.Stride("dst")
+		block := func(width int) {
+			columns := m.LoadColumns(func(i int) Mem { return Mem{base: quads[i/4], index: aRows[i%4]} }, width)
 			for j, v := range columns {
-				m.Store(Mem{base: dst, index: dstRows[j]}, m.Sub(v, m.Broadcast(Mem{base: shift, offset: 4 * j})), nil)
+				m.Store(at(dst), m.Sub(v, m.Broadcast(Mem{base: shift, offset: 4 * j})), nil)
+				m.Advance(dst, dstStride)
 			}
 			for _, p := range append(quads, shift) {
-				m.Advance(p, Imm(16))
+				m.Advance(p, Imm(4*width))
 			}
-			m.Advance(dst, m.Times(dstRows[1].Int, Imm(4)))
-		})
+		}
+		if m.lanes > 4 {
+			m.Repeat(m.Arg("whole"), func() { block(m.lanes) })
+		}
+		m.Repeat(m.Arg("tail"), func() { block(4) })
 	})
 }

@@ -80,8 +80,8 @@ type backend interface {
 	StoreFirst(to Mem, v Vec)
 	// StoreSums writes the sum of each of up to four vectors. It may overwrite four values.
 	StoreSums(to Mem, vs []Vec)
-	// LoadColumns reads four columns of as many rows as a vector has lanes.
-	LoadColumns(row func(i int) Mem) []Vec
+	// LoadColumns reads columns of as many rows as a vector has lanes: four, or as many as those rows.
+	LoadColumns(row func(i int) Mem, count int) []Vec
 	// Prefetch announces a use of memory.
 	Prefetch(at Mem)
 
@@ -167,6 +167,11 @@ func (m *machine) Bits(bits uint32) Vec { return m.lanesOf(func(int) uint32 { re
 // Iota has the uint32 i in lane i.
 func (m *machine) Iota() Vec { return m.lanesOf(func(i int) uint32 { return uint32(i) }) }
 
+// Ramp has the float32 i in lane i.
+func (m *machine) Ramp() Vec {
+	return m.lanesOf(func(i int) uint32 { return math.Float32bits(float32(i)) })
+}
+
 func (m *machine) lanesOf(lane func(i int) uint32) Vec {
 	bits := make([]uint32, m.lanes)
 	for i := range bits {
@@ -213,20 +218,13 @@ func (m *machine) assign(variable, result *value) {
 	}
 }
 
-// Reduce combines all lanes of v, and returns the result in every lane.
-func (m *machine) Reduce(combine func(a, b Vec) Vec, v Vec) Vec {
-	for distance := m.lanes / 2; distance > 0; distance /= 2 {
+// Reduce combines lanes whose numbers differ in the bits from that of high down
+// to that of low. From lanes/2 to 1, it leaves the combination of all in every lane.
+func (m *machine) Reduce(combine func(a, b Vec) Vec, v Vec, high, low int) Vec {
+	for distance := min(high, m.lanes/2); distance >= low; distance /= 2 {
 		v = combine(v, m.swap(v, distance))
 	}
 	return v
-}
-
-// Pad replaces the lanes beyond the tail. The argument field "tail" must hold its count.
-func (m *machine) Pad(v, with Vec, tail *Tail) Vec {
-	if tail == nil {
-		return v
-	}
-	return m.IfLess(m.ToFloat(m.Iota()), m.ToFloat(m.Param("tail")), v, with)
 }
 
 // Start returns the address of the first element of a span argument.

@@ -44,6 +44,7 @@ var kernels = []kernel{
 	{"least", "rowArgs", leastRows},
 	{"scatter", "rowArgs", scatterRows},
 	{"pull", "rowArgs", pull},
+	{"bump", "bumpArgs", bump},
 	{"peak", "rowArgs", peak},
 }
 

@@ -25,13 +25,17 @@ func reduce(m *machine, x Vec, sign float64) (r, power Vec) {
 	return m.MulAdd(x, m.Const(-sign*math.Log2E), m.Sub(rounded, rounder)), m.Shift(left, rounded, 23)
 }
 
-// exp is e^x for x up to expCeiling.
+// plainExp is e^x for x from expFloor to expCeiling.
+func plainExp(m *machine, x Vec) Vec {
+	r, power := reduce(m, x, 1)
+	// The minimax polynomial for 2^-r that is exact at 0. Its relative error is 9.2e-8.
+	return m.Mul(polynomial(m, r, 1, -0.693147004, 0.240222424, -0.0555073358, 0.00967151299, -0.00132647273), power)
+}
+
+// exp is e^x for any x up to expCeiling.
 func exp(m *machine, x Vec) Vec {
 	floor := m.Const(expFloor)
-	r, power := reduce(m, m.Max(x, floor), 1)
-	// The minimax polynomial for 2^-r that is exact at 0. Its relative error is 9.2e-8.
-	fraction := polynomial(m, r, 1, -0.693147004, 0.240222424, -0.0555073358, 0.00967151299, -0.00132647273)
-	return m.IfLess(x, floor, m.Const(0), m.Mul(fraction, power))
+	return m.IfLess(x, floor, m.Const(0), plainExp(m, m.Max(x, floor)))
 }
 
 // sigmoid is 1 / (1 + e^-x). It must divide anyway, so it takes 2^-r as the

@@ -206,7 +206,7 @@ func (n neon) StoreFirst(to Mem, v Vec)   { n.emit("FMOVS %s, (%s)", asFloat{v},
 func (n neon) StoreSums(to Mem, vs []Vec) { n.Store(to, sumIntoQuad(n, n.lanes, vs), nil) }
 func (n neon) Prefetch(at Mem)            { n.emit("PRFM (%s), PLDL1KEEP", n.address(at)) }
 
-func (n neon) LoadColumns(row func(i int) Mem) []Vec {
+func (n neon) LoadColumns(row func(i int) Mem, _ int) []Vec {
 	rows := make([]Vec, 4)
 	for i := range rows {
 		rows[i] = n.Load(row(i), nil)

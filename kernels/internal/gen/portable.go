@@ -144,7 +144,7 @@ func (g portable) StoreSums(to Mem, vs []Vec) {
 	}
 }
 
-func (g portable) LoadColumns(row func(i int) Mem) []Vec {
+func (g portable) LoadColumns(row func(i int) Mem, _ int) []Vec {
 	columns := make([]Vec, 4)
 	for j := range columns {
 		from := row(0)

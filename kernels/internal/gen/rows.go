@@ -21,6 +21,14 @@ func (p place) at(span string) Mem       { return Mem{base: p.starts[span], inde
 func (p place) load(span string) Vec     { return p.Load(p.at(span), p.tail) }
 func (p place) store(span string, v Vec) { p.Store(p.at(span), v, p.tail) }
 
+// pad replaces the lanes of v that lie beyond the row.
+func (p place) pad(v Vec, with float64) Vec {
+	if p.tail == nil {
+		return v
+	}
+	return p.IfLess(p.Ramp(), p.ToFloat(p.Param("tail")), v, p.Const(with))
+}
+
 // eachRow runs body on each row of the spans.
 func eachRow(m *machine, spans []string, body func(r *row)) {
 	r := &row{m, m.Counter(Imm(0)), map[string]Int{}, m.Tail(m.Arg("tail"))}
@@ -45,11 +53,21 @@ func (r *row) allButLast(body func(p place)) place {
 // each runs body on every vector of the row.
 func (r *row) each(body func(p place)) { body(r.allButLast(body)) }
 
-// fold combines a value of every place in the row, and returns the result in every lane.
+// reduce combines the lanes of v, and returns the result in all lanes that the row uses.
+func (r *row) reduce(combine func(a, b Vec) Vec, v Vec) Vec {
+	if r.lanes > 4 { // A few classes fit in the first quad.
+		r.If(r.Plus(r.Times(r.Arg("whole"), Imm(4)), r.Arg("tail")), atLeast, Imm(5), func() {
+			r.Set(v, r.Reduce(combine, v, r.lanes, 4))
+		})
+	}
+	return r.Reduce(combine, v, 2, 1)
+}
+
+// fold reduces a value of every place in the row.
 func (r *row) fold(combine func(a, b Vec) Vec, neutral float64, value func(p place) Vec) Vec {
 	result := r.Var(r.Const(neutral))
-	r.each(func(p place) { r.Set(result, combine(result, r.Pad(value(p), r.Const(neutral), p.tail))) })
-	return r.Reduce(combine, result)
+	r.each(func(p place) { r.Set(result, combine(result, p.pad(value(p), neutral))) })
+	return r.reduce(combine, result)
 }
 
 // mapRows sets dst to a function of the input spans, vector by vector.
@@ -102,13 +120,13 @@ func softmaxRows(m *machine) {
 		top := r.fold(m.Max, math.Inf(-1), func(p place) Vec { return p.load("a") })
 		total := m.Var(m.Const(0))
 		weigh := func(p place) Vec {
-			weight := m.Pad(exp(m, m.Sub(p.load("a"), top)), m.Const(0), p.tail)
+			weight := p.pad(exp(m, m.Sub(p.load("a"), top)), 0)
 			m.Set(total, m.Add(total, weight))
 			return weight
 		}
 		// The last vector stays in a register: reading back a partial store stalls.
 		last := weigh(r.allButLast(func(p place) { p.store("dst", weigh(p)) }))
-		scale := m.Div(m.Param("x"), m.Reduce(m.Add, total))
+		scale := m.Div(m.Param("x"), r.reduce(m.Add, total))
 		r.allButLast(func(p place) { p.store("dst", m.Mul(p.load("dst"), scale)) }).store("dst", m.Mul(last, scale))
 	})
 }
@@ -131,7 +149,7 @@ func squaredErrorRows(m *machine) {
 		return timesSlope(m, m.Mul(miss, scale), output)
 	})
 	sum := at(m.Start("c"))
-	m.StoreFirst(sum, m.Add(m.Reduce(m.Add, total), m.Broadcast(sum)))
+	m.StoreFirst(sum, m.Add(m.Reduce(m.Add, total, m.lanes, 1), m.Broadcast(sum)))
 }
 
 // moments adds x times the column sums of (a - b) to the row dst, and of (a - b)^2 to the row c. b is one row.

@@ -106,7 +106,8 @@ func squaredDifferences(m *machine) term {
 // accumulate is the inner loop: it adds one term to every sum for each row of b.
 // The first "whole" rows are read as whole vectors, which is faster and stays
 // inside b; the remaining "careful" rows are read up to the tail.
-func (t *tile) accumulate(f term) {
+// also, unless nil, runs once per row.
+func (t *tile) accumulate(f term, also func()) {
 	a, aStep := t.windows("a")[0], t.Times(t.Arg("aStep"), Imm(4))
 	b, bStep := t.Start("b"), t.Stride("b")
 	step := func(tailOf func(j int) *Tail) {
@@ -121,6 +122,9 @@ func (t *tile) accumulate(f term) {
 				t.Set(sum, f.add(sum, scalar, row[j]))
 			}
 		}
+		if also != nil {
+			also()
+		}
 		t.Advance(a.first, aStep)
 		t.Advance(b, bStep)
 	}
@@ -134,7 +138,7 @@ func (t *tile) accumulate(f term) {
 func product(m *machine) {
 	eachShape(m, func(t *tile) {
 		t.beginWithStart()
-		t.accumulate(products(m))
+		t.accumulate(products(m), nil)
 		m.Switch("epilogue", len(epilogues), t.sums, func(e int, sums []Vec) {
 			w := t.windows(append([]string{"dst"}, epilogues[e].state...)...)
 			m.Interleave(sums, func(i int, sum Vec) { w[0].store(i, epilogues[e].apply(m, sum, w, i)) })
@@ -146,7 +150,7 @@ func product(m *machine) {
 func distance(m *machine) {
 	eachShape(m, func(t *tile) {
 		t.beginWithStart()
-		t.accumulate(squaredDifferences(m))
+		t.accumulate(squaredDifferences(m), nil)
 		dst := t.windows("dst")[0]
 		for i, sum := range t.sums {
 			dst.store(i, sum)

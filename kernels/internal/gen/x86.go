@@ -167,16 +167,44 @@ func (x x86) StoreSums(to Mem, vs []Vec) {
 	x.emit("VMOVUPS %s, %s", lowQuad{sumIntoQuad(x, x.lanes, vs)}, x86Mem{to})
 }
 
-func (x x86) LoadColumns(row func(i int) Mem) []Vec {
-	rows := make([]Vec, 4)
-	for i := range rows {
-		rows[i] = freshVec()
-		x.emit("VMOVUPS %s, %s", x86Mem{row(i)}, lowQuad{rows[i]})
-		for quad := 1; quad < x.lanes/4; quad++ {
-			x.emit("%s $%d, %s, %s, %[4]s", x.either("VINSERTF128", "VINSERTF32X4"), quad, x86Mem{row(i + 4*quad)}, rows[i])
+// LoadColumns first gathers quads from every fourth row, straight from memory or from whole vectors.
+func (x x86) LoadColumns(row func(i int) Mem, count int) (columns []Vec) {
+	groups := make([][]Vec, count/4)
+	for i := range 4 {
+		var gathered []Vec
+		if count > 4 {
+			for r := i; r < x.lanes; r += 4 {
+				gathered = append(gathered, x.Load(row(r), nil))
+			}
+			gathered = x.exchangeQuads(gathered)
+		} else {
+			gathered = []Vec{freshVec()}
+			x.emit("VMOVUPS %s, %s", x86Mem{row(i)}, lowQuad{gathered[0]})
+			for quad := 1; quad < x.lanes/4; quad++ {
+				x.emit("%s $%d, %s, %s, %[4]s", x.either("VINSERTF128", "VINSERTF32X4"), quad, x86Mem{row(i + 4*quad)}, gathered[0])
+			}
+		}
+		for g, v := range gathered {
+			groups[g] = append(groups[g], v)
 		}
 	}
-	return transposeQuads(x, rows)
+	for _, group := range groups {
+		columns = append(columns, transposeQuads(x, group)...)
+	}
+	return columns
+}
+
+// exchangeQuads transposes a square of quads, by separating the even from the odd ones until it is done.
+func (x x86) exchangeQuads(vs []Vec) []Vec {
+	for range len(vs) / 2 {
+		next := make([]Vec, len(vs))
+		for i := range len(vs) / 2 {
+			next[i] = x.newVec("%s, %s, %s, %s", x.either("VPERM2F128 $0x20", "VSHUFF32X4 $0x88"), vs[2*i+1], vs[2*i])
+			next[i+len(vs)/2] = x.newVec("%s, %s, %s, %s", x.either("VPERM2F128 $0x31", "VSHUFF32X4 $0xdd"), vs[2*i+1], vs[2*i])
+		}
+		vs = next
+	}
+	return vs
 }
 
 func (x x86) zip(a, b Vec, piece int, high bool) Vec {
