@@ -8,7 +8,7 @@ import "github.com/pith/pith/internal/cli"
 var program = cli.Program{
 	Name:     "bench",
 	Summary:  "bench measures pith's speed, and reruns the papers' experiments.",
-	Commands: []cli.Command{speedCommand},
+	Commands: []cli.Command{speedCommand, paperCommand},
 }
 
 func main() { program.Main() }

@@ -1,0 +1,83 @@
+package pages
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/pith/pith/internal/paper"
+	"github.com/pith/pith/internal/report"
+)
+
+// Paper shows the papers' experiments beside their published results.
+func Paper(results []paper.Result) report.Page {
+	page := report.Page{
+		Title: "The papers' experiments",
+		Text:  "Test errors beside the published ones. In the charts, lines are means over the splits, and bands reach one standard deviation either way.",
+	}
+	for _, r := range results {
+		x := sweepAxis{r.Sweep.Parameter, r.Sweep.Values}
+		information, errors := x.chart("Information", informationLabel), x.chart("Test error", "error (%)")
+		for layer, summaries := range r.Sweep.Information {
+			information.Series = append(information.Series, x.series(fmt.Sprint("layer ", layer+1), summaries, 1))
+		}
+		for i, summaries := range r.Sweep.TestError {
+			errors.Series = append(errors.Series, x.series(fmt.Sprint("depth ", r.Sweep.Depths[i]), summaries, percent))
+		}
+		page.Sections = append(page.Sections, report.Section{Heading: r.Title, Text: r.Caveat, Figures: []report.Figure{paperTable(r), information, errors}})
+	}
+	return page
+}
+
+// PaperTables returns the tables of [Paper], with titles.
+func PaperTables(results []paper.Result) (tables []report.Table) {
+	for _, r := range results {
+		t := paperTable(r)
+		t.Title = strings.TrimSpace(r.Title + "\n" + r.Caveat)
+		tables = append(tables, t)
+	}
+	return tables
+}
+
+// paperTable has our test errors on the left, and on the right as much as was published.
+func paperTable(r paper.Result) report.Table {
+	t := report.Table{
+		Header: []string{"method", "layers", "best " + r.Sweep.Parameter, "mean", "sd", "min", "max", "published mean", "sd"},
+		Note:   protocolNote(r.Seeds, r.Split, r.Sweep.Parameter),
+	}
+	if r.BayesError > 0 {
+		t.Note += fmt.Sprintf(" Bayes error: %.3f.", r.BayesError)
+	}
+	hasRange := r.Rows[0].Published.Min != nil
+	if hasRange {
+		t.Header = append(t.Header, "min", "max")
+	} else {
+		t.Header = append(t.Header, "r")
+	}
+	for _, row := range r.Rows {
+		ours, theirs := row.Error, row.Published
+		cells := []string{row.Name(), orDash(float64(row.Layers)), orDash(row.Best)}
+		cells = appendShares(cells, ours.Mean, ours.SD, ours.Min, ours.Max, theirs.Mean, theirs.SD)
+		if hasRange {
+			cells = appendShares(cells, *theirs.Min, *theirs.Max)
+		} else {
+			cells = append(cells, orDash(theirs.R))
+		}
+		t.Rows = append(t.Rows, cells)
+	}
+	return t
+}
+
+// appendShares formats errors as the papers do.
+func appendShares(cells []string, shares ...float64) []string {
+	for _, share := range shares {
+		cells = append(cells, fmt.Sprintf("%.3f", share))
+	}
+	return cells
+}
+
+func orDash(v float64) string {
+	if v == 0 {
+		return "-"
+	}
+	return fmt.Sprint(v)
+}
