@@ -2,10 +2,7 @@
 
 package kernels
 
-import (
-	"github.com/klauspost/cpuid/v2"
-	"golang.org/x/sys/cpu"
-)
+import "golang.org/x/sys/cpu"
 
 // detect tests every extension that a set uses, because GODEBUG switches them off one by one.
 func detect() []Set {
@@ -18,6 +15,3 @@ func detect() []Set {
 	}
 	return sets
 }
-
-// cacheFloats is the size of the second-level cache, in float32 values. cpuid reports -1 if it cannot tell.
-var cacheFloats = max(cpuid.CPU.Cache.L2, 256<<10) / 4
