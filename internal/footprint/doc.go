@@ -1,0 +1,2 @@
+// Package footprint holds the tests of how much pith adds to a program.
+package footprint
