@@ -3,13 +3,20 @@
 package guard
 
 import (
+	"os"
 	"syscall"
 	"unsafe"
 )
 
+// off is for QEMU, whose VMASKMOVPS faults on masked lanes, as no processor does.
+var off = os.Getenv("PITH_GUARD_PAGES") == "off"
+
 // Floats returns n values that end where an inaccessible page begins, or,
 // if atStart, that begin where one ends. release frees them.
 func Floats(n int, atStart bool) (values []float32, release func()) {
+	if off {
+		return make([]float32, n), func() {}
+	}
 	page := syscall.Getpagesize()
 	size := (4*n/page + 1) * page
 	memory, err := syscall.Mmap(-1, 0, size+2*page, syscall.PROT_NONE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
