@@ -38,7 +38,8 @@ func (g portable) function(name, body string) string {
 }
 
 func (g portable) file(functions string) string {
-	return packageName + "import (\n\"math\"\n\"unsafe\"\n)\n\n" +
+	return "//lint:file-ignore SA4006 Variables stand for registers, which are not always read again.\n\n" +
+		packageName + "import (\n\"math\"\n\"unsafe\"\n)\n\n" +
 		"func choose(c bool, yes, no float32) float32 {\nif c {\nreturn yes\n}\nreturn no\n}\n" + functions
 }
 
