@@ -16,12 +16,16 @@ func Paper(results []paper.Result) report.Page {
 	}
 	for _, r := range results {
 		x := sweepAxis{r.Sweep.Parameter, r.Sweep.Values}
-		information, errors := x.chart("Information", informationLabel), x.chart("Test error", "error (%)")
+		information, errors := x.chart("Information", informationLabel), x.chart("Test error of "+r.Rows[0].Method, "error (%)")
 		for layer, summaries := range r.Sweep.Information {
 			information.Series = append(information.Series, x.series(fmt.Sprint("layer ", layer+1), summaries, 1))
 		}
 		for i, summaries := range r.Sweep.TestError {
-			errors.Series = append(errors.Series, x.series(fmt.Sprint("depth ", r.Sweep.Depths[i]), summaries, percent))
+			series := x.series(fmt.Sprint("depth ", r.Sweep.Depths[i]), summaries, percent)
+			if len(r.Sweep.Depths) > 1 { // the bands would hide each other
+				series.Low, series.High = nil, nil
+			}
+			errors.Series = append(errors.Series, series)
 		}
 		page.Sections = append(page.Sections, report.Section{Heading: r.Title, Text: r.Caveat, Figures: []report.Figure{paperTable(r), information, errors}})
 	}

@@ -72,7 +72,8 @@ func sweepChoices(r *pith.SweepResult) report.Table {
 }
 
 func protocolNote(seeds int, split [3]int, parameter string) string {
-	return fmt.Sprintf("Splits: %d, of %s rows. Each chooses its own %s; the best is that of all together.", seeds, join(split[:], "/"), parameter)
+	return fmt.Sprintf("Seeds: %d. Rows: %s. Each seed chooses its own %s; \"best\" has the least mean validation error.",
+		seeds, join(split[:], "/"), parameter)
 }
 
 func errorSpread(s pith.Summary) string {
