@@ -33,6 +33,9 @@ type geometry struct {
 	laneBits   int // log2 of lanes
 	tileWidth  int // in vectors
 	tileHeight int // in rows
+	// cache is the second-level cache, in values, that processors with the set
+	// usually have. Blocking is not sensitive enough to need the true size.
+	cache int
 }
 
 // Available returns the sets that this processor can run, the fastest last.

@@ -186,11 +186,12 @@ func part(n, parts, i, unit int) (start, size int) {
 
 // compute fills a region of the result on the calling goroutine.
 func (e *Engine) compute(p *product, r region) {
+	g := &geometries[e.Set]
 	wide := min(max(p.n-p.narrow-r.col, 0), r.cols)
 	// A block of rows stays in the cache while every panel of b passes it, unless that would mean packing b too often.
 	height := r.rows
-	if height*min(p.k, 1<<10) > cacheFloats/2 && height > 1<<10 {
-		_, height = part(r.rows, r.rows/max(cacheFloats/4/p.k, 1<<10), 0, geometries[e.Set].tileHeight)
+	if height*min(p.k, 1<<10) > g.cache/2 && height > 1<<10 {
+		_, height = part(r.rows, r.rows/max(g.cache/4/p.k, 1<<10), 0, g.tileHeight)
 	}
 	for row, end := r.row, r.row+r.rows; row < end; row += height {
 		rows := min(height, end-row)

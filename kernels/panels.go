@@ -72,9 +72,9 @@ func (e *Engine) blockDepth(p *product, r region) int {
 		return p.k
 	}
 	g := &geometries[e.Set]
-	deepest := min(cacheFloats/4>>g.laneBits/g.tileWidth, 1024)
+	deepest := min(g.cache/4>>g.laneBits/g.tileWidth, 1024)
 	switch {
-	case r.rows < packRows && p.k*p.b.stride > cacheFloats:
+	case r.rows < packRows && p.k*p.b.stride > g.cache:
 		deepest = 32 // b comes from far away and is used once: read it nearly in order
 	case p.aTransposed:
 		deepest = 256 // each term of a tile touches another cache line of a
@@ -91,13 +91,14 @@ const packRows = 24
 // panelOf returns depth rows of b, from row k, under a panel. It packs them
 // if they are transposed, or too scattered to stay in the cache.
 func (e *Engine) panelOf(p *product, panel region, k, depth int) span {
+	g := &geometries[e.Set]
 	const cacheWay = 512 // rows that far apart compete for the same few cache sets
-	scattered := p.bT.data == nil && panel.rows >= packRows && (depth*p.b.stride > cacheFloats || depth > 8 && p.b.stride%cacheWay == 0)
+	scattered := p.bT.data == nil && panel.rows >= packRows && (depth*p.b.stride > g.cache || depth > 8 && p.b.stride%cacheWay == 0)
 	if p.bT.data == nil && !scattered {
 		return p.b.from(k, panel.col)
 	}
 	whole, tail := e.split(panel.cols)
-	packed := e.panel.span(depth, (whole+1)<<geometries[e.Set].laneBits)
+	packed := e.panel.span(depth, (whole+1)<<g.laneBits)
 	if scattered {
 		e.product(&tileArgs{rows: depth, vectors: whole + 1, tail: tail, start: p.b.from(k, panel.col), dst: packed})
 	} else {

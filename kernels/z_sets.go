@@ -3,10 +3,10 @@
 package kernels
 
 var geometries = [...]geometry{
-	Portable: {name: "portable", lanes: 1, laneBits: 0, tileWidth: 3, tileHeight: 3},
-	NEON:     {name: "neon", lanes: 4, laneBits: 2, tileWidth: 4, tileHeight: 6},
-	AVX2:     {name: "avx2", lanes: 8, laneBits: 3, tileWidth: 2, tileHeight: 6},
-	AVX512:   {name: "avx512", lanes: 16, laneBits: 4, tileWidth: 4, tileHeight: 6},
+	Portable: {name: "portable", lanes: 1, laneBits: 0, tileWidth: 3, tileHeight: 3, cache: 65536},
+	NEON:     {name: "neon", lanes: 4, laneBits: 2, tileWidth: 4, tileHeight: 6, cache: 131072},
+	AVX2:     {name: "avx2", lanes: 8, laneBits: 3, tileWidth: 2, tileHeight: 6, cache: 131072},
+	AVX512:   {name: "avx512", lanes: 16, laneBits: 4, tileWidth: 4, tileHeight: 6, cache: 262144},
 }
 
 const (

@@ -56,14 +56,15 @@ type set struct {
 	vectors int   // number of vector registers
 	heights []int // rows of the tallest tile of each width, from one vector up
 	dotRows int   // rows of the tallest tile of dot products
+	cacheKB int   // the usual size of the second-level cache
 	backend func(*program) backend
 }
 
 var sets = []set{
-	{"Portable", "", 1, 32, []int{4, 4, 3}, 2, newPortable},
-	{"NEON", "arm64", 4, 32, []int{8, 8, 8, 6}, 4, newNEON},
-	{"AVX2", "amd64", 8, 16, []int{8, 6}, 2, newX86},
-	{"AVX512", "amd64", 16, 32, []int{8, 8, 8, 6}, 4, newX86},
+	{"Portable", "", 1, 32, []int{4, 4, 3}, 2, 256, newPortable},
+	{"NEON", "arm64", 4, 32, []int{8, 8, 8, 6}, 4, 512, newNEON},
+	{"AVX2", "amd64", 8, 16, []int{8, 6}, 2, 512, newX86},
+	{"AVX512", "amd64", 16, 32, []int{8, 8, 8, 6}, 4, 1024, newX86},
 }
 
 // rowTileWidth is the width, in vectors, of the widest tile of a single row.
@@ -140,8 +141,8 @@ func geometry() string {
 	out.WriteString(header + packageName + "var geometries = [...]geometry{\n")
 	for _, s := range sets {
 		width := len(s.heights)
-		fmt.Fprintf(&out, "%s: {name: %q, lanes: %d, laneBits: %d, tileWidth: %d, tileHeight: %d},\n",
-			s.name, strings.ToLower(s.name), s.lanes, bits.TrailingZeros(uint(s.lanes)), width, s.heights[width-1])
+		fmt.Fprintf(&out, "%s: {name: %q, lanes: %d, laneBits: %d, tileWidth: %d, tileHeight: %d, cache: %d},\n",
+			s.name, strings.ToLower(s.name), s.lanes, bits.TrailingZeros(uint(s.lanes)), width, s.heights[width-1], s.cacheKB<<10/4)
 	}
 	fmt.Fprintf(&out, "}\n\nconst (\nrowTileWidth = %d\npeakChains = %d\nadamBeta1 = %v\nadamBeta2 = %v\n)\n\nconst (\n",
 		rowTileWidth, peakChains, adamBeta1, adamBeta2)
