@@ -36,6 +36,9 @@ func (l *loader) assemble() (*Table, error) {
 		}
 		return nil, fmt.Errorf("no input columns are left: %s", omissions[0])
 	}
+	if l.label < 0 {
+		l.labelByLastColumn(t)
+	}
 	l.describeInputs(t)
 	t.Notices = append(l.notices, omissions...)
 	return t, nil
@@ -111,6 +114,18 @@ func (l *loader) addLabel(t *Table) error {
 		l.notef("left out %s with no label, the first on line %d", plural(n, "row"), l.unlabelled.line)
 	}
 	return nil
+}
+
+// labelByLastColumn takes a last column of text, with no gaps, as the label of a table that needs none.
+func (l *loader) labelByLastColumn(t *Table) {
+	last, b := len(t.Columns)-1, &l.columns[len(l.columns)-1]
+	if c := t.Columns[last]; last > 0 && c.Name == b.name && c.Codes != nil && b.missing == 0 && !b.kept {
+		t.Columns, t.Label, t.Classes, l.label = t.Columns[:last], c.Name, c.Categories, len(l.columns)-1
+		for _, code := range c.Codes {
+			t.Labels = append(t.Labels, int(code))
+		}
+		l.notef("the label is %s, the last column; to train on it instead, list it in -keep", quote(t.Label))
+	}
 }
 
 // noteOddCategories points out what may be slips in typing a text column.

@@ -18,7 +18,7 @@ type Options struct {
 	Decimal    string   // "point" or "comma"; by default it is detected
 
 	// Unlabelled reads a table for a map. It has no label unless Label names
-	// one, and then one class is enough.
+	// one or the last column is text, and then one class is enough.
 	Unlabelled bool
 }
 

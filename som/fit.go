@@ -22,7 +22,8 @@ type Options struct {
 	Bubble bool // move all units within the radius alike, and not by a Gaussian of that deviation
 
 	// Radius is that of the neighbourhood in the first and in the last epoch. It
-	// changes linearly. By default it goes from a third of the longer side to 0.3.
+	// changes linearly. By default it starts at a fifth of the longer side, and
+	// ends from 0.6 down to about 0.2, the less the more rows a unit has.
 	Radius [2]float64
 	// Rate is the same for the learning rate of online training; 0.1 and 0.01 by default.
 	Rate [2]float64
@@ -54,8 +55,7 @@ func Fit(ctx context.Context, e *kernels.Engine, x tensor.Matrix, o Options) (*M
 		return nil, err
 	}
 	epochs := cmp.Or(o.Epochs, 100)
-	last := cmp.Or(o.Radius[1], 0.3)
-	radius := ramp{cmp.Or(o.Radius[0], max(float64(max(m.grid.Width, m.grid.Height))/3, last)), last}
+	radius := o.radii(m.grid, x.Rows)
 	run := func(epoch func(i int) error, result func() *Map) (*Map, error) {
 		for i := range epochs {
 			if err := epoch(i); err != nil {
@@ -78,6 +78,17 @@ func Fit(ctx context.Context, e *kernels.Engine, x tensor.Matrix, o Options) (*M
 		rng.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 		return online.epoch(ctx, x, order, gaps, rate.part(i, epochs), radius.part(i, epochs))
 	}, online.Map)
+}
+
+// radii returns the schedule of the neighbourhood.
+func (o Options) radii(g Grid, rows int) ramp {
+	first := float64(max(g.Width, g.Height)) / 5
+	if o.Sample || o.Bubble || g.Torus { // the start is in disorder, or the neighbourhood has no tail
+		first *= 2
+	}
+	// A unit with few rows leans on its neighbours to stay in order. One with many can follow its own rows.
+	last := cmp.Or(o.Radius[1], min(0.6, 0.62*math.Pow(float64(rows)/float64(g.Units()), -0.18)))
+	return ramp{cmp.Or(o.Radius[0], max(first, last)), last}
 }
 
 func (o Options) validate() error {
