@@ -115,7 +115,8 @@ func (m *Model) Save(path string) error { return save(path, m) }
 
 // WriteTo writes what [Model.Save] would.
 func (m *Model) WriteTo(w io.Writer) (int64, error) {
-	kinds, tensors := make([]net.Kind, len(m.network)), map[string]tensor.Matrix{}
+	kinds := make([]net.Kind, len(m.network))
+	tensors := map[string]tensor.Matrix{"input_moments": tensor.Dense(2, m.encoding.Width(), slices.Concat(m.inputs.mean, m.inputs.deviation))}
 	for i, l := range m.network {
 		kinds[i], tensors[tensorName(i, "weights")] = l.Kind, l.Weights
 		for name, values := range vectors(&l) {
@@ -156,16 +157,22 @@ func Read(r io.Reader) (*Model, error) {
 	if err := network.Validate(); err != nil {
 		return nil, damaged(err)
 	}
-	top := len(network) - 1
+	top, inputs := len(network)-1, tensors["input_moments"]
 	if kinds[top] != net.Softmax || network.Inputs() != encoding.Width() || network.Outputs() != len(classes) ||
-		len(classes) > dataset.MaxClasses || training.Rows < 1 || len(training.Layers) != top || !training.Estimate.fits(classes) {
+		inputs.Rows != 2 || inputs.Cols != encoding.Width() || !training.fits(top, classes) {
 		return nil, damaged(errors.New("its network does not fit its description"))
 	}
-	return newModel(encoding, network, classes, training), nil
+	return newModel(encoding, network, classes, training, moments{inputs.Row(0), inputs.Row(1)}), nil
+}
+
+// fits reports whether a record from a file suits a model of that many hidden layers and those classes.
+func (t *Training) fits(hidden int, classes []string) bool {
+	return t.Rows > 0 && len(t.Layers) == hidden && len(classes) <= dataset.MaxClasses &&
+		(len(t.ClassWeights) == 0 || len(t.ClassWeights) == len(classes)) && t.Estimate.fits(classes)
 }
 
 // fits reports whether an evaluation from a file is absent, or is of the given classes.
 func (e *Evaluation) fits(classes []string) bool {
 	return e == nil || slices.Equal(e.Classes, classes) && len(e.Confusion) == len(classes) &&
-		!slices.ContainsFunc(e.Confusion, func(row []int) bool { return len(row) != len(classes) })
+		!slices.ContainsFunc(e.Confusion, func(row []int) bool { return len(row) != len(classes) }) && e.Rows() > 0
 }

@@ -9,9 +9,7 @@ import (
 	"sync"
 
 	"github.com/pith/pith/dataset"
-	"github.com/pith/pith/infomax"
 	"github.com/pith/pith/kernels"
-	"github.com/pith/pith/net"
 )
 
 // FitCSV fits a model to a file whose last column is the label. For any other
@@ -48,36 +46,37 @@ func Fit(ctx context.Context, t *dataset.Table, o Options) (*Model, error) {
 	}
 
 	// Whole fits run side by side: the model's own, and one without each fold.
-	results, errs := make([]*fitted, 1+len(folds)), make([]error, 1+len(folds))
-	tests, progress := make([]*Evaluation, len(folds)), newMeter(o.Progress, len(results))
+	fitters, tests := make([]fitter, 1+len(folds)), make([]*Evaluation, len(folds))
+	e, progress := kernels.NewEngine(o.Threads), newMeter(o.Progress, len(fitters))
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	e := kernels.NewEngine(o.Threads)
-	e.Each(len(results), func(i, _ int) {
-		f := fitter{Options: o, ctx: ctx, engine: kernels.NewEngine(max(1, e.Threads()/len(results))), rng: newRand(o.Seed, 1+i)}
+	e.Each(len(fitters), func(i, _ int) {
+		f := &fitters[i]
+		*f = fitter{Options: o, ctx: ctx, engine: kernels.NewEngine(max(1, e.Threads()/len(fitters))), rng: newRand(o.Seed, 1+i)}
 		f.report = func(p Progress) { progress.report(i, p) }
-		if i == 0 {
-			results[i], errs[i] = f.fit(t)
-		} else if results[i], errs[i] = f.fit(t.Pick(complement(folds[i-1], t.Rows()))); errs[i] == nil {
-			tests[i-1] = results[i].evaluate(f.engine, t.Pick(folds[i-1]))
+		rows := t
+		if i > 0 {
+			rows = t.Pick(complement(folds[i-1], t.Rows()))
 		}
-		if errs[i] != nil {
-			cancel(errs[i])
+		if err := f.fit(rows); err != nil {
+			cancel(err)
+		} else if i > 0 {
+			tests[i-1] = f.evaluate(t.Pick(folds[i-1]))
 		}
 	})
-	if cmp.Or(errs...) != nil {
+	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
 
-	own := results[0]
-	training := Training{Method: o.Method, Rows: t.Rows(), Layers: own.describe(e, t), Compaction: own.compaction}
+	own := &fitters[0]
+	training := Training{Method: o.Method, Rows: t.Rows(), ClassWeights: own.weights, Layers: own.describe(t), Compaction: own.compaction}
 	if len(tests) > 0 {
 		training.Estimate = newEvaluation(t.Classes)
 		for _, test := range tests {
 			training.Estimate.add(test)
 		}
 	}
-	return newModel(own.encoding, own.network, slices.Clone(t.Classes), training), nil
+	return newModel(own.encoding, own.network, slices.Clone(t.Classes), training, own.inputs), nil
 }
 
 func checkLabelled(t *dataset.Table) error {
@@ -95,14 +94,13 @@ func checkLabelled(t *dataset.Table) error {
 // newRand returns one of the independent streams of random numbers of a seed.
 func newRand(seed uint64, stream int) *rand.Rand { return rand.New(rand.NewPCG(seed, uint64(stream))) }
 
-// estimateFolds returns the sets of rows to test on: fifths of the table, as many as it takes to test some hundreds of rows.
+// estimateFolds returns the sets of rows to test on: a fifth of a large table, or each third of a small one.
 func estimateFolds(t *dataset.Table, rng *rand.Rand) [][]int {
-	const parts, enough = 5, 100
-	folds := slices.DeleteFunc(dataset.Folds(t.Labels, parts, rng), func(fold []int) bool { return len(fold) == 0 })
-	if t.Rows()/parts >= enough {
-		return folds[:min(1, len(folds))]
+	folds := dataset.Folds(t.Labels, 3, rng)
+	if t.Rows() >= 500 {
+		folds = dataset.Folds(t.Labels, 5, rng)[:1]
 	}
-	return folds
+	return slices.DeleteFunc(folds, func(fold []int) bool { return len(fold) == 0 })
 }
 
 // complement returns the rows below n that are not among the given ones, which are sorted.
@@ -125,30 +123,6 @@ func spaced(n, most int) []int {
 		rows[i] = int(int64(i) * int64(n) / int64(len(rows)))
 	}
 	return rows
-}
-
-// fitted is the result of one fit.
-type fitted struct {
-	encoding   *dataset.Encoding
-	network    net.Network
-	compaction *Compaction
-}
-
-func (f *fitted) evaluate(e *kernels.Engine, t *dataset.Table) *Evaluation {
-	result, probabilities := newEvaluation(t.Classes), f.network.Evaluate(e, f.encoding.Table(e, t))
-	for i, label := range t.Labels {
-		result.Confusion[label][net.ArgMax(probabilities.Row(i))]++
-	}
-	return result
-}
-
-// describe measures the hidden layers on a sample of the rows.
-func (f *fitted) describe(e *kernels.Engine, t *dataset.Table) (layers []LayerFiring) {
-	x := f.encoding.Table(e, t.Pick(spaced(t.Rows(), 4096)))
-	for _, firing := range infomax.Measure(e, f.network[:len(f.network)-1], x) {
-		layers = append(layers, LayerFiring{firing.Information(), firing.Active(), firing.ByRank()})
-	}
-	return layers
 }
 
 // A meter combines the progress of some tasks of equal size. Only task 0 tells of its epochs.

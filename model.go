@@ -16,6 +16,7 @@ type Model struct {
 	network  net.Network
 	classes  []string
 	training Training
+	inputs   moments // for updates
 
 	workers sync.Pool // of *worker
 	batches sync.Pool // of *batch
@@ -25,6 +26,9 @@ type Model struct {
 type Training struct {
 	Method Method `json:"method"`
 	Rows   int    `json:"rows"` // that it has learned from, updates included
+
+	// ClassWeights is nil without [Options.Balanced].
+	ClassWeights []float32 `json:"class_weights,omitempty"`
 
 	// Layers describes each hidden layer on the rows of the first fit.
 	Layers []LayerFiring `json:"layers"`
@@ -45,8 +49,8 @@ type LayerFiring struct {
 	ByRank      []float32 `json:"by_rank"`     // mean outputs, in order of falling variance
 }
 
-func newModel(encoding *dataset.Encoding, network net.Network, classes []string, training Training) *Model {
-	m := &Model{columns: newColumns(encoding), network: network, classes: classes, training: training}
+func newModel(encoding *dataset.Encoding, network net.Network, classes []string, training Training, inputs moments) *Model {
+	m := &Model{columns: newColumns(encoding), network: network, classes: classes, training: training, inputs: inputs}
 	shared := net.NewPredictor(kernels.NewEngine(1), network)
 	m.workers.New = func() any { return &worker{model: m, predictor: shared.Fork(kernels.NewEngine(1))} }
 	m.batches.New = func() any { return newBatch(m) }
@@ -62,7 +66,7 @@ func (m *Model) Network() net.Network { return m.network.Clone() }
 // Training returns a copy of the record of the model's training.
 func (m *Model) Training() Training {
 	t := m.training
-	t.Layers = slices.Clone(t.Layers)
+	t.Layers, t.ClassWeights = slices.Clone(t.Layers), slices.Clone(t.ClassWeights)
 	for i := range t.Layers {
 		t.Layers[i].ByRank = slices.Clone(t.Layers[i].ByRank)
 	}

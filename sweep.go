@@ -55,9 +55,9 @@ func Sweep(ctx context.Context, t *dataset.Table, o SweepOptions) (*SweepResult,
 	}
 	o = o.withDefaults()
 	r := &SweepResult{Method: o.Method, Parameter: "sigma", Values: slices.Clone(o.values()), Hidden: slices.Clone(o.Hidden), Seeds: o.Seeds}
-	p := trial.Protocol{Table: trial.Always(t), Scaling: dataset.UnitRange, Hidden: o.Hidden, Depths: o.Depths, FirstSeed: o.Seed, Seeds: o.Seeds}
+	p := trial.Protocol{Table: trial.Always(t), Scaling: Options{Method: o.Method, Paper: true}.scaling(), Hidden: o.Hidden, Depths: o.Depths, FirstSeed: o.Seed, Seeds: o.Seeds}
 	if o.Method == SOM {
-		r.Parameter, p.Scaling = "r", dataset.SignedRange
+		r.Parameter = "r"
 	}
 	var err error
 	if p.Split, err = o.splitOf(t); err != nil {

@@ -120,6 +120,9 @@ func (e *Encoding) Schema() Schema {
 // Inputs returns a copy of the inputs.
 func (e *Encoding) Inputs() []Input { return slices.Clone(e.inputs) }
 
+// Pick returns the encoding that has only the given inputs. Its rows have the same columns.
+func (e *Encoding) Pick(inputs []int) *Encoding { return assemble(e.schema, pick(e.inputs, inputs), e.keepMissing) }
+
 // Width returns the number of inputs.
 func (e *Encoding) Width() int { return len(e.inputs) }
 

@@ -14,8 +14,11 @@ type Scaling int
 
 // The scalings.
 const (
-	// Robust gives z-scores after taming skew and outliers. It suits everyday tables.
+	// Robust gives z-scores of asinh, which tames skew and outliers. A column of two values stays a step of 1.
 	Robust Scaling = iota
+	// Detailed adds up to four inputs to each of Robust, each most sensitive in one quartile
+	// of the column. It suits everyday tables. With over 128 columns it is Robust.
+	Detailed
 	// Standard gives z-scores, and keeps missing values as NaN. It suits maps.
 	Standard
 	// UnitRange maps the least value to 0 and the greatest to 1, as in the SIM experiments.
@@ -29,6 +32,9 @@ const (
 // Learn returns the encoding that scales the rows of t. A missing number stands
 // for the column's median, and a missing or unknown category for the mix of all.
 func Learn(e *kernels.Engine, t *Table, scaling Scaling) *Encoding {
+	if scaling == Detailed && len(t.Columns) > 128 {
+		scaling = Robust
+	}
 	byField := make([][]Input, len(t.Columns))
 	e.Each(len(t.Columns), func(field, _ int) {
 		column := &t.Columns[field]
@@ -41,7 +47,7 @@ func Learn(e *kernels.Engine, t *Table, scaling Scaling) *Encoding {
 			inputs, missing = s.inputs(scaling), t.Rows()-len(s.present)
 		}
 		// That a value is missing may itself say something.
-		if (scaling == Robust || scaling == Asinh) && missing >= max(5, t.Rows()/100) && missing < t.Rows() {
+		if (scaling == Robust || scaling == Detailed || scaling == Asinh) && missing >= max(5, t.Rows()/100) && missing < t.Rows() {
 			inputs = append(inputs, Input{Kind: MissingInput, Linear: 1, Offset: -float32(missing) / float32(t.Rows())})
 		}
 		for i := range inputs {
@@ -67,7 +73,7 @@ func categoryInputs(c *Column, scaling Scaling) (inputs []Input, missing int) {
 		switch {
 		case count == 0: // nothing can be learned about it
 			in.Linear = 0
-		case scaling == Robust:
+		case scaling == Robust || scaling == Detailed:
 			in.Offset = -share
 		case scaling == SignedRange:
 			in.Linear, in.Offset = 2, -1
@@ -117,7 +123,7 @@ func (s summary) inputs(scaling Scaling) []Input {
 	}
 	switch scaling {
 	case Standard:
-		return []Input{s.standardized(s.input(s.median, s.spread, 1, 0))}
+		return []Input{s.centred(s.input(s.median, s.spread, 1, 0), true)}
 	case UnitRange:
 		return []Input{s.input(s.least, s.greatest/2-s.least/2, 0.5, 0)}
 	case SignedRange:
@@ -125,7 +131,28 @@ func (s summary) inputs(scaling Scaling) []Input {
 	case Asinh:
 		return []Input{s.input(s.median, s.spread, 0, 1)}
 	}
-	return s.robust()
+	if !slices.ContainsFunc(s.present, func(x float64) bool { return x != s.least && x != s.greatest }) {
+		return []Input{s.centred(s.input(s.least, s.greatest/2-s.least/2, 0.5, 0), false)}
+	}
+	inputs := []Input{s.centred(s.input(s.median, 2.5*s.spread, 0, 1), true)}
+	if scaling == Detailed {
+		inputs = append(inputs, s.quartiles()...)
+	}
+	return inputs
+}
+
+// quartiles returns an input for each quartile of the column that has a width, if more than one has.
+func (s summary) quartiles() (inputs []Input) {
+	var edges []float64
+	for _, share := range []float64{0.02, 0.25, 0.5, 0.75, 0.98} {
+		edges = append(edges, s.sample[int(share*float64(len(s.sample)))])
+	}
+	edges = slices.Compact(edges)
+	for i := 1; i < len(edges) && len(edges) > 2; i++ {
+		lo, hi := edges[i-1]/2, edges[i]/2
+		inputs = append(inputs, s.centred(s.input(lo+hi, 0.8*(hi-lo), 0, 0.4), false))
+	}
+	return inputs
 }
 
 // input returns the input that measures numbers from a centre in some unit.
@@ -135,10 +162,13 @@ func (s summary) input(centre, unit float64, linear, curved float32) Input {
 	return in
 }
 
-// standardized rescales an input to mean 0 and variance 1 on the column.
-func (s summary) standardized(in Input) Input {
+// centred shifts an input to mean 0 on the column, and may scale it to variance 1.
+func (s summary) centred(in Input, standardize bool) Input {
 	mean, variance := s.moments(in)
-	gain := float32(1 / math.Sqrt(max(variance, 1e-12)))
+	gain := float32(1)
+	if standardize {
+		gain = float32(1 / math.Sqrt(max(variance, 1e-12)))
+	}
 	in.Linear, in.Curved, in.Offset = gain*in.Linear, gain*in.Curved, -gain*float32(mean)
 	return in
 }
@@ -162,20 +192,4 @@ func (s summary) moments(in Input) (mean, variance float64) {
 	}
 	mean /= float64(len(s.present))
 	return mean, variance/float64(len(s.present)) - mean*mean
-}
-
-func (s summary) robust() []Input {
-	var mean, m2, m3 float64
-	n := float64(len(s.present))
-	for _, x := range s.present {
-		mean += (x - s.median) / s.spread / n
-	}
-	for _, x := range s.present {
-		d := (x-s.median)/s.spread - mean
-		m2, m3 = m2+d*d/n, m3+d*d*d/n
-	}
-	if positive, _ := slices.BinarySearch(s.sample, math.SmallestNonzeroFloat64); s.least >= 0 && m3 > 2*m2*math.Sqrt(m2) && positive < len(s.sample) {
-		return []Input{s.standardized(s.input(0, s.sample[(positive+len(s.sample))/2]/3, 0, 1))}
-	}
-	return []Input{s.standardized(s.input(s.median, 3*s.spread, 0, 1))}
 }

@@ -1,10 +1,8 @@
 package infomax
 
 import (
-	"context"
 	"math/rand/v2"
 
-	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/net"
 )
 
@@ -29,11 +27,4 @@ func UseConfig(stack net.Network, rows int, validation net.Data, rng *rand.Rand)
 		c.Rate, c.Epochs, c.Patience = 0.003, 200, 30
 	}
 	return c
-}
-
-// Use is the information use phase of the papers' experiments: it trains a
-// [Classifier] with [UseConfig]. It leaves the stack as it is.
-func Use(ctx context.Context, e *kernels.Engine, stack net.Network, classes int, training, validation net.Data, rng *rand.Rand) (net.Network, error) {
-	n := Classifier(stack, classes, rng)
-	return n, net.Train(ctx, e, n, training, UseConfig(stack, training.X.Rows, validation, rng))
 }

@@ -2,7 +2,6 @@ package kernels
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/pith/pith/tensor"
 )
@@ -161,7 +160,7 @@ func (s Set) Scatter(sums, x tensor.Matrix, shift []float32, targets []int32) {
 	all := spanOf(&padded, sums.Rows, padded.Cols)
 	p := rowArgs{
 		a: spanOf(&x, len(targets), sums.Cols), b: repeated(shift, sums.Cols),
-		c: span{unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(targets))), len(targets)), 1},
+		c: span{wordsOf(targets), 1},
 	}
 	for s.over(&p, x.Rows, x.Cols); p.next(); p.dst = (span{}) {
 		p.dst = all

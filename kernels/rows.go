@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/pith/pith/tensor"
 )
@@ -94,6 +95,33 @@ func (s Set) AddNoise(m tensor.Matrix, sd []float32, seed uint32) {
 		p.x = math.Float32frombits(seed)
 		s.noise(&p)
 	}
+}
+
+// A Pick is a point on the line through two rows of a matrix.
+type Pick struct {
+	Row, Other int32
+	Share      float32 // of the way from Row to Other
+}
+
+// Gather sets row i of dst to the point picks[i] of src, whose values must be finite.
+func (s Set) Gather(dst, src tensor.Matrix, picks []Pick) {
+	for _, pick := range picks {
+		if uint(pick.Row) >= uint(src.Rows) || uint(pick.Other) >= uint(src.Rows) {
+			panic("kernels: row out of range")
+		}
+	}
+	var p rowArgs
+	words, all := wordsOf(picks), spanOf(&src, src.Rows, src.Cols)
+	p.dst, p.b, p.c = spanOf(&dst, len(picks), src.Cols), span{words, 3}, span{words[min(2, len(words)):], 3}
+	for s.over(&p, dst.Rows, dst.Cols); p.next(); p.a = (span{}) {
+		p.a = all
+		s.gather(&p)
+	}
+}
+
+// wordsOf views values that consist of 32-bit words as the data of a span.
+func wordsOf[T int32 | Pick](values []T) []float32 {
+	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(values[0]))/4)
 }
 
 // Softmax sets each row of dst to exp(src), scaled to sum to total. It subtracts

@@ -54,6 +54,22 @@ func TestMulAddAndSquash(t *testing.T) {
 	})
 }
 
+func TestGather(t *testing.T) {
+	eachSet(t, func(l *lab) {
+		l.eachShape(func(rows, cols int) {
+			src, dst, picks := l.matrix(5, cols, -1, 1), l.output(rows, cols), make([]Pick, rows)
+			for i := range picks {
+				picks[i] = Pick{l.rng.Int32N(5), l.rng.Int32N(5), float32(i%3) - 1}
+			}
+			l.Gather(dst, src, picks)
+			l.check("Gather", dst, func(i, j int) (float64, float64) {
+				own, other, share := at(src, int(picks[i].Row), j), at(src, int(picks[i].Other), j), float64(picks[i].Share)
+				return own + share*(other-own), 3e-7 * math.Abs(share)
+			})
+		})
+	})
+}
+
 func TestSoftmax(t *testing.T) {
 	eachSet(t, func(l *lab) {
 		l.eachShape(func(rows, cols int) {

@@ -185,6 +185,24 @@ func (s Set) noise(p *rowArgs) {
 }
 
 //go:noescape
+func gatherAVX2(p *rowArgs)
+
+//go:noescape
+func gatherAVX512(p *rowArgs)
+
+func (s Set) gather(p *rowArgs) {
+	if s == AVX2 {
+		gatherAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		gatherAVX512(p)
+		return
+	}
+	gatherPortable(p)
+}
+
+//go:noescape
 func softmaxAVX2(p *rowArgs)
 
 //go:noescape

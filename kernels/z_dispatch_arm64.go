@@ -115,6 +115,17 @@ func (s Set) noise(p *rowArgs) {
 }
 
 //go:noescape
+func gatherNEON(p *rowArgs)
+
+func (s Set) gather(p *rowArgs) {
+	if s == NEON {
+		gatherNEON(p)
+		return
+	}
+	gatherPortable(p)
+}
+
+//go:noescape
 func softmaxNEON(p *rowArgs)
 
 func (s Set) softmax(p *rowArgs) {

@@ -44,6 +44,10 @@ func (s Set) noise(p *rowArgs) {
 	noisePortable(p)
 }
 
+func (s Set) gather(p *rowArgs) {
+	gatherPortable(p)
+}
+
 func (s Set) softmax(p *rowArgs) {
 	softmaxPortable(p)
 }

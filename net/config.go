@@ -52,8 +52,11 @@ type Config struct {
 	// RadialRates are the learning rates in radial layers. Zero holds a parameter fixed.
 	RadialRates struct{ Centres, Widths, Gains float32 }
 
-	L2           float32   // adds L2/2 times each squared weight, but not bias or centre, to the loss
-	Noise        []float32 // deviation of the noise added to each input; needs Rand
+	L2    float32   // adds L2/2 times each squared weight, but not bias or centre, to the loss
+	Noise []float32 // deviation of the noise added to each input; needs Rand
+	// Blend moves each row towards or away from a random row of its class, by up
+	// to that share of the way. It is noise in the shape of the class. It needs Labels and Rand.
+	Blend        float32
 	ClassWeights []float32 // multiply the loss of each class's rows; needs Labels
 	Penalties    []Penalty // for the first layers, which must be hidden sigmoids; entries may be nil
 

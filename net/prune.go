@@ -8,27 +8,29 @@ import (
 	"github.com/pith/pith/tensor"
 )
 
-// Prune returns a copy of a valid network in which each hidden layer has at most
-// the given number of neurons, and which answers rows like those of x as nearly
-// as it can. It removes, one by one, the neuron that the others can best stand
-// in for, and refits the next layer by least squares. Normalized Gaussians
-// cannot be refitted exactly, so any pruned network gains from more training.
-func (n Network) Prune(e *kernels.Engine, x tensor.Matrix, neurons []int) Network {
-	n = n.Clone()
-	for i, most := range neurons {
-		if most < n[i].Neurons() {
-			kept := choose(e, n[i:i+1].Evaluate(e, x), n[i+1], most)
-			n[i], n[i+1] = n[i].withNeurons(kept), n[i+1].withInputs(kept)
-		}
-		x = n[i:i+1].Evaluate(e, x)
+// Prune returns a copy of a valid network in which only count values enter a
+// layer, and which answers rows like those of x as nearly as it can. For layer 0
+// these are inputs, and for any other the neurons below it. kept lists them.
+//
+// It removes, one by one, the value that the others can best stand in for, and
+// refits the layer by least squares. Gaussians cannot be refitted like that,
+// and any pruned network gains from more training.
+func (n Network) Prune(e *kernels.Engine, x tensor.Matrix, layer, count int) (pruned Network, kept []int) {
+	if n = n.Clone(); layer > 0 {
+		x = n[:layer].Evaluate(e, x)
 	}
-	return n
+	kept = choose(e, x, n[layer], min(count, x.Cols))
+	slices.Sort(kept)
+	if n[layer] = n[layer].withInputs(kept); layer > 0 {
+		n[layer-1] = n[layer-1].withNeurons(kept)
+	}
+	return n, kept
 }
 
 // mostRefitted bounds the neurons that enter the refit, whose time is cubic in them.
 const mostRefitted = 512
 
-// choose returns which neurons to keep, given their outputs, which it overwrites.
+// choose returns which neurons to keep, given their outputs.
 // It changes the next layer to make up for the others.
 func choose(e *kernels.Engine, outputs tensor.Matrix, next Layer, count int) (kept []int) {
 	mean, merit := make([]float32, outputs.Cols), make([]float32, outputs.Cols)
@@ -154,11 +156,7 @@ func centre(v []float32) {
 }
 
 func (l Layer) withNeurons(kept []int) Layer {
-	weights := tensor.New(l.Inputs(), len(kept))
-	for i := range weights.Rows {
-		copy(weights.Row(i), elements(l.Weights.Row(i), kept))
-	}
-	l.Weights, l.Bias, l.LogWidths = weights, elements(l.Bias, kept), elements(l.LogWidths, kept)
+	l.Weights, l.Bias, l.LogWidths = l.Weights.PickCols(kept), elements(l.Bias, kept), elements(l.LogWidths, kept)
 	return l
 }
 

@@ -27,7 +27,9 @@ func TestPruningRemovesTwinsAndConstantsForFree(t *testing.T) {
 				}
 			}
 		}
-		want, pruned := n.Evaluate(e, x), n.Prune(e, x, []int{3, 3})
+		want := n.Evaluate(e, x)
+		pruned, _ := n.Prune(e, x, 1, 3)
+		pruned, _ = pruned.Prune(e, x, 2, 3)
 		if err := pruned.Validate(); err != nil || pruned.Parameters() != 7*3+4*3+4*3 {
 			t.Fatalf("%d parameters are left (%v)", pruned.Parameters(), err)
 		}
@@ -42,8 +44,14 @@ func TestPruningRemovesTwinsAndConstantsForFree(t *testing.T) {
 func TestPruningGaussians(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	n := randomNetwork(rng, []int{4, 9, 9, 2}, net.NormalizedGaussian, net.Gaussian, net.Softmax)
-	pruned := n.Prune(kernels.NewEngine(1), uniform(50, 4, rng), []int{5, 2})
-	if err := pruned.Validate(); err != nil || pruned[0].Neurons() != 5 || pruned[1].Neurons() != 2 || n[0].Neurons() != 9 {
-		t.Errorf("got %d and %d neurons (%v)", pruned[0].Neurons(), pruned[1].Neurons(), err)
+	pruned, x := n, uniform(50, 4, rng)
+	for layer, count := range []int{3, 5, 2} {
+		var kept []int
+		if pruned, kept = pruned.Prune(kernels.NewEngine(1), x, layer, count); layer == 0 {
+			x = x.PickCols(kept)
+		}
+		if err := pruned.Validate(); err != nil || pruned[layer].Inputs() != count || len(kept) != count || n[0].Neurons() != 9 {
+			t.Fatalf("layer %d has %d inputs, want %d (%v)", layer, pruned[layer].Inputs(), count, err)
+		}
 	}
 }

@@ -23,9 +23,8 @@ type Trainer struct {
 	pass   pass
 	layers []layerState
 
-	order   []int // of the rows in this epoch
-	batches int   // in an epoch
-	batch   Data  // rows gathered from data
+	batches int // in an epoch
+	batch   batcher
 
 	steps    int // so far
 	clock    kernels.AdamClock
@@ -77,12 +76,7 @@ func NewTrainer(e *kernels.Engine, n Network, data Data, config Config) *Trainer
 		longest = max(longest, layer.Inputs(), layer.Neurons())
 	}
 	t.ones, t.minusOnes = slices.Repeat([]float32{1}, longest), slices.Repeat([]float32{-1}, longest)
-	if config.Rand != nil {
-		t.order = make([]int, data.X.Rows)
-		for i := range t.order {
-			t.order[i] = i
-		}
-	}
+	t.batch = newBatcher(e.Set, data, &t.config)
 	return t
 }
 
@@ -125,9 +119,7 @@ func (t *Trainer) Run(ctx context.Context) error {
 
 // Epoch makes one pass over the rows, in batches of nearly equal size, and returns their mean loss.
 func (t *Trainer) Epoch(ctx context.Context) (loss float64, err error) {
-	if t.order != nil {
-		t.config.Rand.Shuffle(len(t.order), func(i, j int) { t.order[i], t.order[j] = t.order[j], t.order[i] })
-	}
+	t.batch.shuffle()
 	if t.batches > 1 && t.config.Penalties != nil {
 		t.survey()
 	}
@@ -138,10 +130,8 @@ func (t *Trainer) Epoch(ctx context.Context) (loss float64, err error) {
 			return 0, ctx.Err()
 		default:
 		}
-		t.gather(share(t.data.X.Rows, t.batches, i))
-		if t.config.Noise != nil {
-			t.engine.AddNoise(t.batch.X, t.config.Noise, t.config.Rand.Uint32())
-		}
+		t.batch.take(share(t.data.X.Rows, t.batches, i))
+		t.batch.addNoise()
 		loss += t.step()
 	}
 	if math.IsNaN(loss) || math.IsInf(loss, 0) {
@@ -150,41 +140,10 @@ func (t *Trainer) Epoch(ctx context.Context) (loss float64, err error) {
 	return loss / float64(t.data.X.Rows), nil
 }
 
-// gather makes the batch hold the rows from lo to hi of this epoch's order.
-func (t *Trainer) gather(lo, hi int) {
-	from, to := &t.data, &t.batch
-	if t.order == nil {
-		to.X = from.X.RowRange(lo, hi)
-		if from.Labels != nil {
-			to.Labels = from.Labels[lo:hi]
-		} else {
-			to.Targets = from.Targets.RowRange(lo, hi)
-		}
-		return
-	}
-	rows := t.order[lo:hi]
-	pick(&to.X, &from.X, rows)
-	if from.Labels == nil {
-		pick(&to.Targets, &from.Targets, rows)
-		return
-	}
-	to.Labels = to.Labels[:0]
-	for _, row := range rows {
-		to.Labels = append(to.Labels, from.Labels[row])
-	}
-}
-
-func pick(dst, src *tensor.Matrix, rows []int) {
-	dst.Resize(len(rows), src.Cols)
-	for i, row := range rows {
-		copy(dst.Data[i*dst.Stride:], src.Data[row*src.Stride:][:src.Cols])
-	}
-}
-
 // survey shows each penalty how its layer answers the training rows.
 func (t *Trainer) survey() {
 	const sample = 4096
-	t.gather(0, min(t.data.X.Rows, sample))
+	t.batch.take(0, min(t.data.X.Rows, sample))
 	t.pass[:len(t.config.Penalties)].forward(t.engine, &t.batch.X)
 	for i := range t.layers {
 		if l := &t.layers[i]; l.penalty != nil {

@@ -114,6 +114,18 @@ func (m Matrix) Pick(rows []int) Matrix {
 	return picked
 }
 
+// PickCols is like [Matrix.Pick] for columns.
+func (m Matrix) PickCols(cols []int) Matrix {
+	picked := New(m.Rows, len(cols))
+	for i := range m.Rows {
+		from, to := m.Row(i), picked.Row(i)
+		for j, col := range cols {
+			to[j] = from[col]
+		}
+	}
+	return picked
+}
+
 // Finite reports whether m is free of infinities and NaNs.
 func (m Matrix) Finite() bool {
 	for i := range m.Rows {

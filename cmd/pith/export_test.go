@@ -6,16 +6,10 @@ import (
 	"testing"
 )
 
-func exportRun(args ...string) (status int, stdout, stderr string) {
-	var out, errs strings.Builder
-	status = program.Run(args, strings.NewReader(""), &out, &errs)
-	return status, out.String(), errs.String()
-}
-
 func TestExport(t *testing.T) {
 	model, som := filepath.Join(t.TempDir(), "model.pith"), filepath.Join(t.TempDir(), "map.pith")
 	for _, args := range [][]string{{"train", "-hidden", "3", "-o", model}, {"map", "-o", som}} {
-		if status, _, stderr := exportRun(append(args, "../../testdata/iris.csv")...); status != 0 {
+		if status, _, stderr := run(append(args, "../../testdata/iris.csv")...); status != 0 {
 			t.Fatal(stderr)
 		}
 	}
@@ -31,7 +25,7 @@ func TestExport(t *testing.T) {
 		{[]string{model, "-name", "my-model"}, 2, `"my-model"`},
 		{[]string{som}, 1, "holds a map, not a classifier"},
 	} {
-		status, got, other := exportRun(append([]string{"export"}, test.args...)...)
+		status, got, other := run(append([]string{"export"}, test.args...)...)
 		if status != 0 {
 			got, other = other, got
 		}

@@ -12,6 +12,7 @@ var program = cli.Program{
 		trainCommand,
 		predictCommand,
 		evalCommand,
+		updateCommand,
 		inspectCommand,
 		exportCommand,
 		sweepCommand,

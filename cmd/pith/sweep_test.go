@@ -11,18 +11,14 @@ import (
 	"github.com/pith/pith"
 )
 
-const sweepTable = "../../testdata/iris.csv"
-
-// sweepRun runs a small sweep of Iris.
-func sweepRun(args ...string) (status int, stdout, stderr string) {
-	var out, errs strings.Builder
-	status = program.Run(append([]string{"sweep", sweepTable, "-hidden", "9,9", "-seeds", "2"}, args...), nil, &out, &errs)
-	return status, out.String(), errs.String()
+// runSweep runs a small sweep of Iris.
+func runSweep(args ...string) (status int, stdout, stderr string) {
+	return run(append([]string{"sweep", irisPath, "-hidden", "9,9", "-seeds", "2"}, args...)...)
 }
 
 func TestSweepPrintsTablesAndReports(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "sweep.html")
-	status, stdout, stderr := sweepRun("-sigma", "2,8", "-profile", "rising", "-by-mean", "-report", path)
+	status, stdout, stderr := runSweep("-sigma", "2,8", "-profile", "rising", "-by-mean", "-report", path)
 	if status != 0 {
 		t.Fatal(stderr)
 	}
@@ -43,7 +39,7 @@ func TestSweepPrintsTablesAndReports(t *testing.T) {
 }
 
 func TestSweepPrintsJSON(t *testing.T) {
-	_, stdout, stderr := sweepRun("-r", "0,2", "-depths", "2", "-split", "80,35,35", "-json")
+	_, stdout, stderr := runSweep("-r", "0,2", "-depths", "2", "-split", "80,35,35", "-json")
 	var r pith.SweepResult
 	if err := json.Unmarshal([]byte(stdout), &r); err != nil {
 		t.Fatal(err, stderr)
@@ -56,15 +52,15 @@ func TestSweepPrintsJSON(t *testing.T) {
 
 func TestSweepExitStatus(t *testing.T) {
 	for args, want := range map[string]int{
-		"-split 80,35":          2,
-		"-split 0,0,0":          2,
-		"-method std":           2,
-		"-sigma 2 -r 1":         2,
-		"-depths 3":             2,
-		"-report " + sweepTable: 2,
-		"-split 100,50,50":      1,
+		"-split 80,35":        2,
+		"-split 0,0,0":        2,
+		"-method std":         2,
+		"-sigma 2 -r 1":       2,
+		"-depths 3":           2,
+		"-report " + irisPath: 2,
+		"-split 100,50,50":    1,
 	} {
-		if status, stdout, stderr := sweepRun(strings.Fields(args)...); status != want || stdout != "" {
+		if status, stdout, stderr := runSweep(strings.Fields(args)...); status != want || stdout != "" {
 			t.Errorf("%s: status %d, want %d; printed %q and %q", args, status, want, stdout, stderr)
 		}
 	}

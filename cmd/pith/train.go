@@ -105,6 +105,10 @@ func trainingSummary(m *pith.Model) [][]string {
 		{"method", fmt.Sprintf("%s, on %d rows", t.Method, t.Rows)},
 		{"network", fmt.Sprintf("%s, %d parameters", shape(n), n.Parameters())},
 	}
+	if c := t.Compaction; c != nil {
+		rows = append(rows, []string{"pruning", fmt.Sprintf("%d to %d parameters, validation error %s to %s",
+			c.ParametersBefore, c.ParametersAfter, pages.Percent(c.ErrorBefore), pages.Percent(c.ErrorAfter))})
+	}
 	if e := t.Estimate; e != nil {
 		rows = append(rows, []string{"error", fmt.Sprintf("%s on %d held-out rows", pages.Percent(e.Error()), e.Rows())})
 	}

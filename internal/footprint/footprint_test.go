@@ -90,7 +90,7 @@ func TestGoExport(t *testing.T) {
 
 func fitSpam(t *testing.T) *pith.Model {
 	t.Helper()
-	model, err := pith.FitCSV(t.Context(), root+"/testdata/spam.csv", pith.Options{Hidden: []int{16}})
+	model, err := pith.FitCSV(t.Context(), root+"/testdata/spam.csv", pith.Options{Compact: true})
 	if err != nil {
 		t.Fatal(err)
 	}

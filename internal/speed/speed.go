@@ -76,8 +76,10 @@ func Parse(data []byte) ([]Job, error) {
 type Result struct{ Seconds, GFLOPS float64 }
 
 // Time measures a job from [Parse].
-func Time(e *kernels.Engine, j Job) Result {
-	return kinds[slices.Index(Kinds(), j.Kind)].prepare(e, j).time()
+func Time(e *kernels.Engine, j Job) Result { return prepare(e, j).time() }
+
+func prepare(e *kernels.Engine, j Job) work {
+	return kinds[slices.Index(Kinds(), j.Kind)].prepare(e, j)
 }
 
 // Peak measures the GFLOP/s of one thread that does nothing but multiply and add.

@@ -37,6 +37,7 @@ var kernels = []kernel{
 	{"mulAdd", "rowArgs", mulAddRows},
 	{"squash", "rowArgs", squashRows},
 	{"noise", "rowArgs", noiseRows},
+	{"gather", "rowArgs", gatherRows},
 	{"softmax", "rowArgs", softmaxRows},
 	{"softmaxSlope", "rowArgs", softmaxSlopeRows},
 	{"squaredError", "rowArgs", squaredErrorRows},

@@ -114,6 +114,19 @@ func noiseRows(m *machine) {
 	})
 }
 
+// gatherRows is dst[i] = a[r] + c[i] * (a[s] - a[r]), where b[i] holds r and s as int32.
+func gatherRows(m *machine) {
+	eachRow(m, []string{"b", "dst"}, func(r *row) {
+		share := m.Broadcast(at(m.Row("c", r.index)))
+		r.starts["own"] = m.Row("a", m.LoadInt(at(r.starts["b"])))
+		r.starts["other"] = m.Row("a", m.LoadInt(Mem{base: r.starts["b"], offset: 4}))
+		r.each(func(p place) {
+			own := p.load("own")
+			p.store("dst", m.MulAdd(m.Sub(p.load("other"), own), share, own))
+		})
+	})
+}
+
 // softmaxRows is dst = x * exp(a) / the row's sum of exp(a).
 func softmaxRows(m *machine) {
 	eachRow(m, []string{"a", "dst"}, func(r *row) {

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"context"
+	"flag"
+	"io"
+
+	"github.com/pith/pith/internal/cli"
+)
+
+var updateCommand = cli.Command{
+	Name: "update", Operands: []string{"MODEL", "DATA.csv"},
+	Summary: "Teach a classifier new rows, without the old ones",
+	Example: "pith update iris.pith new.csv -o iris2.pith",
+	Setup: func(flags *flag.FlagSet) func(*cli.Call) error {
+		output, asJSON := flags.String("o", "", "save the result as `MODEL2`, which may be MODEL (required)"), cli.JSON(flags)
+		return func(c *cli.Call) error { return update(c, *output, *asJSON) }
+	},
+}
+
+func update(c *cli.Call, output string, asJSON bool) error {
+	if output == "" {
+		return cli.Usagef("-o MODEL2 is missing")
+	}
+	if err := c.CheckOutputs(c.Operands[1], output); err != nil {
+		return err
+	}
+	m, err := readModel(c, c.Operands[0])
+	if err != nil {
+		return err
+	}
+	var notices []string
+	err = c.Read(c.Operands[1], func(r io.Reader) error {
+		m, notices, err = m.UpdateCSV(context.Background(), r)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	c.Notify(notices...)
+	if err := m.Save(output); err != nil {
+		return err
+	}
+	return printTraining(c, m, asJSON)
+}

@@ -1,0 +1,164 @@
+package pith_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/pith/pith"
+	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/safetensors"
+)
+
+// answers reads a file of either kind, and returns every number that it gives for a table.
+func answers(file []byte, table io.Reader) (all []float64, again []byte, err error) {
+	model, err := pith.Read(bytes.NewReader(file))
+	if err == nil {
+		_, err = model.PredictCSV(background, table, func(_ pith.Prediction, probabilities []float32) error {
+			for _, p := range probabilities {
+				all = append(all, float64(p))
+			}
+			return nil
+		})
+		return all, bytesOf(model), err
+	}
+	if !errors.Is(err, pith.ErrIsMap) {
+		return nil, nil, err
+	}
+	m, err := pith.ReadMap(bytes.NewReader(file))
+	if err != nil {
+		return nil, nil, err
+	}
+	_, err = m.LocateCSV(background, table, func(p pith.Place) error {
+		all = append(all, float64(p.Unit), p.Distance, float64(p.Cluster), float64(slices.Index(m.Summary().Classes, p.Label)))
+		return nil
+	})
+	return all, bytesOf(m), err
+}
+
+// version1 returns the files in testdata/v1, which must never change, by name.
+func version1() map[string][]byte {
+	files := map[string][]byte{}
+	for _, path := range must(filepath.Glob("testdata/v1/*.pith")) {
+		files[filepath.Base(path)] = must(os.ReadFile(path))
+	}
+	return files
+}
+
+func version1Rows() io.Reader { return bytes.NewReader(must(os.ReadFile("testdata/v1/rows.csv"))) }
+
+// TestVersion1 also shows that files from amd64 give the same answers wherever the tests run.
+func TestVersion1(t *testing.T) {
+	var expected map[string][]float64
+	files := version1()
+	if err := json.Unmarshal(must(os.ReadFile("testdata/v1/expected.json")), &expected); err != nil || len(expected) != len(files) || len(files) == 0 {
+		t.Fatalf("%d files, and answers for %d (%v)", len(files), len(expected), err)
+	}
+	for name, file := range files {
+		got, again, err := answers(file, version1Rows())
+		if err != nil || !slices.EqualFunc(got, expected[name], func(a, b float64) bool { return math.Abs(a-b) <= 1e-5 }) {
+			t.Errorf("%s gives %v (%v), want %v", name, got, err, expected[name])
+		}
+		if !bytes.Equal(again, file) {
+			t.Errorf("%s does not open whole: saving it gives other bytes", name)
+		}
+	}
+}
+
+func TestDamageIsRefusedOrHarmless(t *testing.T) {
+	step := 1
+	if testing.Short() {
+		step = 37
+	}
+	for name, file := range version1() {
+		for i := 0; i < len(file); i += step {
+			if _, _, err := answers(file[:i], version1Rows()); err == nil {
+				t.Fatalf("%s opens when cut to %d bytes", name, i)
+			}
+			for _, flip := range []byte{0xff, 1 << (i % 8)} {
+				damaged := bytes.Clone(file)
+				damaged[i] ^= flip
+				if _, again, _ := answers(damaged, strings.NewReader("")); again != nil && !bytes.Equal(again, file) {
+					t.Fatalf("%s changes when byte %d is flipped by %#x", name, i, flip)
+				}
+			}
+		}
+	}
+}
+
+// rewritten returns a file with one entry of its metadata changed, and a checksum to match.
+func rewritten(file []byte, key, value string) []byte {
+	f := must(safetensors.Decode(bytes.NewReader(file), 1))
+	f.Metadata[key] = value
+	return safetensors.Encode(f)
+}
+
+func TestReadRefuses(t *testing.T) {
+	files := version1()
+	for want, file := range map[string][]byte{
+		"newer":                  rewritten(files["sim.pith"], safetensors.VersionKey, "2"),
+		"not a model file":       []byte(shop()),
+		"holds a map":            files["map.pith"],
+		`unknown kind "relu"`:    rewritten(files["sim.pith"], "layers", `["relu"]`),
+		"does not fit its descr": rewritten(files["sim.pith"], "classes", `["one"]`),
+		"does not fit its colum": rewritten(files["sim.pith"], "inputs", `[{"kind":"number","field":9}]`),
+	} {
+		_, err := pith.Read(bytes.NewReader(file))
+		wantError(t, err, want)
+	}
+	if _, err := pith.LoadMap("testdata/v1/sim.pith"); !errors.Is(err, pith.ErrIsModel) {
+		t.Errorf("loading a classifier as a map gives %v", err)
+	}
+}
+
+// FuzzRead changes descriptions behind a valid checksum, which fuzzing the bytes
+// (see internal/safetensors) never gets past. Whatever opens must be safe to use.
+func FuzzRead(f *testing.F) {
+	files := version1()
+	for name, file := range files {
+		metadata := must(safetensors.Decode(bytes.NewReader(file), 1)).Metadata
+		for _, key := range slices.Sorted(maps.Keys(metadata)) {
+			f.Add(name, key, metadata[key])
+		}
+	}
+	f.Fuzz(func(t *testing.T, name, key, value string) {
+		if files[name] == nil {
+			return
+		}
+		file := rewritten(files[name], key, value)
+		_, again, _ := answers(file, version1Rows())
+		if again == nil {
+			return
+		}
+		if _, third, _ := answers(again, version1Rows()); !bytes.Equal(third, again) {
+			t.Error("a file that opens does not survive saving")
+		}
+		if m, err := pith.Read(bytes.NewReader(file)); err == nil {
+			m.Training()
+			_, _, _ = m.EvaluateCSV(background, version1Rows())
+			_, _ = m.Predict(make([]float32, len(m.Encoding().Schema().Fields)), nil)
+		}
+	})
+}
+
+func TestSaveAndLoad(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "shop.pith")
+	m := must(pith.FitMap(background, must(dataset.Read(strings.NewReader(shop()), dataset.Options{Unlabelled: true})), pith.MapOptions{}))
+	must(m, m.Save(path))
+	if !bytes.Equal(bytesOf(must(pith.LoadMap(path))), bytesOf(m)) {
+		t.Error("the loaded map differs")
+	}
+	wantError(t, m.Save(filepath.Join(path, "below")), "shop.pith")
+	nowhere := pith.Row{Numbers: []float64{math.NaN(), math.NaN()}, Categories: []string{""}}
+	if place := must(m.LocateRow(nowhere)); place.Unit != -1 {
+		t.Errorf("a row with no values lies at %+v", place)
+	}
+}

@@ -1,0 +1,196 @@
+package pith_test
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/pith/pith"
+)
+
+func TestSpam(t *testing.T) {
+	skipLong(t)
+	parts := deal(readTable("spam"), 0, 3220, 1381)
+	full := must(pith.Fit(background, parts[0], pith.Options{}))
+	compact := must(pith.Fit(background, parts[0], pith.Options{Compact: true}))
+	if got := errorOn(full, parts[1]); got > 0.065 {
+		t.Errorf("the test error is %v", got)
+	}
+	c := compact.Training().Compaction
+	if got := errorOn(compact, parts[1]); got > errorOn(full, parts[1])+0.02 ||
+		c.ParametersAfter != compact.Network().Parameters() || c.ParametersAfter > c.ParametersBefore/2 {
+		t.Errorf("the compact model has error %v after %+v", got, *c)
+	}
+}
+
+// noise returns rows whose labels say nothing, of which the share rare is "rare".
+func noise(rows, cols int, rare float64) (values []float32, labels []string) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range rows {
+		for range cols {
+			values = append(values, rng.Float32())
+		}
+		labels = append(labels, map[bool]string{false: "common", true: "rare"}[rng.Float64() < rare])
+	}
+	return values, labels
+}
+
+func TestEstimateIsOfUnseenRows(t *testing.T) {
+	skipLong(t)
+	for _, rows := range []int{200, 600} {
+		values, labels := noise(rows, 40, 0.5)
+		m := must(pith.FitRows(background, values, labels, pith.Options{Estimate: true}))
+		classes, memorized := make([]int, rows), 0.0
+		must(m, m.PredictBatch(values, classes, nil))
+		for i, class := range classes {
+			if m.Classes()[class] == labels[i] {
+				memorized += 1 / float64(rows)
+			}
+		}
+		e := m.Training().Estimate
+		if memorized < 0.8 || math.Abs(e.Error()-0.5) > 3*0.5/math.Sqrt(float64(e.Rows())) {
+			t.Errorf("on noise, of which it memorized %v, the estimate is %v", memorized, e.Error())
+		}
+		without := must(pith.FitRows(background, values, labels, pith.Options{}))
+		if !slices.Equal(without.Network()[0].Weights.Data, m.Network()[0].Weights.Data) {
+			t.Error("the estimate changes the model")
+		}
+	}
+}
+
+func TestBalancedWeighsClassesAlike(t *testing.T) {
+	values, labels := noise(200, 1, 0.1)
+	clear(values)
+	for balanced, want := range map[bool]float32{false: 0.1, true: 0.5} {
+		m, p := must(pith.FitRows(background, values, labels, pith.Options{Balanced: balanced, Hidden: []int{2}})), make([]float32, 2)
+		updated := must(m.Update(background, values, labels))
+		for _, m := range []*pith.Model{m, updated} {
+			if must(m.Predict([]float32{0}, p)); math.Abs(float64(p[1]-want)) > 0.05 {
+				t.Errorf("balanced %v: the rare class has probability %v", balanced, p[1])
+			}
+		}
+	}
+}
+
+func TestThreadsThatShareProductsGiveTheSameBytes(t *testing.T) {
+	skipLong(t)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(7))
+	values, labels := noise(32, 300, 0.5)
+	var files [][]byte
+	for _, threads := range []int{1, 2, 7} {
+		files = append(files, bytesOf(must(pith.FitRows(background, values, labels, pith.Options{Hidden: []int{500}, Threads: threads}))))
+	}
+	if len(slices.CompactFunc(files, bytes.Equal)) != 1 {
+		t.Error("the files differ")
+	}
+}
+
+func TestProgressRisesToOne(t *testing.T) {
+	for _, o := range []pith.Options{{Estimate: true}, {Compact: true}, {Paper: true}} {
+		var last pith.Progress
+		o.Hidden, o.Progress = []int{9}, func(p pith.Progress) {
+			if p.Done < last.Done-1e-9 || p.Epoch > 0 && p.Epoch != last.Epoch+1 {
+				t.Fatalf("%+v follows %+v", p, last)
+			}
+			last = pith.Progress{Done: p.Done, Epoch: max(p.Epoch, last.Epoch)}
+		}
+		if must(pith.Fit(background, parse(shop()), o)); math.Abs(last.Done-1) > 1e-9 || last.Epoch == 0 {
+			t.Errorf("progress ends with %+v", last)
+		}
+	}
+}
+
+func TestFitRefuses(t *testing.T) {
+	iris := readTable("iris")
+	for want, o := range map[string]pith.Options{
+		`"svm" is unknown`:     {Method: "svm"},
+		"sigma is [-1]":        {Sigma: []float64{-1}},
+		"sigma has 2 values":   {Sigma: []float64{1, 2}},
+		"gamma is NaN":         {Gamma: math.NaN()},
+		"hidden is [0]":        {Hidden: []int{0}},
+		"65 hidden layers":     {Hidden: slices.Repeat([]int{1}, 65)},
+		"weights is over":      {Hidden: []int{pith.MaxNeurons, pith.MaxNeurons}},
+		"the method sim only":  {Method: pith.STD, Sigma: []float64{1}},
+		"the method som only":  {R: 2, Paper: true},
+		"paper's recipe only":  {Method: pith.SOM, R: 2},
+		"may not be negative":  {Threads: -1},
+		"sim and entropy only": {Method: pith.SOM, Gamma: 1},
+	} {
+		_, err := pith.Fit(background, iris, o)
+		wantError(t, err, want)
+	}
+	_, err := pith.Fit(background, iris.Pick([]int{0, 1}), pith.Options{})
+	wantError(t, err, "one class")
+	_, err = pith.FitCSV(background, "testdata/absent.csv", pith.Options{})
+	wantError(t, err, "absent.csv")
+	_, err = pith.FitRows(background, make([]float32, 7), []string{"a", "b"}, pith.Options{})
+	wantError(t, err, "7 values")
+}
+
+func TestEveryWayToPredictAgrees(t *testing.T) {
+	iris := readTable("iris")
+	m, text := must(pith.Fit(background, iris, pith.Options{})), "Sepal.Length,Sepal.Width,Petal.Length,Petal.Width\n"
+	values, _ := floats(iris)
+	values = slices.Repeat(values, 4) // several blocks
+	rows := len(values) / 4
+	classes, batch, one := make([]int, rows), make([]float32, 3*rows), make([]float32, 3)
+	must(m, m.PredictBatch(values, classes, batch))
+	check := func(how string, i int, p pith.Prediction, probabilities []float32) {
+		if want := batch[3*i:][:3]; !slices.Equal(probabilities, want) || p != (pith.Prediction{Class: iris.Classes[classes[i]], Index: classes[i], Probability: slices.Max(want)}) {
+			t.Fatalf("%s, row %d: got %v and %v, want %v", how, i, p, probabilities, want)
+		}
+	}
+	for i := range rows {
+		row := values[4*i:][:4]
+		check("Predict", i, must(m.Predict(row, one)), one)
+		wide := []float64{float64(row[0]), float64(row[1]), float64(row[2]), float64(row[3])}
+		check("PredictRow", i, must(m.PredictRow(pith.Row{Numbers: wide}, one)), one)
+		text += fmt.Sprintf("%v,%v,%v,%v\n", wide[0], wide[1], wide[2], wide[3])
+	}
+	seen := 0
+	must(m.PredictCSV(background, strings.NewReader(text), func(p pith.Prediction, probabilities []float32) error {
+		check("PredictCSV", seen, p, probabilities)
+		seen++
+		return nil
+	}))
+	if seen != rows {
+		t.Errorf("PredictCSV gave %d of %d rows", seen, rows)
+	}
+	if allocs := testing.AllocsPerRun(20, func() { _ = m.PredictBatch(values, classes, batch) }); allocs != 0 && !raceDetector {
+		t.Errorf("PredictBatch allocates %v times", allocs)
+	}
+	wantError(t, m.PredictBatch(values, classes[1:], nil), "need room")
+	wantError(t, m.PredictBatch(values[1:], nil, nil), "do not make rows")
+}
+
+func TestTimestampsCategoriesAndGaps(t *testing.T) {
+	m := must(pith.Fit(background, parse(shop()), pith.Options{}))
+	for _, c := range []struct {
+		second      float64
+		place, want string
+	}{{20, "town", "busy"}, {20, "beach", "quiet"}, {80, "beach", "busy"}, {85, "unheard of", "busy"}} {
+		row := pith.Row{Numbers: []float64{1.7e9 + c.second, math.NaN()}, Categories: []string{c.place}}
+		if got := must(m.PredictRow(row, nil)); got.Class != c.want {
+			t.Errorf("%+v: got %+v", c, got)
+		}
+	}
+	_, err := m.Predict([]float32{1, 2, 3}, nil)
+	wantError(t, err, "pith.Row")
+	_, err = m.PredictRow(pith.Row{}, nil)
+	wantError(t, err, "must have 2 and 1")
+}
+
+func TestEvaluateCSV(t *testing.T) {
+	m := must(pith.Fit(background, parse(shop()), pith.Options{}))
+	const text = "TRADE,place,rain,time\nbusy,town,1,1700000020\nquiet,town,1,1700000020\nshut,beach,1,1700000020\n,town,1,1700000020\n"
+	e, notices, err := m.EvaluateCSV(background, strings.NewReader(text))
+	got := fmt.Sprint(e.Classes, e.Confusion, e.Rows(), e.Error(), e.Precision(0), e.Recall(0), e.Precision(2), len(notices), err)
+	if want := fmt.Sprint("[busy quiet shut] [[1 0 0] [1 0 0] [0 1 0]] 3 ", 2./3, " 0.5 1 NaN 2 <nil>"); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}

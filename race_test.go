@@ -1,0 +1,5 @@
+//go:build race
+
+package pith_test
+
+const raceDetector = true
