@@ -154,7 +154,7 @@ func TestBadInputGetsOneLineAndLosesNothing(t *testing.T) {
 		{"train table.csv more", "", 2, "too many"},
 		{"train table.csv -fast", "", 2, "-fast"},
 		{"fit", "", 2, "not a command"},
-		{"predict cut table.csv", "", 1, "cut: damaged"},
+		{"predict cut table.csv", "", 1, "cut: model file is truncated"},
 		{"predict table.csv model", "", 1, "not a model file"},
 		{"predict model -", "x,w\n1,2\n", 1, `"z"`},
 		{"predict - -", "", 2, "standard input"},
