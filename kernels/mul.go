@@ -10,6 +10,9 @@ func (e *Engine) Mul(dst, a, b *tensor.Matrix, finish Epilogue) {
 	p.begin(dst, a.Cols, &finish)
 	p.a, p.b = spanOf(a, p.m, p.k), spanOf(b, p.k, p.n)
 	p.narrow = e.narrowColumns(p.n, p.k, p.m)
+	if p.b.stride == 1 && p.n == 1 && p.k > sumCost { // a dense column is its own transpose
+		p.b, p.bT, p.narrow = span{}, p.b, 1
+	}
 	e.multiply(&p)
 }
 
@@ -46,34 +49,6 @@ func (e *Engine) Apply(dst, sums *tensor.Matrix, finish Epilogue) {
 	e.multiply(&p)
 }
 
-// Frozen is a right operand that no longer changes, prepared for many products.
-type Frozen struct {
-	rows, cols, narrow int  // see product
-	wide, tail         span // the wide columns, and the narrow ones transposed
-}
-
-// Freeze prepares b, which it may share, for the engines of set s.
-func (s Set) Freeze(b tensor.Matrix) *Frozen {
-	const manyRows = 1 << 10
-	f := &Frozen{rows: b.Rows, cols: b.Cols, narrow: s.narrowColumns(b.Cols, b.Rows, manyRows), wide: spanOf(&b, b.Rows, b.Cols)}
-	if f.narrow > 0 { // The processor would fetch the narrow columns along with the others.
-		wide, tail := b.ColRange(0, b.Cols-f.narrow).Clone(), tensor.New(f.narrow, b.Rows)
-		s.Transpose(tail, b.ColRange(wide.Cols, b.Cols))
-		f.wide, f.tail = span{wide.Data, wide.Stride}, span{tail.Data, tail.Stride}
-	}
-	return f
-}
-
-// MulFrozen is like [Engine.Mul], but faster for a few rows, and a row's result
-// does not depend on how many others there are.
-func (e *Engine) MulFrozen(dst, a *tensor.Matrix, b *Frozen, finish Epilogue) {
-	var p product
-	p.begin(dst, b.rows, &finish)
-	p.dst, p.a, p.b = spanOf(dst, p.m, b.cols), spanOf(a, p.m, p.k), b.wide
-	p.narrow, p.frozenTail = b.narrow, b.tail
-	e.multiply(&p)
-}
-
 // Distances sets dst to the squared distances from the rows of a to the columns of b:
 //
 //	dst[i,j] = start[j] + Σ_k (a[i,k] - b[k,j])²
@@ -97,6 +72,7 @@ type product struct {
 	first, second span // the epilogue's state
 	epilogue      int
 	rate, decay   float32
+	inBands       bool // b is laid out as by Freeze
 	aTransposed   bool
 	distances     bool // sum squared differences instead of products
 
@@ -192,6 +168,10 @@ func (e *Engine) compute(p *product, r region) {
 	height := r.rows
 	if height*min(p.k, 1<<10) > g.cache/2 && height > 1<<10 {
 		_, height = part(r.rows, r.rows/max(g.cache/4/p.k, 1<<10), 0, g.tileHeight)
+	}
+	// If it is the result that is large, and b small, a few whole rows at a time keep its memory in order.
+	if wide > 256 && p.k*wide < g.cache/4 && r.rows*wide > g.cache && p.bT.data == nil && p.b.stride%cacheWay != 0 {
+		height = packRows
 	}
 	for row, end := r.row, r.row+r.rows; row < end; row += height {
 		rows := min(height, end-row)

@@ -116,7 +116,7 @@ func TestProductsAroundTileEdges(t *testing.T) {
 func TestProductsThatNeedBlocks(t *testing.T) {
 	eachSet(t, func(l *lab) {
 		for _, f := range forms {
-			for _, s := range [][3]int{{1, 530, 700}, {25, 34, 2100}, {2100, 18, 130}, {200, 2, 70}, {3, 70, 1500}} {
+			for _, s := range [][3]int{{1, 530, 700}, {25, 34, 2100}, {2100, 18, 130}, {200, 2, 70}, {3, 70, 1500}, {1, 1, 300}, {1, 9000, 40}, {900, 300, 3}} {
 				l.checkProduct(f, s[0], s[1], s[2])
 			}
 		}

@@ -13,10 +13,10 @@ func (s Set) narrowColumns(n, k, rows int) int {
 	const callCost = 200
 	g := &geometries[s]
 	narrow := n & (g.lanes - 1)
-	if narrow == 0 || narrow > g.lanes/2 {
+	if narrow == 0 {
 		return 0
 	}
-	saved := k - narrow*(k>>g.laneBits+1) - (narrow+3)/4*sumCost - sumCost/2 // per row
+	saved := k - k/16 - narrow*(k>>g.laneBits+1) - (narrow+3)/4*sumCost - sumCost/2 // per row
 	if int64(saved)*int64(rows) < int64(narrow*k+callCost) {
 		return 0
 	}

@@ -8,6 +8,7 @@ type tileArgs struct {
 	vectors, tail  int // the panel's width, and the lanes of its last vector
 	whole, careful int // rows of b that may, and may not, be read past the tail
 	aStep          int
+	bShift         int // between the parts of b under successive rows of the widest tile
 	epilogue       int
 	prefetch       int // for nearest
 	rate, decay    float32
@@ -23,31 +24,21 @@ var zeros [rowTileWidth * 16]float32
 // stopped, so the cuts do not change the result.
 func (e *Engine) computeWide(p *product, r region) {
 	g := &geometries[e.Set]
-	widest := g.tileWidth
-	if r.rows == 1 {
-		widest = rowTileWidth
+	block := p.k
+	if block > 64 {
+		block = p.blockDepth(g, r)
 	}
-	vectors, _ := e.split(r.cols)
-	vectors++
-	panels := 1
-	if vectors > widest {
-		panels = ceilDiv(vectors, widest)
-	}
-	block := e.blockDepth(p, r)
-	partial := p.dst.from(r.row, r.col)
-	if block < p.k && p.epilogue > sigmoidEpilogue { // these may read the destination
-		partial = e.partial.span(r.rows, tensor.Stride(r.cols))
-	}
-
 	var t tileArgs
+	var partial span
+	if block < p.k {
+		if partial = p.dst.from(r.row, r.col); p.epilogue > sigmoidEpilogue { // these may read the destination
+			partial = e.partial.span(r.rows, tensor.Stride(r.cols))
+		}
+	}
 	for k := 0; ; k += block {
 		depth := min(block, p.k-k)
-		for left, j := panels, 0; left > 0; left-- {
-			cols := r.cols - j
-			if left > 1 {
-				cols = ceilDiv(vectors-j>>g.laneBits, left) << g.laneBits
-			}
-			panel := region{r.row, r.rows, r.col + j, cols}
+		for j := 0; j < r.cols; {
+			panel := region{r.row, r.rows, r.col + j, p.panelWidth(g, r.rows, r.col+j, r.cols-j)}
 			e.aim(&t, p, panel)
 			if k > 0 {
 				t.start = partial.from(0, j)
@@ -57,8 +48,12 @@ func (e *Engine) computeWide(p *product, r region) {
 			}
 			t.a, t.aStep = p.a.from(r.row, k*p.aStep), p.aStep
 			t.setB(e.panelOf(p, panel, k, depth), depth, g.lanes)
+			if t.bShift = 0; t.vectors == rowTileWidth && p.streams(g, r) {
+				t.repeat(max(1, min((r.cols-j)/panel.cols, callBudget/rowTileWidth/(depth+epilogueCost))), panel.cols)
+				j += (t.rows - 1) * panel.cols
+			}
 			e.runTiles(&t, p.distances)
-			j += cols
+			j += panel.cols
 		}
 		if k+depth == p.k {
 			return
@@ -66,18 +61,44 @@ func (e *Engine) computeWide(p *product, r region) {
 	}
 }
 
-// blockDepth returns how many terms of each sum to add in one pass.
-func (e *Engine) blockDepth(p *product, r region) int {
-	if p.k <= 64 {
-		return p.k
+// streams reports whether a single row meets a b that is too large for the cache.
+// b is then best read in order, a few whole rows at a time.
+func (p *product) streams(g *geometry, r region) bool {
+	return r.rows == 1 && p.k*p.b.stride > g.cache && !p.inBands
+}
+
+// repeat turns the arguments for a panel of one row into those for that many panels, side by side.
+func (t *tileArgs) repeat(panels, cols int) {
+	t.rows, t.bShift, t.a.stride = panels, cols, 0
+	t.dst.stride, t.first.stride, t.second.stride = cols, cols, cols
+	if t.start.stride = 0; &t.start.data[0] != &zeros[0] {
+		t.start.stride = cols
 	}
-	g := &geometries[e.Set]
+}
+
+// panelWidth returns how many of the columns that are left, from col on, the next panel takes.
+func (p *product) panelWidth(g *geometry, rows, col, left int) int {
+	widest := g.tileWidth << g.laneBits
+	if rows == 1 {
+		widest = rowTileWidth << g.laneBits
+	}
+	if p.inBands {
+		left = min(left, bandWidth-col%bandWidth)
+	}
+	if left > widest && left < 2*widest && rows > 1 { // two of middling width beat a wide and a thin one
+		return ((left-1)>>g.laneBits + 2) / 2 << g.laneBits
+	}
+	return min(left, widest)
+}
+
+// blockDepth returns how many terms of each sum to add in one pass.
+func (p *product) blockDepth(g *geometry, r region) int {
 	deepest := min(g.cache/4>>g.laneBits/g.tileWidth, 1024)
 	switch {
-	case r.rows < packRows && p.k*p.b.stride > g.cache:
-		deepest = 32 // b comes from far away and is used once: read it nearly in order
-	case p.aTransposed:
-		deepest = 256 // each term of a tile touches another cache line of a
+	case p.streams(g, r) && r.cols >= 4*rowTileWidth<<g.laneBits:
+		deepest = 16
+	case p.aTransposed || r.rows < packRows && !p.inBands:
+		deepest = 256 // each term touches another page of a, or of b
 	}
 	if p.k <= deepest {
 		return p.k
@@ -85,14 +106,19 @@ func (e *Engine) blockDepth(p *product, r region) int {
 	return ceilDiv(p.k, ceilDiv(p.k, deepest))
 }
 
+// Rows that are a multiple of cacheWay values apart compete for the same few cache sets.
+const cacheWay = 512
+
 // packRows is the least number of rows that pays for copying a panel of b.
 const packRows = 24
 
 // panelOf returns depth rows of b, from row k, under a panel. It packs them
 // if they are transposed, or too scattered to stay in the cache.
 func (e *Engine) panelOf(p *product, panel region, k, depth int) span {
+	if p.inBands {
+		return p.b.from(panel.col/bandWidth*p.k+k, panel.col%bandWidth)
+	}
 	g := &geometries[e.Set]
-	const cacheWay = 512 // rows that far apart compete for the same few cache sets
 	scattered := p.bT.data == nil && panel.rows >= packRows && (depth*p.b.stride > g.cache || depth > 8 && p.b.stride%cacheWay == 0)
 	if p.bT.data == nil && !scattered {
 		return p.b.from(k, panel.col)
@@ -129,9 +155,12 @@ func (t *tileArgs) setB(b span, depth, lanes int) {
 	t.b, t.whole, t.careful = b, whole, depth-whole
 }
 
+// epilogueCost is about the most vector operations that an epilogue spends on a sum.
+const epilogueCost = 16
+
 // runTiles calls a tile kernel on all rows of t, within the budget of each call.
 func (s Set) runTiles(t *tileArgs, distances bool) {
-	const epilogueCost, everyHeight = 16, 24
+	const everyHeight = 24
 	left := t.rows
 	if cost := (t.whole + t.careful + epilogueCost) * t.vectors; int64(left)*int64(cost) > callBudget {
 		t.rows = min(left, roundUp(callBudget/cost, everyHeight))

@@ -4526,7 +4526,7 @@ l68:
 
 l80:
 	MOVQ tileArgs_rows(DI), DX
-	LEAQ 2(CX), SI
+	LEAQ 3(CX), SI
 	CMPQ DX, SI
 	JLT l81
 	MOVQ tileArgs_start+span_stride(DI), DX
@@ -4541,11 +4541,16 @@ l80:
 	VMASKMOVPS 32(SI), Y1, Y1
 	VMOVUPS Y0, Y2
 	VMOVUPS Y1, Y3
+	VMOVUPS Y0, Y4
+	VMOVUPS Y1, Y5
 	CMPQ DX, $0
 	JEQ l82
 	VMOVUPS 0(SI)(DX*1), Y2
-	VMOVUPS 0(BX), Y4
-	VMASKMOVPS 32(SI)(DX*1), Y4, Y3
+	VMOVUPS 0(BX), Y6
+	VMASKMOVPS 32(SI)(DX*1), Y6, Y3
+	VMOVUPS 0(SI)(DX*2), Y4
+	VMOVUPS 0(BX), Y6
+	VMASKMOVPS 32(SI)(DX*2), Y6, Y5
 
 l82:
 	MOVQ tileArgs_a+span_stride(DI), DX
@@ -4566,14 +4571,17 @@ l82:
 	PCALIGN $16
 
 l84:
-	VBROADCASTSS 0(SI), Y4
-	VMOVUPS 0(R9), Y5
-	VFMADD231PS Y4, Y5, Y0
-	VMOVUPS 32(R9), Y6
-	VFMADD231PS Y4, Y6, Y1
-	VBROADCASTSS 0(SI)(DX*1), Y4
-	VFMADD231PS Y4, Y5, Y2
-	VFMADD231PS Y4, Y6, Y3
+	VBROADCASTSS 0(SI), Y6
+	VMOVUPS 0(R9), Y7
+	VFMADD231PS Y6, Y7, Y0
+	VMOVUPS 32(R9), Y8
+	VFMADD231PS Y6, Y8, Y1
+	VBROADCASTSS 0(SI)(DX*1), Y6
+	VFMADD231PS Y6, Y7, Y2
+	VFMADD231PS Y6, Y8, Y3
+	VBROADCASTSS 0(SI)(DX*2), Y6
+	VFMADD231PS Y6, Y7, Y4
+	VFMADD231PS Y6, Y8, Y5
 	LEAQ 0(SI)(R8*1), SI
 	LEAQ 0(R9)(R10*1), R9
 	DECQ R11
@@ -4586,6 +4594,700 @@ l83:
 	PCALIGN $16
 
 l86:
+	VBROADCASTSS 0(SI), Y6
+	VMOVUPS 0(R9), Y7
+	VFMADD231PS Y6, Y7, Y0
+	VMOVUPS 0(BX), Y8
+	VMASKMOVPS 32(R9), Y8, Y8
+	VFMADD231PS Y6, Y8, Y1
+	VBROADCASTSS 0(SI)(DX*1), Y6
+	VFMADD231PS Y6, Y7, Y2
+	VFMADD231PS Y6, Y8, Y3
+	VBROADCASTSS 0(SI)(DX*2), Y6
+	VFMADD231PS Y6, Y7, Y4
+	VFMADD231PS Y6, Y8, Y5
+	LEAQ 0(SI)(R8*1), SI
+	LEAQ 0(R9)(R10*1), R9
+	DECQ R11
+	JNE l86
+
+l85:
+	MOVQ tileArgs_epilogue(DI), DX
+	CMPQ DX, $0
+	JNE l88
+	MOVQ tileArgs_dst+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	MOVQ tileArgs_dst+span_data(DI), SI
+	MOVQ tileArgs_dst+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ CX, R8
+	LEAQ 0(SI)(R8*1), SI
+	VMOVUPS Y0, 0(SI)
+	VMOVUPS 0(BX), Y0
+	VMOVUPS Y2, 0(SI)(DX*1)
+	VMOVUPS 0(BX), Y2
+	VMOVUPS Y4, 0(SI)(DX*2)
+	VMOVUPS 0(BX), Y4
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y1, Y0, 32(SI)
+	JMP 2(PC)
+	VMOVUPS Y1, 32(SI)
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y3, Y2, 32(SI)(DX*1)
+	JMP 2(PC)
+	VMOVUPS Y3, 32(SI)(DX*1)
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y5, Y4, 32(SI)(DX*2)
+	JMP 2(PC)
+	VMOVUPS Y5, 32(SI)(DX*2)
+	JMP l87
+
+l88:
+	MOVQ tileArgs_epilogue(DI), DX
+	CMPQ DX, $1
+	JNE l89
+	MOVQ tileArgs_dst+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	MOVQ tileArgs_dst+span_data(DI), SI
+	MOVQ tileArgs_dst+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ CX, R8
+	LEAQ 0(SI)(R8*1), SI
+	VMOVUPS constants<>+64(SB), Y6
+	VMAXPS Y6, Y0, Y0
+	VMAXPS Y6, Y1, Y1
+	VMAXPS Y6, Y2, Y6
+	VMOVUPS constants<>+96(SB), Y2
+	VMINPS Y2, Y0, Y0
+	VMINPS Y2, Y1, Y1
+	VMINPS Y2, Y6, Y2
+	VMOVUPS constants<>+128(SB), Y6
+	VMOVUPS constants<>+160(SB), Y7
+	VMOVUPS Y6, Y8
+	VFMADD231PS Y7, Y0, Y8
+	VMOVUPS Y6, Y9
+	VFMADD231PS Y7, Y1, Y9
+	VFMADD213PS Y6, Y2, Y7
+	VMOVUPS constants<>+192(SB), Y10
+	VSUBPS Y6, Y8, Y11
+	VSUBPS Y6, Y9, Y12
+	VSUBPS Y6, Y7, Y6
+	VFMADD231PS Y10, Y0, Y11
+	VFMADD231PS Y10, Y1, Y12
+	VFMADD231PS Y10, Y2, Y6
+	VPSLLD $23, Y8, Y8
+	VPSLLD $23, Y9, Y9
+	VPSLLD $23, Y7, Y7
+	VMOVUPS constants<>+224(SB), Y0
+	VMOVUPS constants<>+256(SB), Y1
+	VSUBPS Y1, Y11, Y2
+	VSUBPS Y1, Y12, Y10
+	VSUBPS Y1, Y6, Y13
+	VFMADD213PS Y0, Y11, Y2
+	VFMADD213PS Y0, Y12, Y10
+	VFMADD213PS Y0, Y6, Y13
+	VADDPS Y1, Y11, Y14
+	VADDPS Y1, Y12, Y15
+	VADDPS Y1, Y6, Y1
+	VFMADD213PS Y0, Y11, Y14
+	VFMADD213PS Y0, Y12, Y15
+	VFMADD231PS Y6, Y1, Y0
+	VFMADD213PS Y14, Y8, Y2
+	VFMADD213PS Y15, Y9, Y10
+	VFMADD213PS Y0, Y7, Y13
+	VDIVPS Y2, Y14, Y2
+	VDIVPS Y10, Y15, Y10
+	VDIVPS Y13, Y0, Y13
+	VMOVUPS Y2, 0(SI)
+	VMOVUPS 0(BX), Y0
+	VMOVUPS Y13, 0(SI)(DX*1)
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y10, Y0, 32(SI)
+	JMP 2(PC)
+	VMOVUPS Y10, 32(SI)
+	VMOVUPS constants<>+64(SB), Y0
+	VMAXPS Y0, Y3, Y3
+	VMAXPS Y0, Y4, Y4
+	VMAXPS Y0, Y5, Y0
+	VMOVUPS constants<>+96(SB), Y1
+	VMINPS Y1, Y3, Y3
+	VMINPS Y1, Y4, Y4
+	VMINPS Y1, Y0, Y1
+	VMOVUPS constants<>+128(SB), Y0
+	VMOVUPS constants<>+160(SB), Y2
+	VMOVUPS Y0, Y5
+	VFMADD231PS Y2, Y3, Y5
+	VMOVUPS Y0, Y6
+	VFMADD231PS Y2, Y4, Y6
+	VFMADD213PS Y0, Y1, Y2
+	VMOVUPS constants<>+192(SB), Y7
+	VSUBPS Y0, Y5, Y8
+	VSUBPS Y0, Y6, Y9
+	VSUBPS Y0, Y2, Y0
+	VFMADD231PS Y7, Y3, Y8
+	VFMADD231PS Y7, Y4, Y9
+	VFMADD231PS Y7, Y1, Y0
+	VPSLLD $23, Y5, Y5
+	VPSLLD $23, Y6, Y6
+	VPSLLD $23, Y2, Y2
+	VMOVUPS constants<>+224(SB), Y1
+	VMOVUPS constants<>+256(SB), Y3
+	VSUBPS Y3, Y8, Y4
+	VSUBPS Y3, Y9, Y7
+	VSUBPS Y3, Y0, Y10
+	VFMADD213PS Y1, Y8, Y4
+	VFMADD213PS Y1, Y9, Y7
+	VFMADD213PS Y1, Y0, Y10
+	VADDPS Y3, Y8, Y11
+	VADDPS Y3, Y9, Y12
+	VADDPS Y3, Y0, Y3
+	VFMADD213PS Y1, Y8, Y11
+	VFMADD213PS Y1, Y9, Y12
+	VFMADD231PS Y0, Y3, Y1
+	VFMADD213PS Y11, Y5, Y4
+	VFMADD213PS Y12, Y6, Y7
+	VFMADD213PS Y1, Y2, Y10
+	VDIVPS Y4, Y11, Y4
+	VDIVPS Y7, Y12, Y7
+	VDIVPS Y10, Y1, Y10
+	VMOVUPS 0(BX), Y0
+	VMOVUPS Y7, 0(SI)(DX*2)
+	VMOVUPS 0(BX), Y1
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y4, Y0, 32(SI)(DX*1)
+	JMP 2(PC)
+	VMOVUPS Y4, 32(SI)(DX*1)
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y10, Y1, 32(SI)(DX*2)
+	JMP 2(PC)
+	VMOVUPS Y10, 32(SI)(DX*2)
+	JMP l87
+
+l89:
+	MOVQ tileArgs_epilogue(DI), DX
+	CMPQ DX, $2
+	JNE l90
+	MOVQ tileArgs_dst+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	MOVQ tileArgs_dst+span_data(DI), SI
+	MOVQ tileArgs_dst+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ CX, R8
+	LEAQ 0(SI)(R8*1), SI
+	MOVQ tileArgs_first+span_data(DI), R8
+	MOVQ tileArgs_first+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	IMULQ CX, R9
+	LEAQ 0(R8)(R9*1), R8
+	VMOVUPS 0(R8), Y6
+	VMOVUPS 0(BX), Y7
+	VMOVUPS 0(R8)(DX*1), Y8
+	VMOVUPS 0(BX), Y9
+	VMOVUPS 0(R8)(DX*2), Y10
+	VMOVUPS 0(BX), Y11
+	VMULPS Y6, Y0, Y0
+	VMASKMOVPS 32(R8), Y7, Y7
+	VMULPS Y8, Y2, Y2
+	VMASKMOVPS 32(R8)(DX*1), Y9, Y9
+	VMULPS Y10, Y4, Y4
+	VMASKMOVPS 32(R8)(DX*2), Y11, Y11
+	VMOVUPS constants<>+288(SB), Y12
+	VSUBPS Y6, Y12, Y6
+	VMULPS Y7, Y1, Y1
+	VSUBPS Y8, Y12, Y8
+	VMULPS Y9, Y3, Y3
+	VSUBPS Y10, Y12, Y10
+	VMULPS Y11, Y5, Y5
+	VMOVUPS constants<>+320(SB), Y12
+	VFMADD213PS Y12, Y6, Y0
+	VMOVUPS constants<>+288(SB), Y6
+	VSUBPS Y7, Y6, Y7
+	VFMADD213PS Y12, Y8, Y2
+	VSUBPS Y9, Y6, Y9
+	VFMADD231PS Y10, Y4, Y12
+	VSUBPS Y11, Y6, Y11
+	VMOVUPS constants<>+320(SB), Y4
+	VSUBPS Y4, Y0, Y0
+	VFMADD213PS Y4, Y7, Y1
+	VSUBPS Y4, Y2, Y2
+	VFMADD213PS Y4, Y9, Y3
+	VSUBPS Y4, Y12, Y12
+	VFMADD231PS Y11, Y5, Y4
+	VMOVUPS Y0, 0(SI)
+	VMOVUPS constants<>+320(SB), Y0
+	VSUBPS Y0, Y1, Y1
+	VMOVUPS Y2, 0(SI)(DX*1)
+	VSUBPS Y0, Y3, Y3
+	VMOVUPS Y12, 0(SI)(DX*2)
+	VSUBPS Y0, Y4, Y0
+	VMOVUPS 0(BX), Y2
+	VMOVUPS 0(BX), Y4
+	VMOVUPS 0(BX), Y5
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y1, Y2, 32(SI)
+	JMP 2(PC)
+	VMOVUPS Y1, 32(SI)
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y3, Y4, 32(SI)(DX*1)
+	JMP 2(PC)
+	VMOVUPS Y3, 32(SI)(DX*1)
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y0, Y5, 32(SI)(DX*2)
+	JMP 2(PC)
+	VMOVUPS Y0, 32(SI)(DX*2)
+	JMP l87
+
+l90:
+	MOVQ tileArgs_epilogue(DI), DX
+	CMPQ DX, $3
+	JNE l91
+	MOVQ tileArgs_dst+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	MOVQ tileArgs_dst+span_data(DI), SI
+	MOVQ tileArgs_dst+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ CX, R8
+	LEAQ 0(SI)(R8*1), SI
+	MOVQ tileArgs_first+span_data(DI), R8
+	MOVQ tileArgs_first+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	IMULQ CX, R9
+	LEAQ 0(R8)(R9*1), R8
+	MOVQ tileArgs_second+span_data(DI), R9
+	MOVQ tileArgs_second+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	IMULQ CX, R10
+	LEAQ 0(R9)(R10*1), R9
+	VMOVUPS 0(SI), Y6
+	VMOVUPS 0(BX), Y7
+	VBROADCASTSS tileArgs_decay(DI), Y8
+	VFMADD231PS Y8, Y6, Y0
+	VMASKMOVPS 32(SI), Y7, Y7
+	VMOVUPS constants<>+320(SB), Y8
+	VADDPS Y8, Y0, Y8
+	VBROADCASTSS tileArgs_decay(DI), Y0
+	VFMADD231PS Y0, Y7, Y1
+	VMOVUPS constants<>+320(SB), Y0
+	VSUBPS Y0, Y8, Y8
+	VADDPS Y0, Y1, Y0
+	VMOVUPS 0(R8), Y1
+	VMOVUPS constants<>+320(SB), Y9
+	VSUBPS Y9, Y0, Y9
+	VMOVUPS constants<>+352(SB), Y0
+	VFMADD213PS Y8, Y0, Y1
+	VMOVUPS 0(BX), Y0
+	VMOVUPS constants<>+320(SB), Y10
+	VADDPS Y10, Y1, Y10
+	VMASKMOVPS 32(R8), Y0, Y0
+	VMOVUPS constants<>+320(SB), Y1
+	VSUBPS Y1, Y10, Y1
+	VMOVUPS constants<>+352(SB), Y10
+	VFMADD213PS Y9, Y10, Y0
+	VMOVUPS Y1, 0(R8)
+	VMOVUPS constants<>+320(SB), Y10
+	VADDPS Y10, Y0, Y10
+	VBROADCASTSS tileArgs_rate(DI), Y0
+	VMULPS Y0, Y1, Y0
+	VMOVUPS constants<>+320(SB), Y1
+	VSUBPS Y1, Y10, Y1
+	VMOVUPS 0(R9), Y10
+	VMOVUPS 0(BX), Y11
+	VMOVUPS constants<>+384(SB), Y12
+	VMOVUPS constants<>+416(SB), Y13
+	VFMADD231PS Y8, Y8, Y13
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y1, Y11, 32(R8)
+	JMP 2(PC)
+	VMOVUPS Y1, 32(R8)
+	VFMADD231PS Y12, Y10, Y13
+	VBROADCASTSS tileArgs_rate(DI), Y8
+	VMULPS Y8, Y1, Y8
+	VMOVUPS Y13, 0(R9)
+	VMOVUPS 0(BX), Y1
+	VRSQRTPS Y13, Y10
+	VMASKMOVPS 32(R9), Y1, Y1
+	VMULPS Y10, Y13, Y13
+	VMOVUPS constants<>+384(SB), Y11
+	VMOVUPS constants<>+416(SB), Y12
+	VFMADD231PS Y9, Y9, Y12
+	VMOVUPS constants<>+448(SB), Y9
+	VFMADD231PS Y10, Y13, Y9
+	VFMADD231PS Y11, Y1, Y12
+	VMULPS Y10, Y0, Y10
+	VMOVUPS 0(BX), Y0
+	VFMADD231PS Y9, Y10, Y6
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y12, Y0, 32(R9)
+	JMP 2(PC)
+	VMOVUPS Y12, 32(R9)
+	VMOVUPS Y6, 0(SI)
+	VRSQRTPS Y12, Y0
+	VMULPS Y0, Y12, Y12
+	VMOVUPS constants<>+448(SB), Y1
+	VFMADD231PS Y0, Y12, Y1
+	VMULPS Y0, Y8, Y0
+	VFMADD231PS Y1, Y0, Y7
+	VMOVUPS 0(BX), Y0
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y7, Y0, 32(SI)
+	JMP 2(PC)
+	VMOVUPS Y7, 32(SI)
+	VMOVUPS 0(SI)(DX*1), Y0
+	VMOVUPS 0(BX), Y1
+	VMOVUPS 0(SI)(DX*2), Y6
+	VBROADCASTSS tileArgs_decay(DI), Y7
+	VFMADD231PS Y7, Y0, Y2
+	VMASKMOVPS 32(SI)(DX*1), Y1, Y1
+	VFMADD231PS Y7, Y6, Y4
+	VMOVUPS constants<>+320(SB), Y7
+	VADDPS Y7, Y2, Y2
+	VBROADCASTSS tileArgs_decay(DI), Y8
+	VFMADD231PS Y8, Y1, Y3
+	VADDPS Y7, Y4, Y7
+	VMOVUPS constants<>+320(SB), Y4
+	VSUBPS Y4, Y2, Y2
+	VADDPS Y4, Y3, Y3
+	VSUBPS Y4, Y7, Y4
+	VMOVUPS 0(R8)(DX*1), Y7
+	VMOVUPS constants<>+320(SB), Y8
+	VSUBPS Y8, Y3, Y8
+	VMOVUPS 0(R8)(DX*2), Y3
+	VMOVUPS constants<>+352(SB), Y9
+	VFMADD213PS Y2, Y9, Y7
+	VMOVUPS 0(BX), Y10
+	VFMADD213PS Y4, Y9, Y3
+	VMOVUPS constants<>+320(SB), Y9
+	VADDPS Y9, Y7, Y7
+	VMASKMOVPS 32(R8)(DX*1), Y10, Y10
+	VADDPS Y9, Y3, Y9
+	VMOVUPS constants<>+320(SB), Y3
+	VSUBPS Y3, Y7, Y7
+	VMOVUPS constants<>+352(SB), Y11
+	VFMADD213PS Y8, Y11, Y10
+	VSUBPS Y3, Y9, Y3
+	VMOVUPS Y7, 0(R8)(DX*1)
+	VMOVUPS constants<>+320(SB), Y9
+	VADDPS Y9, Y10, Y9
+	VMOVUPS Y3, 0(R8)(DX*2)
+	VBROADCASTSS tileArgs_rate(DI), Y10
+	VMULPS Y10, Y7, Y7
+	VMOVUPS constants<>+320(SB), Y11
+	VSUBPS Y11, Y9, Y11
+	VMULPS Y10, Y3, Y10
+	VMOVUPS 0(R9)(DX*1), Y3
+	VMOVUPS 0(BX), Y9
+	VMOVUPS 0(R9)(DX*2), Y12
+	VMOVUPS constants<>+384(SB), Y13
+	VMOVUPS constants<>+416(SB), Y14
+	VFMADD213PS Y14, Y2, Y2
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y11, Y9, 32(R8)(DX*1)
+	JMP 2(PC)
+	VMOVUPS Y11, 32(R8)(DX*1)
+	VFMADD231PS Y4, Y4, Y14
+	VFMADD231PS Y13, Y3, Y2
+	VBROADCASTSS tileArgs_rate(DI), Y3
+	VMULPS Y3, Y11, Y3
+	VFMADD231PS Y13, Y12, Y14
+	VMOVUPS Y2, 0(R9)(DX*1)
+	VMOVUPS 0(BX), Y4
+	VMOVUPS Y14, 0(R9)(DX*2)
+	VRSQRTPS Y2, Y9
+	VMASKMOVPS 32(R9)(DX*1), Y4, Y4
+	VRSQRTPS Y14, Y11
+	VMULPS Y9, Y2, Y2
+	VMOVUPS constants<>+384(SB), Y12
+	VMOVUPS constants<>+416(SB), Y13
+	VFMADD231PS Y8, Y8, Y13
+	VMULPS Y11, Y14, Y14
+	VMOVUPS constants<>+448(SB), Y8
+	VFMADD213PS Y8, Y9, Y2
+	VFMADD231PS Y12, Y4, Y13
+	VFMADD231PS Y11, Y14, Y8
+	VMULPS Y9, Y7, Y9
+	VMOVUPS 0(BX), Y4
+	VMULPS Y11, Y10, Y11
+	VFMADD231PS Y2, Y9, Y0
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y13, Y4, 32(R9)(DX*1)
+	JMP 2(PC)
+	VMOVUPS Y13, 32(R9)(DX*1)
+	VFMADD231PS Y8, Y11, Y6
+	VMOVUPS Y0, 0(SI)(DX*1)
+	VRSQRTPS Y13, Y0
+	VMOVUPS Y6, 0(SI)(DX*2)
+	VMULPS Y0, Y13, Y13
+	VMOVUPS constants<>+448(SB), Y2
+	VFMADD231PS Y0, Y13, Y2
+	VMULPS Y0, Y3, Y0
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS 0(BX), Y0
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y1, Y0, 32(SI)(DX*1)
+	JMP 2(PC)
+	VMOVUPS Y1, 32(SI)(DX*1)
+	VMOVUPS 0(BX), Y0
+	VMASKMOVPS 32(SI)(DX*2), Y0, Y0
+	VBROADCASTSS tileArgs_decay(DI), Y1
+	VFMADD231PS Y1, Y0, Y5
+	VADDPS constants<>+320(SB), Y5, Y5
+	VSUBPS constants<>+320(SB), Y5, Y5
+	VMOVUPS 0(BX), Y1
+	VMASKMOVPS 32(R8)(DX*2), Y1, Y1
+	VFMADD132PS constants<>+352(SB), Y5, Y1
+	VADDPS constants<>+320(SB), Y1, Y1
+	VSUBPS constants<>+320(SB), Y1, Y1
+	VMOVUPS 0(BX), Y2
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y1, Y2, 32(R8)(DX*2)
+	JMP 2(PC)
+	VMOVUPS Y1, 32(R8)(DX*2)
+	VBROADCASTSS tileArgs_rate(DI), Y2
+	VMULPS Y2, Y1, Y2
+	VMOVUPS 0(BX), Y1
+	VMASKMOVPS 32(R9)(DX*2), Y1, Y1
+	VFMADD213PS constants<>+416(SB), Y5, Y5
+	VFMADD231PS constants<>+384(SB), Y1, Y5
+	VMOVUPS 0(BX), Y1
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y5, Y1, 32(R9)(DX*2)
+	JMP 2(PC)
+	VMOVUPS Y5, 32(R9)(DX*2)
+	VRSQRTPS Y5, Y1
+	VMULPS Y1, Y5, Y5
+	VFMADD213PS constants<>+448(SB), Y1, Y5
+	VMULPS Y1, Y2, Y1
+	VFMADD231PS Y5, Y1, Y0
+	VMOVUPS 0(BX), Y1
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y0, Y1, 32(SI)(DX*2)
+	JMP 2(PC)
+	VMOVUPS Y0, 32(SI)(DX*2)
+	JMP l87
+
+l91:
+	MOVQ tileArgs_epilogue(DI), DX
+	CMPQ DX, $4
+	JNE l92
+	MOVQ tileArgs_dst+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	MOVQ tileArgs_dst+span_data(DI), SI
+	MOVQ tileArgs_dst+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ CX, R8
+	LEAQ 0(SI)(R8*1), SI
+	MOVQ tileArgs_first+span_data(DI), R8
+	MOVQ tileArgs_first+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	IMULQ CX, R9
+	LEAQ 0(R8)(R9*1), R8
+	VMOVUPS 0(SI), Y6
+	VMOVUPS 0(BX), Y7
+	VMOVUPS 0(SI)(DX*1), Y8
+	VMOVUPS 0(BX), Y9
+	VMOVUPS 0(SI)(DX*2), Y10
+	VBROADCASTSS tileArgs_decay(DI), Y11
+	VFMADD231PS Y11, Y6, Y0
+	VMASKMOVPS 32(SI), Y7, Y7
+	VFMADD231PS Y11, Y8, Y2
+	VMASKMOVPS 32(SI)(DX*1), Y9, Y9
+	VFMADD231PS Y11, Y10, Y4
+	VMOVUPS constants<>+320(SB), Y11
+	VADDPS Y11, Y0, Y0
+	VBROADCASTSS tileArgs_decay(DI), Y12
+	VFMADD231PS Y12, Y7, Y1
+	VADDPS Y11, Y2, Y2
+	VFMADD231PS Y12, Y9, Y3
+	VADDPS Y11, Y4, Y11
+	VMOVUPS constants<>+320(SB), Y4
+	VSUBPS Y4, Y0, Y0
+	VADDPS Y4, Y1, Y1
+	VSUBPS Y4, Y2, Y2
+	VADDPS Y4, Y3, Y3
+	VSUBPS Y4, Y11, Y4
+	VMOVUPS 0(R8), Y11
+	VMOVUPS constants<>+320(SB), Y12
+	VSUBPS Y12, Y1, Y1
+	VMOVUPS 0(R8)(DX*1), Y13
+	VSUBPS Y12, Y3, Y12
+	VMOVUPS 0(R8)(DX*2), Y3
+	VMOVUPS constants<>+352(SB), Y14
+	VFMADD231PS Y14, Y11, Y0
+	VMOVUPS 0(BX), Y11
+	VFMADD231PS Y14, Y13, Y2
+	VMOVUPS 0(BX), Y13
+	VFMADD231PS Y14, Y3, Y4
+	VMOVUPS constants<>+320(SB), Y3
+	VADDPS Y3, Y0, Y0
+	VMASKMOVPS 32(R8), Y11, Y11
+	VADDPS Y3, Y2, Y2
+	VMASKMOVPS 32(R8)(DX*1), Y13, Y13
+	VADDPS Y3, Y4, Y3
+	VMOVUPS constants<>+320(SB), Y4
+	VSUBPS Y4, Y0, Y0
+	VMOVUPS constants<>+352(SB), Y14
+	VFMADD231PS Y14, Y11, Y1
+	VSUBPS Y4, Y2, Y2
+	VFMADD231PS Y14, Y13, Y12
+	VSUBPS Y4, Y3, Y4
+	VMOVUPS Y0, 0(R8)
+	VMOVUPS constants<>+320(SB), Y3
+	VADDPS Y3, Y1, Y1
+	VMOVUPS Y2, 0(R8)(DX*1)
+	VADDPS Y3, Y12, Y3
+	VMOVUPS Y4, 0(R8)(DX*2)
+	VBROADCASTSS tileArgs_rate(DI), Y11
+	VFMADD231PS Y11, Y0, Y6
+	VMOVUPS constants<>+320(SB), Y0
+	VSUBPS Y0, Y1, Y1
+	VFMADD231PS Y11, Y2, Y8
+	VSUBPS Y0, Y3, Y0
+	VFMADD231PS Y11, Y4, Y10
+	VMOVUPS Y6, 0(SI)
+	VMOVUPS 0(BX), Y2
+	VMOVUPS Y8, 0(SI)(DX*1)
+	VMOVUPS 0(BX), Y3
+	VMOVUPS Y10, 0(SI)(DX*2)
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y1, Y2, 32(R8)
+	JMP 2(PC)
+	VMOVUPS Y1, 32(R8)
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y0, Y3, 32(R8)(DX*1)
+	JMP 2(PC)
+	VMOVUPS Y0, 32(R8)(DX*1)
+	VBROADCASTSS tileArgs_rate(DI), Y2
+	VFMADD231PS Y2, Y1, Y7
+	VFMADD231PS Y2, Y0, Y9
+	VMOVUPS 0(BX), Y0
+	VMOVUPS 0(BX), Y1
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y7, Y0, 32(SI)
+	JMP 2(PC)
+	VMOVUPS Y7, 32(SI)
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y9, Y1, 32(SI)(DX*1)
+	JMP 2(PC)
+	VMOVUPS Y9, 32(SI)(DX*1)
+	VMOVUPS 0(BX), Y0
+	VMASKMOVPS 32(SI)(DX*2), Y0, Y0
+	VBROADCASTSS tileArgs_decay(DI), Y1
+	VFMADD231PS Y1, Y0, Y5
+	VADDPS constants<>+320(SB), Y5, Y5
+	VSUBPS constants<>+320(SB), Y5, Y5
+	VMOVUPS 0(BX), Y1
+	VMASKMOVPS 32(R8)(DX*2), Y1, Y1
+	VFMADD231PS constants<>+352(SB), Y1, Y5
+	VADDPS constants<>+320(SB), Y5, Y5
+	VSUBPS constants<>+320(SB), Y5, Y5
+	VMOVUPS 0(BX), Y1
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y5, Y1, 32(R8)(DX*2)
+	JMP 2(PC)
+	VMOVUPS Y5, 32(R8)(DX*2)
+	VBROADCASTSS tileArgs_rate(DI), Y1
+	VFMADD231PS Y1, Y5, Y0
+	VMOVUPS 0(BX), Y1
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y0, Y1, 32(SI)(DX*2)
+	JMP 2(PC)
+	VMOVUPS Y0, 32(SI)(DX*2)
+	JMP l87
+
+l92:
+
+l87:
+	LEAQ 3(CX), CX
+	JMP l80
+
+l81:
+
+l93:
+	MOVQ tileArgs_rows(DI), DX
+	LEAQ 2(CX), SI
+	CMPQ DX, SI
+	JLT l94
+	MOVQ tileArgs_start+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	MOVQ tileArgs_start+span_data(DI), SI
+	MOVQ tileArgs_start+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ CX, R8
+	LEAQ 0(SI)(R8*1), SI
+	VMOVUPS 0(SI), Y0
+	VMOVUPS 0(BX), Y1
+	VMASKMOVPS 32(SI), Y1, Y1
+	VMOVUPS Y0, Y2
+	VMOVUPS Y1, Y3
+	CMPQ DX, $0
+	JEQ l95
+	VMOVUPS 0(SI)(DX*1), Y2
+	VMOVUPS 0(BX), Y4
+	VMASKMOVPS 32(SI)(DX*1), Y4, Y3
+
+l95:
+	MOVQ tileArgs_a+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	MOVQ tileArgs_a+span_data(DI), SI
+	MOVQ tileArgs_a+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ CX, R8
+	LEAQ 0(SI)(R8*1), SI
+	MOVQ tileArgs_aStep(DI), R8
+	LEAQ (R8*4), R8
+	MOVQ tileArgs_b+span_data(DI), R9
+	MOVQ tileArgs_b+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	MOVQ tileArgs_whole(DI), R11
+	CMPQ R11, $1
+	JLT l96
+	PCALIGN $16
+
+l97:
+	VBROADCASTSS 0(SI), Y4
+	VMOVUPS 0(R9), Y5
+	VFMADD231PS Y4, Y5, Y0
+	VMOVUPS 32(R9), Y6
+	VFMADD231PS Y4, Y6, Y1
+	VBROADCASTSS 0(SI)(DX*1), Y4
+	VFMADD231PS Y4, Y5, Y2
+	VFMADD231PS Y4, Y6, Y3
+	LEAQ 0(SI)(R8*1), SI
+	LEAQ 0(R9)(R10*1), R9
+	DECQ R11
+	JNE l97
+
+l96:
+	MOVQ tileArgs_careful(DI), R11
+	CMPQ R11, $1
+	JLT l98
+	PCALIGN $16
+
+l99:
 	VBROADCASTSS 0(SI), Y4
 	VMOVUPS 0(R9), Y5
 	VFMADD231PS Y4, Y5, Y0
@@ -4598,12 +5300,12 @@ l86:
 	LEAQ 0(SI)(R8*1), SI
 	LEAQ 0(R9)(R10*1), R9
 	DECQ R11
-	JNE l86
+	JNE l99
 
-l85:
+l98:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $0
-	JNE l88
+	JNE l101
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), SI
@@ -4625,12 +5327,12 @@ l85:
 	VMASKMOVPS Y3, Y2, 32(SI)(DX*1)
 	JMP 2(PC)
 	VMOVUPS Y3, 32(SI)(DX*1)
-	JMP l87
+	JMP l100
 
-l88:
+l101:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $1
-	JNE l89
+	JNE l102
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), SI
@@ -4710,12 +5412,12 @@ l88:
 	VMASKMOVPS Y2, Y0, 32(SI)(DX*1)
 	JMP 2(PC)
 	VMOVUPS Y2, 32(SI)(DX*1)
-	JMP l87
+	JMP l100
 
-l89:
+l102:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $2
-	JNE l90
+	JNE l103
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), SI
@@ -4769,12 +5471,12 @@ l89:
 	VMASKMOVPS Y0, Y3, 32(SI)(DX*1)
 	JMP 2(PC)
 	VMOVUPS Y0, 32(SI)(DX*1)
-	JMP l87
+	JMP l100
 
-l90:
+l103:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $3
-	JNE l91
+	JNE l104
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), SI
@@ -4929,12 +5631,12 @@ l90:
 	VMASKMOVPS Y0, Y1, 32(SI)(DX*1)
 	JMP 2(PC)
 	VMOVUPS Y0, 32(SI)(DX*1)
-	JMP l87
+	JMP l100
 
-l91:
+l104:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $4
-	JNE l92
+	JNE l105
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), SI
@@ -5028,21 +5730,21 @@ l91:
 	VMASKMOVPS Y7, Y1, 32(SI)(DX*1)
 	JMP 2(PC)
 	VMOVUPS Y7, 32(SI)(DX*1)
-	JMP l87
+	JMP l100
 
-l92:
+l105:
 
-l87:
+l100:
 	LEAQ 2(CX), CX
-	JMP l80
+	JMP l93
 
-l81:
+l94:
 
-l93:
+l106:
 	MOVQ tileArgs_rows(DI), DX
 	LEAQ 1(CX), SI
 	CMPQ DX, SI
-	JLT l94
+	JLT l107
 	MOVQ tileArgs_start+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_start+span_data(DI), DX
@@ -5067,10 +5769,10 @@ l93:
 	LEAQ (R9*4), R9
 	MOVQ tileArgs_whole(DI), R10
 	CMPQ R10, $1
-	JLT l95
+	JLT l108
 	PCALIGN $16
 
-l96:
+l109:
 	VBROADCASTSS 0(DX), Y2
 	VMOVUPS 0(R8), Y3
 	VFMADD231PS Y2, Y3, Y0
@@ -5079,15 +5781,15 @@ l96:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l96
+	JNE l109
 
-l95:
+l108:
 	MOVQ tileArgs_careful(DI), R10
 	CMPQ R10, $1
-	JLT l97
+	JLT l110
 	PCALIGN $16
 
-l98:
+l111:
 	VBROADCASTSS 0(DX), Y2
 	VMOVUPS 0(R8), Y3
 	VFMADD231PS Y2, Y3, Y0
@@ -5097,12 +5799,12 @@ l98:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l98
+	JNE l111
 
-l97:
+l110:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $0
-	JNE l100
+	JNE l113
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -5117,12 +5819,12 @@ l97:
 	VMASKMOVPS Y1, Y0, 32(DX)
 	JMP 2(PC)
 	VMOVUPS Y1, 32(DX)
-	JMP l99
+	JMP l112
 
-l100:
+l113:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $1
-	JNE l101
+	JNE l114
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -5169,12 +5871,12 @@ l100:
 	VMASKMOVPS Y7, Y0, 32(DX)
 	JMP 2(PC)
 	VMOVUPS Y7, 32(DX)
-	JMP l99
+	JMP l112
 
-l101:
+l114:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $2
-	JNE l102
+	JNE l115
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -5210,12 +5912,12 @@ l101:
 	VMASKMOVPS Y1, Y0, 32(DX)
 	JMP 2(PC)
 	VMOVUPS Y1, 32(DX)
-	JMP l99
+	JMP l112
 
-l102:
+l115:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $3
-	JNE l103
+	JNE l116
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -5310,12 +6012,12 @@ l102:
 	VMASKMOVPS Y3, Y0, 32(DX)
 	JMP 2(PC)
 	VMOVUPS Y3, 32(DX)
-	JMP l99
+	JMP l112
 
-l103:
+l116:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $4
-	JNE l104
+	JNE l117
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -5375,27 +6077,27 @@ l103:
 	VMASKMOVPS Y3, Y0, 32(DX)
 	JMP 2(PC)
 	VMOVUPS Y3, 32(DX)
-	JMP l99
+	JMP l112
 
-l104:
+l117:
 
-l99:
+l112:
 	LEAQ 1(CX), CX
-	JMP l93
+	JMP l106
 
-l94:
+l107:
 
 l53:
 	MOVQ tileArgs_vectors(DI), CX
 	CMPQ CX, $3
-	JNE l105
+	JNE l118
 	MOVQ $0, CX
 
-l106:
+l119:
 	MOVQ tileArgs_rows(DI), DX
 	LEAQ 1(CX), SI
 	CMPQ DX, SI
-	JLT l107
+	JLT l120
 	MOVQ tileArgs_start+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_start+span_data(DI), DX
@@ -5421,10 +6123,10 @@ l106:
 	LEAQ (R9*4), R9
 	MOVQ tileArgs_whole(DI), R10
 	CMPQ R10, $1
-	JLT l108
+	JLT l121
 	PCALIGN $16
 
-l109:
+l122:
 	VBROADCASTSS 0(DX), Y3
 	VMOVUPS 0(R8), Y4
 	VFMADD231PS Y3, Y4, Y0
@@ -5435,15 +6137,15 @@ l109:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l109
+	JNE l122
 
-l108:
+l121:
 	MOVQ tileArgs_careful(DI), R10
 	CMPQ R10, $1
-	JLT l110
+	JLT l123
 	PCALIGN $16
 
-l111:
+l124:
 	VBROADCASTSS 0(DX), Y3
 	VMOVUPS 0(R8), Y4
 	VFMADD231PS Y3, Y4, Y0
@@ -5455,12 +6157,12 @@ l111:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l111
+	JNE l124
 
-l110:
+l123:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $0
-	JNE l113
+	JNE l126
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -5476,12 +6178,12 @@ l110:
 	VMASKMOVPS Y2, Y0, 64(DX)
 	JMP 2(PC)
 	VMOVUPS Y2, 64(DX)
-	JMP l112
+	JMP l125
 
-l113:
+l126:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $1
-	JNE l114
+	JNE l127
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -5542,12 +6244,12 @@ l113:
 	VMASKMOVPS Y10, Y0, 64(DX)
 	JMP 2(PC)
 	VMOVUPS Y10, 64(DX)
-	JMP l112
+	JMP l125
 
-l114:
+l127:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $2
-	JNE l115
+	JNE l128
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -5589,12 +6291,12 @@ l114:
 	VMASKMOVPS Y0, Y1, 64(DX)
 	JMP 2(PC)
 	VMOVUPS Y0, 64(DX)
-	JMP l112
+	JMP l125
 
-l115:
+l128:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $3
-	JNE l116
+	JNE l129
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -5709,12 +6411,12 @@ l115:
 	VMASKMOVPS Y5, Y0, 64(DX)
 	JMP 2(PC)
 	VMOVUPS Y5, 64(DX)
-	JMP l112
+	JMP l125
 
-l116:
+l129:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $4
-	JNE l117
+	JNE l130
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -5785,27 +6487,27 @@ l116:
 	VMASKMOVPS Y5, Y0, 64(DX)
 	JMP 2(PC)
 	VMOVUPS Y5, 64(DX)
-	JMP l112
+	JMP l125
 
-l117:
+l130:
 
-l112:
+l125:
 	LEAQ 1(CX), CX
-	JMP l106
+	JMP l119
 
-l107:
+l120:
 
-l105:
+l118:
 	MOVQ tileArgs_vectors(DI), CX
 	CMPQ CX, $4
-	JNE l118
+	JNE l131
 	MOVQ $0, CX
 
-l119:
+l132:
 	MOVQ tileArgs_rows(DI), DX
 	LEAQ 1(CX), SI
 	CMPQ DX, SI
-	JLT l120
+	JLT l133
 	MOVQ tileArgs_start+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_start+span_data(DI), DX
@@ -5832,10 +6534,10 @@ l119:
 	LEAQ (R9*4), R9
 	MOVQ tileArgs_whole(DI), R10
 	CMPQ R10, $1
-	JLT l121
+	JLT l134
 	PCALIGN $16
 
-l122:
+l135:
 	VBROADCASTSS 0(DX), Y4
 	VMOVUPS 0(R8), Y5
 	VFMADD231PS Y4, Y5, Y0
@@ -5848,15 +6550,15 @@ l122:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l122
+	JNE l135
 
-l121:
+l134:
 	MOVQ tileArgs_careful(DI), R10
 	CMPQ R10, $1
-	JLT l123
+	JLT l136
 	PCALIGN $16
 
-l124:
+l137:
 	VBROADCASTSS 0(DX), Y4
 	VMOVUPS 0(R8), Y5
 	VFMADD231PS Y4, Y5, Y0
@@ -5870,12 +6572,12 @@ l124:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l124
+	JNE l137
 
-l123:
+l136:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $0
-	JNE l126
+	JNE l139
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -5892,12 +6594,12 @@ l123:
 	VMASKMOVPS Y3, Y0, 96(DX)
 	JMP 2(PC)
 	VMOVUPS Y3, 96(DX)
-	JMP l125
+	JMP l138
 
-l126:
+l139:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $1
-	JNE l127
+	JNE l140
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -5972,12 +6674,12 @@ l126:
 	VMASKMOVPS Y2, Y0, 96(DX)
 	JMP 2(PC)
 	VMOVUPS Y2, 96(DX)
-	JMP l125
+	JMP l138
 
-l127:
+l140:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $2
-	JNE l128
+	JNE l141
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -6025,12 +6727,12 @@ l127:
 	VMASKMOVPS Y0, Y1, 96(DX)
 	JMP 2(PC)
 	VMOVUPS Y0, 96(DX)
-	JMP l125
+	JMP l138
 
-l128:
+l141:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $3
-	JNE l129
+	JNE l142
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -6158,12 +6860,12 @@ l128:
 	VMASKMOVPS Y0, Y1, 96(DX)
 	JMP 2(PC)
 	VMOVUPS Y0, 96(DX)
-	JMP l125
+	JMP l138
 
-l129:
+l142:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $4
-	JNE l130
+	JNE l143
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -6245,27 +6947,27 @@ l129:
 	VMASKMOVPS Y7, Y0, 96(DX)
 	JMP 2(PC)
 	VMOVUPS Y7, 96(DX)
-	JMP l125
+	JMP l138
 
-l130:
+l143:
 
-l125:
+l138:
 	LEAQ 1(CX), CX
-	JMP l119
+	JMP l132
 
-l120:
+l133:
 
-l118:
+l131:
 	MOVQ tileArgs_vectors(DI), CX
 	CMPQ CX, $5
-	JNE l131
+	JNE l144
 	MOVQ $0, CX
 
-l132:
+l145:
 	MOVQ tileArgs_rows(DI), DX
 	LEAQ 1(CX), SI
 	CMPQ DX, SI
-	JLT l133
+	JLT l146
 	MOVQ tileArgs_start+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_start+span_data(DI), DX
@@ -6293,10 +6995,10 @@ l132:
 	LEAQ (R9*4), R9
 	MOVQ tileArgs_whole(DI), R10
 	CMPQ R10, $1
-	JLT l134
+	JLT l147
 	PCALIGN $16
 
-l135:
+l148:
 	VBROADCASTSS 0(DX), Y5
 	VMOVUPS 0(R8), Y6
 	VFMADD231PS Y5, Y6, Y0
@@ -6311,15 +7013,15 @@ l135:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l135
+	JNE l148
 
-l134:
+l147:
 	MOVQ tileArgs_careful(DI), R10
 	CMPQ R10, $1
-	JLT l136
+	JLT l149
 	PCALIGN $16
 
-l137:
+l150:
 	VBROADCASTSS 0(DX), Y5
 	VMOVUPS 0(R8), Y6
 	VFMADD231PS Y5, Y6, Y0
@@ -6335,12 +7037,12 @@ l137:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l137
+	JNE l150
 
-l136:
+l149:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $0
-	JNE l139
+	JNE l152
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -6358,12 +7060,12 @@ l136:
 	VMASKMOVPS Y4, Y0, 128(DX)
 	JMP 2(PC)
 	VMOVUPS Y4, 128(DX)
-	JMP l138
+	JMP l151
 
-l139:
+l152:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $1
-	JNE l140
+	JNE l153
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -6458,12 +7160,12 @@ l139:
 	VMASKMOVPS Y7, Y0, 128(DX)
 	JMP 2(PC)
 	VMOVUPS Y7, 128(DX)
-	JMP l138
+	JMP l151
 
-l140:
+l153:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $2
-	JNE l141
+	JNE l154
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -6517,12 +7219,12 @@ l140:
 	VMASKMOVPS Y0, Y1, 128(DX)
 	JMP 2(PC)
 	VMOVUPS Y0, 128(DX)
-	JMP l138
+	JMP l151
 
-l141:
+l154:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $3
-	JNE l142
+	JNE l155
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -6687,12 +7389,12 @@ l141:
 	VMASKMOVPS Y1, Y0, 128(DX)
 	JMP 2(PC)
 	VMOVUPS Y1, 128(DX)
-	JMP l138
+	JMP l151
 
-l142:
+l155:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $4
-	JNE l143
+	JNE l156
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -6785,27 +7487,27 @@ l142:
 	VMASKMOVPS Y9, Y0, 128(DX)
 	JMP 2(PC)
 	VMOVUPS Y9, 128(DX)
-	JMP l138
+	JMP l151
 
-l143:
+l156:
 
-l138:
+l151:
 	LEAQ 1(CX), CX
-	JMP l132
+	JMP l145
 
-l133:
+l146:
 
-l131:
+l144:
 	MOVQ tileArgs_vectors(DI), CX
 	CMPQ CX, $6
-	JNE l144
+	JNE l157
 	MOVQ $0, CX
 
-l145:
+l158:
 	MOVQ tileArgs_rows(DI), DX
 	LEAQ 1(CX), SI
 	CMPQ DX, SI
-	JLT l146
+	JLT l159
 	MOVQ tileArgs_start+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_start+span_data(DI), DX
@@ -6834,10 +7536,10 @@ l145:
 	LEAQ (R9*4), R9
 	MOVQ tileArgs_whole(DI), R10
 	CMPQ R10, $1
-	JLT l147
+	JLT l160
 	PCALIGN $16
 
-l148:
+l161:
 	VBROADCASTSS 0(DX), Y6
 	VMOVUPS 0(R8), Y7
 	VFMADD231PS Y6, Y7, Y0
@@ -6854,15 +7556,15 @@ l148:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l148
+	JNE l161
 
-l147:
+l160:
 	MOVQ tileArgs_careful(DI), R10
 	CMPQ R10, $1
-	JLT l149
+	JLT l162
 	PCALIGN $16
 
-l150:
+l163:
 	VBROADCASTSS 0(DX), Y6
 	VMOVUPS 0(R8), Y7
 	VFMADD231PS Y6, Y7, Y0
@@ -6880,12 +7582,12 @@ l150:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l150
+	JNE l163
 
-l149:
+l162:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $0
-	JNE l152
+	JNE l165
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -6904,12 +7606,12 @@ l149:
 	VMASKMOVPS Y5, Y0, 160(DX)
 	JMP 2(PC)
 	VMOVUPS Y5, 160(DX)
-	JMP l151
+	JMP l164
 
-l152:
+l165:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $1
-	JNE l153
+	JNE l166
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -7018,12 +7720,12 @@ l152:
 	VMASKMOVPS Y10, Y0, 160(DX)
 	JMP 2(PC)
 	VMOVUPS Y10, 160(DX)
-	JMP l151
+	JMP l164
 
-l153:
+l166:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $2
-	JNE l154
+	JNE l167
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -7083,12 +7785,12 @@ l153:
 	VMASKMOVPS Y0, Y1, 160(DX)
 	JMP 2(PC)
 	VMOVUPS Y0, 160(DX)
-	JMP l151
+	JMP l164
 
-l154:
+l167:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $3
-	JNE l155
+	JNE l168
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -7266,12 +7968,12 @@ l154:
 	VMASKMOVPS Y0, Y1, 160(DX)
 	JMP 2(PC)
 	VMOVUPS Y0, 160(DX)
-	JMP l151
+	JMP l164
 
-l155:
+l168:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $4
-	JNE l156
+	JNE l169
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -7382,27 +8084,27 @@ l155:
 	VMASKMOVPS Y1, Y0, 160(DX)
 	JMP 2(PC)
 	VMOVUPS Y1, 160(DX)
-	JMP l151
+	JMP l164
 
-l156:
+l169:
 
-l151:
+l164:
 	LEAQ 1(CX), CX
-	JMP l145
+	JMP l158
 
-l146:
+l159:
 
-l144:
+l157:
 	MOVQ tileArgs_vectors(DI), CX
 	CMPQ CX, $7
-	JNE l157
+	JNE l170
 	MOVQ $0, CX
 
-l158:
+l171:
 	MOVQ tileArgs_rows(DI), DX
 	LEAQ 1(CX), SI
 	CMPQ DX, SI
-	JLT l159
+	JLT l172
 	MOVQ tileArgs_start+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_start+span_data(DI), DX
@@ -7432,10 +8134,10 @@ l158:
 	LEAQ (R9*4), R9
 	MOVQ tileArgs_whole(DI), R10
 	CMPQ R10, $1
-	JLT l160
+	JLT l173
 	PCALIGN $16
 
-l161:
+l174:
 	VBROADCASTSS 0(DX), Y7
 	VMOVUPS 0(R8), Y8
 	VFMADD231PS Y7, Y8, Y0
@@ -7454,15 +8156,15 @@ l161:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l161
+	JNE l174
 
-l160:
+l173:
 	MOVQ tileArgs_careful(DI), R10
 	CMPQ R10, $1
-	JLT l162
+	JLT l175
 	PCALIGN $16
 
-l163:
+l176:
 	VBROADCASTSS 0(DX), Y7
 	VMOVUPS 0(R8), Y8
 	VFMADD231PS Y7, Y8, Y0
@@ -7482,12 +8184,12 @@ l163:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l163
+	JNE l176
 
-l162:
+l175:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $0
-	JNE l165
+	JNE l178
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -7507,12 +8209,12 @@ l162:
 	VMASKMOVPS Y6, Y0, 192(DX)
 	JMP 2(PC)
 	VMOVUPS Y6, 192(DX)
-	JMP l164
+	JMP l177
 
-l165:
+l178:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $1
-	JNE l166
+	JNE l179
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -7641,12 +8343,12 @@ l165:
 	VMASKMOVPS Y7, Y0, 192(DX)
 	JMP 2(PC)
 	VMOVUPS Y7, 192(DX)
-	JMP l164
+	JMP l177
 
-l166:
+l179:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $2
-	JNE l167
+	JNE l180
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -7712,12 +8414,12 @@ l166:
 	VMASKMOVPS Y0, Y1, 192(DX)
 	JMP 2(PC)
 	VMOVUPS Y0, 192(DX)
-	JMP l164
+	JMP l177
 
-l167:
+l180:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $3
-	JNE l168
+	JNE l181
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -7932,12 +8634,12 @@ l167:
 	VMASKMOVPS Y1, Y0, 192(DX)
 	JMP 2(PC)
 	VMOVUPS Y1, 192(DX)
-	JMP l164
+	JMP l177
 
-l168:
+l181:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $4
-	JNE l169
+	JNE l182
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -8059,27 +8761,27 @@ l168:
 	VMASKMOVPS Y2, Y0, 192(DX)
 	JMP 2(PC)
 	VMOVUPS Y2, 192(DX)
-	JMP l164
+	JMP l177
 
-l169:
+l182:
 
-l164:
+l177:
 	LEAQ 1(CX), CX
-	JMP l158
+	JMP l171
 
-l159:
+l172:
 
-l157:
+l170:
 	MOVQ tileArgs_vectors(DI), CX
 	CMPQ CX, $8
-	JNE l170
+	JNE l183
 	MOVQ $0, CX
 
-l171:
+l184:
 	MOVQ tileArgs_rows(DI), DX
 	LEAQ 1(CX), SI
 	CMPQ DX, SI
-	JLT l172
+	JLT l185
 	MOVQ tileArgs_start+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_start+span_data(DI), DX
@@ -8108,12 +8810,16 @@ l171:
 	MOVQ tileArgs_b+span_data(DI), R8
 	MOVQ tileArgs_b+span_stride(DI), R9
 	LEAQ (R9*4), R9
+	MOVQ tileArgs_bShift(DI), R10
+	LEAQ (R10*4), R10
+	IMULQ CX, R10
+	LEAQ 0(R8)(R10*1), R8
 	MOVQ tileArgs_whole(DI), R10
 	CMPQ R10, $1
-	JLT l173
+	JLT l186
 	PCALIGN $16
 
-l174:
+l187:
 	VBROADCASTSS 0(DX), Y8
 	VMOVUPS 0(R8), Y9
 	VFMADD231PS Y8, Y9, Y0
@@ -8134,15 +8840,15 @@ l174:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l174
+	JNE l187
 
-l173:
+l186:
 	MOVQ tileArgs_careful(DI), R10
 	CMPQ R10, $1
-	JLT l175
+	JLT l188
 	PCALIGN $16
 
-l176:
+l189:
 	VBROADCASTSS 0(DX), Y8
 	VMOVUPS 0(R8), Y9
 	VFMADD231PS Y8, Y9, Y0
@@ -8164,12 +8870,12 @@ l176:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l176
+	JNE l189
 
-l175:
+l188:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $0
-	JNE l178
+	JNE l191
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -8190,12 +8896,12 @@ l175:
 	VMASKMOVPS Y7, Y0, 224(DX)
 	JMP 2(PC)
 	VMOVUPS Y7, 224(DX)
-	JMP l177
+	JMP l190
 
-l178:
+l191:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $1
-	JNE l179
+	JNE l192
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -8338,12 +9044,12 @@ l178:
 	VMASKMOVPS Y10, Y0, 224(DX)
 	JMP 2(PC)
 	VMOVUPS Y10, 224(DX)
-	JMP l177
+	JMP l190
 
-l179:
+l192:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $2
-	JNE l180
+	JNE l193
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -8414,12 +9120,12 @@ l179:
 	VMASKMOVPS Y7, Y0, 224(DX)
 	JMP 2(PC)
 	VMOVUPS Y7, 224(DX)
-	JMP l177
+	JMP l190
 
-l180:
+l193:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $3
-	JNE l181
+	JNE l194
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -8647,12 +9353,12 @@ l180:
 	VMASKMOVPS Y0, Y1, 224(DX)
 	JMP 2(PC)
 	VMOVUPS Y0, 224(DX)
-	JMP l177
+	JMP l190
 
-l181:
+l194:
 	MOVQ tileArgs_epilogue(DI), DX
 	CMPQ DX, $4
-	JNE l182
+	JNE l195
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -8785,17 +9491,17 @@ l181:
 	VMASKMOVPS Y9, Y0, 224(DX)
 	JMP 2(PC)
 	VMOVUPS Y9, 224(DX)
-	JMP l177
+	JMP l190
 
-l182:
+l195:
 
-l177:
+l190:
 	LEAQ 1(CX), CX
-	JMP l171
+	JMP l184
 
-l172:
+l185:
 
-l170:
+l183:
 	VZEROUPPER
 	RET
 
@@ -9678,7 +10384,7 @@ l38:
 
 l44:
 	MOVQ tileArgs_rows(DI), DX
-	LEAQ 2(CX), SI
+	LEAQ 3(CX), SI
 	CMPQ DX, SI
 	JLT l45
 	MOVQ tileArgs_start+span_stride(DI), DX
@@ -9693,11 +10399,16 @@ l44:
 	VMASKMOVPS 32(SI), Y1, Y1
 	VMOVUPS Y0, Y2
 	VMOVUPS Y1, Y3
+	VMOVUPS Y0, Y4
+	VMOVUPS Y1, Y5
 	CMPQ DX, $0
 	JEQ l46
 	VMOVUPS 0(SI)(DX*1), Y2
-	VMOVUPS 0(BX), Y4
-	VMASKMOVPS 32(SI)(DX*1), Y4, Y3
+	VMOVUPS 0(BX), Y6
+	VMASKMOVPS 32(SI)(DX*1), Y6, Y3
+	VMOVUPS 0(SI)(DX*2), Y4
+	VMOVUPS 0(BX), Y6
+	VMASKMOVPS 32(SI)(DX*2), Y6, Y5
 
 l46:
 	MOVQ tileArgs_a+span_stride(DI), DX
@@ -9718,18 +10429,23 @@ l46:
 	PCALIGN $16
 
 l48:
-	VBROADCASTSS 0(SI), Y4
-	VMOVUPS 0(R9), Y5
-	VSUBPS Y4, Y5, Y6
-	VFMADD231PS Y6, Y6, Y0
-	VMOVUPS 32(R9), Y6
-	VSUBPS Y4, Y6, Y4
-	VFMADD231PS Y4, Y4, Y1
-	VBROADCASTSS 0(SI)(DX*1), Y4
-	VSUBPS Y4, Y5, Y5
-	VFMADD231PS Y5, Y5, Y2
-	VSUBPS Y4, Y6, Y4
-	VFMADD231PS Y4, Y4, Y3
+	VBROADCASTSS 0(SI), Y6
+	VMOVUPS 0(R9), Y7
+	VSUBPS Y6, Y7, Y8
+	VFMADD231PS Y8, Y8, Y0
+	VMOVUPS 32(R9), Y8
+	VSUBPS Y6, Y8, Y6
+	VFMADD231PS Y6, Y6, Y1
+	VBROADCASTSS 0(SI)(DX*1), Y6
+	VSUBPS Y6, Y7, Y9
+	VFMADD231PS Y9, Y9, Y2
+	VSUBPS Y6, Y8, Y6
+	VFMADD231PS Y6, Y6, Y3
+	VBROADCASTSS 0(SI)(DX*2), Y6
+	VSUBPS Y6, Y7, Y7
+	VFMADD231PS Y7, Y7, Y4
+	VSUBPS Y6, Y8, Y6
+	VFMADD231PS Y6, Y6, Y5
 	LEAQ 0(SI)(R8*1), SI
 	LEAQ 0(R9)(R10*1), R9
 	DECQ R11
@@ -9742,19 +10458,24 @@ l47:
 	PCALIGN $16
 
 l50:
-	VBROADCASTSS 0(SI), Y4
-	VMOVUPS 0(R9), Y5
-	VSUBPS Y4, Y5, Y6
-	VFMADD231PS Y6, Y6, Y0
-	VMOVUPS 0(BX), Y6
-	VMASKMOVPS 32(R9), Y6, Y6
-	VSUBPS Y4, Y6, Y4
-	VFMADD231PS Y4, Y4, Y1
-	VBROADCASTSS 0(SI)(DX*1), Y4
-	VSUBPS Y4, Y5, Y5
-	VFMADD231PS Y5, Y5, Y2
-	VSUBPS Y4, Y6, Y4
-	VFMADD231PS Y4, Y4, Y3
+	VBROADCASTSS 0(SI), Y6
+	VMOVUPS 0(R9), Y7
+	VSUBPS Y6, Y7, Y8
+	VFMADD231PS Y8, Y8, Y0
+	VMOVUPS 0(BX), Y8
+	VMASKMOVPS 32(R9), Y8, Y8
+	VSUBPS Y6, Y8, Y6
+	VFMADD231PS Y6, Y6, Y1
+	VBROADCASTSS 0(SI)(DX*1), Y6
+	VSUBPS Y6, Y7, Y9
+	VFMADD231PS Y9, Y9, Y2
+	VSUBPS Y6, Y8, Y6
+	VFMADD231PS Y6, Y6, Y3
+	VBROADCASTSS 0(SI)(DX*2), Y6
+	VSUBPS Y6, Y7, Y7
+	VFMADD231PS Y7, Y7, Y4
+	VSUBPS Y6, Y8, Y6
+	VFMADD231PS Y6, Y6, Y5
 	LEAQ 0(SI)(R8*1), SI
 	LEAQ 0(R9)(R10*1), R9
 	DECQ R11
@@ -9782,16 +10503,134 @@ l49:
 	VMASKMOVPS Y3, Y0, 32(SI)(DX*1)
 	JMP 2(PC)
 	VMOVUPS Y3, 32(SI)(DX*1)
-	LEAQ 2(CX), CX
+	VMOVUPS Y4, 0(SI)(DX*2)
+	VMOVUPS 0(BX), Y0
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y5, Y0, 32(SI)(DX*2)
+	JMP 2(PC)
+	VMOVUPS Y5, 32(SI)(DX*2)
+	LEAQ 3(CX), CX
 	JMP l44
 
 l45:
 
 l51:
 	MOVQ tileArgs_rows(DI), DX
-	LEAQ 1(CX), SI
+	LEAQ 2(CX), SI
 	CMPQ DX, SI
 	JLT l52
+	MOVQ tileArgs_start+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	MOVQ tileArgs_start+span_data(DI), SI
+	MOVQ tileArgs_start+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ CX, R8
+	LEAQ 0(SI)(R8*1), SI
+	VMOVUPS 0(SI), Y0
+	VMOVUPS 0(BX), Y1
+	VMASKMOVPS 32(SI), Y1, Y1
+	VMOVUPS Y0, Y2
+	VMOVUPS Y1, Y3
+	CMPQ DX, $0
+	JEQ l53
+	VMOVUPS 0(SI)(DX*1), Y2
+	VMOVUPS 0(BX), Y4
+	VMASKMOVPS 32(SI)(DX*1), Y4, Y3
+
+l53:
+	MOVQ tileArgs_a+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	MOVQ tileArgs_a+span_data(DI), SI
+	MOVQ tileArgs_a+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ CX, R8
+	LEAQ 0(SI)(R8*1), SI
+	MOVQ tileArgs_aStep(DI), R8
+	LEAQ (R8*4), R8
+	MOVQ tileArgs_b+span_data(DI), R9
+	MOVQ tileArgs_b+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	MOVQ tileArgs_whole(DI), R11
+	CMPQ R11, $1
+	JLT l54
+	PCALIGN $16
+
+l55:
+	VBROADCASTSS 0(SI), Y4
+	VMOVUPS 0(R9), Y5
+	VSUBPS Y4, Y5, Y6
+	VFMADD231PS Y6, Y6, Y0
+	VMOVUPS 32(R9), Y6
+	VSUBPS Y4, Y6, Y4
+	VFMADD231PS Y4, Y4, Y1
+	VBROADCASTSS 0(SI)(DX*1), Y4
+	VSUBPS Y4, Y5, Y5
+	VFMADD231PS Y5, Y5, Y2
+	VSUBPS Y4, Y6, Y4
+	VFMADD231PS Y4, Y4, Y3
+	LEAQ 0(SI)(R8*1), SI
+	LEAQ 0(R9)(R10*1), R9
+	DECQ R11
+	JNE l55
+
+l54:
+	MOVQ tileArgs_careful(DI), R11
+	CMPQ R11, $1
+	JLT l56
+	PCALIGN $16
+
+l57:
+	VBROADCASTSS 0(SI), Y4
+	VMOVUPS 0(R9), Y5
+	VSUBPS Y4, Y5, Y6
+	VFMADD231PS Y6, Y6, Y0
+	VMOVUPS 0(BX), Y6
+	VMASKMOVPS 32(R9), Y6, Y6
+	VSUBPS Y4, Y6, Y4
+	VFMADD231PS Y4, Y4, Y1
+	VBROADCASTSS 0(SI)(DX*1), Y4
+	VSUBPS Y4, Y5, Y5
+	VFMADD231PS Y5, Y5, Y2
+	VSUBPS Y4, Y6, Y4
+	VFMADD231PS Y4, Y4, Y3
+	LEAQ 0(SI)(R8*1), SI
+	LEAQ 0(R9)(R10*1), R9
+	DECQ R11
+	JNE l57
+
+l56:
+	MOVQ tileArgs_dst+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	MOVQ tileArgs_dst+span_data(DI), SI
+	MOVQ tileArgs_dst+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ CX, R8
+	LEAQ 0(SI)(R8*1), SI
+	VMOVUPS Y0, 0(SI)
+	VMOVUPS 0(BX), Y0
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y1, Y0, 32(SI)
+	JMP 2(PC)
+	VMOVUPS Y1, 32(SI)
+	VMOVUPS Y2, 0(SI)(DX*1)
+	VMOVUPS 0(BX), Y0
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y3, Y0, 32(SI)(DX*1)
+	JMP 2(PC)
+	VMOVUPS Y3, 32(SI)(DX*1)
+	LEAQ 2(CX), CX
+	JMP l51
+
+l52:
+
+l58:
+	MOVQ tileArgs_rows(DI), DX
+	LEAQ 1(CX), SI
+	CMPQ DX, SI
+	JLT l59
 	MOVQ tileArgs_start+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_start+span_data(DI), DX
@@ -9816,10 +10655,10 @@ l51:
 	LEAQ (R9*4), R9
 	MOVQ tileArgs_whole(DI), R10
 	CMPQ R10, $1
-	JLT l53
+	JLT l60
 	PCALIGN $16
 
-l54:
+l61:
 	VBROADCASTSS 0(DX), Y2
 	VMOVUPS 0(R8), Y3
 	VSUBPS Y2, Y3, Y3
@@ -9830,15 +10669,15 @@ l54:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l54
+	JNE l61
 
-l53:
+l60:
 	MOVQ tileArgs_careful(DI), R10
 	CMPQ R10, $1
-	JLT l55
+	JLT l62
 	PCALIGN $16
 
-l56:
+l63:
 	VBROADCASTSS 0(DX), Y2
 	VMOVUPS 0(R8), Y3
 	VSUBPS Y2, Y3, Y3
@@ -9850,9 +10689,9 @@ l56:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l56
+	JNE l63
 
-l55:
+l62:
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -9868,21 +10707,21 @@ l55:
 	JMP 2(PC)
 	VMOVUPS Y1, 32(DX)
 	LEAQ 1(CX), CX
-	JMP l51
+	JMP l58
 
-l52:
+l59:
 
 l29:
 	MOVQ tileArgs_vectors(DI), CX
 	CMPQ CX, $3
-	JNE l57
+	JNE l64
 	MOVQ $0, CX
 
-l58:
+l65:
 	MOVQ tileArgs_rows(DI), DX
 	LEAQ 1(CX), SI
 	CMPQ DX, SI
-	JLT l59
+	JLT l66
 	MOVQ tileArgs_start+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_start+span_data(DI), DX
@@ -9908,10 +10747,10 @@ l58:
 	LEAQ (R9*4), R9
 	MOVQ tileArgs_whole(DI), R10
 	CMPQ R10, $1
-	JLT l60
+	JLT l67
 	PCALIGN $16
 
-l61:
+l68:
 	VBROADCASTSS 0(DX), Y3
 	VMOVUPS 0(R8), Y4
 	VSUBPS Y3, Y4, Y4
@@ -9925,15 +10764,15 @@ l61:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l61
+	JNE l68
 
-l60:
+l67:
 	MOVQ tileArgs_careful(DI), R10
 	CMPQ R10, $1
-	JLT l62
+	JLT l69
 	PCALIGN $16
 
-l63:
+l70:
 	VBROADCASTSS 0(DX), Y3
 	VMOVUPS 0(R8), Y4
 	VSUBPS Y3, Y4, Y4
@@ -9948,9 +10787,9 @@ l63:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l63
+	JNE l70
 
-l62:
+l69:
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -9967,21 +10806,21 @@ l62:
 	JMP 2(PC)
 	VMOVUPS Y2, 64(DX)
 	LEAQ 1(CX), CX
-	JMP l58
+	JMP l65
 
-l59:
+l66:
 
-l57:
+l64:
 	MOVQ tileArgs_vectors(DI), CX
 	CMPQ CX, $4
-	JNE l64
+	JNE l71
 	MOVQ $0, CX
 
-l65:
+l72:
 	MOVQ tileArgs_rows(DI), DX
 	LEAQ 1(CX), SI
 	CMPQ DX, SI
-	JLT l66
+	JLT l73
 	MOVQ tileArgs_start+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_start+span_data(DI), DX
@@ -10008,10 +10847,10 @@ l65:
 	LEAQ (R9*4), R9
 	MOVQ tileArgs_whole(DI), R10
 	CMPQ R10, $1
-	JLT l67
+	JLT l74
 	PCALIGN $16
 
-l68:
+l75:
 	VBROADCASTSS 0(DX), Y4
 	VMOVUPS 0(R8), Y5
 	VSUBPS Y4, Y5, Y5
@@ -10028,15 +10867,15 @@ l68:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l68
+	JNE l75
 
-l67:
+l74:
 	MOVQ tileArgs_careful(DI), R10
 	CMPQ R10, $1
-	JLT l69
+	JLT l76
 	PCALIGN $16
 
-l70:
+l77:
 	VBROADCASTSS 0(DX), Y4
 	VMOVUPS 0(R8), Y5
 	VSUBPS Y4, Y5, Y5
@@ -10054,9 +10893,9 @@ l70:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l70
+	JNE l77
 
-l69:
+l76:
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -10074,21 +10913,21 @@ l69:
 	JMP 2(PC)
 	VMOVUPS Y3, 96(DX)
 	LEAQ 1(CX), CX
-	JMP l65
+	JMP l72
 
-l66:
+l73:
 
-l64:
+l71:
 	MOVQ tileArgs_vectors(DI), CX
 	CMPQ CX, $5
-	JNE l71
+	JNE l78
 	MOVQ $0, CX
 
-l72:
+l79:
 	MOVQ tileArgs_rows(DI), DX
 	LEAQ 1(CX), SI
 	CMPQ DX, SI
-	JLT l73
+	JLT l80
 	MOVQ tileArgs_start+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_start+span_data(DI), DX
@@ -10116,10 +10955,10 @@ l72:
 	LEAQ (R9*4), R9
 	MOVQ tileArgs_whole(DI), R10
 	CMPQ R10, $1
-	JLT l74
+	JLT l81
 	PCALIGN $16
 
-l75:
+l82:
 	VBROADCASTSS 0(DX), Y5
 	VMOVUPS 0(R8), Y6
 	VSUBPS Y5, Y6, Y6
@@ -10139,15 +10978,15 @@ l75:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l75
+	JNE l82
 
-l74:
+l81:
 	MOVQ tileArgs_careful(DI), R10
 	CMPQ R10, $1
-	JLT l76
+	JLT l83
 	PCALIGN $16
 
-l77:
+l84:
 	VBROADCASTSS 0(DX), Y5
 	VMOVUPS 0(R8), Y6
 	VSUBPS Y5, Y6, Y6
@@ -10168,9 +11007,9 @@ l77:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l77
+	JNE l84
 
-l76:
+l83:
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -10189,21 +11028,21 @@ l76:
 	JMP 2(PC)
 	VMOVUPS Y4, 128(DX)
 	LEAQ 1(CX), CX
-	JMP l72
+	JMP l79
 
-l73:
+l80:
 
-l71:
+l78:
 	MOVQ tileArgs_vectors(DI), CX
 	CMPQ CX, $6
-	JNE l78
+	JNE l85
 	MOVQ $0, CX
 
-l79:
+l86:
 	MOVQ tileArgs_rows(DI), DX
 	LEAQ 1(CX), SI
 	CMPQ DX, SI
-	JLT l80
+	JLT l87
 	MOVQ tileArgs_start+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_start+span_data(DI), DX
@@ -10232,10 +11071,10 @@ l79:
 	LEAQ (R9*4), R9
 	MOVQ tileArgs_whole(DI), R10
 	CMPQ R10, $1
-	JLT l81
+	JLT l88
 	PCALIGN $16
 
-l82:
+l89:
 	VBROADCASTSS 0(DX), Y6
 	VMOVUPS 0(R8), Y7
 	VSUBPS Y6, Y7, Y7
@@ -10258,15 +11097,15 @@ l82:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l82
+	JNE l89
 
-l81:
+l88:
 	MOVQ tileArgs_careful(DI), R10
 	CMPQ R10, $1
-	JLT l83
+	JLT l90
 	PCALIGN $16
 
-l84:
+l91:
 	VBROADCASTSS 0(DX), Y6
 	VMOVUPS 0(R8), Y7
 	VSUBPS Y6, Y7, Y7
@@ -10290,9 +11129,9 @@ l84:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l84
+	JNE l91
 
-l83:
+l90:
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -10312,21 +11151,21 @@ l83:
 	JMP 2(PC)
 	VMOVUPS Y5, 160(DX)
 	LEAQ 1(CX), CX
-	JMP l79
+	JMP l86
 
-l80:
+l87:
 
-l78:
+l85:
 	MOVQ tileArgs_vectors(DI), CX
 	CMPQ CX, $7
-	JNE l85
+	JNE l92
 	MOVQ $0, CX
 
-l86:
+l93:
 	MOVQ tileArgs_rows(DI), DX
 	LEAQ 1(CX), SI
 	CMPQ DX, SI
-	JLT l87
+	JLT l94
 	MOVQ tileArgs_start+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_start+span_data(DI), DX
@@ -10356,10 +11195,10 @@ l86:
 	LEAQ (R9*4), R9
 	MOVQ tileArgs_whole(DI), R10
 	CMPQ R10, $1
-	JLT l88
+	JLT l95
 	PCALIGN $16
 
-l89:
+l96:
 	VBROADCASTSS 0(DX), Y7
 	VMOVUPS 0(R8), Y8
 	VSUBPS Y7, Y8, Y8
@@ -10385,15 +11224,15 @@ l89:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l89
+	JNE l96
 
-l88:
+l95:
 	MOVQ tileArgs_careful(DI), R10
 	CMPQ R10, $1
-	JLT l90
+	JLT l97
 	PCALIGN $16
 
-l91:
+l98:
 	VBROADCASTSS 0(DX), Y7
 	VMOVUPS 0(R8), Y8
 	VSUBPS Y7, Y8, Y8
@@ -10420,9 +11259,9 @@ l91:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l91
+	JNE l98
 
-l90:
+l97:
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -10443,21 +11282,21 @@ l90:
 	JMP 2(PC)
 	VMOVUPS Y6, 192(DX)
 	LEAQ 1(CX), CX
-	JMP l86
+	JMP l93
 
-l87:
+l94:
 
-l85:
+l92:
 	MOVQ tileArgs_vectors(DI), CX
 	CMPQ CX, $8
-	JNE l92
+	JNE l99
 	MOVQ $0, CX
 
-l93:
+l100:
 	MOVQ tileArgs_rows(DI), DX
 	LEAQ 1(CX), SI
 	CMPQ DX, SI
-	JLT l94
+	JLT l101
 	MOVQ tileArgs_start+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_start+span_data(DI), DX
@@ -10486,12 +11325,16 @@ l93:
 	MOVQ tileArgs_b+span_data(DI), R8
 	MOVQ tileArgs_b+span_stride(DI), R9
 	LEAQ (R9*4), R9
+	MOVQ tileArgs_bShift(DI), R10
+	LEAQ (R10*4), R10
+	IMULQ CX, R10
+	LEAQ 0(R8)(R10*1), R8
 	MOVQ tileArgs_whole(DI), R10
 	CMPQ R10, $1
-	JLT l95
+	JLT l102
 	PCALIGN $16
 
-l96:
+l103:
 	VBROADCASTSS 0(DX), Y8
 	VMOVUPS 0(R8), Y9
 	VSUBPS Y8, Y9, Y9
@@ -10520,15 +11363,15 @@ l96:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l96
+	JNE l103
 
-l95:
+l102:
 	MOVQ tileArgs_careful(DI), R10
 	CMPQ R10, $1
-	JLT l97
+	JLT l104
 	PCALIGN $16
 
-l98:
+l105:
 	VBROADCASTSS 0(DX), Y8
 	VMOVUPS 0(R8), Y9
 	VSUBPS Y8, Y9, Y9
@@ -10558,9 +11401,9 @@ l98:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l98
+	JNE l105
 
-l97:
+l104:
 	MOVQ tileArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	MOVQ tileArgs_dst+span_data(DI), DX
@@ -10582,11 +11425,11 @@ l97:
 	JMP 2(PC)
 	VMOVUPS Y7, 224(DX)
 	LEAQ 1(CX), CX
-	JMP l93
+	JMP l100
 
-l94:
+l101:
 
-l92:
+l99:
 	VZEROUPPER
 	RET
 
@@ -10912,9 +11755,128 @@ l6:
 
 l9:
 	MOVQ tileArgs_rows(DI), CX
-	LEAQ 2(BX), DX
+	LEAQ 3(BX), DX
 	CMPQ CX, DX
 	JLT l10
+	MOVQ tileArgs_start+span_stride(DI), CX
+	LEAQ (CX*4), CX
+	MOVQ tileArgs_start+span_data(DI), DX
+	MOVQ tileArgs_start+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ BX, SI
+	LEAQ 0(DX)(SI*1), DX
+	VBROADCASTSS 0(DX), Y0
+	VBROADCASTSS 0(DX), Y1
+	VBROADCASTSS 0(DX)(CX*1), Y2
+	VBROADCASTSS 0(DX)(CX*1), Y3
+	VBROADCASTSS 0(DX)(CX*2), Y4
+	VBROADCASTSS 0(DX)(CX*2), Y5
+	MOVQ tileArgs_a+span_stride(DI), CX
+	LEAQ (CX*4), CX
+	MOVQ tileArgs_a+span_data(DI), DX
+	MOVQ tileArgs_a+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ BX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ tileArgs_aStep(DI), SI
+	LEAQ (SI*4), SI
+	MOVQ tileArgs_b+span_data(DI), R8
+	MOVQ tileArgs_b+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	MOVQ tileArgs_whole(DI), R10
+	CMPQ R10, $1
+	JLT l11
+	PCALIGN $16
+
+l12:
+	VBROADCASTSS 0(DX), Y6
+	VMOVUPS 0(R8), Y7
+	VFMADD231PS Y6, Y7, Y0
+	VMOVUPS 32(R8), Y8
+	VFMADD231PS Y6, Y8, Y1
+	VBROADCASTSS 0(DX)(CX*1), Y6
+	VFMADD231PS Y6, Y7, Y2
+	VFMADD231PS Y6, Y8, Y3
+	VBROADCASTSS 0(DX)(CX*2), Y6
+	VFMADD231PS Y6, Y7, Y4
+	VFMADD231PS Y6, Y8, Y5
+	PREFETCHT0 0(AX)
+	MOVQ tileArgs_prefetch(DI), R11
+	LEAQ 0(AX)(R11*1), AX
+	LEAQ 0(DX)(SI*1), DX
+	LEAQ 0(R8)(R9*1), R8
+	DECQ R10
+	JNE l12
+
+l11:
+	MOVQ tileArgs_start+span_stride(DI), CX
+	LEAQ (CX*4), CX
+	MOVQ tileArgs_start+span_data(DI), DX
+	MOVQ tileArgs_start+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ BX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ tileArgs_dst+span_data(DI), SI
+	MOVQ tileArgs_dst+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	VMOVUPS 0(SI), Y6
+	VMOVUPS 0(SI)(R8*1), Y7
+	VMAXPS Y0, Y6, Y8
+	VMINPS Y8, Y7, Y8
+	VMINPS Y0, Y6, Y6
+	VMAXPS Y2, Y6, Y7
+	VMINPS Y7, Y8, Y7
+	VMINPS Y2, Y6, Y6
+	VMAXPS Y4, Y6, Y8
+	VMINPS Y8, Y7, Y8
+	VMINPS Y4, Y6, Y6
+	VMOVUPS Y6, 0(SI)
+	VMOVUPS Y8, 0(SI)(R8*1)
+	VMOVUPS 0(SI)(R8*2), Y7
+	VBROADCASTSS 4(DX), Y8
+	VCMPPS $0x11, Y0, Y6, Y0
+	VBLENDVPS Y0, Y7, Y8, Y0
+	VBROADCASTSS 4(DX)(CX*1), Y7
+	VCMPPS $0x11, Y2, Y6, Y2
+	VBLENDVPS Y2, Y0, Y7, Y2
+	VBROADCASTSS 4(DX)(CX*2), Y0
+	VCMPPS $0x11, Y4, Y6, Y4
+	VBLENDVPS Y4, Y2, Y0, Y4
+	VMOVUPS Y4, 0(SI)(R8*2)
+	VMOVUPS 32(SI), Y0
+	VMOVUPS 32(SI)(R8*1), Y2
+	VMAXPS Y1, Y0, Y4
+	VMINPS Y4, Y2, Y4
+	VMINPS Y1, Y0, Y0
+	VMAXPS Y3, Y0, Y2
+	VMINPS Y2, Y4, Y2
+	VMINPS Y3, Y0, Y0
+	VMAXPS Y5, Y0, Y4
+	VMINPS Y4, Y2, Y4
+	VMINPS Y5, Y0, Y0
+	VMOVUPS Y0, 32(SI)
+	VMOVUPS Y4, 32(SI)(R8*1)
+	VMOVUPS 32(SI)(R8*2), Y2
+	VBROADCASTSS 4(DX), Y4
+	VCMPPS $0x11, Y1, Y0, Y1
+	VBLENDVPS Y1, Y2, Y4, Y1
+	VBROADCASTSS 4(DX)(CX*1), Y2
+	VCMPPS $0x11, Y3, Y0, Y3
+	VBLENDVPS Y3, Y1, Y2, Y3
+	VBROADCASTSS 4(DX)(CX*2), Y1
+	VCMPPS $0x11, Y5, Y0, Y5
+	VBLENDVPS Y5, Y3, Y1, Y5
+	VMOVUPS Y5, 32(SI)(R8*2)
+	LEAQ 3(BX), BX
+	JMP l9
+
+l10:
+
+l13:
+	MOVQ tileArgs_rows(DI), CX
+	LEAQ 2(BX), DX
+	CMPQ CX, DX
+	JLT l14
 	MOVQ tileArgs_start+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	MOVQ tileArgs_start+span_data(DI), DX
@@ -10940,10 +11902,10 @@ l9:
 	LEAQ (R9*4), R9
 	MOVQ tileArgs_whole(DI), R10
 	CMPQ R10, $1
-	JLT l11
+	JLT l15
 	PCALIGN $16
 
-l12:
+l16:
 	VBROADCASTSS 0(DX), Y4
 	VMOVUPS 0(R8), Y5
 	VFMADD231PS Y4, Y5, Y0
@@ -10958,9 +11920,9 @@ l12:
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(R8)(R9*1), R8
 	DECQ R10
-	JNE l12
+	JNE l16
 
-l11:
+l15:
 	MOVQ tileArgs_start+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	MOVQ tileArgs_start+span_data(DI), DX
@@ -11008,15 +11970,15 @@ l11:
 	VBLENDVPS Y3, Y1, Y2, Y3
 	VMOVUPS Y3, 32(SI)(R8*2)
 	LEAQ 2(BX), BX
-	JMP l9
+	JMP l13
 
-l10:
+l14:
 
-l13:
+l17:
 	MOVQ tileArgs_rows(DI), CX
 	LEAQ 1(BX), DX
 	CMPQ CX, DX
-	JLT l14
+	JLT l18
 	MOVQ tileArgs_start+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	MOVQ tileArgs_start+span_data(DI), CX
@@ -11040,10 +12002,10 @@ l13:
 	LEAQ (R8*4), R8
 	MOVQ tileArgs_whole(DI), R9
 	CMPQ R9, $1
-	JLT l15
+	JLT l19
 	PCALIGN $16
 
-l16:
+l20:
 	VBROADCASTSS 0(CX), Y2
 	VMOVUPS 0(SI), Y3
 	VFMADD231PS Y2, Y3, Y0
@@ -11055,9 +12017,9 @@ l16:
 	LEAQ 0(CX)(DX*1), CX
 	LEAQ 0(SI)(R8*1), SI
 	DECQ R9
-	JNE l16
+	JNE l20
 
-l15:
+l19:
 	MOVQ tileArgs_start+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	MOVQ tileArgs_start+span_data(DI), CX
@@ -11093,9 +12055,9 @@ l15:
 	VBLENDVPS Y1, Y2, Y3, Y1
 	VMOVUPS Y1, 32(DX)(SI*2)
 	LEAQ 1(BX), BX
-	JMP l13
+	JMP l17
 
-l14:
+l18:
 	VZEROUPPER
 	RET
 

@@ -22862,9 +22862,1772 @@ l172:
 
 l184:
 	MOVD (tileArgs_rows)(R26), R2
-	ADD $2, R1, R3
+	ADD $3, R1, R3
 	CMP R3, R2
 	BLT l185
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	MOVD (tileArgs_start+span_data)(R26), R4
+	MOVD (tileArgs_start+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R1, R5, R5
+	ADD R5, R4, R5
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	ADD $48, R5, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R4), F3
+	B 7(PC)
+	FMOVS (R4), F3
+	TBZ $1, R0, 5(PC)
+	FMOVD (R4), F3
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V3.S[2]
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	CMP $0, R2
+	BEQ l186
+	ADD R2, R5, R4
+	FMOVQ 0(R4), F4
+	ADD R2, R5, R4
+	FMOVQ 16(R4), F5
+	ADD R2, R5, R4
+	FMOVQ 32(R4), F6
+	ADD R2, R5, R2
+	ADD $48, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R2), F7
+	B 7(PC)
+	FMOVS (R2), F7
+	TBZ $1, R0, 5(PC)
+	FMOVD (R2), F7
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VLD1 (R24), V7.S[2]
+	ADD R3, R5, R2
+	FMOVQ 0(R2), F8
+	ADD R3, R5, R2
+	FMOVQ 16(R2), F9
+	ADD R3, R5, R2
+	FMOVQ 32(R2), F10
+	ADD R3, R5, R3
+	ADD $48, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R3), F11
+	B 7(PC)
+	FMOVS (R3), F11
+	TBZ $1, R0, 5(PC)
+	FMOVD (R3), F11
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V11.S[2]
+
+l186:
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	MOVD (tileArgs_a+span_data)(R26), R4
+	MOVD (tileArgs_a+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R1, R5, R5
+	ADD R5, R4, R5
+	MOVD (tileArgs_aStep)(R26), R4
+	LSL $2, R4, R4
+	MOVD (tileArgs_b+span_data)(R26), R6
+	MOVD (tileArgs_b+span_stride)(R26), R7
+	LSL $2, R7, R7
+	MOVD (tileArgs_whole)(R26), R8
+	CMP $1, R8
+	BLT l187
+	PCALIGN $16
+
+l188:
+	FMOVS (R5), F12
+	FMOVQ 0(R6), F13
+	WORD $0x4f8c11a0 // fmla v0.4s, v13.4s, v12.s[0]
+	FMOVQ 16(R6), F14
+	WORD $0x4f8c11c1 // fmla v1.4s, v14.4s, v12.s[0]
+	FMOVQ 32(R6), F15
+	WORD $0x4f8c11e2 // fmla v2.4s, v15.4s, v12.s[0]
+	FMOVQ 48(R6), F16
+	WORD $0x4f8c1203 // fmla v3.4s, v16.4s, v12.s[0]
+	FMOVS (R5)(R2), F12
+	WORD $0x4f8c11a4 // fmla v4.4s, v13.4s, v12.s[0]
+	WORD $0x4f8c11c5 // fmla v5.4s, v14.4s, v12.s[0]
+	WORD $0x4f8c11e6 // fmla v6.4s, v15.4s, v12.s[0]
+	WORD $0x4f8c1207 // fmla v7.4s, v16.4s, v12.s[0]
+	FMOVS (R5)(R3), F12
+	WORD $0x4f8c11a8 // fmla v8.4s, v13.4s, v12.s[0]
+	WORD $0x4f8c11c9 // fmla v9.4s, v14.4s, v12.s[0]
+	WORD $0x4f8c11ea // fmla v10.4s, v15.4s, v12.s[0]
+	WORD $0x4f8c120b // fmla v11.4s, v16.4s, v12.s[0]
+	ADD R4, R5, R5
+	ADD R7, R6, R6
+	SUBS $1, R8
+	BNE l188
+
+l187:
+	MOVD (tileArgs_careful)(R26), R8
+	CMP $1, R8
+	BLT l189
+	PCALIGN $16
+
+l190:
+	FMOVS (R5), F12
+	FMOVQ 0(R6), F13
+	WORD $0x4f8c11a0 // fmla v0.4s, v13.4s, v12.s[0]
+	FMOVQ 16(R6), F14
+	WORD $0x4f8c11c1 // fmla v1.4s, v14.4s, v12.s[0]
+	FMOVQ 32(R6), F15
+	WORD $0x4f8c11e2 // fmla v2.4s, v15.4s, v12.s[0]
+	ADD $48, R6, R9
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R9), F16
+	B 7(PC)
+	FMOVS (R9), F16
+	TBZ $1, R0, 5(PC)
+	FMOVD (R9), F16
+	TBZ $0, R0, 3(PC)
+	ADD $8, R9, R24
+	VLD1 (R24), V16.S[2]
+	WORD $0x4f8c1203 // fmla v3.4s, v16.4s, v12.s[0]
+	FMOVS (R5)(R2), F12
+	WORD $0x4f8c11a4 // fmla v4.4s, v13.4s, v12.s[0]
+	WORD $0x4f8c11c5 // fmla v5.4s, v14.4s, v12.s[0]
+	WORD $0x4f8c11e6 // fmla v6.4s, v15.4s, v12.s[0]
+	WORD $0x4f8c1207 // fmla v7.4s, v16.4s, v12.s[0]
+	FMOVS (R5)(R3), F12
+	WORD $0x4f8c11a8 // fmla v8.4s, v13.4s, v12.s[0]
+	WORD $0x4f8c11c9 // fmla v9.4s, v14.4s, v12.s[0]
+	WORD $0x4f8c11ea // fmla v10.4s, v15.4s, v12.s[0]
+	WORD $0x4f8c120b // fmla v11.4s, v16.4s, v12.s[0]
+	ADD R4, R5, R5
+	ADD R7, R6, R6
+	SUBS $1, R8
+	BNE l190
+
+l189:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $0, R2
+	BNE l192
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	MOVD (tileArgs_dst+span_data)(R26), R4
+	MOVD (tileArgs_dst+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R1, R5, R5
+	ADD R5, R4, R5
+	FMOVQ F0, 0(R5)
+	FMOVQ F1, 16(R5)
+	FMOVQ F2, 32(R5)
+	ADD $48, R5, R4
+	ADD R2, R5, R6
+	ADD R2, R5, R7
+	TBZ $2, R0, 3(PC)
+	FMOVQ F3, (R4)
+	B 7(PC)
+	FMOVS F3, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F3, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V3.S[2], (R24)
+	FMOVQ F4, 0(R6)
+	FMOVQ F5, 16(R7)
+	ADD R2, R5, R4
+	ADD R2, R5, R2
+	ADD R3, R5, R6
+	ADD R3, R5, R7
+	ADD R3, R5, R8
+	ADD R3, R5, R3
+	FMOVQ F6, 32(R4)
+	ADD $48, R2, R2
+	FMOVQ F8, 0(R6)
+	FMOVQ F9, 16(R7)
+	FMOVQ F10, 32(R8)
+	ADD $48, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F7, (R2)
+	B 7(PC)
+	FMOVS F7, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F7, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V7.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F11, (R3)
+	B 7(PC)
+	FMOVS F11, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F11, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V11.S[2], (R24)
+	B l191
+
+l192:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $1, R2
+	BNE l193
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	MOVD (tileArgs_dst+span_data)(R26), R4
+	MOVD (tileArgs_dst+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R1, R5, R5
+	ADD R5, R4, R5
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
+	FMOVQ 0(R25), F15
+	FMOVQ 0(R25), F16
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	WORD $0x4e2df421 // fmax v1.4s, v1.4s, v13.4s
+	WORD $0x4e2ef442 // fmax v2.4s, v2.4s, v14.4s
+	WORD $0x4e2ff463 // fmax v3.4s, v3.4s, v15.4s
+	WORD $0x4e30f484 // fmax v4.4s, v4.4s, v16.4s
+	FMOVQ 16(R25), F12
+	FMOVQ 16(R25), F13
+	FMOVQ 16(R25), F14
+	FMOVQ 16(R25), F15
+	FMOVQ 16(R25), F16
+	WORD $0x4eacf400 // fmin v0.4s, v0.4s, v12.4s
+	WORD $0x4eadf421 // fmin v1.4s, v1.4s, v13.4s
+	WORD $0x4eaef442 // fmin v2.4s, v2.4s, v14.4s
+	WORD $0x4eaff463 // fmin v3.4s, v3.4s, v15.4s
+	WORD $0x4eb0f484 // fmin v4.4s, v4.4s, v16.4s
+	FMOVQ 32(R25), F12
+	FMOVQ 32(R25), F13
+	FMOVQ 32(R25), F14
+	FMOVQ 32(R25), F15
+	FMOVQ 32(R25), F16
+	FMOVQ 48(R25), F17
+	FMOVQ 48(R25), F18
+	FMOVQ 48(R25), F19
+	FMOVQ 48(R25), F20
+	FMOVQ 48(R25), F21
+	VFMLA V12.S4, V0.S4, V17.S4
+	VFMLA V13.S4, V1.S4, V18.S4
+	VFMLA V14.S4, V2.S4, V19.S4
+	VFMLA V15.S4, V3.S4, V20.S4
+	VFMLA V16.S4, V4.S4, V21.S4
+	FMOVQ 48(R25), F12
+	FMOVQ 48(R25), F13
+	FMOVQ 48(R25), F14
+	FMOVQ 48(R25), F15
+	FMOVQ 48(R25), F16
+	WORD $0x4eacd62c // fsub v12.4s, v17.4s, v12.4s
+	WORD $0x4eadd64d // fsub v13.4s, v18.4s, v13.4s
+	WORD $0x4eaed66e // fsub v14.4s, v19.4s, v14.4s
+	WORD $0x4eafd68f // fsub v15.4s, v20.4s, v15.4s
+	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
+	FMOVQ 64(R25), F22
+	FMOVQ 64(R25), F23
+	FMOVQ 64(R25), F24
+	FMOVQ 64(R25), F25
+	FMOVQ 64(R25), F26
+	VFMLA V22.S4, V0.S4, V12.S4
+	VFMLA V23.S4, V1.S4, V13.S4
+	VFMLA V24.S4, V2.S4, V14.S4
+	VFMLA V25.S4, V3.S4, V15.S4
+	VFMLA V26.S4, V4.S4, V16.S4
+	VSHL $23, V17.S4, V17.S4
+	VSHL $23, V18.S4, V18.S4
+	VSHL $23, V19.S4, V19.S4
+	VSHL $23, V20.S4, V20.S4
+	VSHL $23, V21.S4, V21.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	WORD $0x4ea0d580 // fsub v0.4s, v12.4s, v0.4s
+	WORD $0x4ea1d5a1 // fsub v1.4s, v13.4s, v1.4s
+	WORD $0x4ea2d5c2 // fsub v2.4s, v14.4s, v2.4s
+	WORD $0x4ea3d5e3 // fsub v3.4s, v15.4s, v3.4s
+	WORD $0x4ea4d604 // fsub v4.4s, v16.4s, v4.4s
+	FMOVQ 96(R25), F22
+	FMOVQ 96(R25), F23
+	FMOVQ 96(R25), F24
+	FMOVQ 96(R25), F25
+	FMOVQ 96(R25), F26
+	VFMLA V12.S4, V0.S4, V22.S4
+	VFMLA V13.S4, V1.S4, V23.S4
+	VFMLA V14.S4, V2.S4, V24.S4
+	VFMLA V15.S4, V3.S4, V25.S4
+	VFMLA V16.S4, V4.S4, V26.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
+	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
+	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
+	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
+	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	FMOVQ 96(R25), F30
+	FMOVQ 96(R25), F31
+	VFMLA V12.S4, V0.S4, V27.S4
+	VFMLA V13.S4, V1.S4, V28.S4
+	VFMLA V14.S4, V2.S4, V29.S4
+	VFMLA V15.S4, V3.S4, V30.S4
+	VFMLA V16.S4, V4.S4, V31.S4
+	VMOV V27.B16, V0.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V2.B16
+	VMOV V30.B16, V3.B16
+	VMOV V31.B16, V4.B16
+	VFMLA V17.S4, V22.S4, V0.S4
+	VFMLA V18.S4, V23.S4, V1.S4
+	VFMLA V19.S4, V24.S4, V2.S4
+	VFMLA V20.S4, V25.S4, V3.S4
+	VFMLA V21.S4, V26.S4, V4.S4
+	WORD $0x6e20ff7b // fdiv v27.4s, v27.4s, v0.4s
+	WORD $0x6e21ff9c // fdiv v28.4s, v28.4s, v1.4s
+	WORD $0x6e22ffbd // fdiv v29.4s, v29.4s, v2.4s
+	WORD $0x6e23ffde // fdiv v30.4s, v30.4s, v3.4s
+	WORD $0x6e24ffff // fdiv v31.4s, v31.4s, v4.4s
+	FMOVQ F27, 0(R5)
+	FMOVQ F28, 16(R5)
+	FMOVQ F29, 32(R5)
+	ADD $48, R5, R4
+	ADD R2, R5, R6
+	TBZ $2, R0, 3(PC)
+	FMOVQ F30, (R4)
+	B 7(PC)
+	FMOVS F30, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F30, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V30.S[2], (R24)
+	FMOVQ F31, 0(R6)
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F12
+	WORD $0x4e20f4a5 // fmax v5.4s, v5.4s, v0.4s
+	WORD $0x4e21f4c6 // fmax v6.4s, v6.4s, v1.4s
+	WORD $0x4e22f4e7 // fmax v7.4s, v7.4s, v2.4s
+	WORD $0x4e23f508 // fmax v8.4s, v8.4s, v3.4s
+	WORD $0x4e24f529 // fmax v9.4s, v9.4s, v4.4s
+	WORD $0x4e2cf54a // fmax v10.4s, v10.4s, v12.4s
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	FMOVQ 16(R25), F2
+	FMOVQ 16(R25), F3
+	FMOVQ 16(R25), F4
+	FMOVQ 16(R25), F12
+	WORD $0x4ea0f4a5 // fmin v5.4s, v5.4s, v0.4s
+	WORD $0x4ea1f4c6 // fmin v6.4s, v6.4s, v1.4s
+	WORD $0x4ea2f4e7 // fmin v7.4s, v7.4s, v2.4s
+	WORD $0x4ea3f508 // fmin v8.4s, v8.4s, v3.4s
+	WORD $0x4ea4f529 // fmin v9.4s, v9.4s, v4.4s
+	WORD $0x4eacf54a // fmin v10.4s, v10.4s, v12.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 32(R25), F2
+	FMOVQ 32(R25), F3
+	FMOVQ 32(R25), F4
+	FMOVQ 32(R25), F12
+	FMOVQ 48(R25), F13
+	FMOVQ 48(R25), F14
+	FMOVQ 48(R25), F15
+	FMOVQ 48(R25), F16
+	FMOVQ 48(R25), F17
+	FMOVQ 48(R25), F18
+	VFMLA V0.S4, V5.S4, V13.S4
+	VFMLA V1.S4, V6.S4, V14.S4
+	VFMLA V2.S4, V7.S4, V15.S4
+	VFMLA V3.S4, V8.S4, V16.S4
+	VFMLA V4.S4, V9.S4, V17.S4
+	VFMLA V12.S4, V10.S4, V18.S4
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	FMOVQ 48(R25), F2
+	FMOVQ 48(R25), F3
+	FMOVQ 48(R25), F4
+	FMOVQ 48(R25), F12
+	WORD $0x4ea0d5a0 // fsub v0.4s, v13.4s, v0.4s
+	WORD $0x4ea1d5c1 // fsub v1.4s, v14.4s, v1.4s
+	WORD $0x4ea2d5e2 // fsub v2.4s, v15.4s, v2.4s
+	WORD $0x4ea3d603 // fsub v3.4s, v16.4s, v3.4s
+	WORD $0x4ea4d624 // fsub v4.4s, v17.4s, v4.4s
+	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
+	FMOVQ 64(R25), F19
+	FMOVQ 64(R25), F20
+	FMOVQ 64(R25), F21
+	FMOVQ 64(R25), F22
+	FMOVQ 64(R25), F23
+	FMOVQ 64(R25), F24
+	VFMLA V19.S4, V5.S4, V0.S4
+	VFMLA V20.S4, V6.S4, V1.S4
+	VFMLA V21.S4, V7.S4, V2.S4
+	VFMLA V22.S4, V8.S4, V3.S4
+	VFMLA V23.S4, V9.S4, V4.S4
+	VFMLA V24.S4, V10.S4, V12.S4
+	VSHL $23, V13.S4, V13.S4
+	VSHL $23, V14.S4, V14.S4
+	VSHL $23, V15.S4, V15.S4
+	VSHL $23, V16.S4, V16.S4
+	VSHL $23, V17.S4, V17.S4
+	VSHL $23, V18.S4, V18.S4
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
+	FMOVQ 80(R25), F8
+	FMOVQ 80(R25), F9
+	FMOVQ 80(R25), F10
+	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
+	WORD $0x4ea6d426 // fsub v6.4s, v1.4s, v6.4s
+	WORD $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
+	WORD $0x4ea8d468 // fsub v8.4s, v3.4s, v8.4s
+	WORD $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
+	WORD $0x4eaad58a // fsub v10.4s, v12.4s, v10.4s
+	FMOVQ 96(R25), F19
+	FMOVQ 96(R25), F20
+	FMOVQ 96(R25), F21
+	FMOVQ 96(R25), F22
+	FMOVQ 96(R25), F23
+	FMOVQ 96(R25), F24
+	VFMLA V0.S4, V5.S4, V19.S4
+	VFMLA V1.S4, V6.S4, V20.S4
+	VFMLA V2.S4, V7.S4, V21.S4
+	VFMLA V3.S4, V8.S4, V22.S4
+	VFMLA V4.S4, V9.S4, V23.S4
+	VFMLA V12.S4, V10.S4, V24.S4
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
+	FMOVQ 80(R25), F8
+	FMOVQ 80(R25), F9
+	FMOVQ 80(R25), F10
+	WORD $0x4e25d405 // fadd v5.4s, v0.4s, v5.4s
+	WORD $0x4e26d426 // fadd v6.4s, v1.4s, v6.4s
+	WORD $0x4e27d447 // fadd v7.4s, v2.4s, v7.4s
+	WORD $0x4e28d468 // fadd v8.4s, v3.4s, v8.4s
+	WORD $0x4e29d489 // fadd v9.4s, v4.4s, v9.4s
+	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
+	FMOVQ 96(R25), F25
+	FMOVQ 96(R25), F26
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	FMOVQ 96(R25), F30
+	VFMLA V0.S4, V5.S4, V25.S4
+	VFMLA V1.S4, V6.S4, V26.S4
+	VFMLA V2.S4, V7.S4, V27.S4
+	VFMLA V3.S4, V8.S4, V28.S4
+	VFMLA V4.S4, V9.S4, V29.S4
+	VFMLA V12.S4, V10.S4, V30.S4
+	VMOV V25.B16, V0.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V2.B16
+	VMOV V28.B16, V3.B16
+	VMOV V29.B16, V4.B16
+	VMOV V30.B16, V5.B16
+	VFMLA V13.S4, V19.S4, V0.S4
+	VFMLA V14.S4, V20.S4, V1.S4
+	VFMLA V15.S4, V21.S4, V2.S4
+	VFMLA V16.S4, V22.S4, V3.S4
+	VFMLA V17.S4, V23.S4, V4.S4
+	VFMLA V18.S4, V24.S4, V5.S4
+	WORD $0x6e20ff39 // fdiv v25.4s, v25.4s, v0.4s
+	WORD $0x6e21ff5a // fdiv v26.4s, v26.4s, v1.4s
+	WORD $0x6e22ff7b // fdiv v27.4s, v27.4s, v2.4s
+	WORD $0x6e23ff9c // fdiv v28.4s, v28.4s, v3.4s
+	WORD $0x6e24ffbd // fdiv v29.4s, v29.4s, v4.4s
+	WORD $0x6e25ffde // fdiv v30.4s, v30.4s, v5.4s
+	ADD R2, R5, R4
+	ADD R2, R5, R6
+	ADD R2, R5, R2
+	ADD R3, R5, R7
+	ADD R3, R5, R8
+	ADD R3, R5, R9
+	FMOVQ F25, 16(R4)
+	FMOVQ F26, 32(R6)
+	ADD $48, R2, R2
+	FMOVQ F28, 0(R7)
+	FMOVQ F29, 16(R8)
+	FMOVQ F30, 32(R9)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F27, (R2)
+	B 7(PC)
+	FMOVS F27, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F27, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V27.S[2], (R24)
+	FMOVQ 0(R25), F0
+	WORD $0x4e20f56b // fmax v11.4s, v11.4s, v0.4s
+	FMOVQ 16(R25), F0
+	WORD $0x4ea0f56b // fmin v11.4s, v11.4s, v0.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 48(R25), F1
+	VFMLA V0.S4, V11.S4, V1.S4
+	FMOVQ 48(R25), F0
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	FMOVQ 64(R25), F2
+	VFMLA V2.S4, V11.S4, V0.S4
+	VSHL $23, V1.S4, V1.S4
+	FMOVQ 80(R25), F2
+	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
+	FMOVQ 96(R25), F3
+	VFMLA V0.S4, V2.S4, V3.S4
+	FMOVQ 80(R25), F2
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	FMOVQ 96(R25), F4
+	VFMLA V0.S4, V2.S4, V4.S4
+	VMOV V4.B16, V0.B16
+	VFMLA V1.S4, V3.S4, V0.S4
+	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
+	ADD R3, R5, R3
+	ADD $48, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F4, (R3)
+	B 7(PC)
+	FMOVS F4, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F4, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V4.S[2], (R24)
+	B l191
+
+l193:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $2, R2
+	BNE l194
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	MOVD (tileArgs_dst+span_data)(R26), R4
+	MOVD (tileArgs_dst+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R1, R5, R5
+	ADD R5, R4, R5
+	MOVD (tileArgs_first+span_data)(R26), R4
+	MOVD (tileArgs_first+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R4, R6
+	FMOVQ 0(R6), F12
+	FMOVQ 16(R6), F13
+	FMOVQ 32(R6), F14
+	ADD $48, R6, R4
+	ADD R2, R6, R7
+	ADD R2, R6, R8
+	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R4), F15
+	B 7(PC)
+	FMOVS (R4), F15
+	TBZ $1, R0, 5(PC)
+	FMOVD (R4), F15
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V15.S[2]
+	FMOVQ 0(R7), F16
+	FMOVQ 16(R8), F17
+	FMOVQ 112(R25), F18
+	FMOVQ 112(R25), F19
+	FMOVQ 112(R25), F20
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
+	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
+	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
+	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
+	FMOVQ 112(R25), F12
+	FMOVQ 112(R25), F13
+	FMOVQ 112(R25), F14
+	FMOVQ 128(R25), F21
+	FMOVQ 128(R25), F22
+	FMOVQ 128(R25), F23
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	VFMLA V18.S4, V0.S4, V21.S4
+	VFMLA V19.S4, V1.S4, V22.S4
+	VFMLA V20.S4, V2.S4, V23.S4
+	FMOVQ 128(R25), F0
+	FMOVQ 128(R25), F1
+	FMOVQ 128(R25), F2
+	FMOVQ 128(R25), F15
+	FMOVQ 128(R25), F16
+	FMOVQ 128(R25), F17
+	VFMLA V12.S4, V3.S4, V0.S4
+	VFMLA V13.S4, V4.S4, V1.S4
+	VFMLA V14.S4, V5.S4, V2.S4
+	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
+	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
+	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
+	FMOVQ 128(R25), F3
+	FMOVQ 128(R25), F4
+	FMOVQ 128(R25), F5
+	FMOVQ F21, 0(R5)
+	FMOVQ F22, 16(R5)
+	FMOVQ F23, 32(R5)
+	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	ADD $48, R5, R4
+	ADD R2, R5, R7
+	ADD R2, R5, R8
+	TBZ $2, R0, 3(PC)
+	FMOVQ F0, (R4)
+	B 7(PC)
+	FMOVS F0, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F0, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V0.S[2], (R24)
+	FMOVQ F1, 0(R7)
+	FMOVQ F2, 16(R8)
+	ADD R2, R6, R4
+	ADD R2, R6, R7
+	ADD R3, R6, R8
+	ADD R3, R6, R9
+	ADD R3, R6, R10
+	ADD R3, R6, R6
+	FMOVQ 32(R4), F0
+	ADD $48, R7, R7
+	FMOVQ 0(R8), F1
+	FMOVQ 16(R9), F2
+	FMOVQ 32(R10), F3
+	ADD $48, R6, R6
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R7), F4
+	B 7(PC)
+	FMOVS (R7), F4
+	TBZ $1, R0, 5(PC)
+	FMOVD (R7), F4
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V4.S[2]
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R6), F5
+	B 7(PC)
+	FMOVS (R6), F5
+	TBZ $1, R0, 5(PC)
+	FMOVD (R6), F5
+	TBZ $0, R0, 3(PC)
+	ADD $8, R6, R24
+	VLD1 (R24), V5.S[2]
+	FMOVQ 112(R25), F12
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	FMOVQ 112(R25), F13
+	FMOVQ 112(R25), F14
+	FMOVQ 112(R25), F15
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
+	FMOVQ 112(R25), F0
+	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
+	WORD $0x4ea2d5ce // fsub v14.4s, v14.4s, v2.4s
+	WORD $0x4ea3d5ef // fsub v15.4s, v15.4s, v3.4s
+	FMOVQ 112(R25), F1
+	FMOVQ 128(R25), F2
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	FMOVQ 128(R25), F3
+	FMOVQ 128(R25), F4
+	FMOVQ 128(R25), F16
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	VFMLA V12.S4, V6.S4, V2.S4
+	FMOVQ 128(R25), F5
+	VFMLA V13.S4, V8.S4, V3.S4
+	VFMLA V14.S4, V9.S4, V4.S4
+	VFMLA V15.S4, V10.S4, V16.S4
+	FMOVQ 128(R25), F6
+	FMOVQ 128(R25), F8
+	VFMLA V0.S4, V7.S4, V5.S4
+	FMOVQ 128(R25), F0
+	FMOVQ 128(R25), F7
+	FMOVQ 128(R25), F9
+	VFMLA V1.S4, V11.S4, V6.S4
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	FMOVQ 128(R25), F1
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
+	FMOVQ 128(R25), F0
+	ADD R2, R5, R4
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	ADD R3, R5, R6
+	ADD R3, R5, R7
+	ADD R3, R5, R8
+	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
+	FMOVQ F2, 32(R4)
+	ADD R2, R5, R2
+	FMOVQ F3, 0(R6)
+	FMOVQ F4, 16(R7)
+	FMOVQ F16, 32(R8)
+	ADD R3, R5, R3
+	ADD $48, R2, R2
+	ADD $48, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F5, (R2)
+	B 7(PC)
+	FMOVS F5, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F5, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V5.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F6, (R3)
+	B 7(PC)
+	FMOVS F6, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F6, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V6.S[2], (R24)
+	B l191
+
+l194:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $3, R2
+	BNE l195
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	MOVD (tileArgs_dst+span_data)(R26), R4
+	MOVD (tileArgs_dst+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R1, R5, R5
+	ADD R5, R4, R5
+	MOVD (tileArgs_first+span_data)(R26), R4
+	MOVD (tileArgs_first+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R4, R6
+	MOVD (tileArgs_second+span_data)(R26), R4
+	MOVD (tileArgs_second+span_stride)(R26), R7
+	LSL $2, R7, R7
+	MUL R1, R7, R7
+	ADD R7, R4, R7
+	FMOVQ 0(R5), F12
+	FMOVQ 16(R5), F13
+	FMOVQ 32(R5), F14
+	ADD $48, R5, R4
+	ADD R2, R5, R8
+	ADD $tileArgs_decay, R26, R24
+	VLD1R (R24), [V15.S4]
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R4), F16
+	B 7(PC)
+	FMOVS (R4), F16
+	TBZ $1, R0, 5(PC)
+	FMOVD (R4), F16
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V16.S[2]
+	FMOVQ 0(R8), F17
+	VFMLA V15.S4, V12.S4, V0.S4
+	VFMLA V15.S4, V13.S4, V1.S4
+	VFMLA V15.S4, V14.S4, V2.S4
+	ADD $tileArgs_decay, R26, R24
+	VLD1R (R24), [V15.S4]
+	FMOVQ 128(R25), F18
+	FMOVQ 128(R25), F19
+	FMOVQ 128(R25), F20
+	VFMLA V15.S4, V16.S4, V3.S4
+	VFMLA V15.S4, V17.S4, V4.S4
+	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	FMOVQ 128(R25), F15
+	FMOVQ 128(R25), F18
+	FMOVQ 128(R25), F19
+	FMOVQ 128(R25), F20
+	FMOVQ 128(R25), F21
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
+	WORD $0x4eb4d421 // fsub v1.4s, v1.4s, v20.4s
+	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
+	FMOVQ 128(R25), F15
+	FMOVQ 128(R25), F18
+	FMOVQ 0(R6), F19
+	FMOVQ 16(R6), F20
+	FMOVQ 32(R6), F21
+	WORD $0x4eafd463 // fsub v3.4s, v3.4s, v15.4s
+	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
+	FMOVQ 144(R25), F15
+	FMOVQ 144(R25), F18
+	FMOVQ 144(R25), F22
+	ADD $48, R6, R4
+	ADD R2, R6, R8
+	VMOV V0.B16, V23.B16
+	VMOV V1.B16, V24.B16
+	VMOV V2.B16, V25.B16
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R4), F26
+	B 7(PC)
+	FMOVS (R4), F26
+	TBZ $1, R0, 5(PC)
+	FMOVD (R4), F26
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V26.S[2]
+	FMOVQ 0(R8), F27
+	VFMLA V15.S4, V19.S4, V23.S4
+	VFMLA V18.S4, V20.S4, V24.S4
+	VFMLA V22.S4, V21.S4, V25.S4
+	FMOVQ 144(R25), F15
+	FMOVQ 144(R25), F18
+	FMOVQ 128(R25), F19
+	FMOVQ 128(R25), F20
+	FMOVQ 128(R25), F21
+	VMOV V3.B16, V22.B16
+	VMOV V4.B16, V28.B16
+	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
+	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	VFMLA V15.S4, V26.S4, V22.S4
+	VFMLA V18.S4, V27.S4, V28.S4
+	FMOVQ 128(R25), F15
+	FMOVQ 128(R25), F18
+	FMOVQ 128(R25), F19
+	FMOVQ 128(R25), F20
+	FMOVQ 128(R25), F21
+	WORD $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
+	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
+	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
+	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
+	FMOVQ F23, 0(R6)
+	FMOVQ F24, 16(R6)
+	FMOVQ F25, 32(R6)
+	FMOVQ 128(R25), F15
+	FMOVQ 128(R25), F18
+	ADD $tileArgs_rate, R26, R24
+	VLD1R (R24), [V19.S4]
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
+	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
+	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
+	WORD $0x4eb2d79c // fsub v28.4s, v28.4s, v18.4s
+	FMOVQ 0(R7), F15
+	FMOVQ 16(R7), F18
+	FMOVQ 32(R7), F19
+	ADD $48, R6, R4
+	ADD R2, R6, R8
+	FMOVQ 160(R25), F20
+	FMOVQ 160(R25), F21
+	FMOVQ 160(R25), F26
+	TBZ $2, R0, 3(PC)
+	FMOVQ F22, (R4)
+	B 7(PC)
+	FMOVS F22, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F22, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V22.S[2], (R24)
+	FMOVQ F28, 0(R8)
+	VFMLA V0.S4, V0.S4, V20.S4
+	VFMLA V1.S4, V1.S4, V21.S4
+	VFMLA V2.S4, V2.S4, V26.S4
+	ADD $tileArgs_rate, R26, R24
+	VLD1R (R24), [V0.S4]
+	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
+	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
+	FMOVQ 176(R25), F0
+	FMOVQ 176(R25), F1
+	FMOVQ 176(R25), F2
+	ADD $48, R7, R4
+	ADD R2, R7, R8
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R4), F27
+	B 7(PC)
+	FMOVS (R4), F27
+	TBZ $1, R0, 5(PC)
+	FMOVD (R4), F27
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V27.S[2]
+	FMOVQ 0(R8), F29
+	VFMLA V0.S4, V15.S4, V20.S4
+	VFMLA V1.S4, V18.S4, V21.S4
+	VFMLA V2.S4, V19.S4, V26.S4
+	FMOVQ 160(R25), F0
+	FMOVQ 160(R25), F1
+	FMOVQ F20, 0(R7)
+	FMOVQ F21, 16(R7)
+	FMOVQ F26, 32(R7)
+	VFMLA V3.S4, V3.S4, V0.S4
+	VFMLA V4.S4, V4.S4, V1.S4
+	WORD $0x6ea1da82 // frsqrte v2.4s, v20.4s
+	WORD $0x6ea1daa3 // frsqrte v3.4s, v21.4s
+	WORD $0x6ea1db44 // frsqrte v4.4s, v26.4s
+	FMOVQ 176(R25), F15
+	FMOVQ 176(R25), F18
+	WORD $0x6e22de93 // fmul v19.4s, v20.4s, v2.4s
+	WORD $0x6e23debe // fmul v30.4s, v21.4s, v3.4s
+	WORD $0x6e24df5f // fmul v31.4s, v26.4s, v4.4s
+	WORD $0x4ea2fe73 // frsqrts v19.4s, v19.4s, v2.4s
+	WORD $0x4ea3ffde // frsqrts v30.4s, v30.4s, v3.4s
+	WORD $0x4ea4ffff // frsqrts v31.4s, v31.4s, v4.4s
+	VFMLA V15.S4, V27.S4, V0.S4
+	VFMLA V18.S4, V29.S4, V1.S4
+	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x6e3fdc84 // fmul v4.4s, v4.4s, v31.4s
+	ADD $48, R7, R4
+	ADD R2, R7, R8
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
+	WORD $0x6e24df5a // fmul v26.4s, v26.4s, v4.4s
+	TBZ $2, R0, 3(PC)
+	FMOVQ F0, (R4)
+	B 7(PC)
+	FMOVS F0, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F0, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V0.S[2], (R24)
+	FMOVQ F1, 0(R8)
+	FMOVQ 192(R25), F15
+	FMOVQ 192(R25), F18
+	FMOVQ 192(R25), F19
+	WORD $0x6ea1d81b // frsqrte v27.4s, v0.4s
+	WORD $0x6ea1d83d // frsqrte v29.4s, v1.4s
+	VFMLA V2.S4, V20.S4, V15.S4
+	VFMLA V3.S4, V21.S4, V18.S4
+	VFMLA V4.S4, V26.S4, V19.S4
+	WORD $0x6e3bdc14 // fmul v20.4s, v0.4s, v27.4s
+	WORD $0x6e3ddc35 // fmul v21.4s, v1.4s, v29.4s
+	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
+	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
+	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
+	WORD $0x4ebbfe94 // frsqrts v20.4s, v20.4s, v27.4s
+	WORD $0x4ebdfeb5 // frsqrts v21.4s, v21.4s, v29.4s
+	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
+	WORD $0x6e35dfbd // fmul v29.4s, v29.4s, v21.4s
+	VFMLA V15.S4, V23.S4, V12.S4
+	VFMLA V18.S4, V24.S4, V13.S4
+	VFMLA V19.S4, V25.S4, V14.S4
+	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
+	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
+	FMOVQ F12, 0(R5)
+	FMOVQ F13, 16(R5)
+	FMOVQ F14, 32(R5)
+	FMOVQ 192(R25), F2
+	FMOVQ 192(R25), F3
+	VFMLA V27.S4, V0.S4, V2.S4
+	VFMLA V29.S4, V1.S4, V3.S4
+	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
+	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
+	VFMLA V2.S4, V22.S4, V16.S4
+	VFMLA V3.S4, V28.S4, V17.S4
+	ADD $48, R5, R4
+	ADD R2, R5, R8
+	TBZ $2, R0, 3(PC)
+	FMOVQ F16, (R4)
+	B 7(PC)
+	FMOVS F16, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F16, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V16.S[2], (R24)
+	FMOVQ F17, 0(R8)
+	ADD R2, R5, R4
+	ADD R2, R5, R8
+	ADD R2, R5, R9
+	ADD R3, R5, R10
+	ADD R3, R5, R11
+	ADD R3, R5, R12
+	FMOVQ 16(R4), F0
+	FMOVQ 32(R8), F1
+	ADD $48, R9, R9
+	FMOVQ 0(R10), F2
+	FMOVQ 16(R11), F3
+	FMOVQ 32(R12), F4
+	ADD $tileArgs_decay, R26, R24
+	VLD1R (R24), [V12.S4]
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R9), F13
+	B 7(PC)
+	FMOVS (R9), F13
+	TBZ $1, R0, 5(PC)
+	FMOVD (R9), F13
+	TBZ $0, R0, 3(PC)
+	ADD $8, R9, R24
+	VLD1 (R24), V13.S[2]
+	VFMLA V12.S4, V0.S4, V5.S4
+	VFMLA V12.S4, V1.S4, V6.S4
+	ADD $tileArgs_decay, R26, R24
+	VLD1R (R24), [V14.S4]
+	VFMLA V12.S4, V2.S4, V8.S4
+	VFMLA V12.S4, V3.S4, V9.S4
+	VFMLA V12.S4, V4.S4, V10.S4
+	FMOVQ 128(R25), F12
+	FMOVQ 128(R25), F15
+	VFMLA V14.S4, V13.S4, V7.S4
+	FMOVQ 128(R25), F14
+	FMOVQ 128(R25), F16
+	FMOVQ 128(R25), F17
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	FMOVQ 128(R25), F12
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	FMOVQ 128(R25), F14
+	FMOVQ 128(R25), F15
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	FMOVQ 128(R25), F12
+	FMOVQ 128(R25), F16
+	FMOVQ 128(R25), F17
+	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
+	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
+	FMOVQ 128(R25), F14
+	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
+	ADD R2, R6, R4
+	ADD R2, R6, R8
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	ADD R3, R6, R9
+	ADD R3, R6, R10
+	ADD R3, R6, R11
+	FMOVQ 16(R4), F12
+	FMOVQ 32(R8), F14
+	ADD R2, R6, R4
+	FMOVQ 0(R9), F15
+	FMOVQ 16(R10), F16
+	FMOVQ 32(R11), F17
+	FMOVQ 144(R25), F18
+	FMOVQ 144(R25), F19
+	ADD $48, R4, R4
+	FMOVQ 144(R25), F20
+	FMOVQ 144(R25), F21
+	FMOVQ 144(R25), F22
+	VMOV V5.B16, V23.B16
+	VMOV V6.B16, V24.B16
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R4), F25
+	B 7(PC)
+	FMOVS (R4), F25
+	TBZ $1, R0, 5(PC)
+	FMOVD (R4), F25
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V25.S[2]
+	VMOV V8.B16, V26.B16
+	VMOV V9.B16, V27.B16
+	VMOV V10.B16, V28.B16
+	VFMLA V18.S4, V12.S4, V23.S4
+	VFMLA V19.S4, V14.S4, V24.S4
+	FMOVQ 144(R25), F12
+	VFMLA V20.S4, V15.S4, V26.S4
+	VFMLA V21.S4, V16.S4, V27.S4
+	VFMLA V22.S4, V17.S4, V28.S4
+	FMOVQ 128(R25), F14
+	FMOVQ 128(R25), F15
+	VMOV V7.B16, V16.B16
+	FMOVQ 128(R25), F17
+	FMOVQ 128(R25), F18
+	FMOVQ 128(R25), F19
+	WORD $0x4e2ed6f7 // fadd v23.4s, v23.4s, v14.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	VFMLA V12.S4, V25.S4, V16.S4
+	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
+	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	FMOVQ 128(R25), F12
+	FMOVQ 128(R25), F14
+	FMOVQ 128(R25), F15
+	FMOVQ 128(R25), F17
+	FMOVQ 128(R25), F18
+	FMOVQ 128(R25), F19
+	WORD $0x4eacd6f7 // fsub v23.4s, v23.4s, v12.4s
+	WORD $0x4eaed718 // fsub v24.4s, v24.4s, v14.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
+	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
+	WORD $0x4eb3d79c // fsub v28.4s, v28.4s, v19.4s
+	ADD R2, R6, R4
+	ADD R2, R6, R8
+	FMOVQ 128(R25), F12
+	ADD R3, R6, R9
+	ADD R3, R6, R10
+	ADD R3, R6, R11
+	FMOVQ F23, 16(R4)
+	FMOVQ F24, 32(R8)
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	FMOVQ F26, 0(R9)
+	FMOVQ F27, 16(R10)
+	FMOVQ F28, 32(R11)
+	ADD $tileArgs_rate, R26, R24
+	VLD1R (R24), [V12.S4]
+	WORD $0x6e2cdef7 // fmul v23.4s, v23.4s, v12.4s
+	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
+	ADD R2, R6, R4
+	WORD $0x6e2cdf5a // fmul v26.4s, v26.4s, v12.4s
+	WORD $0x6e2cdf7b // fmul v27.4s, v27.4s, v12.4s
+	WORD $0x6e2cdf9c // fmul v28.4s, v28.4s, v12.4s
+	ADD R2, R7, R8
+	ADD R2, R7, R9
+	ADD $48, R4, R4
+	ADD R3, R7, R10
+	ADD R3, R7, R11
+	ADD R3, R7, R12
+	FMOVQ 16(R8), F12
+	FMOVQ 32(R9), F14
+	TBZ $2, R0, 3(PC)
+	FMOVQ F16, (R4)
+	B 7(PC)
+	FMOVS F16, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F16, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V16.S[2], (R24)
+	FMOVQ 0(R10), F15
+	FMOVQ 16(R11), F17
+	FMOVQ 32(R12), F18
+	FMOVQ 160(R25), F19
+	FMOVQ 160(R25), F20
+	ADD $tileArgs_rate, R26, R24
+	VLD1R (R24), [V21.S4]
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	FMOVQ 160(R25), F21
+	FMOVQ 160(R25), F22
+	FMOVQ 160(R25), F25
+	VFMLA V5.S4, V5.S4, V19.S4
+	VFMLA V6.S4, V6.S4, V20.S4
+	ADD R2, R7, R4
+	VFMLA V8.S4, V8.S4, V21.S4
+	VFMLA V9.S4, V9.S4, V22.S4
+	VFMLA V10.S4, V10.S4, V25.S4
+	FMOVQ 176(R25), F5
+	FMOVQ 176(R25), F6
+	ADD $48, R4, R4
+	FMOVQ 176(R25), F8
+	FMOVQ 176(R25), F9
+	FMOVQ 176(R25), F10
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R4), F29
+	B 7(PC)
+	FMOVS (R4), F29
+	TBZ $1, R0, 5(PC)
+	FMOVD (R4), F29
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V29.S[2]
+	VFMLA V5.S4, V12.S4, V19.S4
+	VFMLA V6.S4, V14.S4, V20.S4
+	FMOVQ 160(R25), F5
+	VFMLA V8.S4, V15.S4, V21.S4
+	VFMLA V9.S4, V17.S4, V22.S4
+	VFMLA V10.S4, V18.S4, V25.S4
+	ADD R2, R7, R4
+	ADD R2, R7, R8
+	VFMLA V7.S4, V7.S4, V5.S4
+	ADD R3, R7, R9
+	ADD R3, R7, R10
+	ADD R3, R7, R11
+	FMOVQ F19, 16(R4)
+	FMOVQ F20, 32(R8)
+	FMOVQ 176(R25), F6
+	FMOVQ F21, 0(R9)
+	FMOVQ F22, 16(R10)
+	FMOVQ F25, 32(R11)
+	WORD $0x6ea1da67 // frsqrte v7.4s, v19.4s
+	WORD $0x6ea1da88 // frsqrte v8.4s, v20.4s
+	WORD $0x6ea1daa9 // frsqrte v9.4s, v21.4s
+	WORD $0x6ea1daca // frsqrte v10.4s, v22.4s
+	WORD $0x6ea1db2c // frsqrte v12.4s, v25.4s
+	WORD $0x6e27de6e // fmul v14.4s, v19.4s, v7.4s
+	WORD $0x6e28de8f // fmul v15.4s, v20.4s, v8.4s
+	VFMLA V6.S4, V29.S4, V5.S4
+	WORD $0x6e29dea6 // fmul v6.4s, v21.4s, v9.4s
+	WORD $0x6e2aded1 // fmul v17.4s, v22.4s, v10.4s
+	WORD $0x6e2cdf32 // fmul v18.4s, v25.4s, v12.4s
+	WORD $0x4ea7fdce // frsqrts v14.4s, v14.4s, v7.4s
+	WORD $0x4ea8fdef // frsqrts v15.4s, v15.4s, v8.4s
+	ADD R2, R7, R4
+	WORD $0x4ea9fcc6 // frsqrts v6.4s, v6.4s, v9.4s
+	WORD $0x4eaafe31 // frsqrts v17.4s, v17.4s, v10.4s
+	WORD $0x4eacfe52 // frsqrts v18.4s, v18.4s, v12.4s
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	ADD $48, R4, R4
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
+	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
+	TBZ $2, R0, 3(PC)
+	FMOVQ F5, (R4)
+	B 7(PC)
+	FMOVS F5, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F5, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V5.S[2], (R24)
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
+	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
+	FMOVQ 192(R25), F6
+	FMOVQ 192(R25), F14
+	WORD $0x6ea1d8af // frsqrte v15.4s, v5.4s
+	FMOVQ 192(R25), F17
+	FMOVQ 192(R25), F18
+	FMOVQ 192(R25), F29
+	VFMLA V7.S4, V19.S4, V6.S4
+	VFMLA V8.S4, V20.S4, V14.S4
+	WORD $0x6e2fdcb3 // fmul v19.4s, v5.4s, v15.4s
+	VFMLA V9.S4, V21.S4, V17.S4
+	VFMLA V10.S4, V22.S4, V18.S4
+	VFMLA V12.S4, V25.S4, V29.S4
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
+	WORD $0x4eaffe73 // frsqrts v19.4s, v19.4s, v15.4s
+	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
+	WORD $0x6e2adf7b // fmul v27.4s, v27.4s, v10.4s
+	WORD $0x6e2cdf9c // fmul v28.4s, v28.4s, v12.4s
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	VFMLA V6.S4, V23.S4, V0.S4
+	VFMLA V14.S4, V24.S4, V1.S4
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	VFMLA V17.S4, V26.S4, V2.S4
+	VFMLA V18.S4, V27.S4, V3.S4
+	VFMLA V29.S4, V28.S4, V4.S4
+	ADD R2, R5, R4
+	ADD R2, R5, R8
+	FMOVQ 192(R25), F6
+	ADD R3, R5, R9
+	ADD R3, R5, R10
+	ADD R3, R5, R11
+	FMOVQ F0, 16(R4)
+	FMOVQ F1, 32(R8)
+	VFMLA V15.S4, V5.S4, V6.S4
+	FMOVQ F2, 0(R9)
+	FMOVQ F3, 16(R10)
+	FMOVQ F4, 32(R11)
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	VFMLA V6.S4, V16.S4, V13.S4
+	ADD R2, R5, R2
+	ADD $48, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ F13, (R2)
+	B 7(PC)
+	FMOVS F13, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F13, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V13.S[2], (R24)
+	ADD R3, R5, R2
+	ADD $48, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R2), F0
+	B 7(PC)
+	FMOVS (R2), F0
+	TBZ $1, R0, 5(PC)
+	FMOVD (R2), F0
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VLD1 (R24), V0.S[2]
+	ADD $tileArgs_decay, R26, R24
+	VLD1R (R24), [V1.S4]
+	VFMLA V1.S4, V0.S4, V11.S4
+	FMOVQ 128(R25), F1
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	FMOVQ 128(R25), F1
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	ADD R3, R6, R2
+	ADD $48, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R2), F1
+	B 7(PC)
+	FMOVS (R2), F1
+	TBZ $1, R0, 5(PC)
+	FMOVD (R2), F1
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VLD1 (R24), V1.S[2]
+	FMOVQ 144(R25), F2
+	VMOV V11.B16, V3.B16
+	VFMLA V2.S4, V1.S4, V3.S4
+	FMOVQ 128(R25), F1
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	FMOVQ 128(R25), F1
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
+	ADD R3, R6, R6
+	ADD $48, R6, R6
+	TBZ $2, R0, 3(PC)
+	FMOVQ F3, (R6)
+	B 7(PC)
+	FMOVS F3, (R6)
+	TBZ $1, R0, 5(PC)
+	FMOVD F3, (R6)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R6, R24
+	VST1 V3.S[2], (R24)
+	ADD $tileArgs_rate, R26, R24
+	VLD1R (R24), [V1.S4]
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	ADD R3, R7, R2
+	ADD $48, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R2), F1
+	B 7(PC)
+	FMOVS (R2), F1
+	TBZ $1, R0, 5(PC)
+	FMOVD (R2), F1
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VLD1 (R24), V1.S[2]
+	FMOVQ 160(R25), F2
+	VFMLA V11.S4, V11.S4, V2.S4
+	FMOVQ 176(R25), F4
+	VFMLA V4.S4, V1.S4, V2.S4
+	ADD R3, R7, R7
+	ADD $48, R7, R7
+	TBZ $2, R0, 3(PC)
+	FMOVQ F2, (R7)
+	B 7(PC)
+	FMOVS F2, (R7)
+	TBZ $1, R0, 5(PC)
+	FMOVD F2, (R7)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VST1 V2.S[2], (R24)
+	WORD $0x6ea1d841 // frsqrte v1.4s, v2.4s
+	WORD $0x6e21dc44 // fmul v4.4s, v2.4s, v1.4s
+	WORD $0x4ea1fc84 // frsqrts v4.4s, v4.4s, v1.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 192(R25), F4
+	VFMLA V1.S4, V2.S4, V4.S4
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	VFMLA V4.S4, V3.S4, V0.S4
+	ADD R3, R5, R3
+	ADD $48, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F0, (R3)
+	B 7(PC)
+	FMOVS F0, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F0, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V0.S[2], (R24)
+	B l191
+
+l195:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $4, R2
+	BNE l196
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	MOVD (tileArgs_dst+span_data)(R26), R4
+	MOVD (tileArgs_dst+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R1, R5, R5
+	ADD R5, R4, R5
+	MOVD (tileArgs_first+span_data)(R26), R4
+	MOVD (tileArgs_first+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R4, R6
+	FMOVQ 0(R5), F12
+	FMOVQ 16(R5), F13
+	FMOVQ 32(R5), F14
+	ADD $48, R5, R4
+	ADD R2, R5, R7
+	ADD R2, R5, R8
+	ADD $tileArgs_decay, R26, R24
+	VLD1R (R24), [V15.S4]
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R4), F16
+	B 7(PC)
+	FMOVS (R4), F16
+	TBZ $1, R0, 5(PC)
+	FMOVD (R4), F16
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V16.S[2]
+	FMOVQ 0(R7), F17
+	FMOVQ 16(R8), F18
+	VFMLA V15.S4, V12.S4, V0.S4
+	VFMLA V15.S4, V13.S4, V1.S4
+	VFMLA V15.S4, V14.S4, V2.S4
+	ADD $tileArgs_decay, R26, R24
+	VLD1R (R24), [V15.S4]
+	FMOVQ 128(R25), F19
+	FMOVQ 128(R25), F20
+	FMOVQ 128(R25), F21
+	VFMLA V15.S4, V16.S4, V3.S4
+	VFMLA V15.S4, V17.S4, V4.S4
+	VFMLA V15.S4, V18.S4, V5.S4
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	FMOVQ 128(R25), F15
+	FMOVQ 128(R25), F19
+	FMOVQ 128(R25), F20
+	FMOVQ 128(R25), F21
+	FMOVQ 128(R25), F22
+	FMOVQ 128(R25), F23
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
+	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
+	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
+	FMOVQ 128(R25), F15
+	FMOVQ 128(R25), F19
+	FMOVQ 128(R25), F20
+	FMOVQ 0(R6), F21
+	FMOVQ 16(R6), F22
+	FMOVQ 32(R6), F23
+	WORD $0x4eafd463 // fsub v3.4s, v3.4s, v15.4s
+	WORD $0x4eb3d484 // fsub v4.4s, v4.4s, v19.4s
+	WORD $0x4eb4d4a5 // fsub v5.4s, v5.4s, v20.4s
+	FMOVQ 144(R25), F15
+	FMOVQ 144(R25), F19
+	FMOVQ 144(R25), F20
+	ADD $48, R6, R4
+	ADD R2, R6, R7
+	ADD R2, R6, R8
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R4), F24
+	B 7(PC)
+	FMOVS (R4), F24
+	TBZ $1, R0, 5(PC)
+	FMOVD (R4), F24
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V24.S[2]
+	FMOVQ 0(R7), F25
+	FMOVQ 16(R8), F26
+	VFMLA V15.S4, V21.S4, V0.S4
+	VFMLA V19.S4, V22.S4, V1.S4
+	VFMLA V20.S4, V23.S4, V2.S4
+	FMOVQ 144(R25), F15
+	FMOVQ 144(R25), F19
+	FMOVQ 144(R25), F20
+	FMOVQ 128(R25), F21
+	FMOVQ 128(R25), F22
+	FMOVQ 128(R25), F23
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	VFMLA V15.S4, V24.S4, V3.S4
+	VFMLA V19.S4, V25.S4, V4.S4
+	VFMLA V20.S4, V26.S4, V5.S4
+	FMOVQ 128(R25), F15
+	FMOVQ 128(R25), F19
+	FMOVQ 128(R25), F20
+	FMOVQ 128(R25), F21
+	FMOVQ 128(R25), F22
+	FMOVQ 128(R25), F23
+	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
+	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
+	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	FMOVQ F0, 0(R6)
+	FMOVQ F1, 16(R6)
+	FMOVQ F2, 32(R6)
+	FMOVQ 128(R25), F15
+	FMOVQ 128(R25), F19
+	FMOVQ 128(R25), F20
+	ADD $tileArgs_rate, R26, R24
+	VLD1R (R24), [V21.S4]
+	WORD $0x4eafd463 // fsub v3.4s, v3.4s, v15.4s
+	WORD $0x4eb3d484 // fsub v4.4s, v4.4s, v19.4s
+	WORD $0x4eb4d4a5 // fsub v5.4s, v5.4s, v20.4s
+	VFMLA V21.S4, V0.S4, V12.S4
+	VFMLA V21.S4, V1.S4, V13.S4
+	VFMLA V21.S4, V2.S4, V14.S4
+	ADD $48, R6, R4
+	ADD R2, R6, R7
+	ADD R2, R6, R8
+	FMOVQ F12, 0(R5)
+	FMOVQ F13, 16(R5)
+	FMOVQ F14, 32(R5)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F3, (R4)
+	B 7(PC)
+	FMOVS F3, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F3, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V3.S[2], (R24)
+	FMOVQ F4, 0(R7)
+	FMOVQ F5, 16(R8)
+	ADD $tileArgs_rate, R26, R24
+	VLD1R (R24), [V0.S4]
+	VFMLA V0.S4, V3.S4, V16.S4
+	VFMLA V0.S4, V4.S4, V17.S4
+	VFMLA V0.S4, V5.S4, V18.S4
+	ADD $48, R5, R4
+	ADD R2, R5, R7
+	ADD R2, R5, R8
+	TBZ $2, R0, 3(PC)
+	FMOVQ F16, (R4)
+	B 7(PC)
+	FMOVS F16, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F16, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V16.S[2], (R24)
+	FMOVQ F17, 0(R7)
+	FMOVQ F18, 16(R8)
+	ADD R2, R5, R4
+	ADD R2, R5, R7
+	ADD R3, R5, R8
+	ADD R3, R5, R9
+	ADD R3, R5, R10
+	ADD R3, R5, R11
+	FMOVQ 32(R4), F0
+	ADD $48, R7, R7
+	FMOVQ 0(R8), F1
+	FMOVQ 16(R9), F2
+	FMOVQ 32(R10), F3
+	ADD $48, R11, R11
+	ADD $tileArgs_decay, R26, R24
+	VLD1R (R24), [V4.S4]
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R7), F5
+	B 7(PC)
+	FMOVS (R7), F5
+	TBZ $1, R0, 5(PC)
+	FMOVD (R7), F5
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V5.S[2]
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R11), F12
+	B 7(PC)
+	FMOVS (R11), F12
+	TBZ $1, R0, 5(PC)
+	FMOVD (R11), F12
+	TBZ $0, R0, 3(PC)
+	ADD $8, R11, R24
+	VLD1 (R24), V12.S[2]
+	VFMLA V4.S4, V0.S4, V6.S4
+	ADD $tileArgs_decay, R26, R24
+	VLD1R (R24), [V13.S4]
+	VFMLA V4.S4, V1.S4, V8.S4
+	VFMLA V4.S4, V2.S4, V9.S4
+	VFMLA V4.S4, V3.S4, V10.S4
+	FMOVQ 128(R25), F4
+	VFMLA V13.S4, V5.S4, V7.S4
+	FMOVQ 128(R25), F14
+	FMOVQ 128(R25), F15
+	FMOVQ 128(R25), F16
+	VFMLA V13.S4, V12.S4, V11.S4
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	FMOVQ 128(R25), F4
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	FMOVQ 128(R25), F13
+	FMOVQ 128(R25), F14
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	FMOVQ 128(R25), F4
+	FMOVQ 128(R25), F15
+	FMOVQ 128(R25), F16
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
+	FMOVQ 128(R25), F13
+	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	FMOVQ 128(R25), F4
+	ADD R2, R6, R4
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	ADD R3, R6, R7
+	ADD R3, R6, R8
+	ADD R3, R6, R9
+	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
+	FMOVQ 32(R4), F4
+	ADD R2, R6, R4
+	FMOVQ 0(R7), F13
+	FMOVQ 16(R8), F14
+	FMOVQ 32(R9), F15
+	ADD R3, R6, R7
+	FMOVQ 144(R25), F16
+	ADD $48, R4, R4
+	FMOVQ 144(R25), F17
+	FMOVQ 144(R25), F18
+	FMOVQ 144(R25), F19
+	ADD $48, R7, R7
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R4), F20
+	B 7(PC)
+	FMOVS (R4), F20
+	TBZ $1, R0, 5(PC)
+	FMOVD (R4), F20
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V20.S[2]
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R7), F21
+	B 7(PC)
+	FMOVS (R7), F21
+	TBZ $1, R0, 5(PC)
+	FMOVD (R7), F21
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V21.S[2]
+	VFMLA V16.S4, V4.S4, V6.S4
+	FMOVQ 144(R25), F4
+	VFMLA V17.S4, V13.S4, V8.S4
+	VFMLA V18.S4, V14.S4, V9.S4
+	VFMLA V19.S4, V15.S4, V10.S4
+	FMOVQ 144(R25), F13
+	FMOVQ 128(R25), F14
+	FMOVQ 128(R25), F15
+	FMOVQ 128(R25), F16
+	FMOVQ 128(R25), F17
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	VFMLA V4.S4, V20.S4, V7.S4
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	VFMLA V13.S4, V21.S4, V11.S4
+	FMOVQ 128(R25), F4
+	FMOVQ 128(R25), F13
+	FMOVQ 128(R25), F14
+	FMOVQ 128(R25), F15
+	FMOVQ 128(R25), F16
+	FMOVQ 128(R25), F17
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	ADD R2, R6, R4
+	FMOVQ 128(R25), F4
+	ADD R3, R6, R7
+	ADD R3, R6, R8
+	ADD R3, R6, R9
+	FMOVQ 128(R25), F13
+	FMOVQ F6, 32(R4)
+	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
+	FMOVQ F8, 0(R7)
+	FMOVQ F9, 16(R8)
+	FMOVQ F10, 32(R9)
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	ADD $tileArgs_rate, R26, R24
+	VLD1R (R24), [V4.S4]
+	ADD R2, R6, R4
+	ADD R3, R6, R6
+	VFMLA V4.S4, V6.S4, V0.S4
+	ADD $48, R4, R4
+	VFMLA V4.S4, V8.S4, V1.S4
+	VFMLA V4.S4, V9.S4, V2.S4
+	VFMLA V4.S4, V10.S4, V3.S4
+	ADD $48, R6, R6
+	ADD R2, R5, R7
+	TBZ $2, R0, 3(PC)
+	FMOVQ F7, (R4)
+	B 7(PC)
+	FMOVS F7, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F7, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V7.S[2], (R24)
+	ADD R3, R5, R4
+	ADD R3, R5, R8
+	ADD R3, R5, R9
+	TBZ $2, R0, 3(PC)
+	FMOVQ F11, (R6)
+	B 7(PC)
+	FMOVS F11, (R6)
+	TBZ $1, R0, 5(PC)
+	FMOVD F11, (R6)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R6, R24
+	VST1 V11.S[2], (R24)
+	FMOVQ F0, 32(R7)
+	ADD $tileArgs_rate, R26, R24
+	VLD1R (R24), [V0.S4]
+	FMOVQ F1, 0(R4)
+	FMOVQ F2, 16(R8)
+	FMOVQ F3, 32(R9)
+	VFMLA V0.S4, V7.S4, V5.S4
+	VFMLA V0.S4, V11.S4, V12.S4
+	ADD R2, R5, R2
+	ADD R3, R5, R3
+	ADD $48, R2, R2
+	ADD $48, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F5, (R2)
+	B 7(PC)
+	FMOVS F5, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F5, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V5.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F12, (R3)
+	B 7(PC)
+	FMOVS F12, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F12, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V12.S[2], (R24)
+	B l191
+
+l196:
+
+l191:
+	ADD $3, R1, R1
+	B l184
+
+l185:
+
+l197:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $2, R1, R3
+	CMP R3, R2
+	BLT l198
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R3
@@ -22890,7 +24653,7 @@ l184:
 	VMOV V2.B16, V6.B16
 	VMOV V3.B16, V7.B16
 	CMP $0, R2
-	BEQ l186
+	BEQ l199
 	ADD R2, R4, R3
 	FMOVQ 0(R3), F4
 	ADD R2, R4, R3
@@ -22909,7 +24672,7 @@ l184:
 	ADD $8, R2, R24
 	VLD1 (R24), V7.S[2]
 
-l186:
+l199:
 	MOVD (tileArgs_a+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_a+span_data)(R26), R3
@@ -22924,10 +24687,10 @@ l186:
 	LSL $2, R6, R6
 	MOVD (tileArgs_whole)(R26), R7
 	CMP $1, R7
-	BLT l187
+	BLT l200
 	PCALIGN $16
 
-l188:
+l201:
 	FMOVS (R4), F8
 	FMOVQ 0(R5), F9
 	WORD $0x4f881120 // fmla v0.4s, v9.4s, v8.s[0]
@@ -22945,15 +24708,15 @@ l188:
 	ADD R3, R4, R4
 	ADD R6, R5, R5
 	SUBS $1, R7
-	BNE l188
+	BNE l201
 
-l187:
+l200:
 	MOVD (tileArgs_careful)(R26), R7
 	CMP $1, R7
-	BLT l189
+	BLT l202
 	PCALIGN $16
 
-l190:
+l203:
 	FMOVS (R4), F8
 	FMOVQ 0(R5), F9
 	WORD $0x4f881120 // fmla v0.4s, v9.4s, v8.s[0]
@@ -22980,12 +24743,12 @@ l190:
 	ADD R3, R4, R4
 	ADD R6, R5, R5
 	SUBS $1, R7
-	BNE l190
+	BNE l203
 
-l189:
+l202:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $0, R2
-	BNE l192
+	BNE l205
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R3
@@ -23023,12 +24786,12 @@ l189:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R2, R24
 	VST1 V7.S[2], (R24)
-	B l191
+	B l204
 
-l192:
+l205:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $1, R2
-	BNE l193
+	BNE l206
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R3
@@ -23250,12 +25013,12 @@ l192:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R2, R24
 	VST1 V9.S[2], (R24)
-	B l191
+	B l204
 
-l193:
+l206:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l194
+	BNE l207
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R3
@@ -23384,12 +25147,12 @@ l193:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R2, R24
 	VST1 V3.S[2], (R24)
-	B l191
+	B l204
 
-l194:
+l207:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l195
+	BNE l208
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R3
@@ -23811,12 +25574,12 @@ l194:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R2, R24
 	VST1 V2.S[2], (R24)
-	B l191
+	B l204
 
-l195:
+l208:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l196
+	BNE l209
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R3
@@ -24057,21 +25820,21 @@ l195:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R2, R24
 	VST1 V16.S[2], (R24)
-	B l191
+	B l204
 
-l196:
+l209:
 
-l191:
+l204:
 	ADD $2, R1, R1
-	B l184
+	B l197
 
-l185:
+l198:
 
-l197:
+l210:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $1, R1, R3
 	CMP R3, R2
-	BLT l198
+	BLT l211
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R2
@@ -24106,10 +25869,10 @@ l197:
 	LSL $2, R5, R5
 	MOVD (tileArgs_whole)(R26), R6
 	CMP $1, R6
-	BLT l199
+	BLT l212
 	PCALIGN $16
 
-l200:
+l213:
 	FMOVS (R3), F4
 	FMOVQ 0(R4), F5
 	WORD $0x4f8410a0 // fmla v0.4s, v5.4s, v4.s[0]
@@ -24122,15 +25885,15 @@ l200:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l200
+	BNE l213
 
-l199:
+l212:
 	MOVD (tileArgs_careful)(R26), R6
 	CMP $1, R6
-	BLT l201
+	BLT l214
 	PCALIGN $16
 
-l202:
+l215:
 	FMOVS (R3), F4
 	FMOVQ 0(R4), F5
 	WORD $0x4f8410a0 // fmla v0.4s, v5.4s, v4.s[0]
@@ -24152,12 +25915,12 @@ l202:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l202
+	BNE l215
 
-l201:
+l214:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $0, R2
-	BNE l204
+	BNE l217
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -24178,12 +25941,12 @@ l201:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V3.S[2], (R24)
-	B l203
+	B l216
 
-l204:
+l217:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $1, R2
-	BNE l205
+	BNE l218
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -24296,12 +26059,12 @@ l204:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V19.S[2], (R24)
-	B l203
+	B l216
 
-l205:
+l218:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l206
+	BNE l219
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -24368,12 +26131,12 @@ l205:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V0.S[2], (R24)
-	B l203
+	B l216
 
-l206:
+l219:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l207
+	BNE l220
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -24581,12 +26344,12 @@ l206:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V8.S[2], (R24)
-	B l203
+	B l216
 
-l207:
+l220:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l208
+	BNE l221
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -24707,27 +26470,27 @@ l207:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V8.S[2], (R24)
-	B l203
+	B l216
 
-l208:
+l221:
 
-l203:
+l216:
 	ADD $1, R1, R1
-	B l197
+	B l210
 
-l198:
+l211:
 
 l157:
 	MOVD (tileArgs_vectors)(R26), R1
 	CMP $5, R1
-	BNE l209
+	BNE l222
 	MOVD $0, R1
 
-l210:
+l223:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $1, R1, R3
 	CMP R3, R2
-	BLT l211
+	BLT l224
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R2
@@ -24763,10 +26526,10 @@ l210:
 	LSL $2, R5, R5
 	MOVD (tileArgs_whole)(R26), R6
 	CMP $1, R6
-	BLT l212
+	BLT l225
 	PCALIGN $16
 
-l213:
+l226:
 	FMOVS (R3), F5
 	FMOVQ 0(R4), F6
 	WORD $0x4f8510c0 // fmla v0.4s, v6.4s, v5.s[0]
@@ -24781,15 +26544,15 @@ l213:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l213
+	BNE l226
 
-l212:
+l225:
 	MOVD (tileArgs_careful)(R26), R6
 	CMP $1, R6
-	BLT l214
+	BLT l227
 	PCALIGN $16
 
-l215:
+l228:
 	FMOVS (R3), F5
 	FMOVQ 0(R4), F6
 	WORD $0x4f8510c0 // fmla v0.4s, v6.4s, v5.s[0]
@@ -24813,12 +26576,12 @@ l215:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l215
+	BNE l228
 
-l214:
+l227:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $0, R2
-	BNE l217
+	BNE l230
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -24840,12 +26603,12 @@ l214:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V4.S[2], (R24)
-	B l216
+	B l229
 
-l217:
+l230:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $1, R2
-	BNE l218
+	BNE l231
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -24982,12 +26745,12 @@ l217:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V24.S[2], (R24)
-	B l216
+	B l229
 
-l218:
+l231:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l219
+	BNE l232
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -25063,12 +26826,12 @@ l218:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V0.S[2], (R24)
-	B l216
+	B l229
 
-l219:
+l232:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l220
+	BNE l233
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -25308,12 +27071,12 @@ l219:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V10.S[2], (R24)
-	B l216
+	B l229
 
-l220:
+l233:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l221
+	BNE l234
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -25450,27 +27213,27 @@ l220:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V10.S[2], (R24)
-	B l216
+	B l229
 
-l221:
+l234:
 
-l216:
+l229:
 	ADD $1, R1, R1
-	B l210
+	B l223
 
-l211:
+l224:
 
-l209:
+l222:
 	MOVD (tileArgs_vectors)(R26), R1
 	CMP $6, R1
-	BNE l222
+	BNE l235
 	MOVD $0, R1
 
-l223:
+l236:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $1, R1, R3
 	CMP R3, R2
-	BLT l224
+	BLT l237
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R2
@@ -25507,10 +27270,10 @@ l223:
 	LSL $2, R5, R5
 	MOVD (tileArgs_whole)(R26), R6
 	CMP $1, R6
-	BLT l225
+	BLT l238
 	PCALIGN $16
 
-l226:
+l239:
 	FMOVS (R3), F6
 	FMOVQ 0(R4), F7
 	WORD $0x4f8610e0 // fmla v0.4s, v7.4s, v6.s[0]
@@ -25527,15 +27290,15 @@ l226:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l226
+	BNE l239
 
-l225:
+l238:
 	MOVD (tileArgs_careful)(R26), R6
 	CMP $1, R6
-	BLT l227
+	BLT l240
 	PCALIGN $16
 
-l228:
+l241:
 	FMOVS (R3), F6
 	FMOVQ 0(R4), F7
 	WORD $0x4f8610e0 // fmla v0.4s, v7.4s, v6.s[0]
@@ -25561,12 +27324,12 @@ l228:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l228
+	BNE l241
 
-l227:
+l240:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $0, R2
-	BNE l230
+	BNE l243
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -25589,12 +27352,12 @@ l227:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V5.S[2], (R24)
-	B l229
+	B l242
 
-l230:
+l243:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $1, R2
-	BNE l231
+	BNE l244
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -25755,12 +27518,12 @@ l230:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V29.S[2], (R24)
-	B l229
+	B l242
 
-l231:
+l244:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l232
+	BNE l245
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -25845,12 +27608,12 @@ l231:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V0.S[2], (R24)
-	B l229
+	B l242
 
-l232:
+l245:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l233
+	BNE l246
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -26122,12 +27885,12 @@ l232:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V12.S[2], (R24)
-	B l229
+	B l242
 
-l233:
+l246:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l234
+	BNE l247
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -26280,27 +28043,27 @@ l233:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V12.S[2], (R24)
-	B l229
+	B l242
 
-l234:
+l247:
 
-l229:
+l242:
 	ADD $1, R1, R1
-	B l223
+	B l236
 
-l224:
+l237:
 
-l222:
+l235:
 	MOVD (tileArgs_vectors)(R26), R1
 	CMP $7, R1
-	BNE l235
+	BNE l248
 	MOVD $0, R1
 
-l236:
+l249:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $1, R1, R3
 	CMP R3, R2
-	BLT l237
+	BLT l250
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R2
@@ -26338,10 +28101,10 @@ l236:
 	LSL $2, R5, R5
 	MOVD (tileArgs_whole)(R26), R6
 	CMP $1, R6
-	BLT l238
+	BLT l251
 	PCALIGN $16
 
-l239:
+l252:
 	FMOVS (R3), F7
 	FMOVQ 0(R4), F8
 	WORD $0x4f871100 // fmla v0.4s, v8.4s, v7.s[0]
@@ -26360,15 +28123,15 @@ l239:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l239
+	BNE l252
 
-l238:
+l251:
 	MOVD (tileArgs_careful)(R26), R6
 	CMP $1, R6
-	BLT l240
+	BLT l253
 	PCALIGN $16
 
-l241:
+l254:
 	FMOVS (R3), F7
 	FMOVQ 0(R4), F8
 	WORD $0x4f871100 // fmla v0.4s, v8.4s, v7.s[0]
@@ -26396,12 +28159,12 @@ l241:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l241
+	BNE l254
 
-l240:
+l253:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $0, R2
-	BNE l243
+	BNE l256
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -26425,12 +28188,12 @@ l240:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V6.S[2], (R24)
-	B l242
+	B l255
 
-l243:
+l256:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $1, R2
-	BNE l244
+	BNE l257
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -26615,12 +28378,12 @@ l243:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V4.S[2], (R24)
-	B l242
+	B l255
 
-l244:
+l257:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l245
+	BNE l258
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -26714,12 +28477,12 @@ l244:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V0.S[2], (R24)
-	B l242
+	B l255
 
-l245:
+l258:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l246
+	BNE l259
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -27023,12 +28786,12 @@ l245:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V0.S[2], (R24)
-	B l242
+	B l255
 
-l246:
+l259:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l247
+	BNE l260
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -27197,27 +28960,27 @@ l246:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V14.S[2], (R24)
-	B l242
+	B l255
 
-l247:
+l260:
 
-l242:
+l255:
 	ADD $1, R1, R1
-	B l236
+	B l249
 
-l237:
+l250:
 
-l235:
+l248:
 	MOVD (tileArgs_vectors)(R26), R1
 	CMP $8, R1
-	BNE l248
+	BNE l261
 	MOVD $0, R1
 
-l249:
+l262:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $1, R1, R3
 	CMP R3, R2
-	BLT l250
+	BLT l263
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R2
@@ -27254,12 +29017,16 @@ l249:
 	MOVD (tileArgs_b+span_data)(R26), R4
 	MOVD (tileArgs_b+span_stride)(R26), R5
 	LSL $2, R5, R5
+	MOVD (tileArgs_bShift)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R4, R4
 	MOVD (tileArgs_whole)(R26), R6
 	CMP $1, R6
-	BLT l251
+	BLT l264
 	PCALIGN $16
 
-l252:
+l265:
 	FMOVS (R3), F8
 	FMOVQ 0(R4), F9
 	WORD $0x4f881120 // fmla v0.4s, v9.4s, v8.s[0]
@@ -27280,15 +29047,15 @@ l252:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l252
+	BNE l265
 
-l251:
+l264:
 	MOVD (tileArgs_careful)(R26), R6
 	CMP $1, R6
-	BLT l253
+	BLT l266
 	PCALIGN $16
 
-l254:
+l267:
 	FMOVS (R3), F8
 	FMOVQ 0(R4), F9
 	WORD $0x4f881120 // fmla v0.4s, v9.4s, v8.s[0]
@@ -27318,12 +29085,12 @@ l254:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l254
+	BNE l267
 
-l253:
+l266:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $0, R2
-	BNE l256
+	BNE l269
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -27348,12 +29115,12 @@ l253:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V7.S[2], (R24)
-	B l255
+	B l268
 
-l256:
+l269:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $1, R2
-	BNE l257
+	BNE l270
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -27562,12 +29329,12 @@ l256:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V9.S[2], (R24)
-	B l255
+	B l268
 
-l257:
+l270:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l258
+	BNE l271
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -27670,12 +29437,12 @@ l257:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V0.S[2], (R24)
-	B l255
+	B l268
 
-l258:
+l271:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l259
+	BNE l272
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -28015,12 +29782,12 @@ l258:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V2.S[2], (R24)
-	B l255
+	B l268
 
-l259:
+l272:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l260
+	BNE l273
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -28205,17 +29972,17 @@ l259:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V16.S[2], (R24)
-	B l255
+	B l268
 
-l260:
+l273:
 
-l255:
+l268:
 	ADD $1, R1, R1
-	B l249
+	B l262
 
-l250:
+l263:
 
-l248:
+l261:
 	RET
 
 TEXT ·distanceNEON(SB), NOSPLIT, $0-8
@@ -31633,9 +33400,253 @@ l94:
 
 l100:
 	MOVD (tileArgs_rows)(R26), R2
-	ADD $2, R1, R3
+	ADD $3, R1, R3
 	CMP R3, R2
 	BLT l101
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	MOVD (tileArgs_start+span_data)(R26), R4
+	MOVD (tileArgs_start+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R1, R5, R5
+	ADD R5, R4, R5
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	ADD $48, R5, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R4), F3
+	B 7(PC)
+	FMOVS (R4), F3
+	TBZ $1, R0, 5(PC)
+	FMOVD (R4), F3
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V3.S[2]
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	CMP $0, R2
+	BEQ l102
+	ADD R2, R5, R4
+	FMOVQ 0(R4), F4
+	ADD R2, R5, R4
+	FMOVQ 16(R4), F5
+	ADD R2, R5, R4
+	FMOVQ 32(R4), F6
+	ADD R2, R5, R2
+	ADD $48, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R2), F7
+	B 7(PC)
+	FMOVS (R2), F7
+	TBZ $1, R0, 5(PC)
+	FMOVD (R2), F7
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VLD1 (R24), V7.S[2]
+	ADD R3, R5, R2
+	FMOVQ 0(R2), F8
+	ADD R3, R5, R2
+	FMOVQ 16(R2), F9
+	ADD R3, R5, R2
+	FMOVQ 32(R2), F10
+	ADD R3, R5, R3
+	ADD $48, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R3), F11
+	B 7(PC)
+	FMOVS (R3), F11
+	TBZ $1, R0, 5(PC)
+	FMOVD (R3), F11
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V11.S[2]
+
+l102:
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	MOVD (tileArgs_a+span_data)(R26), R4
+	MOVD (tileArgs_a+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R1, R5, R5
+	ADD R5, R4, R5
+	MOVD (tileArgs_aStep)(R26), R4
+	LSL $2, R4, R4
+	MOVD (tileArgs_b+span_data)(R26), R6
+	MOVD (tileArgs_b+span_stride)(R26), R7
+	LSL $2, R7, R7
+	MOVD (tileArgs_whole)(R26), R8
+	CMP $1, R8
+	BLT l103
+	PCALIGN $16
+
+l104:
+	VLD1R (R5), [V12.S4]
+	FMOVQ 0(R6), F13
+	WORD $0x4eacd5ae // fsub v14.4s, v13.4s, v12.4s
+	VFMLA V14.S4, V14.S4, V0.S4
+	FMOVQ 16(R6), F14
+	WORD $0x4eacd5cf // fsub v15.4s, v14.4s, v12.4s
+	VFMLA V15.S4, V15.S4, V1.S4
+	FMOVQ 32(R6), F15
+	WORD $0x4eacd5f0 // fsub v16.4s, v15.4s, v12.4s
+	VFMLA V16.S4, V16.S4, V2.S4
+	FMOVQ 48(R6), F16
+	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
+	VFMLA V12.S4, V12.S4, V3.S4
+	ADD R2, R5, R9
+	VLD1R (R9), [V12.S4]
+	WORD $0x4eacd5b1 // fsub v17.4s, v13.4s, v12.4s
+	VFMLA V17.S4, V17.S4, V4.S4
+	WORD $0x4eacd5d1 // fsub v17.4s, v14.4s, v12.4s
+	VFMLA V17.S4, V17.S4, V5.S4
+	WORD $0x4eacd5f1 // fsub v17.4s, v15.4s, v12.4s
+	VFMLA V17.S4, V17.S4, V6.S4
+	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
+	VFMLA V12.S4, V12.S4, V7.S4
+	ADD R3, R5, R9
+	VLD1R (R9), [V12.S4]
+	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
+	VFMLA V13.S4, V13.S4, V8.S4
+	WORD $0x4eacd5ce // fsub v14.4s, v14.4s, v12.4s
+	VFMLA V14.S4, V14.S4, V9.S4
+	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
+	VFMLA V15.S4, V15.S4, V10.S4
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	VFMLA V16.S4, V16.S4, V11.S4
+	ADD R4, R5, R5
+	ADD R7, R6, R6
+	SUBS $1, R8
+	BNE l104
+
+l103:
+	MOVD (tileArgs_careful)(R26), R8
+	CMP $1, R8
+	BLT l105
+	PCALIGN $16
+
+l106:
+	VLD1R (R5), [V12.S4]
+	FMOVQ 0(R6), F13
+	WORD $0x4eacd5ae // fsub v14.4s, v13.4s, v12.4s
+	VFMLA V14.S4, V14.S4, V0.S4
+	FMOVQ 16(R6), F14
+	WORD $0x4eacd5cf // fsub v15.4s, v14.4s, v12.4s
+	VFMLA V15.S4, V15.S4, V1.S4
+	FMOVQ 32(R6), F15
+	WORD $0x4eacd5f0 // fsub v16.4s, v15.4s, v12.4s
+	VFMLA V16.S4, V16.S4, V2.S4
+	ADD $48, R6, R9
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R9), F16
+	B 7(PC)
+	FMOVS (R9), F16
+	TBZ $1, R0, 5(PC)
+	FMOVD (R9), F16
+	TBZ $0, R0, 3(PC)
+	ADD $8, R9, R24
+	VLD1 (R24), V16.S[2]
+	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
+	VFMLA V12.S4, V12.S4, V3.S4
+	ADD R2, R5, R9
+	VLD1R (R9), [V12.S4]
+	WORD $0x4eacd5b1 // fsub v17.4s, v13.4s, v12.4s
+	VFMLA V17.S4, V17.S4, V4.S4
+	WORD $0x4eacd5d1 // fsub v17.4s, v14.4s, v12.4s
+	VFMLA V17.S4, V17.S4, V5.S4
+	WORD $0x4eacd5f1 // fsub v17.4s, v15.4s, v12.4s
+	VFMLA V17.S4, V17.S4, V6.S4
+	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
+	VFMLA V12.S4, V12.S4, V7.S4
+	ADD R3, R5, R9
+	VLD1R (R9), [V12.S4]
+	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
+	VFMLA V13.S4, V13.S4, V8.S4
+	WORD $0x4eacd5ce // fsub v14.4s, v14.4s, v12.4s
+	VFMLA V14.S4, V14.S4, V9.S4
+	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
+	VFMLA V15.S4, V15.S4, V10.S4
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	VFMLA V16.S4, V16.S4, V11.S4
+	ADD R4, R5, R5
+	ADD R7, R6, R6
+	SUBS $1, R8
+	BNE l106
+
+l105:
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	MOVD (tileArgs_dst+span_data)(R26), R4
+	MOVD (tileArgs_dst+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R1, R5, R5
+	ADD R5, R4, R5
+	FMOVQ F0, 0(R5)
+	FMOVQ F1, 16(R5)
+	FMOVQ F2, 32(R5)
+	ADD $48, R5, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ F3, (R4)
+	B 7(PC)
+	FMOVS F3, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F3, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V3.S[2], (R24)
+	ADD R2, R5, R4
+	FMOVQ F4, 0(R4)
+	ADD R2, R5, R4
+	FMOVQ F5, 16(R4)
+	ADD R2, R5, R4
+	FMOVQ F6, 32(R4)
+	ADD R2, R5, R2
+	ADD $48, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ F7, (R2)
+	B 7(PC)
+	FMOVS F7, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F7, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V7.S[2], (R24)
+	ADD R3, R5, R2
+	FMOVQ F8, 0(R2)
+	ADD R3, R5, R2
+	FMOVQ F9, 16(R2)
+	ADD R3, R5, R2
+	FMOVQ F10, 32(R2)
+	ADD R3, R5, R3
+	ADD $48, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F11, (R3)
+	B 7(PC)
+	FMOVS F11, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F11, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V11.S[2], (R24)
+	ADD $3, R1, R1
+	B l100
+
+l101:
+
+l107:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $2, R1, R3
+	CMP R3, R2
+	BLT l108
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R3
@@ -31661,7 +33672,7 @@ l100:
 	VMOV V2.B16, V6.B16
 	VMOV V3.B16, V7.B16
 	CMP $0, R2
-	BEQ l102
+	BEQ l109
 	ADD R2, R4, R3
 	FMOVQ 0(R3), F4
 	ADD R2, R4, R3
@@ -31680,7 +33691,7 @@ l100:
 	ADD $8, R2, R24
 	VLD1 (R24), V7.S[2]
 
-l102:
+l109:
 	MOVD (tileArgs_a+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_a+span_data)(R26), R3
@@ -31695,10 +33706,10 @@ l102:
 	LSL $2, R6, R6
 	MOVD (tileArgs_whole)(R26), R7
 	CMP $1, R7
-	BLT l103
+	BLT l110
 	PCALIGN $16
 
-l104:
+l111:
 	VLD1R (R4), [V8.S4]
 	FMOVQ 0(R5), F9
 	WORD $0x4ea8d52a // fsub v10.4s, v9.4s, v8.4s
@@ -31725,15 +33736,15 @@ l104:
 	ADD R3, R4, R4
 	ADD R6, R5, R5
 	SUBS $1, R7
-	BNE l104
+	BNE l111
 
-l103:
+l110:
 	MOVD (tileArgs_careful)(R26), R7
 	CMP $1, R7
-	BLT l105
+	BLT l112
 	PCALIGN $16
 
-l106:
+l113:
 	VLD1R (R4), [V8.S4]
 	FMOVQ 0(R5), F9
 	WORD $0x4ea8d52a // fsub v10.4s, v9.4s, v8.4s
@@ -31769,9 +33780,9 @@ l106:
 	ADD R3, R4, R4
 	ADD R6, R5, R5
 	SUBS $1, R7
-	BNE l106
+	BNE l113
 
-l105:
+l112:
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R3
@@ -31810,15 +33821,15 @@ l105:
 	ADD $8, R2, R24
 	VST1 V7.S[2], (R24)
 	ADD $2, R1, R1
-	B l100
+	B l107
 
-l101:
+l108:
 
-l107:
+l114:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $1, R1, R3
 	CMP R3, R2
-	BLT l108
+	BLT l115
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R2
@@ -31853,10 +33864,10 @@ l107:
 	LSL $2, R5, R5
 	MOVD (tileArgs_whole)(R26), R6
 	CMP $1, R6
-	BLT l109
+	BLT l116
 	PCALIGN $16
 
-l110:
+l117:
 	VLD1R (R3), [V4.S4]
 	FMOVQ 0(R4), F5
 	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
@@ -31873,15 +33884,15 @@ l110:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l110
+	BNE l117
 
-l109:
+l116:
 	MOVD (tileArgs_careful)(R26), R6
 	CMP $1, R6
-	BLT l111
+	BLT l118
 	PCALIGN $16
 
-l112:
+l119:
 	VLD1R (R3), [V4.S4]
 	FMOVQ 0(R4), F5
 	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
@@ -31907,9 +33918,9 @@ l112:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l112
+	BNE l119
 
-l111:
+l118:
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -31931,21 +33942,21 @@ l111:
 	ADD $8, R3, R24
 	VST1 V3.S[2], (R24)
 	ADD $1, R1, R1
-	B l107
+	B l114
 
-l108:
+l115:
 
 l85:
 	MOVD (tileArgs_vectors)(R26), R1
 	CMP $5, R1
-	BNE l113
+	BNE l120
 	MOVD $0, R1
 
-l114:
+l121:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $1, R1, R3
 	CMP R3, R2
-	BLT l115
+	BLT l122
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R2
@@ -31981,10 +33992,10 @@ l114:
 	LSL $2, R5, R5
 	MOVD (tileArgs_whole)(R26), R6
 	CMP $1, R6
-	BLT l116
+	BLT l123
 	PCALIGN $16
 
-l117:
+l124:
 	VLD1R (R3), [V5.S4]
 	FMOVQ 0(R4), F6
 	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
@@ -32004,15 +34015,15 @@ l117:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l117
+	BNE l124
 
-l116:
+l123:
 	MOVD (tileArgs_careful)(R26), R6
 	CMP $1, R6
-	BLT l118
+	BLT l125
 	PCALIGN $16
 
-l119:
+l126:
 	VLD1R (R3), [V5.S4]
 	FMOVQ 0(R4), F6
 	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
@@ -32041,9 +34052,9 @@ l119:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l119
+	BNE l126
 
-l118:
+l125:
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -32066,21 +34077,21 @@ l118:
 	ADD $8, R3, R24
 	VST1 V4.S[2], (R24)
 	ADD $1, R1, R1
-	B l114
+	B l121
 
-l115:
+l122:
 
-l113:
+l120:
 	MOVD (tileArgs_vectors)(R26), R1
 	CMP $6, R1
-	BNE l120
+	BNE l127
 	MOVD $0, R1
 
-l121:
+l128:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $1, R1, R3
 	CMP R3, R2
-	BLT l122
+	BLT l129
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R2
@@ -32117,10 +34128,10 @@ l121:
 	LSL $2, R5, R5
 	MOVD (tileArgs_whole)(R26), R6
 	CMP $1, R6
-	BLT l123
+	BLT l130
 	PCALIGN $16
 
-l124:
+l131:
 	VLD1R (R3), [V6.S4]
 	FMOVQ 0(R4), F7
 	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
@@ -32143,15 +34154,15 @@ l124:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l124
+	BNE l131
 
-l123:
+l130:
 	MOVD (tileArgs_careful)(R26), R6
 	CMP $1, R6
-	BLT l125
+	BLT l132
 	PCALIGN $16
 
-l126:
+l133:
 	VLD1R (R3), [V6.S4]
 	FMOVQ 0(R4), F7
 	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
@@ -32183,9 +34194,9 @@ l126:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l126
+	BNE l133
 
-l125:
+l132:
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -32209,21 +34220,21 @@ l125:
 	ADD $8, R3, R24
 	VST1 V5.S[2], (R24)
 	ADD $1, R1, R1
-	B l121
+	B l128
 
-l122:
+l129:
 
-l120:
+l127:
 	MOVD (tileArgs_vectors)(R26), R1
 	CMP $7, R1
-	BNE l127
+	BNE l134
 	MOVD $0, R1
 
-l128:
+l135:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $1, R1, R3
 	CMP R3, R2
-	BLT l129
+	BLT l136
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R2
@@ -32261,10 +34272,10 @@ l128:
 	LSL $2, R5, R5
 	MOVD (tileArgs_whole)(R26), R6
 	CMP $1, R6
-	BLT l130
+	BLT l137
 	PCALIGN $16
 
-l131:
+l138:
 	VLD1R (R3), [V7.S4]
 	FMOVQ 0(R4), F8
 	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
@@ -32290,15 +34301,15 @@ l131:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l131
+	BNE l138
 
-l130:
+l137:
 	MOVD (tileArgs_careful)(R26), R6
 	CMP $1, R6
-	BLT l132
+	BLT l139
 	PCALIGN $16
 
-l133:
+l140:
 	VLD1R (R3), [V7.S4]
 	FMOVQ 0(R4), F8
 	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
@@ -32333,9 +34344,9 @@ l133:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l133
+	BNE l140
 
-l132:
+l139:
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -32360,21 +34371,21 @@ l132:
 	ADD $8, R3, R24
 	VST1 V6.S[2], (R24)
 	ADD $1, R1, R1
-	B l128
+	B l135
 
-l129:
+l136:
 
-l127:
+l134:
 	MOVD (tileArgs_vectors)(R26), R1
 	CMP $8, R1
-	BNE l134
+	BNE l141
 	MOVD $0, R1
 
-l135:
+l142:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $1, R1, R3
 	CMP R3, R2
-	BLT l136
+	BLT l143
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R2
@@ -32411,12 +34422,16 @@ l135:
 	MOVD (tileArgs_b+span_data)(R26), R4
 	MOVD (tileArgs_b+span_stride)(R26), R5
 	LSL $2, R5, R5
+	MOVD (tileArgs_bShift)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R4, R4
 	MOVD (tileArgs_whole)(R26), R6
 	CMP $1, R6
-	BLT l137
+	BLT l144
 	PCALIGN $16
 
-l138:
+l145:
 	VLD1R (R3), [V8.S4]
 	FMOVQ 0(R4), F9
 	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
@@ -32445,15 +34460,15 @@ l138:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l138
+	BNE l145
 
-l137:
+l144:
 	MOVD (tileArgs_careful)(R26), R6
 	CMP $1, R6
-	BLT l139
+	BLT l146
 	PCALIGN $16
 
-l140:
+l147:
 	VLD1R (R3), [V8.S4]
 	FMOVQ 0(R4), F9
 	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
@@ -32491,9 +34506,9 @@ l140:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l140
+	BNE l147
 
-l139:
+l146:
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -32519,11 +34534,11 @@ l139:
 	ADD $8, R3, R24
 	VST1 V7.S[2], (R24)
 	ADD $1, R1, R1
-	B l135
+	B l142
 
-l136:
+l143:
 
-l134:
+l141:
 	RET
 
 TEXT ·nearestNEON(SB), NOSPLIT, $0-8
@@ -33184,9 +35199,238 @@ l6:
 
 l9:
 	MOVD (tileArgs_rows)(R26), R2
-	ADD $2, R1, R3
+	ADD $3, R1, R3
 	CMP R3, R2
 	BLT l10
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	MOVD (tileArgs_start+span_data)(R26), R4
+	MOVD (tileArgs_start+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R1, R5, R5
+	ADD R5, R4, R5
+	VLD1R (R5), [V0.S4]
+	VLD1R (R5), [V1.S4]
+	VLD1R (R5), [V2.S4]
+	VLD1R (R5), [V3.S4]
+	ADD R2, R5, R4
+	VLD1R (R4), [V4.S4]
+	ADD R2, R5, R4
+	VLD1R (R4), [V5.S4]
+	ADD R2, R5, R4
+	VLD1R (R4), [V6.S4]
+	ADD R2, R5, R2
+	VLD1R (R2), [V7.S4]
+	ADD R3, R5, R2
+	VLD1R (R2), [V8.S4]
+	ADD R3, R5, R2
+	VLD1R (R2), [V9.S4]
+	ADD R3, R5, R2
+	VLD1R (R2), [V10.S4]
+	ADD R3, R5, R3
+	VLD1R (R3), [V11.S4]
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	MOVD (tileArgs_a+span_data)(R26), R4
+	MOVD (tileArgs_a+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R1, R5, R5
+	ADD R5, R4, R5
+	MOVD (tileArgs_aStep)(R26), R4
+	LSL $2, R4, R4
+	MOVD (tileArgs_b+span_data)(R26), R6
+	MOVD (tileArgs_b+span_stride)(R26), R7
+	LSL $2, R7, R7
+	MOVD (tileArgs_whole)(R26), R8
+	CMP $1, R8
+	BLT l11
+	PCALIGN $16
+
+l12:
+	FMOVS (R5), F12
+	FMOVQ 0(R6), F13
+	WORD $0x4f8c11a0 // fmla v0.4s, v13.4s, v12.s[0]
+	FMOVQ 16(R6), F14
+	WORD $0x4f8c11c1 // fmla v1.4s, v14.4s, v12.s[0]
+	FMOVQ 32(R6), F15
+	WORD $0x4f8c11e2 // fmla v2.4s, v15.4s, v12.s[0]
+	FMOVQ 48(R6), F16
+	WORD $0x4f8c1203 // fmla v3.4s, v16.4s, v12.s[0]
+	FMOVS (R5)(R2), F12
+	WORD $0x4f8c11a4 // fmla v4.4s, v13.4s, v12.s[0]
+	WORD $0x4f8c11c5 // fmla v5.4s, v14.4s, v12.s[0]
+	WORD $0x4f8c11e6 // fmla v6.4s, v15.4s, v12.s[0]
+	WORD $0x4f8c1207 // fmla v7.4s, v16.4s, v12.s[0]
+	FMOVS (R5)(R3), F12
+	WORD $0x4f8c11a8 // fmla v8.4s, v13.4s, v12.s[0]
+	WORD $0x4f8c11c9 // fmla v9.4s, v14.4s, v12.s[0]
+	WORD $0x4f8c11ea // fmla v10.4s, v15.4s, v12.s[0]
+	WORD $0x4f8c120b // fmla v11.4s, v16.4s, v12.s[0]
+	PRFM (R0), PLDL1KEEP
+	MOVD (tileArgs_prefetch)(R26), R9
+	ADD R9, R0, R0
+	ADD R4, R5, R5
+	ADD R7, R6, R6
+	SUBS $1, R8
+	BNE l12
+
+l11:
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	MOVD (tileArgs_start+span_data)(R26), R4
+	MOVD (tileArgs_start+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R1, R5, R5
+	ADD R5, R4, R5
+	MOVD (tileArgs_dst+span_data)(R26), R4
+	MOVD (tileArgs_dst+span_stride)(R26), R6
+	LSL $2, R6, R6
+	ADD R6, R6, R7
+	FMOVQ 0(R4), F12
+	ADD R6, R4, R8
+	FMOVQ 0(R8), F13
+	WORD $0x4e20f58e // fmax v14.4s, v12.4s, v0.4s
+	WORD $0x4eaef5ad // fmin v13.4s, v13.4s, v14.4s
+	WORD $0x4ea0f58c // fmin v12.4s, v12.4s, v0.4s
+	WORD $0x4e24f58e // fmax v14.4s, v12.4s, v4.4s
+	WORD $0x4eaef5ad // fmin v13.4s, v13.4s, v14.4s
+	WORD $0x4ea4f58c // fmin v12.4s, v12.4s, v4.4s
+	WORD $0x4e28f58e // fmax v14.4s, v12.4s, v8.4s
+	WORD $0x4eaef5ad // fmin v13.4s, v13.4s, v14.4s
+	WORD $0x4ea8f58c // fmin v12.4s, v12.4s, v8.4s
+	FMOVQ F12, 0(R4)
+	ADD R6, R4, R8
+	FMOVQ F13, 0(R8)
+	ADD R7, R4, R8
+	FMOVQ 0(R8), F13
+	ADD $4, R5, R8
+	VLD1R (R8), [V14.S4]
+	WORD $0x6eace400 // fcmgt v0.4s, v0.4s, v12.4s
+	VBSL V14.B16, V13.B16, V0.B16
+	ADD R2, R5, R8
+	ADD $4, R8, R8
+	VLD1R (R8), [V13.S4]
+	WORD $0x6eace484 // fcmgt v4.4s, v4.4s, v12.4s
+	VBSL V13.B16, V0.B16, V4.B16
+	ADD R3, R5, R8
+	ADD $4, R8, R8
+	VLD1R (R8), [V0.S4]
+	WORD $0x6eace508 // fcmgt v8.4s, v8.4s, v12.4s
+	VBSL V0.B16, V4.B16, V8.B16
+	ADD R7, R4, R8
+	FMOVQ F8, 0(R8)
+	FMOVQ 16(R4), F0
+	ADD R6, R4, R8
+	FMOVQ 16(R8), F4
+	WORD $0x4e21f408 // fmax v8.4s, v0.4s, v1.4s
+	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
+	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
+	WORD $0x4e25f408 // fmax v8.4s, v0.4s, v5.4s
+	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
+	WORD $0x4ea5f400 // fmin v0.4s, v0.4s, v5.4s
+	WORD $0x4e29f408 // fmax v8.4s, v0.4s, v9.4s
+	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
+	WORD $0x4ea9f400 // fmin v0.4s, v0.4s, v9.4s
+	FMOVQ F0, 16(R4)
+	ADD R6, R4, R8
+	FMOVQ F4, 16(R8)
+	ADD R7, R4, R8
+	FMOVQ 16(R8), F4
+	ADD $4, R5, R8
+	VLD1R (R8), [V8.S4]
+	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
+	VBSL V8.B16, V4.B16, V1.B16
+	ADD R2, R5, R8
+	ADD $4, R8, R8
+	VLD1R (R8), [V4.S4]
+	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
+	VBSL V4.B16, V1.B16, V5.B16
+	ADD R3, R5, R8
+	ADD $4, R8, R8
+	VLD1R (R8), [V1.S4]
+	WORD $0x6ea0e529 // fcmgt v9.4s, v9.4s, v0.4s
+	VBSL V1.B16, V5.B16, V9.B16
+	ADD R7, R4, R8
+	FMOVQ F9, 16(R8)
+	FMOVQ 32(R4), F0
+	ADD R6, R4, R8
+	FMOVQ 32(R8), F1
+	WORD $0x4e22f404 // fmax v4.4s, v0.4s, v2.4s
+	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
+	WORD $0x4ea2f400 // fmin v0.4s, v0.4s, v2.4s
+	WORD $0x4e26f404 // fmax v4.4s, v0.4s, v6.4s
+	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
+	WORD $0x4ea6f400 // fmin v0.4s, v0.4s, v6.4s
+	WORD $0x4e2af404 // fmax v4.4s, v0.4s, v10.4s
+	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
+	WORD $0x4eaaf400 // fmin v0.4s, v0.4s, v10.4s
+	FMOVQ F0, 32(R4)
+	ADD R6, R4, R8
+	FMOVQ F1, 32(R8)
+	ADD R7, R4, R8
+	FMOVQ 32(R8), F1
+	ADD $4, R5, R8
+	VLD1R (R8), [V4.S4]
+	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+	VBSL V4.B16, V1.B16, V2.B16
+	ADD R2, R5, R8
+	ADD $4, R8, R8
+	VLD1R (R8), [V1.S4]
+	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
+	VBSL V1.B16, V2.B16, V6.B16
+	ADD R3, R5, R8
+	ADD $4, R8, R8
+	VLD1R (R8), [V1.S4]
+	WORD $0x6ea0e54a // fcmgt v10.4s, v10.4s, v0.4s
+	VBSL V1.B16, V6.B16, V10.B16
+	ADD R7, R4, R8
+	FMOVQ F10, 32(R8)
+	FMOVQ 48(R4), F0
+	ADD R6, R4, R8
+	FMOVQ 48(R8), F1
+	WORD $0x4e23f402 // fmax v2.4s, v0.4s, v3.4s
+	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
+	WORD $0x4ea3f400 // fmin v0.4s, v0.4s, v3.4s
+	WORD $0x4e27f402 // fmax v2.4s, v0.4s, v7.4s
+	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
+	WORD $0x4ea7f400 // fmin v0.4s, v0.4s, v7.4s
+	WORD $0x4e2bf402 // fmax v2.4s, v0.4s, v11.4s
+	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
+	WORD $0x4eabf400 // fmin v0.4s, v0.4s, v11.4s
+	FMOVQ F0, 48(R4)
+	ADD R6, R4, R6
+	FMOVQ F1, 48(R6)
+	ADD R7, R4, R6
+	FMOVQ 48(R6), F1
+	ADD $4, R5, R6
+	VLD1R (R6), [V2.S4]
+	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
+	VBSL V2.B16, V1.B16, V3.B16
+	ADD R2, R5, R2
+	ADD $4, R2, R2
+	VLD1R (R2), [V1.S4]
+	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
+	VBSL V1.B16, V3.B16, V7.B16
+	ADD R3, R5, R3
+	ADD $4, R3, R3
+	VLD1R (R3), [V1.S4]
+	WORD $0x6ea0e56b // fcmgt v11.4s, v11.4s, v0.4s
+	VBSL V1.B16, V7.B16, V11.B16
+	ADD R7, R4, R7
+	FMOVQ F11, 48(R7)
+	ADD $3, R1, R1
+	B l9
+
+l10:
+
+l13:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $2, R1, R3
+	CMP R3, R2
+	BLT l14
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R3
@@ -33220,10 +35464,10 @@ l9:
 	LSL $2, R6, R6
 	MOVD (tileArgs_whole)(R26), R7
 	CMP $1, R7
-	BLT l11
+	BLT l15
 	PCALIGN $16
 
-l12:
+l16:
 	FMOVS (R4), F8
 	FMOVQ 0(R5), F9
 	WORD $0x4f881120 // fmla v0.4s, v9.4s, v8.s[0]
@@ -33244,9 +35488,9 @@ l12:
 	ADD R3, R4, R4
 	ADD R6, R5, R5
 	SUBS $1, R7
-	BNE l12
+	BNE l16
 
-l11:
+l15:
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R3
@@ -33359,15 +35603,15 @@ l11:
 	ADD R6, R3, R6
 	FMOVQ F7, 48(R6)
 	ADD $2, R1, R1
-	B l9
+	B l13
 
-l10:
+l14:
 
-l13:
+l17:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $1, R1, R3
 	CMP R3, R2
-	BLT l14
+	BLT l18
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R2
@@ -33393,10 +35637,10 @@ l13:
 	LSL $2, R5, R5
 	MOVD (tileArgs_whole)(R26), R6
 	CMP $1, R6
-	BLT l15
+	BLT l19
 	PCALIGN $16
 
-l16:
+l20:
 	FMOVS (R3), F4
 	FMOVQ 0(R4), F5
 	WORD $0x4f8410a0 // fmla v0.4s, v5.4s, v4.s[0]
@@ -33412,9 +35656,9 @@ l16:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l16
+	BNE l20
 
-l15:
+l19:
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R2
@@ -33495,9 +35739,9 @@ l15:
 	ADD R5, R2, R5
 	FMOVQ F3, 48(R5)
 	ADD $1, R1, R1
-	B l13
+	B l17
 
-l14:
+l18:
 	RET
 
 TEXT ·dotNEON(SB), NOSPLIT, $0-8
@@ -33749,9 +35993,206 @@ l4:
 
 l7:
 	MOVD (tileArgs_rows)(R26), R3
-	ADD $2, R2, R4
+	ADD $3, R2, R4
 	CMP R4, R3
 	BLT l8
+	FMOVQ 208(R25), F0
+	FMOVQ 208(R25), F1
+	FMOVQ 208(R25), F2
+	FMOVQ 208(R25), F3
+	FMOVQ 208(R25), F4
+	FMOVQ 208(R25), F5
+	FMOVQ 208(R25), F6
+	FMOVQ 208(R25), F7
+	FMOVQ 208(R25), F8
+	FMOVQ 208(R25), F9
+	FMOVQ 208(R25), F10
+	FMOVQ 208(R25), F11
+	MOVD (tileArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	ADD R3, R3, R4
+	MOVD (tileArgs_a+span_data)(R26), R5
+	MOVD (tileArgs_a+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R2, R6, R6
+	ADD R6, R5, R6
+	MOVD (tileArgs_b+span_data)(R26), R5
+	MOVD (tileArgs_b+span_stride)(R26), R7
+	LSL $2, R7, R7
+	MUL R1, R7, R7
+	ADD R7, R5, R7
+	MOVD (tileArgs_b+span_stride)(R26), R5
+	LSL $2, R5, R5
+	ADD R5, R5, R8
+	ADD R5, R8, R9
+	MOVD (tileArgs_whole)(R26), R10
+	CMP $1, R10
+	BLT l9
+	PCALIGN $16
+
+l10:
+	FMOVQ 0(R7), F12
+	FMOVQ 0(R6), F13
+	VFMLA V12.S4, V13.S4, V0.S4
+	ADD R3, R6, R11
+	FMOVQ 0(R11), F14
+	VFMLA V12.S4, V14.S4, V4.S4
+	ADD R4, R6, R11
+	FMOVQ 0(R11), F15
+	VFMLA V12.S4, V15.S4, V8.S4
+	ADD R5, R7, R11
+	FMOVQ 0(R11), F12
+	VFMLA V12.S4, V13.S4, V1.S4
+	VFMLA V12.S4, V14.S4, V5.S4
+	VFMLA V12.S4, V15.S4, V9.S4
+	ADD R8, R7, R11
+	FMOVQ 0(R11), F12
+	VFMLA V12.S4, V13.S4, V2.S4
+	VFMLA V12.S4, V14.S4, V6.S4
+	VFMLA V12.S4, V15.S4, V10.S4
+	ADD R9, R7, R11
+	FMOVQ 0(R11), F12
+	VFMLA V12.S4, V13.S4, V3.S4
+	VFMLA V12.S4, V14.S4, V7.S4
+	VFMLA V12.S4, V15.S4, V11.S4
+	ADD $16, R6, R6
+	ADD $16, R7, R7
+	SUBS $1, R10
+	BNE l10
+
+l9:
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R7), F12
+	B 7(PC)
+	FMOVS (R7), F12
+	TBZ $1, R0, 5(PC)
+	FMOVD (R7), F12
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V12.S[2]
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R6), F13
+	B 7(PC)
+	FMOVS (R6), F13
+	TBZ $1, R0, 5(PC)
+	FMOVD (R6), F13
+	TBZ $0, R0, 3(PC)
+	ADD $8, R6, R24
+	VLD1 (R24), V13.S[2]
+	VFMLA V12.S4, V13.S4, V0.S4
+	ADD R3, R6, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R3), F14
+	B 7(PC)
+	FMOVS (R3), F14
+	TBZ $1, R0, 5(PC)
+	FMOVD (R3), F14
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V14.S[2]
+	VFMLA V12.S4, V14.S4, V4.S4
+	ADD R4, R6, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R4), F15
+	B 7(PC)
+	FMOVS (R4), F15
+	TBZ $1, R0, 5(PC)
+	FMOVD (R4), F15
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V15.S[2]
+	VFMLA V12.S4, V15.S4, V8.S4
+	ADD R5, R7, R5
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R5), F12
+	B 7(PC)
+	FMOVS (R5), F12
+	TBZ $1, R0, 5(PC)
+	FMOVD (R5), F12
+	TBZ $0, R0, 3(PC)
+	ADD $8, R5, R24
+	VLD1 (R24), V12.S[2]
+	VFMLA V12.S4, V13.S4, V1.S4
+	VFMLA V12.S4, V14.S4, V5.S4
+	VFMLA V12.S4, V15.S4, V9.S4
+	ADD R8, R7, R8
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R8), F12
+	B 7(PC)
+	FMOVS (R8), F12
+	TBZ $1, R0, 5(PC)
+	FMOVD (R8), F12
+	TBZ $0, R0, 3(PC)
+	ADD $8, R8, R24
+	VLD1 (R24), V12.S[2]
+	VFMLA V12.S4, V13.S4, V2.S4
+	VFMLA V12.S4, V14.S4, V6.S4
+	VFMLA V12.S4, V15.S4, V10.S4
+	ADD R9, R7, R9
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R9), F12
+	B 7(PC)
+	FMOVS (R9), F12
+	TBZ $1, R0, 5(PC)
+	FMOVD (R9), F12
+	TBZ $0, R0, 3(PC)
+	ADD $8, R9, R24
+	VLD1 (R24), V12.S[2]
+	VFMLA V12.S4, V13.S4, V3.S4
+	VFMLA V12.S4, V14.S4, V7.S4
+	VFMLA V12.S4, V15.S4, V11.S4
+	MOVD (tileArgs_dst+span_stride)(R26), R3
+	LSL $2, R3, R3
+	ADD R3, R3, R4
+	MOVD (tileArgs_dst+span_data)(R26), R5
+	MOVD (tileArgs_dst+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R2, R6, R6
+	ADD R6, R5, R6
+	LSL $2, R1, R5
+	ADD R5, R6, R6
+	VZIP1 V1.S4, V0.S4, V12.S4
+	VZIP2 V1.S4, V0.S4, V1.S4
+	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	VZIP1 V3.S4, V2.S4, V0.S4
+	VZIP2 V3.S4, V2.S4, V3.S4
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	VZIP1 V0.D2, V12.D2, V1.D2
+	VZIP2 V0.D2, V12.D2, V0.D2
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 0(R6)
+	VZIP1 V5.S4, V4.S4, V0.S4
+	VZIP2 V5.S4, V4.S4, V5.S4
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	VZIP1 V7.S4, V6.S4, V1.S4
+	VZIP2 V7.S4, V6.S4, V7.S4
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	VZIP1 V1.D2, V0.D2, V2.D2
+	VZIP2 V1.D2, V0.D2, V1.D2
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	ADD R3, R6, R3
+	FMOVQ F2, 0(R3)
+	VZIP1 V9.S4, V8.S4, V0.S4
+	VZIP2 V9.S4, V8.S4, V9.S4
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	VZIP1 V11.S4, V10.S4, V1.S4
+	VZIP2 V11.S4, V10.S4, V11.S4
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	VZIP1 V1.D2, V0.D2, V2.D2
+	VZIP2 V1.D2, V0.D2, V1.D2
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	ADD R4, R6, R4
+	FMOVQ F2, 0(R4)
+	ADD $3, R2, R2
+	B l7
+
+l8:
+
+l11:
+	MOVD (tileArgs_rows)(R26), R3
+	ADD $2, R2, R4
+	CMP R4, R3
+	BLT l12
 	FMOVQ 208(R25), F0
 	FMOVQ 208(R25), F1
 	FMOVQ 208(R25), F2
@@ -33778,10 +36219,10 @@ l7:
 	ADD R4, R7, R8
 	MOVD (tileArgs_whole)(R26), R9
 	CMP $1, R9
-	BLT l9
+	BLT l13
 	PCALIGN $16
 
-l10:
+l14:
 	FMOVQ 0(R6), F8
 	FMOVQ 0(R5), F9
 	VFMLA V8.S4, V9.S4, V0.S4
@@ -33803,9 +36244,9 @@ l10:
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	SUBS $1, R9
-	BNE l10
+	BNE l14
 
-l9:
+l13:
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R6), F8
 	B 7(PC)
@@ -33903,15 +36344,15 @@ l9:
 	ADD R3, R5, R3
 	FMOVQ F2, 0(R3)
 	ADD $2, R2, R2
-	B l7
+	B l11
 
-l8:
+l12:
 
-l11:
+l15:
 	MOVD (tileArgs_rows)(R26), R3
 	ADD $1, R2, R4
 	CMP R4, R3
-	BLT l12
+	BLT l16
 	FMOVQ 208(R25), F0
 	FMOVQ 208(R25), F1
 	FMOVQ 208(R25), F2
@@ -33934,10 +36375,10 @@ l11:
 	ADD R3, R6, R7
 	MOVD (tileArgs_whole)(R26), R8
 	CMP $1, R8
-	BLT l13
+	BLT l17
 	PCALIGN $16
 
-l14:
+l18:
 	FMOVQ 0(R5), F4
 	FMOVQ 0(R4), F5
 	VFMLA V4.S4, V5.S4, V0.S4
@@ -33953,9 +36394,9 @@ l14:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUBS $1, R8
-	BNE l14
+	BNE l18
 
-l13:
+l17:
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R5), F4
 	B 7(PC)
@@ -34028,26 +36469,26 @@ l13:
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	FMOVQ F1, 0(R4)
 	ADD $1, R2, R2
-	B l11
+	B l15
 
-l12:
+l16:
 	ADD $4, R1, R1
 	B l1
 
 l2:
 
-l15:
+l19:
 	MOVD (tileArgs_vectors)(R26), R2
 	ADD $3, R1, R3
 	CMP R3, R2
-	BLT l16
+	BLT l20
 	MOVD $0, R2
 
-l17:
+l21:
 	MOVD (tileArgs_rows)(R26), R3
 	ADD $4, R2, R4
 	CMP R4, R3
-	BLT l18
+	BLT l22
 	FMOVQ 208(R25), F0
 	FMOVQ 208(R25), F1
 	FMOVQ 208(R25), F2
@@ -34079,10 +36520,10 @@ l17:
 	ADD R6, R6, R9
 	MOVD (tileArgs_whole)(R26), R10
 	CMP $1, R10
-	BLT l19
+	BLT l23
 	PCALIGN $16
 
-l20:
+l24:
 	FMOVQ 0(R8), F12
 	FMOVQ 0(R7), F13
 	VFMLA V12.S4, V13.S4, V0.S4
@@ -34110,9 +36551,9 @@ l20:
 	ADD $16, R7, R7
 	ADD $16, R8, R8
 	SUBS $1, R10
-	BNE l20
+	BNE l24
 
-l19:
+l23:
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R8), F12
 	B 7(PC)
@@ -34248,15 +36689,15 @@ l19:
 	ADD R5, R7, R5
 	FMOVQ F2, 0(R5)
 	ADD $4, R2, R2
-	B l17
+	B l21
 
-l18:
+l22:
 
-l21:
+l25:
 	MOVD (tileArgs_rows)(R26), R3
 	ADD $2, R2, R4
 	CMP R4, R3
-	BLT l22
+	BLT l26
 	FMOVQ 208(R25), F0
 	FMOVQ 208(R25), F1
 	FMOVQ 208(R25), F2
@@ -34280,10 +36721,10 @@ l21:
 	ADD R4, R4, R7
 	MOVD (tileArgs_whole)(R26), R8
 	CMP $1, R8
-	BLT l23
+	BLT l27
 	PCALIGN $16
 
-l24:
+l28:
 	FMOVQ 0(R6), F6
 	FMOVQ 0(R5), F7
 	VFMLA V6.S4, V7.S4, V0.S4
@@ -34301,9 +36742,9 @@ l24:
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	SUBS $1, R8
-	BNE l24
+	BNE l28
 
-l23:
+l27:
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R6), F6
 	B 7(PC)
@@ -34389,15 +36830,15 @@ l23:
 	ADD R3, R5, R3
 	FMOVQ F2, 0(R3)
 	ADD $2, R2, R2
-	B l21
+	B l25
 
-l22:
+l26:
 
-l25:
+l29:
 	MOVD (tileArgs_rows)(R26), R3
 	ADD $1, R2, R4
 	CMP R4, R3
-	BLT l26
+	BLT l30
 	FMOVQ 208(R25), F0
 	FMOVQ 208(R25), F1
 	FMOVQ 208(R25), F2
@@ -34418,10 +36859,10 @@ l25:
 	ADD R3, R3, R6
 	MOVD (tileArgs_whole)(R26), R7
 	CMP $1, R7
-	BLT l27
+	BLT l31
 	PCALIGN $16
 
-l28:
+l32:
 	FMOVQ 0(R5), F3
 	FMOVQ 0(R4), F4
 	VFMLA V3.S4, V4.S4, V0.S4
@@ -34434,9 +36875,9 @@ l28:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUBS $1, R7
-	BNE l28
+	BNE l32
 
-l27:
+l31:
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R5), F3
 	B 7(PC)
@@ -34498,26 +36939,26 @@ l27:
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	FMOVQ F1, 0(R4)
 	ADD $1, R2, R2
-	B l25
+	B l29
 
-l26:
+l30:
 	ADD $3, R1, R1
-	B l15
+	B l19
 
-l16:
+l20:
 
-l29:
+l33:
 	MOVD (tileArgs_vectors)(R26), R2
 	ADD $2, R1, R3
 	CMP R3, R2
-	BLT l30
+	BLT l34
 	MOVD $0, R2
 
-l31:
+l35:
 	MOVD (tileArgs_rows)(R26), R3
 	ADD $4, R2, R4
 	CMP R4, R3
-	BLT l32
+	BLT l36
 	FMOVQ 208(R25), F0
 	FMOVQ 208(R25), F1
 	FMOVQ 208(R25), F2
@@ -34544,10 +36985,10 @@ l31:
 	LSL $2, R6, R6
 	MOVD (tileArgs_whole)(R26), R9
 	CMP $1, R9
-	BLT l33
+	BLT l37
 	PCALIGN $16
 
-l34:
+l38:
 	FMOVQ 0(R8), F8
 	FMOVQ 0(R7), F9
 	VFMLA V8.S4, V9.S4, V0.S4
@@ -34569,9 +37010,9 @@ l34:
 	ADD $16, R7, R7
 	ADD $16, R8, R8
 	SUBS $1, R9
-	BNE l34
+	BNE l38
 
-l33:
+l37:
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R8), F8
 	B 7(PC)
@@ -34677,15 +37118,15 @@ l33:
 	ADD R5, R7, R5
 	FMOVQ F0, 0(R5)
 	ADD $4, R2, R2
-	B l31
+	B l35
 
-l32:
+l36:
 
-l35:
+l39:
 	MOVD (tileArgs_rows)(R26), R3
 	ADD $2, R2, R4
 	CMP R4, R3
-	BLT l36
+	BLT l40
 	FMOVQ 208(R25), F0
 	FMOVQ 208(R25), F1
 	FMOVQ 208(R25), F2
@@ -34706,10 +37147,10 @@ l35:
 	LSL $2, R4, R4
 	MOVD (tileArgs_whole)(R26), R7
 	CMP $1, R7
-	BLT l37
+	BLT l41
 	PCALIGN $16
 
-l38:
+l42:
 	FMOVQ 0(R6), F4
 	FMOVQ 0(R5), F5
 	VFMLA V4.S4, V5.S4, V0.S4
@@ -34723,9 +37164,9 @@ l38:
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	SUBS $1, R7
-	BNE l38
+	BNE l42
 
-l37:
+l41:
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R6), F4
 	B 7(PC)
@@ -34791,15 +37232,15 @@ l37:
 	ADD R3, R5, R3
 	FMOVQ F0, 0(R3)
 	ADD $2, R2, R2
-	B l35
+	B l39
 
-l36:
+l40:
 
-l39:
+l43:
 	MOVD (tileArgs_rows)(R26), R3
 	ADD $1, R2, R4
 	CMP R4, R3
-	BLT l40
+	BLT l44
 	FMOVQ 208(R25), F0
 	FMOVQ 208(R25), F1
 	MOVD (tileArgs_a+span_stride)(R26), R3
@@ -34818,10 +37259,10 @@ l39:
 	LSL $2, R3, R3
 	MOVD (tileArgs_whole)(R26), R6
 	CMP $1, R6
-	BLT l41
+	BLT l45
 	PCALIGN $16
 
-l42:
+l46:
 	FMOVQ 0(R5), F2
 	FMOVQ 0(R4), F3
 	VFMLA V2.S4, V3.S4, V0.S4
@@ -34831,9 +37272,9 @@ l42:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUBS $1, R6
-	BNE l42
+	BNE l46
 
-l41:
+l45:
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R5), F2
 	B 7(PC)
@@ -34880,26 +37321,26 @@ l41:
 	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
 	FMOVQ F2, 0(R4)
 	ADD $1, R2, R2
-	B l39
+	B l43
 
-l40:
+l44:
 	ADD $2, R1, R1
-	B l29
+	B l33
 
-l30:
+l34:
 
-l43:
+l47:
 	MOVD (tileArgs_vectors)(R26), R2
 	ADD $1, R1, R3
 	CMP R3, R2
-	BLT l44
+	BLT l48
 	MOVD $0, R2
 
-l45:
+l49:
 	MOVD (tileArgs_rows)(R26), R3
 	ADD $4, R2, R4
 	CMP R4, R3
-	BLT l46
+	BLT l50
 	FMOVQ 208(R25), F0
 	FMOVQ 208(R25), F1
 	FMOVQ 208(R25), F2
@@ -34922,10 +37363,10 @@ l45:
 	LSL $2, R6, R6
 	MOVD (tileArgs_whole)(R26), R6
 	CMP $1, R6
-	BLT l47
+	BLT l51
 	PCALIGN $16
 
-l48:
+l52:
 	FMOVQ 0(R8), F4
 	FMOVQ 0(R7), F5
 	VFMLA V4.S4, V5.S4, V0.S4
@@ -34941,9 +37382,9 @@ l48:
 	ADD $16, R7, R7
 	ADD $16, R8, R8
 	SUBS $1, R6
-	BNE l48
+	BNE l52
 
-l47:
+l51:
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R8), F4
 	B 7(PC)
@@ -35035,15 +37476,15 @@ l47:
 	ADD R5, R7, R5
 	FMOVQ F0, 0(R5)
 	ADD $4, R2, R2
-	B l45
+	B l49
 
-l46:
+l50:
 
-l49:
+l53:
 	MOVD (tileArgs_rows)(R26), R3
 	ADD $2, R2, R4
 	CMP R4, R3
-	BLT l50
+	BLT l54
 	FMOVQ 208(R25), F0
 	FMOVQ 208(R25), F1
 	MOVD (tileArgs_a+span_stride)(R26), R3
@@ -35062,10 +37503,10 @@ l49:
 	LSL $2, R4, R4
 	MOVD (tileArgs_whole)(R26), R4
 	CMP $1, R4
-	BLT l51
+	BLT l55
 	PCALIGN $16
 
-l52:
+l56:
 	FMOVQ 0(R6), F2
 	FMOVQ 0(R5), F3
 	VFMLA V2.S4, V3.S4, V0.S4
@@ -35075,9 +37516,9 @@ l52:
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	SUBS $1, R4
-	BNE l52
+	BNE l56
 
-l51:
+l55:
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R6), F2
 	B 7(PC)
@@ -35131,15 +37572,15 @@ l51:
 	ADD R3, R5, R3
 	FMOVQ F0, 0(R3)
 	ADD $2, R2, R2
-	B l49
+	B l53
 
-l50:
+l54:
 
-l53:
+l57:
 	MOVD (tileArgs_rows)(R26), R3
 	ADD $1, R2, R4
 	CMP R4, R3
-	BLT l54
+	BLT l58
 	FMOVQ 208(R25), F0
 	MOVD (tileArgs_a+span_stride)(R26), R3
 	LSL $2, R3, R3
@@ -35157,19 +37598,19 @@ l53:
 	LSL $2, R3, R3
 	MOVD (tileArgs_whole)(R26), R3
 	CMP $1, R3
-	BLT l55
+	BLT l59
 	PCALIGN $16
 
-l56:
+l60:
 	FMOVQ 0(R5), F1
 	FMOVQ 0(R4), F2
 	VFMLA V1.S4, V2.S4, V0.S4
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUBS $1, R3
-	BNE l56
+	BNE l60
 
-l55:
+l59:
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R5), F1
 	B 7(PC)
@@ -35205,13 +37646,13 @@ l55:
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	FMOVQ F1, 0(R4)
 	ADD $1, R2, R2
-	B l53
+	B l57
 
-l54:
+l58:
 	ADD $1, R1, R1
-	B l43
+	B l47
 
-l44:
+l48:
 	RET
 
 TEXT ·transposeNEON(SB), NOSPLIT, $0-8

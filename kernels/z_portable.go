@@ -5349,6 +5349,10 @@ l145:
 	i3 = 0
 	i4 = p.b.stride
 	i4 = i4 * 4
+	i5 = p.bShift
+	i5 = i5 * 4
+	i5 = i5 * i0
+	i3 = i3 + i5
 	i5 = p.whole
 	if i5 < 1 {
 		goto l147
@@ -7034,6 +7038,10 @@ l67:
 	i3 = 0
 	i4 = p.b.stride
 	i4 = i4 * 4
+	i5 = p.bShift
+	i5 = i5 * 4
+	i5 = i5 * i0
+	i3 = i3 + i5
 	i5 = p.whole
 	if i5 < 1 {
 		goto l69

@@ -14,7 +14,11 @@ type tile struct {
 // eachTile covers all rows of a panel with tiles, the tallest first.
 func eachTile(m *machine, tallest, width int, tail *Tail, body func(t *tile)) {
 	row := m.Counter(Imm(0))
-	for _, height := range slices.Compact([]int{tallest, min(tallest, 4), min(tallest, 2), 1}) {
+	heights := []int{tallest, min(tallest, 4), min(tallest, 2), 1}
+	if width == len(m.heights) { // the main tile, which may be bound by fetching b: spare it a second pass
+		heights = slices.Insert(heights, 2, min(tallest, 3))
+	}
+	for _, height := range slices.Compact(heights) {
 		m.Chunks(row, height, "rows", func() { body(&tile{m, row, height, width, tail, nil}) })
 	}
 }
@@ -110,6 +114,9 @@ func squaredDifferences(m *machine) term {
 func (t *tile) accumulate(f term, also func()) {
 	a, aStep := t.windows("a")[0], t.Times(t.Arg("aStep"), Imm(4))
 	b, bStep := t.Start("b"), t.Stride("b")
+	if t.width == rowTileWidth { // The "rows" may be successive pieces of one long row, each under its own part of b.
+		t.Advance(b, t.Times(t.Times(t.Arg("bShift"), Imm(4)), t.row))
+	}
 	step := func(tailOf func(j int) *Tail) {
 		row := make([]Vec, t.width)
 		for i := range t.height {
