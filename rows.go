@@ -64,8 +64,9 @@ func (c *columns) fromFloats(dst []float64, values []float32) error {
 	case len(values) != len(dst):
 		return fmt.Errorf("the row has %d values, but must have %d", len(values), len(dst))
 	}
+	const infinity = 0x7f800000
 	for i, v := range values {
-		if dst[i] = float64(v); math.Abs(dst[i]) > math.MaxFloat32 {
+		if dst[i] = float64(v); math.Float32bits(v)<<1 == infinity<<1 {
 			return c.infinite(i % c.width())
 		}
 	}

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -65,7 +66,15 @@ type Encoding struct {
 	inputs      []Input
 	keepMissing bool
 
-	linear, curved, offset []float32 // of all inputs, for the kernel
+	// The inputs again, in the forms that encode fastest.
+	numbers                []number
+	linear, curved, offset []float32
+}
+
+// A number is what most values need of an input. Its scale is NaN if the input is of another kind.
+type number struct {
+	field         int
+	centre, scale float64
 }
 
 // NewEncoding checks and assembles the parts of an encoding, and keeps them.
@@ -102,6 +111,7 @@ func (in *Input) fits(schema Schema) bool {
 func assemble(schema Schema, inputs []Input, keepMissing bool) *Encoding {
 	e := &Encoding{schema: schema, inputs: inputs, keepMissing: keepMissing}
 	for _, in := range inputs {
+		e.numbers = append(e.numbers, number{in.Field, in.Centre, cmp.Or(in.Scale, math.NaN())})
 		e.linear, e.curved, e.offset = append(e.linear, in.Linear), append(e.curved, in.Curved), append(e.offset, in.Offset)
 	}
 	return e
@@ -121,7 +131,9 @@ func (e *Encoding) Schema() Schema {
 func (e *Encoding) Inputs() []Input { return slices.Clone(e.inputs) }
 
 // Pick returns the encoding that has only the given inputs. Its rows have the same columns.
-func (e *Encoding) Pick(inputs []int) *Encoding { return assemble(e.schema, pick(e.inputs, inputs), e.keepMissing) }
+func (e *Encoding) Pick(inputs []int) *Encoding {
+	return assemble(e.schema, pick(e.inputs, inputs), e.keepMissing)
+}
 
 // Width returns the number of inputs.
 func (e *Encoding) Width() int { return len(e.inputs) }
@@ -132,16 +144,24 @@ func (e *Encoding) Encode(dst tensor.Matrix, values []float64) {
 	fields := len(e.schema.Fields)
 	for i := range dst.Rows {
 		row, encoded := values[i*fields:][:fields], dst.Row(i)[:len(e.inputs)]
-		for j := range encoded {
-			in := &e.inputs[j]
-			if u := (row[in.Field] - in.Centre) * in.Scale; in.Scale != 0 && math.Abs(u) <= MaxInput {
-				encoded[j] = float32(u) // the common case, without a call
-			} else {
-				encoded[j] = in.u(row[in.Field], e.keepMissing)
-			}
+		for j := encodeOrdinary(encoded, e.numbers, row); j < len(encoded); {
+			encoded[j] = e.inputs[j].u(row[e.numbers[j].field], e.keepMissing)
+			j += 1 + encodeOrdinary(encoded[j+1:], e.numbers[j+1:], row)
 		}
 	}
 	kernels.Best().Squash(dst, e.linear, e.curved, e.offset)
+}
+
+// encodeOrdinary computes u up to the first input that is not a number within range, and returns where that is.
+func encodeOrdinary(dst []float32, numbers []number, row []float64) int {
+	for j, n := range numbers[:len(dst)] {
+		u := (row[n.field] - n.centre) * n.scale
+		if !(u*u <= MaxInput*MaxInput) {
+			return j
+		}
+		dst[j] = float32(u)
+	}
+	return len(dst)
 }
 
 // Table encodes a table that has the encoding's schema, such as a [Table.Pick]
