@@ -58,6 +58,9 @@ func (e extent) fraction(v float64) float64 {
 func (e extent) format(v float64) string {
 	digits := 6
 	if !e.constant() {
+		if math.Abs(v) < 1e-6*(e.hi-e.lo) { // what float32 arithmetic leaves of a zero
+			return "0"
+		}
 		digits = 3 + int(max(0, math.Log10(math.Abs(v)/(e.hi-e.lo))+0.5))
 	}
 	if size := math.Abs(v); size >= 1 && size < 1e7 {

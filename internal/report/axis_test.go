@@ -35,6 +35,8 @@ func TestTicks(t *testing.T) {
 func TestScaleEndsAreToldApart(t *testing.T) {
 	for want, e := range map[string]extent{
 		"0.123 7.65":        {lo: 0.12345, hi: 7.654},
+		"0 1":               {lo: -8.94e-8, hi: 1},
+		"1e-12 3e-12":       {lo: 1e-12, hi: 3e-12},
 		"1 12345":           {lo: 1, hi: 12345},
 		"10000.12 10000.99": {lo: 10000.12345, hi: 10000.9876},
 	} {
