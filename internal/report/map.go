@@ -1,6 +1,9 @@
 package report
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // A Map describes a trained self-organizing map. Its slices of numbers have one
 // element for each unit, and those that are empty are left off the page.
@@ -70,12 +73,18 @@ func (m Map) groups() Section {
 	return s
 }
 
+// maxPlanes keeps the page of a very wide table small enough to open.
+const maxPlanes = 200
+
 func (m Map) planes() Section {
 	s := Section{
 		Heading: "Component planes",
 		Text:    "Each column's value across the map, in its own units. Columns with like patterns are correlated.",
 	}
-	for _, p := range m.Planes {
+	if len(m.Planes) > maxPlanes {
+		s.Text += fmt.Sprintf(" These are the first %d of %d.", maxPlanes, len(m.Planes))
+	}
+	for _, p := range m.Planes[:min(len(m.Planes), maxPlanes)] {
 		s.Figures = append(s.Figures, heatMap(m.Grid, quarterWidth, shorten(p.Name, maxName), p.Values, ""))
 	}
 	return s

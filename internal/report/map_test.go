@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -47,5 +48,12 @@ func TestLargeMapStaysSmall(t *testing.T) {
 	m.Planes, m.Points = m.Planes[:2], make([][2]float64, 100_000)
 	if size := len(render(t, m.Page())); size > 300<<10 {
 		t.Errorf("100,000 points take %d bytes", size)
+	}
+}
+
+func TestWideMapShowsItsFirstPlanes(t *testing.T) {
+	m := Map{Grid: Grid{Width: 2, Height: 1}, Planes: slices.Repeat([]Plane{{"x", []float64{0, 1}}}, 20_000)}
+	if s := m.planes(); len(s.Figures) != maxPlanes || !strings.Contains(s.Text, "first 200 of 20000") {
+		t.Errorf("%d figures, under the text %q", len(s.Figures), s.Text)
 	}
 }
