@@ -180,3 +180,20 @@ func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
 		contain(t, succeed(t, "", c.Name, "-h"), "Example:\n  pith "+c.Name)
 	}
 }
+
+func TestTrainSaysWhenAModelOnlyGuesses(t *testing.T) {
+	const guessing = `no better than always answering "usual"; -balanced`
+	table := "x,y\n" + strings.Repeat("1,usual\n2,usual\n", 45) + strings.Repeat("1,rare\n2,rare\n", 5)
+	_, _, stderr := pipe(table, "train", "-")
+	contain(t, stderr, guessing)
+	for _, args := range [][]string{{"train", "-", "-balanced"}, {"train", irisPath}} {
+		if _, _, stderr := pipe(table, args...); strings.Contains(stderr, "no better") {
+			t.Errorf("%v: %s", args, stderr)
+		}
+	}
+}
+
+func TestHugeFlagIsNotCalledNegative(t *testing.T) {
+	_, _, stderr := run("map", irisPath, "-epochs", "1e10")
+	contain(t, stderr, "want at most 1e9")
+}

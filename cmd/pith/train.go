@@ -70,6 +70,9 @@ func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
 		if bar.Clear(); err != nil {
 			return err
 		}
+		if e := m.Training().Estimate; e != nil && !o.Balanced {
+			noteGuessing(c, e)
+		}
 		if err := save(c, m, *output); err != nil {
 			return err
 		}
@@ -80,6 +83,25 @@ func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
 		}
 		return printTraining(c, m, *asJSON)
 	}
+}
+
+// noteGuessing says so if a model does no better than a constant answer. The
+// error alone hides that when one class has nearly all the rows.
+func noteGuessing(c *cli.Call, e *pith.Evaluation) {
+	commonest, right := 0, 0
+	for class := range e.Classes {
+		if right += e.Confusion[class][class]; e.Support(class) > e.Support(commonest) {
+			commonest = class
+		}
+	}
+	if right > e.Support(commonest) {
+		return
+	}
+	notice := fmt.Sprintf("on held-out rows, the model does no better than always answering %q", e.Classes[commonest])
+	if 4*e.Support(commonest) > 3*e.Rows() {
+		notice += "; -balanced gives rare classes more weight"
+	}
+	c.Notify(notice)
 }
 
 // save saves a model or a map, if the user has said where.

@@ -39,8 +39,11 @@ func listFlag[T any](flags *flag.FlagSet, list *[]T, name, usage string, parse f
 func Positive[T int | float64](flags *flag.FlagSet, option *T, name, usage string) {
 	flags.Func(name, usage, func(text string) error {
 		number, err := strconv.ParseFloat(text, 64)
-		if err != nil || !(number > 0 && number < 1<<31) {
+		if err != nil || !(number > 0) {
 			return errors.New("want a positive number")
+		}
+		if number > 1e9 {
+			return errors.New("want at most 1e9")
 		}
 		if *option = T(number); float64(*option) != number {
 			return errors.New("want a whole number")
