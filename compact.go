@@ -83,15 +83,17 @@ func (f *fitter) compact(all, training, validation net.Data) error {
 
 // try trains a candidate and scores it.
 func (f *fitter) try(c *candidate, config net.Config) error {
-	err := net.Train(f.ctx, f.engine, c.network, c.training, config)
-	c.score = c.network.Score(f.engine, c.validation)
-	return err
+	if err := net.Train(f.ctx, f.engine, c.network, c.training, config); err != nil {
+		return err
+	}
+	c.score = c.network.Score(f.engine, c.validation, f.weights)
+	return nil
 }
 
 // prune returns a copy of c in which only count values enter a layer.
 func (f *fitter) prune(c candidate, layer, count int) candidate {
 	var kept []int
-	if c.network, kept = c.network.Prune(f.engine, sample(c.training.X, 4096), layer, count); layer == 0 {
+	if c.network, kept = c.network.Prune(f.engine, c.training.X.Sample(sampleRows), layer, count); layer == 0 {
 		c.all.X, c.training.X, c.validation.X = c.all.X.PickCols(kept), c.training.X.PickCols(kept), c.validation.X.PickCols(kept)
 		c.encoding, c.inputs = c.encoding.Pick(kept), momentsOf(f.engine.Set, c.training.X)
 	}

@@ -142,12 +142,15 @@ func Read(r io.Reader) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(kinds) > len(tensors) {
-		return nil, damaged(errors.New("a layer has no weights"))
+	if len(kinds) > MaxLayers+1 {
+		return nil, damaged(fmt.Errorf("it has %d layers", len(kinds)))
 	}
 	network := make(net.Network, len(kinds))
 	for i, kind := range kinds {
 		network[i] = net.Layer{Kind: kind, Weights: tensors[tensorName(i, "weights")]}
+		if neurons := network[i].Neurons(); neurons > MaxNeurons {
+			return nil, damaged(fmt.Errorf("layer %d has %d neurons", i+1, neurons))
+		}
 		for name, values := range vectors(&network[i]) {
 			if t := tensors[tensorName(i, name)]; t.Rows == 1 {
 				*values = t.Row(0)

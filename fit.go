@@ -6,7 +6,6 @@ import (
 	"errors"
 	"math/rand/v2"
 	"slices"
-	"sync"
 
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/kernels"
@@ -36,7 +35,7 @@ func FitRows(ctx context.Context, rows []float32, labels []string, o Options) (*
 
 // Fit fits a model to a labelled table.
 func Fit(ctx context.Context, t *dataset.Table, o Options) (*Model, error) {
-	if err := cmp.Or(o.Validate(), checkLabelled(t)); err != nil {
+	if err := cmp.Or(o.Validate(), checkLabelled(t), ctx.Err()); err != nil {
 		return nil, err
 	}
 	o.Method = cmp.Or(o.Method, SIM)
@@ -114,39 +113,4 @@ func complement(rows []int, n int) []int {
 		}
 	}
 	return others
-}
-
-// spaced returns at most that many of n rows, evenly spaced.
-func spaced(n, most int) []int {
-	rows := make([]int, min(n, most))
-	for i := range rows {
-		rows[i] = int(int64(i) * int64(n) / int64(len(rows)))
-	}
-	return rows
-}
-
-// A meter combines the progress of some tasks of equal size. Only task 0 tells of its epochs.
-type meter struct {
-	mutex    sync.Mutex
-	callback func(Progress)
-	done     []float64
-	total    float64
-}
-
-func newMeter(callback func(Progress), tasks int) *meter {
-	return &meter{callback: callback, done: make([]float64, tasks)}
-}
-
-func (m *meter) report(task int, p Progress) {
-	if m.callback == nil {
-		return
-	}
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	m.total, m.done[task] = m.total+p.Done-m.done[task], p.Done
-	if task > 0 {
-		p = Progress{}
-	}
-	p.Done = min(m.total/float64(len(m.done)), 1)
-	m.callback(p)
 }

@@ -1,6 +1,7 @@
 package pith
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -53,7 +54,7 @@ func (f *fitter) fit(t *dataset.Table) error {
 	}
 	f.encoding = dataset.Learn(f.engine, learnFrom, f.scaling())
 	hidden := f.hidden(size{t.Rows(), f.encoding.Width(), f.classes})
-	if err := checkSize(t.Rows(), f.encoding.Width(), hidden, f.classes); err != nil {
+	if err := cmp.Or(checkSize(t.Rows(), f.encoding.Width(), hidden, f.classes), f.ctx.Err()); err != nil {
 		return err
 	}
 
@@ -83,17 +84,17 @@ func momentsOf(s kernels.Set, x tensor.Matrix) moments {
 	return m
 }
 
-// sample returns a copy of at most that many of the rows of x, evenly spaced.
-func sample(x tensor.Matrix, most int) tensor.Matrix { return x.Pick(spaced(x.Rows, most)) }
+// sampleRows is enough rows to pretrain, prune or describe a network on.
+const sampleRows = 4096
 
-// pretrain is the information acquisition phase. A sample of the rows is enough for it.
+// pretrain is the information acquisition phase.
 func (f *fitter) pretrain(x tensor.Matrix, hidden []int) (net.Network, error) {
-	x, sim := sample(x, 4096), f.sim(hidden)
+	x, sim := x.Sample(sampleRows), f.sim(hidden)
 	switch f.Method {
 	case SOM:
 		return f.som(hidden).Pretrain(f.ctx, f.engine, x)
 	case STD:
-		return infomax.Untrained(f.engine, x, hidden, sim.Scale, f.rng), nil
+		return infomax.Untrained(f.ctx, f.engine, x, hidden, sim.Scale, f.rng)
 	}
 	least, scale := toUnitRange(x)
 	stack, err := sim.Pretrain(f.ctx, f.engine, x, f.rng)
@@ -159,7 +160,7 @@ func (f *fitter) evaluate(t *dataset.Table) *Evaluation {
 
 // describe measures the hidden layers on a sample of the rows.
 func (f *fitter) describe(t *dataset.Table) (layers []LayerFiring) {
-	x := f.encoding.Table(f.engine, t.Pick(spaced(t.Rows(), 4096)))
+	x := f.encoding.Table(f.engine, t.Pick(tensor.Spaced(t.Rows(), sampleRows)))
 	for _, firing := range infomax.Measure(f.engine, f.network[:len(f.network)-1], x) {
 		layers = append(layers, LayerFiring{firing.Information(), firing.Active(), firing.ByRank()})
 	}

@@ -1,6 +1,7 @@
 package pith
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,13 +51,18 @@ type MapOptions struct {
 	Threads     int // at most; all processors by default
 }
 
+// Validate reports whether the options make sense, whatever the table.
+func (o MapOptions) Validate() error {
+	if o.Clusters < 0 || o.Threads < 0 {
+		return errors.New("clusters and threads may not be negative")
+	}
+	return o.Options.Validate()
+}
+
 // FitMap standardizes the columns of a table and trains a map on them. The
 // table's labels, if any, only name the units. Rows that have no value are left out.
 func FitMap(ctx context.Context, t *dataset.Table, o MapOptions) (*Map, error) {
-	if o.Clusters < 0 || o.Threads < 0 {
-		return nil, errors.New("clusters and threads may not be negative")
-	}
-	if err := t.Validate(); err != nil {
+	if err := cmp.Or(o.Validate(), t.Validate()); err != nil {
 		return nil, err
 	}
 	e := kernels.NewEngine(o.Threads)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/pith/pith/tensor"
 )
 
 // A Method is a way to prepare a network's hidden layers before they learn the classes.
@@ -20,10 +22,10 @@ const (
 
 // Limits on a network, and on the table that it learns from.
 const (
-	MaxLayers  = 64      // hidden layers
-	MaxNeurons = 1 << 14 // in one layer
-	MaxWeights = 1 << 26 // in all layers
-	MaxValues  = 1 << 30 // rows times inputs
+	MaxLayers  = 64                         // hidden layers
+	MaxNeurons = 1 << 14                    // in one layer
+	MaxWeights = 1 << 26                    // in all layers
+	MaxValues  = min(1<<30, math.MaxInt/16) // rows times inputs, which are rounded up to a multiple of 16
 )
 
 // Options say how to fit a [Model]. Zero fields are chosen to suit the table.
@@ -40,11 +42,11 @@ type Options struct {
 	// Paper follows the papers' experiments, and not the recipe for everyday
 	// tables: plain scaling, and early stopping on a fifth of the rows.
 	Paper   bool
-	R       float64 // for SOM with Paper: layer t has Gaussians of width t^-R
+	R       float64 // for SOM with Paper: layer t has Gaussians of width t^-R. 2 works well; 0 is the paper's "Without"
 	Literal bool    // for SOM: do not scale each row's Gaussians to sum to 1
 
 	Balanced bool // weigh all classes alike, however many rows they have
-	Compact  bool // prune the hidden layers as far as validation error allows
+	Compact  bool // prune inputs and hidden layers as far as validation error allows
 
 	// Estimate also measures the error, by fitting further networks and testing
 	// each on rows that it has not seen. See [Training].
@@ -55,16 +57,6 @@ type Options struct {
 
 	// Progress is called as work goes on. Calls do not overlap, but come from any goroutine.
 	Progress func(Progress)
-}
-
-// Progress tells how far some long work has come.
-type Progress struct {
-	Done float64 // from 0 to 1
-
-	// These are set after each epoch in which the returned network learns the classes.
-	Epoch          int     // from 1
-	Loss           float64 // mean cross-entropy on the training rows
-	ValidationLoss float64 // 0 unless the recipe stops early
 }
 
 // Validate reports whether the options make sense, whatever the table.
@@ -101,7 +93,7 @@ func (o Options) Validate() error {
 
 // checkSize refuses a network, or a table of its inputs, that is over the limits.
 func checkSize(rows, inputs int, hidden []int, classes int) error {
-	if int64(rows)*int64(inputs) > MaxValues {
+	if int64(rows)*int64(tensor.Stride(inputs)) > MaxValues {
 		return fmt.Errorf("%d rows of %d inputs are over the limit of %d values", rows, inputs, MaxValues)
 	}
 	var weights int64

@@ -48,7 +48,7 @@ func (o Options) hidden(s size) []int {
 
 // sim returns the settings of SIM and Entropy. For STD, they give the initial weights.
 func (o Options) sim(hidden []int) infomax.SIM {
-	s := infomax.SIM{Hidden: hidden, Sigma: o.Sigma, Gamma: o.Gamma, Entropy: o.Method == Entropy, ByMean: o.RankByMean, Scale: 4}
+	s := infomax.SIM{Hidden: hidden, Sigma: o.Sigma, Gamma: o.Gamma, Entropy: o.Method == Entropy, RankByMean: o.RankByMean, Scale: 4}
 	if o.Paper {
 		return s
 	}

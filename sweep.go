@@ -84,7 +84,7 @@ func Sweep(ctx context.Context, t *dataset.Table, o SweepOptions) (*SweepResult,
 // learners returns a learner for each value.
 func (o SweepOptions) learners() (learners []trial.Learner) {
 	for _, sigma := range o.Sigma {
-		learners = append(learners, trial.SIM(infomax.SIM{Sigma: o.Profile.sigmas(sigma, o.Hidden), Gamma: o.Gamma, ByMean: o.RankByMean}))
+		learners = append(learners, trial.SIM(infomax.SIM{Sigma: o.Profile.sigmas(sigma, o.Hidden), Gamma: o.Gamma, RankByMean: o.RankByMean}))
 	}
 	for _, r := range o.R {
 		learners = append(learners, trial.SOM(infomax.SOM{R: r, Literal: o.Literal}))

@@ -116,7 +116,7 @@ func (o SweepOptions) withDefaults() SweepOptions {
 	}
 	o.Method, o.Profile, o.Seeds = cmp.Or(o.Method, SIM), cmp.Or(o.Profile, Flat), cmp.Or(o.Seeds, 10)
 	if o.Method == SOM {
-		o.Hidden, o.R = listOr(o.Hidden, 25, 25, 25, 25, 25), listOr(o.R, 0.5, 1, 1.5, 2, 2.5)
+		o.Hidden, o.R = Options{Method: SOM, Paper: true, Hidden: o.Hidden}.hidden(size{}), listOr(o.R, 0.5, 1, 1.5, 2, 2.5)
 	} else {
 		o.Hidden, o.Sigma = listOr(o.Hidden, 50, 50, 50), listOr(o.Sigma, 2, 5, 10, 25, 50)
 	}

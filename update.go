@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -79,6 +80,7 @@ type updater struct {
 	rng     *rand.Rand
 	network net.Network
 	learned int       // rows, before this lesson
+	changed bool      // by any lesson
 	lesson  net.Data  // new rows that wait to be learned
 	ends    []float64 // the running total of their weights
 	noise   []float32
@@ -109,7 +111,7 @@ func (u *updater) finish() (*Model, error) {
 		return nil, err
 	}
 	m, training := u.model, u.model.Training()
-	if u.learned == training.Rows {
+	if !u.changed {
 		return nil, errNoLabels
 	}
 	training.Rows, training.Estimate = u.learned, nil
@@ -153,7 +155,8 @@ func (u *updater) learn() error {
 	if u.network.Validate() != nil {
 		return net.ErrDiverged
 	}
-	u.learned, u.lesson.Labels = u.learned+len(u.lesson.Labels), u.lesson.Labels[:0]
+	u.learned = min(u.learned, math.MaxInt32-len(u.lesson.Labels)) + len(u.lesson.Labels) // so that 32-bit devices can open the file
+	u.changed, u.lesson.Labels = true, u.lesson.Labels[:0]
 	return nil
 }
 

@@ -98,10 +98,7 @@ func summarize(numbers []float64) summary {
 	if len(s.present) == 0 {
 		return s
 	}
-	s.sample = make([]float64, min(len(s.present), sampleSize))
-	for i := range s.sample {
-		s.sample[i] = s.present[int64(i)*int64(len(s.present))/int64(len(s.sample))]
-	}
+	s.sample = pick(s.present, tensor.Spaced(len(s.present), sampleSize))
 	slices.Sort(s.sample)
 	s.median = s.sample[len(s.sample)/2]
 	s.least, s.greatest = s.median, s.median

@@ -85,6 +85,7 @@ func TestValidateRefusesInconsistentTables(t *testing.T) {
 	for name, damage := range map[string]func(*Table){
 		"length": func(t *Table) { t.Columns[1].Codes = t.Columns[1].Codes[:1] },
 		"code":   func(t *Table) { t.Columns[1].Codes[0] = 1 },
+		"name":   func(t *Table) { t.Classes[0] = "caf\xe9" },
 		"label":  func(t *Table) { t.Labels[0] = 2 },
 		"value":  func(t *Table) { t.Columns[0].Numbers[0] = math.Inf(1) },
 	} {

@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"unicode/utf8"
 )
 
-// Validate checks a table that was built or changed by hand. Those from [Read] and [FromRows] pass.
+// Validate checks a table that was built or changed by hand. Those from [Read] pass.
 func (t *Table) Validate() error {
 	rows := t.Rows()
 	if rows == 0 {
@@ -27,6 +28,13 @@ func (t *Table) Validate() error {
 	}
 	if t.Labels != nil && (len(t.Labels) != rows || slices.Min(t.Labels) < 0 || slices.Max(t.Labels) >= len(t.Classes) || len(t.Classes) > MaxClasses) {
 		return fmt.Errorf("each of the %d rows must have a label that is one of at most %d classes", rows, MaxClasses)
+	}
+	names := append([]string{t.Label}, t.Classes...)
+	for _, c := range t.Columns {
+		names = append(append(names, c.Name), c.Categories...)
+	}
+	if i := slices.IndexFunc(names, func(name string) bool { return !utf8.ValidString(name) }); i >= 0 {
+		return fmt.Errorf("the name %q is not UTF-8, so a model file could not keep it", names[i])
 	}
 	return t.Schema().Validate()
 }

@@ -98,7 +98,7 @@ func TestEachLayerFollowsItsSigma(t *testing.T) {
 	x := points(80, 4)
 	for _, sigma := range [][]float64{{25, 8, 3}, {3, 8, 25}, {25, 3, 25, 3}} {
 		for _, byMean := range []bool{false, true} {
-			sim := infomax.SIM{Hidden: slices.Repeat([]int{30}, len(sigma)), Sigma: sigma, ByMean: byMean, Steps: 500}
+			sim := infomax.SIM{Hidden: slices.Repeat([]int{30}, len(sigma)), Sigma: sigma, RankByMean: byMean, Steps: 500}
 			stack, err := sim.Pretrain(context.Background(), kernels.NewEngine(1), x, newRand())
 			got := information(t, x, stack, err)
 			for i := 1; i < len(sigma); i++ {
@@ -113,7 +113,8 @@ func TestEachLayerFollowsItsSigma(t *testing.T) {
 func TestEntropyPenaltyRaisesInformation(t *testing.T) {
 	x := points(80, 4)
 	stack, err := infomax.SIM{Hidden: []int{30}, Entropy: true}.Pretrain(context.Background(), kernels.NewEngine(1), x, newRand())
-	before := information(t, x, infomax.Untrained(kernels.NewEngine(1), x, []int{30}, 4, newRand()), nil)
+	untrained, _ := infomax.Untrained(context.Background(), kernels.NewEngine(1), x, []int{30}, 4, newRand())
+	before := information(t, x, untrained, nil)
 	if after := information(t, x, stack, err); after[0] < before[0]+1 {
 		t.Errorf("information went from %v to %v", before, after)
 	}

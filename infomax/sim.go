@@ -19,8 +19,8 @@ type SIM struct {
 	Sigma  []float64 // of each layer (section 3.4.3); the last also serves those above it; 10 by default
 	Gamma  float64   // the weight of the penalty; 0.03 by default
 
-	Entropy bool // use [EntropyPenalty] and not [KL]
-	ByMean  bool // rank neurons by mean output and not by variance (section 3.4.2)
+	Entropy    bool // use [EntropyPenalty] and not [KL]
+	RankByMean bool // rank neurons by mean output and not by variance (section 3.4.2)
 
 	Steps int     // for each layer, of 32 rows; 1000 by default
 	Scale float64 // of the initial weights, relative to Glorot's; 4 by default
@@ -35,14 +35,14 @@ func (s SIM) Penalty(set kernels.Set, layer int) net.Penalty {
 	if len(s.Sigma) > 0 {
 		sigma = s.Sigma[min(layer, len(s.Sigma)-1)]
 	}
-	return KL(s.Hidden[layer], sigma, gamma, s.ByMean)
+	return KL(s.Hidden[layer], sigma, gamma, s.RankByMean)
 }
 
 // Pretrain returns a stack of sigmoid layers for the rows of x, whose values must lie from 0 to 1.
 // The first layers of a deep stack are the stack that fewer layers would give.
 func (s SIM) Pretrain(ctx context.Context, e *kernels.Engine, x tensor.Matrix, rng *rand.Rand) (net.Network, error) {
 	const batch, rate = 32, 0.03
-	return grow(e, x, len(s.Hidden), func(i int, x tensor.Matrix) (net.Layer, error) {
+	return grow(ctx, e, x, len(s.Hidden), func(i int, x tensor.Matrix) (net.Layer, error) {
 		encoder := centredLayer(e, x, s.Hidden[i], cmp.Or(s.Scale, 4), rng)
 		autoencoder := net.Network{encoder, net.NewLayer(net.Sigmoid, s.Hidden[i], x.Cols, 1, rng)}
 		return encoder, net.Train(ctx, e, autoencoder, net.Data{X: x, Targets: x}, net.Config{
@@ -54,11 +54,10 @@ func (s SIM) Pretrain(ctx context.Context, e *kernels.Engine, x tensor.Matrix, r
 
 // Untrained returns the stack that [SIM] starts from: random weights of the
 // given scale, with biases that centre each neuron on the rows of x.
-func Untrained(e *kernels.Engine, x tensor.Matrix, hidden []int, scale float64, rng *rand.Rand) net.Network {
-	stack, _ := grow(e, x, len(hidden), func(i int, x tensor.Matrix) (net.Layer, error) {
+func Untrained(ctx context.Context, e *kernels.Engine, x tensor.Matrix, hidden []int, scale float64, rng *rand.Rand) (net.Network, error) {
+	return grow(ctx, e, x, len(hidden), func(i int, x tensor.Matrix) (net.Layer, error) {
 		return centredLayer(e, x, hidden[i], scale, rng), nil
 	})
-	return stack
 }
 
 func centredLayer(e *kernels.Engine, x tensor.Matrix, neurons int, scale float64, rng *rand.Rand) net.Layer {
@@ -68,9 +67,12 @@ func centredLayer(e *kernels.Engine, x tensor.Matrix, neurons int, scale float64
 }
 
 // grow builds a stack greedily: each layer is made from the outputs of those below.
-func grow(e *kernels.Engine, x tensor.Matrix, depth int, build func(i int, x tensor.Matrix) (net.Layer, error)) (net.Network, error) {
+func grow(ctx context.Context, e *kernels.Engine, x tensor.Matrix, depth int, build func(i int, x tensor.Matrix) (net.Layer, error)) (net.Network, error) {
 	var stack net.Network
 	for i := range depth {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		if i > 0 {
 			x = stack[i-1:].Evaluate(e, x)
 		}

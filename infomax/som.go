@@ -34,7 +34,7 @@ type SOM struct {
 // Pretrain returns a stack of Gaussian layers for the rows of x. The paper's widths suit values from -1 to 1.
 // The first layers of a deep stack are the stack that fewer layers would give.
 func (s SOM) Pretrain(ctx context.Context, e *kernels.Engine, x tensor.Matrix) (net.Network, error) {
-	return grow(e, x, len(s.Hidden), func(i int, x tensor.Matrix) (net.Layer, error) {
+	return grow(ctx, e, x, len(s.Hidden), func(i int, x tensor.Matrix) (net.Layer, error) {
 		grid := squarest(s.Hidden[i])
 		m, err := som.Fit(ctx, e, x, som.Options{
 			Grid: grid, Epochs: cmp.Or(s.Epochs, 100), Radius: [2]float64{float64(grid.Width) / 2, 0.5},

@@ -2,8 +2,6 @@ package kernels
 
 import (
 	"runtime"
-	"sync/atomic"
-	"time"
 
 	"github.com/pith/pith/tensor"
 )
@@ -78,93 +76,4 @@ func (b *buffer) span(rows, stride int) span {
 		*b = tensor.Aligned(rows * stride)
 	}
 	return span{*b, stride}
-}
-
-// linger is how long an idle member waits for more work. Waking a thread takes
-// longer than most steps of training, so helpers stay for the next one, and
-// then end: an unused engine has no goroutines.
-const linger = 200 * time.Microsecond
-
-// A team is the calling goroutine, as member 0, and its helpers.
-type team struct {
-	members []member
-	do      func(task, worker int)
-	pending atomic.Int32 // tasks not yet finished
-	done    chan struct{}
-}
-
-// A member owns a range of tasks, so that it meets the same data in successive
-// runs. When it has finished them it takes those that others have not begun.
-type member struct {
-	engine Engine
-	end    int          // of its range
-	left   atomic.Int32 // tasks of its range that nobody has taken
-	awake  atomic.Bool
-	help   func()
-}
-
-func newTeam(s Set, threads int) *team {
-	t := &team{members: make([]member, threads), done: make(chan struct{}, 1)}
-	for i := range t.members {
-		t.members[i].engine.Set = s
-		t.members[i].help = func() { t.help(i) }
-	}
-	return t
-}
-
-func (t *team) run(tasks int, do func(task, worker int)) {
-	t.do = do
-	t.pending.Store(int32(tasks))
-	active, start := min(tasks, len(t.members)), 0
-	for i := range active {
-		m := &t.members[i]
-		m.end = tasks * (i + 1) / active
-		m.left.Store(int32(m.end - start))
-		start = m.end
-		if i > 0 && m.awake.CompareAndSwap(false, true) {
-			go m.help()
-		}
-	}
-	t.work(0)
-	soon(func() bool { return len(t.done) > 0 })
-	<-t.done
-}
-
-// work does tasks until none is left to take.
-func (t *team) work(worker int) {
-	for i := range t.members {
-		owner := &t.members[(worker+i)%len(t.members)]
-		for left := owner.left.Load(); left > 0; left = owner.left.Load() {
-			if owner.left.CompareAndSwap(left, left-1) {
-				t.do(owner.end-int(left), worker)
-				if t.pending.Add(-1) == 0 {
-					t.done <- struct{}{}
-				}
-			}
-		}
-	}
-}
-
-func (t *team) help(worker int) {
-	m := &t.members[worker]
-	hasWork := func() bool { return m.left.Load() > 0 }
-	for {
-		t.work(worker)
-		if !soon(hasWork) {
-			m.awake.Store(false)
-			if !hasWork() || !m.awake.CompareAndSwap(false, true) {
-				return
-			}
-		}
-	}
-}
-
-// soon polls a condition, and reports whether it held before linger had passed.
-func soon(condition func() bool) bool {
-	for start := time.Now(); !condition(); {
-		if time.Since(start) > linger {
-			return false
-		}
-	}
-	return true
 }

@@ -8,7 +8,7 @@
 //
 // The destination comes first. Unless a method says otherwise, it may not
 // overlap another operand. Shapes that do not fit panic. Results depend on the
-// set, but not on addresses, strides or the number of threads.
+// set, but not on addresses or the number of threads.
 package kernels
 
 //go:generate go run ./internal/gen

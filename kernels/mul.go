@@ -162,17 +162,8 @@ func part(n, parts, i, unit int) (start, size int) {
 
 // compute fills a region of the result on the calling goroutine.
 func (e *Engine) compute(p *product, r region) {
-	g := &geometries[e.Set]
 	wide := min(max(p.n-p.narrow-r.col, 0), r.cols)
-	// A block of rows stays in the cache while every panel of b passes it, unless that would mean packing b too often.
-	height := r.rows
-	if height*min(p.k, 1<<10) > g.cache/2 && height > 1<<10 {
-		_, height = part(r.rows, r.rows/max(g.cache/4/p.k, 1<<10), 0, g.tileHeight)
-	}
-	// If it is the result that is large, and b small, a few whole rows at a time keep its memory in order.
-	if wide > 256 && p.k*wide < g.cache/4 && r.rows*wide > g.cache && p.bT.data == nil && p.b.stride%cacheWay != 0 {
-		height = packRows
-	}
+	height := p.blockHeight(&geometries[e.Set], r.rows, wide)
 	for row, end := r.row, r.row+r.rows; row < end; row += height {
 		rows := min(height, end-row)
 		if wide > 0 {
@@ -182,4 +173,17 @@ func (e *Engine) compute(p *product, r region) {
 			e.computeNarrow(p, region{row, rows, r.col + wide, r.cols - wide})
 		}
 	}
+}
+
+// blockHeight returns how many rows of a region to finish before going on to the next.
+func (p *product) blockHeight(g *geometry, rows, cols int) int {
+	const perPack = 1 << 10 // rows that make the packing of b negligible
+	switch {
+	case cols > 256 && p.k*cols < g.cache/4 && rows*cols > g.cache && p.bT.data == nil && p.b.stride%cacheWay != 0:
+		return packRows // the result is large and b small: a few whole rows keep the result's memory in order
+	case rows > perPack && rows*min(p.k, perPack) > g.cache/2: // a is large: a block stays in the cache while each panel of b passes
+		_, height := part(rows, max(rows/max(g.cache/4/p.k, perPack), 1), 0, g.tileHeight)
+		return height
+	}
+	return rows
 }

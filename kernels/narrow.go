@@ -49,14 +49,22 @@ func (e *Engine) computeNarrow(p *product, r region) {
 				t.whole, t.tail = e.split(p.k)
 				e.dot(&t)
 			}
-			// The sums take the place of the bias, which joins them as one more term.
-			e.aim(&t, p, part)
-			t.a, t.aStep = span{one[:], 0}, 0
-			t.setB(t.start, min(len(p.start.data), 1), g.lanes)
-			t.start = strip
-			e.product(&t)
+			e.finishStrip(&t, p, part, strip)
 		}
 	}
+}
+
+// finishStrip stores epilogue(strip + 1·bias): the strip takes the place of the
+// bias as the tile's start, and the bias joins it as a sum of one term.
+func (s Set) finishStrip(t *tileArgs, p *product, part region, strip span) {
+	s.aim(t, p, part)
+	terms := 0
+	if p.start.data != nil {
+		terms = 1
+	}
+	t.setB(t.start, terms, geometries[s].lanes)
+	t.a, t.aStep, t.start = span{one[:], 0}, 0, strip
+	s.product(t)
 }
 
 // columnsOf returns some columns of b as rows.

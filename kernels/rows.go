@@ -11,10 +11,11 @@ import (
 // Their meaning is given with each description in internal/gen.
 type rowArgs struct {
 	rows        int
-	whole, tail int // a row is that many vectors, and a last one of tail lanes
+	whole, tail int // a row is that many vectors, and a last one of tail lanes; but see transpose and pull
 	x, y        float32
 
-	dst, a, b, c, d span
+	dst, a, b, c span // that go down a row with each row
+	table        span // that is indexed in some other way
 
 	left int // rows that later calls will take
 }
@@ -111,10 +112,10 @@ func (s Set) Gather(dst, src tensor.Matrix, picks []Pick) {
 		}
 	}
 	var p rowArgs
-	words, all := wordsOf(picks), spanOf(&src, src.Rows, src.Cols)
+	words := wordsOf(picks)
+	p.table = spanOf(&src, src.Rows, src.Cols)
 	p.dst, p.b, p.c = spanOf(&dst, len(picks), src.Cols), span{words, 3}, span{words[min(2, len(words)):], 3}
-	for s.over(&p, dst.Rows, dst.Cols); p.next(); p.a = (span{}) {
-		p.a = all
+	for s.over(&p, dst.Rows, dst.Cols); p.next(); {
 		s.gather(&p)
 	}
 }
@@ -145,7 +146,7 @@ func (s Set) ExpSlope(gradient, y tensor.Matrix, scale []float32, normalized boo
 		p.x = 1
 	}
 	for s.onto(&p, &gradient, &y); p.next(); {
-		s.softmaxSlope(&p)
+		s.expSlope(&p)
 	}
 }
 

@@ -13482,14 +13482,14 @@ l1:
 	LEAQ 0(R8)(R9*1), R8
 	VBROADCASTSS 0(R8), Y0
 	MOVLQSX 0(DX), R8
-	MOVQ rowArgs_a+span_data(DI), R9
-	MOVQ rowArgs_a+span_stride(DI), R10
+	MOVQ rowArgs_table+span_data(DI), R9
+	MOVQ rowArgs_table+span_stride(DI), R10
 	LEAQ (R10*4), R10
 	IMULQ R8, R10
 	LEAQ 0(R9)(R10*1), R9
 	MOVLQSX 4(DX), DX
-	MOVQ rowArgs_a+span_data(DI), R8
-	MOVQ rowArgs_a+span_stride(DI), R10
+	MOVQ rowArgs_table+span_data(DI), R8
+	MOVQ rowArgs_table+span_stride(DI), R10
 	LEAQ (R10*4), R10
 	IMULQ DX, R10
 	LEAQ 0(R8)(R10*1), R8
@@ -13698,7 +13698,7 @@ l2:
 	VZEROUPPER
 	RET
 
-TEXT ·softmaxSlopeAVX2(SB), NOSPLIT, $0-8
+TEXT ·expSlopeAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	VMOVUPS constants<>+32(SB), Y0
 	VMOVUPS constants<>+1280(SB), Y1
@@ -14264,8 +14264,8 @@ l1:
 	IMULQ AX, R8
 	LEAQ 0(SI)(R8*1), SI
 	MOVLQSX 0(SI), SI
-	MOVQ rowArgs_dst+span_data(DI), R8
-	MOVQ rowArgs_dst+span_stride(DI), R9
+	MOVQ rowArgs_table+span_data(DI), R8
+	MOVQ rowArgs_table+span_stride(DI), R9
 	LEAQ (R9*4), R9
 	IMULQ SI, R9
 	LEAQ 0(R8)(R9*1), R8
@@ -14370,13 +14370,13 @@ l4:
 	JNE l4
 
 l3:
-	MOVQ rowArgs_d+span_data(DI), CX
+	MOVQ rowArgs_table+span_data(DI), CX
 	VMOVUPS Y2, 0(CX)(BX*1)
-	MOVQ rowArgs_d+span_data(DI), CX
+	MOVQ rowArgs_table+span_data(DI), CX
 	VMOVUPS Y4, 32(CX)(BX*1)
-	MOVQ rowArgs_d+span_data(DI), CX
+	MOVQ rowArgs_table+span_data(DI), CX
 	VMOVUPS Y6, 64(CX)(BX*1)
-	MOVQ rowArgs_d+span_data(DI), CX
+	MOVQ rowArgs_table+span_data(DI), CX
 	VMOVUPS Y8, 96(CX)(BX*1)
 	LEAQ 4(AX), AX
 	JMP l1
@@ -14428,9 +14428,9 @@ l8:
 	JNE l8
 
 l7:
-	MOVQ rowArgs_d+span_data(DI), CX
+	MOVQ rowArgs_table+span_data(DI), CX
 	VMOVUPS Y2, 0(CX)(BX*1)
-	MOVQ rowArgs_d+span_data(DI), CX
+	MOVQ rowArgs_table+span_data(DI), CX
 	VMOVUPS Y4, 32(CX)(BX*1)
 	LEAQ 2(AX), AX
 	JMP l5
@@ -14473,7 +14473,7 @@ l12:
 	JNE l12
 
 l11:
-	MOVQ rowArgs_d+span_data(DI), CX
+	MOVQ rowArgs_table+span_data(DI), CX
 	VMOVUPS Y2, 0(CX)(BX*1)
 	LEAQ 1(AX), AX
 	JMP l9

@@ -20380,14 +20380,14 @@ l1:
 	LEAQ 0(DX)(SI*1), DX
 	VBROADCASTSS 0(DX), Z0
 	MOVLQSX 0(BX), DX
-	MOVQ rowArgs_a+span_data(DI), SI
-	MOVQ rowArgs_a+span_stride(DI), R8
+	MOVQ rowArgs_table+span_data(DI), SI
+	MOVQ rowArgs_table+span_stride(DI), R8
 	LEAQ (R8*4), R8
 	IMULQ DX, R8
 	LEAQ 0(SI)(R8*1), SI
 	MOVLQSX 4(BX), BX
-	MOVQ rowArgs_a+span_data(DI), DX
-	MOVQ rowArgs_a+span_stride(DI), R8
+	MOVQ rowArgs_table+span_data(DI), DX
+	MOVQ rowArgs_table+span_stride(DI), R8
 	LEAQ (R8*4), R8
 	IMULQ BX, R8
 	LEAQ 0(DX)(R8*1), DX
@@ -20590,7 +20590,7 @@ l2:
 	VZEROUPPER
 	RET
 
-TEXT ·softmaxSlopeAVX512(SB), NOSPLIT, $0-8
+TEXT ·expSlopeAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	VMOVUPS constants<>+832(SB), Z0
 	VMOVUPS constants<>+2496(SB), Z1
@@ -21134,8 +21134,8 @@ l1:
 	IMULQ AX, SI
 	LEAQ 0(DX)(SI*1), DX
 	MOVLQSX 0(DX), DX
-	MOVQ rowArgs_dst+span_data(DI), SI
-	MOVQ rowArgs_dst+span_stride(DI), R8
+	MOVQ rowArgs_table+span_data(DI), SI
+	MOVQ rowArgs_table+span_stride(DI), R8
 	LEAQ (R8*4), R8
 	IMULQ DX, R8
 	LEAQ 0(SI)(R8*1), SI
@@ -21238,13 +21238,13 @@ l4:
 	JNE l4
 
 l3:
-	MOVQ rowArgs_d+span_data(DI), CX
+	MOVQ rowArgs_table+span_data(DI), CX
 	VMOVUPS Z2, 0(CX)(BX*1)
-	MOVQ rowArgs_d+span_data(DI), CX
+	MOVQ rowArgs_table+span_data(DI), CX
 	VMOVUPS Z4, 64(CX)(BX*1)
-	MOVQ rowArgs_d+span_data(DI), CX
+	MOVQ rowArgs_table+span_data(DI), CX
 	VMOVUPS Z6, 128(CX)(BX*1)
-	MOVQ rowArgs_d+span_data(DI), CX
+	MOVQ rowArgs_table+span_data(DI), CX
 	VMOVUPS Z8, 192(CX)(BX*1)
 	LEAQ 4(AX), AX
 	JMP l1
@@ -21296,9 +21296,9 @@ l8:
 	JNE l8
 
 l7:
-	MOVQ rowArgs_d+span_data(DI), CX
+	MOVQ rowArgs_table+span_data(DI), CX
 	VMOVUPS Z2, 0(CX)(BX*1)
-	MOVQ rowArgs_d+span_data(DI), CX
+	MOVQ rowArgs_table+span_data(DI), CX
 	VMOVUPS Z4, 64(CX)(BX*1)
 	LEAQ 2(AX), AX
 	JMP l5
@@ -21341,7 +21341,7 @@ l12:
 	JNE l12
 
 l11:
-	MOVQ rowArgs_d+span_data(DI), CX
+	MOVQ rowArgs_table+span_data(DI), CX
 	VMOVUPS Z2, 0(CX)(BX*1)
 	LEAQ 1(AX), AX
 	JMP l9

@@ -221,21 +221,21 @@ func (s Set) softmax(p *rowArgs) {
 }
 
 //go:noescape
-func softmaxSlopeAVX2(p *rowArgs)
+func expSlopeAVX2(p *rowArgs)
 
 //go:noescape
-func softmaxSlopeAVX512(p *rowArgs)
+func expSlopeAVX512(p *rowArgs)
 
-func (s Set) softmaxSlope(p *rowArgs) {
+func (s Set) expSlope(p *rowArgs) {
 	if s == AVX2 {
-		softmaxSlopeAVX2(p)
+		expSlopeAVX2(p)
 		return
 	}
 	if s == AVX512 {
-		softmaxSlopeAVX512(p)
+		expSlopeAVX512(p)
 		return
 	}
-	softmaxSlopePortable(p)
+	expSlopePortable(p)
 }
 
 //go:noescape

@@ -137,14 +137,14 @@ func (s Set) softmax(p *rowArgs) {
 }
 
 //go:noescape
-func softmaxSlopeNEON(p *rowArgs)
+func expSlopeNEON(p *rowArgs)
 
-func (s Set) softmaxSlope(p *rowArgs) {
+func (s Set) expSlope(p *rowArgs) {
 	if s == NEON {
-		softmaxSlopeNEON(p)
+		expSlopeNEON(p)
 		return
 	}
-	softmaxSlopePortable(p)
+	expSlopePortable(p)
 }
 
 //go:noescape

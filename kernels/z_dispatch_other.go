@@ -52,8 +52,8 @@ func (s Set) softmax(p *rowArgs) {
 	softmaxPortable(p)
 }
 
-func (s Set) softmaxSlope(p *rowArgs) {
-	softmaxSlopePortable(p)
+func (s Set) expSlope(p *rowArgs) {
+	expSlopePortable(p)
 }
 
 func (s Set) squaredError(p *rowArgs) {

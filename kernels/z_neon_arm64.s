@@ -38432,15 +38432,15 @@ l1:
 	ADD R5, R2, R5
 	VLD1R (R5), [V0.S4]
 	MOVW (R3), R2
-	MOVD (rowArgs_a+span_data)(R26), R5
-	MOVD (rowArgs_a+span_stride)(R26), R6
+	MOVD (rowArgs_table+span_data)(R26), R5
+	MOVD (rowArgs_table+span_stride)(R26), R6
 	LSL $2, R6, R6
 	MUL R2, R6, R2
 	ADD R2, R5, R2
 	ADD $4, R3, R3
 	MOVW (R3), R3
-	MOVD (rowArgs_a+span_data)(R26), R5
-	MOVD (rowArgs_a+span_stride)(R26), R6
+	MOVD (rowArgs_table+span_data)(R26), R5
+	MOVD (rowArgs_table+span_stride)(R26), R6
 	LSL $2, R6, R6
 	MUL R3, R6, R3
 	ADD R3, R5, R3
@@ -38692,7 +38692,7 @@ l7:
 l2:
 	RET
 
-TEXT ·softmaxSlopeNEON(SB), NOSPLIT, $0-8
+TEXT ·expSlopeNEON(SB), NOSPLIT, $0-8
 	MOVD p+0(FP), R26
 	MOVD $constants<>(SB), R25
 	MOVD $0, R0
@@ -39390,8 +39390,8 @@ l1:
 	MUL R0, R5, R5
 	ADD R5, R2, R5
 	MOVW (R5), R5
-	MOVD (rowArgs_dst+span_data)(R26), R2
-	MOVD (rowArgs_dst+span_stride)(R26), R6
+	MOVD (rowArgs_table+span_data)(R26), R2
+	MOVD (rowArgs_table+span_stride)(R26), R6
 	LSL $2, R6, R6
 	MUL R5, R6, R5
 	ADD R5, R2, R5
@@ -39522,16 +39522,16 @@ l4:
 	BNE l4
 
 l3:
-	MOVD (rowArgs_d+span_data)(R26), R2
+	MOVD (rowArgs_table+span_data)(R26), R2
 	ADD R1, R2, R2
 	FMOVQ F1, 0(R2)
-	MOVD (rowArgs_d+span_data)(R26), R2
+	MOVD (rowArgs_table+span_data)(R26), R2
 	ADD R1, R2, R2
 	FMOVQ F3, 16(R2)
-	MOVD (rowArgs_d+span_data)(R26), R2
+	MOVD (rowArgs_table+span_data)(R26), R2
 	ADD R1, R2, R2
 	FMOVQ F5, 32(R2)
-	MOVD (rowArgs_d+span_data)(R26), R2
+	MOVD (rowArgs_table+span_data)(R26), R2
 	ADD R1, R2, R1
 	FMOVQ F7, 48(R1)
 	ADD $4, R0, R0
@@ -39587,10 +39587,10 @@ l8:
 	BNE l8
 
 l7:
-	MOVD (rowArgs_d+span_data)(R26), R2
+	MOVD (rowArgs_table+span_data)(R26), R2
 	ADD R1, R2, R2
 	FMOVQ F1, 0(R2)
-	MOVD (rowArgs_d+span_data)(R26), R2
+	MOVD (rowArgs_table+span_data)(R26), R2
 	ADD R1, R2, R1
 	FMOVQ F3, 16(R1)
 	ADD $2, R0, R0
@@ -39636,7 +39636,7 @@ l12:
 	BNE l12
 
 l11:
-	MOVD (rowArgs_d+span_data)(R26), R2
+	MOVD (rowArgs_table+span_data)(R26), R2
 	ADD R1, R2, R1
 	FMOVQ F1, 0(R1)
 	ADD $1, R0, R0

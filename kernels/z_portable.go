@@ -8714,19 +8714,19 @@ l2:
 
 func gatherPortable(p *rowArgs) {
 	var (
-		c   = unsafe.Pointer(unsafe.SliceData(p.c.data))
-		b   = unsafe.Pointer(unsafe.SliceData(p.b.data))
-		a   = unsafe.Pointer(unsafe.SliceData(p.a.data))
-		dst = unsafe.Pointer(unsafe.SliceData(p.dst.data))
-		i0  int
-		i1  int
-		i2  int
-		i3  int
-		i4  int
-		i5  int
-		v0  float32
-		v1  float32
-		v2  float32
+		c     = unsafe.Pointer(unsafe.SliceData(p.c.data))
+		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
+		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		i0    int
+		i1    int
+		i2    int
+		i3    int
+		i4    int
+		i5    int
+		v0    float32
+		v1    float32
+		v2    float32
 	)
 	i0 = 0
 	i1 = p.tail
@@ -8755,13 +8755,13 @@ l1:
 	v0 = *(*float32)(unsafe.Add(c, i3))
 	i3 = int(*(*int32)(unsafe.Add(b, i1)))
 	i4 = 0
-	i5 = p.a.stride
+	i5 = p.table.stride
 	i5 = i5 * 4
 	i5 = i5 * i3
 	i4 = i4 + i5
 	i1 = int(*(*int32)(unsafe.Add(unsafe.Add(b, i1), 4)))
 	i3 = 0
-	i5 = p.a.stride
+	i5 = p.table.stride
 	i5 = i5 * 4
 	i5 = i5 * i1
 	i3 = i3 + i5
@@ -8772,8 +8772,8 @@ l1:
 	}
 
 l4:
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(a, i4), i1))
-	v2 = *(*float32)(unsafe.Add(unsafe.Add(a, i3), i1))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(table, i4), i1))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i3), i1))
 	v2 = v2 - v1
 	v1 = v2*v0 + v1
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v1
@@ -8783,8 +8783,8 @@ l4:
 	}
 
 l3:
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(a, i4), i1))
-	v2 = *(*float32)(unsafe.Add(unsafe.Add(a, i3), i1))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(table, i4), i1))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i3), i1))
 	v2 = v2 - v1
 	v1 = v2*v0 + v1
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v1
@@ -8918,7 +8918,7 @@ l7:
 l2:
 }
 
-func softmaxSlopePortable(p *rowArgs) {
+func expSlopePortable(p *rowArgs) {
 	var (
 		a   = unsafe.Pointer(unsafe.SliceData(p.a.data))
 		dst = unsafe.Pointer(unsafe.SliceData(p.dst.data))
@@ -9395,18 +9395,18 @@ l2:
 
 func scatterPortable(p *rowArgs) {
 	var (
-		c   = unsafe.Pointer(unsafe.SliceData(p.c.data))
-		a   = unsafe.Pointer(unsafe.SliceData(p.a.data))
-		b   = unsafe.Pointer(unsafe.SliceData(p.b.data))
-		dst = unsafe.Pointer(unsafe.SliceData(p.dst.data))
-		i0  int
-		i1  int
-		i2  int
-		i3  int
-		i4  int
-		i5  int
-		v0  float32
-		v1  float32
+		c     = unsafe.Pointer(unsafe.SliceData(p.c.data))
+		a     = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
+		i0    int
+		i1    int
+		i2    int
+		i3    int
+		i4    int
+		i5    int
+		v0    float32
+		v1    float32
 	)
 	i0 = 0
 	i1 = p.tail
@@ -9434,7 +9434,7 @@ l1:
 	i3 = i3 + i4
 	i3 = int(*(*int32)(unsafe.Add(c, i3)))
 	i4 = 0
-	i5 = p.dst.stride
+	i5 = p.table.stride
 	i5 = i5 * 4
 	i5 = i5 * i3
 	i4 = i4 + i5
@@ -9448,9 +9448,9 @@ l4:
 	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i3))
 	v1 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i3))
 	v0 = v0 - v1
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(table, i4), i3))
 	v0 = v0 + v1
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(table, i4), i3)) = v0
 	i3 = i3 + 4
 	if i5--; i5 != 0 {
 		goto l4
@@ -9460,9 +9460,9 @@ l3:
 	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i3))
 	v1 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i3))
 	v0 = v0 - v1
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(table, i4), i3))
 	v0 = v0 + v1
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(table, i4), i3)) = v0
 	i0 = i0 + 1
 	goto l1
 
@@ -9471,30 +9471,30 @@ l2:
 
 func pullPortable(p *rowArgs) {
 	var (
-		a   = unsafe.Pointer(unsafe.SliceData(p.a.data))
-		b   = unsafe.Pointer(unsafe.SliceData(p.b.data))
-		c   = unsafe.Pointer(unsafe.SliceData(p.c.data))
-		dst = unsafe.Pointer(unsafe.SliceData(p.dst.data))
-		d   = unsafe.Pointer(unsafe.SliceData(p.d.data))
-		i0  int
-		i1  int
-		i2  int
-		i3  int
-		i4  int
-		i5  int
-		i6  int
-		v0  float32
-		v1  float32
-		v2  float32
-		v3  float32
-		v4  float32
-		v5  float32
-		v6  float32
-		v7  float32
-		v8  float32
-		v9  float32
-		v10 float32
-		v11 float32
+		a     = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		c     = unsafe.Pointer(unsafe.SliceData(p.c.data))
+		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
+		i0    int
+		i1    int
+		i2    int
+		i3    int
+		i4    int
+		i5    int
+		i6    int
+		v0    float32
+		v1    float32
+		v2    float32
+		v3    float32
+		v4    float32
+		v5    float32
+		v6    float32
+		v7    float32
+		v8    float32
+		v9    float32
+		v10   float32
+		v11   float32
 	)
 	i0 = p.tail
 
@@ -9564,13 +9564,13 @@ l4:
 
 l3:
 	i2 = 0
-	*(*float32)(unsafe.Add(unsafe.Add(d, i2), i1)) = v1
+	*(*float32)(unsafe.Add(unsafe.Add(table, i2), i1)) = v1
 	i2 = 0
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(d, i2), i1), 4)) = v3
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(table, i2), i1), 4)) = v3
 	i2 = 0
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(d, i2), i1), 8)) = v5
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(table, i2), i1), 8)) = v5
 	i2 = 0
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(d, i2), i1), 12)) = v7
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(table, i2), i1), 12)) = v7
 	i0 = i0 + 4
 	goto l1
 
@@ -9624,9 +9624,9 @@ l8:
 
 l7:
 	i2 = 0
-	*(*float32)(unsafe.Add(unsafe.Add(d, i2), i1)) = v1
+	*(*float32)(unsafe.Add(unsafe.Add(table, i2), i1)) = v1
 	i2 = 0
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(d, i2), i1), 4)) = v3
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(table, i2), i1), 4)) = v3
 	i0 = i0 + 2
 	goto l5
 
@@ -9671,7 +9671,7 @@ l12:
 
 l11:
 	i2 = 0
-	*(*float32)(unsafe.Add(unsafe.Add(d, i2), i1)) = v1
+	*(*float32)(unsafe.Add(unsafe.Add(table, i2), i1)) = v1
 	i0 = i0 + 1
 	goto l9
 

@@ -75,6 +75,6 @@ func EpochsFor(steps, rows, batch int) int { return ceilDiv(steps, ceilDiv(rows,
 // An Epoch reports one pass over the training rows.
 type Epoch struct {
 	Number     int     // from 1
-	Loss       float64 // mean over the epoch's rows, without L2 and penalties
+	Loss       float64 // mean over the epoch's rows, without L2, penalties or class weights
 	Validation Score   // zero without validation data
 }

@@ -49,15 +49,17 @@ func softCrossEntropy(e *kernels.Engine, gradient, scratch, targets *tensor.Matr
 	return float64(sum) - float64(rows)*math.Log(float64(rows))
 }
 
+// leastProbability is about where the softmax gives 0.
+const leastProbability = 4e-18
+
 // A logProduct sums the logarithms of probabilities, taking few of them. Its zero value is an empty sum.
 type logProduct struct{ sum, product float64 }
 
 func (l *logProduct) times(p float32) {
-	const floor = 4e-18 // about where the softmax gives 0
 	if l.product < 1e-280 {
 		l.sum, l.product = l.log(), 1
 	}
-	l.product *= float64(max(p, floor))
+	l.product *= float64(max(p, leastProbability))
 }
 
 func (l *logProduct) log() float64 {
@@ -80,26 +82,32 @@ func (s Score) better(other Score, byError bool) bool {
 	return s.Loss < other.Loss
 }
 
-// Score measures a classifier on at least one labelled row.
-func (n Network) Score(e *kernels.Engine, data Data) Score { return newPass(n).score(e, data) }
+// Score measures a classifier on at least one labelled row. Rows count by the weight of their class, or alike if that is nil.
+func (n Network) Score(e *kernels.Engine, data Data, classWeights []float32) Score {
+	return newPass(n).score(e, data, classWeights)
+}
 
-func (p pass) score(e *kernels.Engine, data Data) Score {
+func (p pass) score(e *kernels.Engine, data Data, classWeights []float32) Score {
 	var likelihood logProduct
-	wrong := 0
+	var wrong, total float64
 	for lo := 0; lo < data.X.Rows; lo += chunkRows {
 		x := data.X.RowRange(lo, min(lo+chunkRows, data.X.Rows))
 		output := p.forward(e, &x)
 		e.Softmax(*output, *output, 1)
 		for i, label := range data.Labels[lo:][:x.Rows] {
-			row := output.Row(i)
-			likelihood.times(row[label])
-			if ArgMax(row) != label {
-				wrong++
+			row, weight := output.Row(i), 1.0
+			if classWeights == nil {
+				likelihood.times(row[label])
+			} else {
+				weight = float64(classWeights[label])
+				likelihood.sum += weight * math.Log(float64(max(row[label], leastProbability)))
+			}
+			if total += weight; ArgMax(row) != label {
+				wrong += weight
 			}
 		}
 	}
-	rows := float64(data.X.Rows)
-	return Score{float64(wrong) / rows, -likelihood.log() / rows}
+	return Score{wrong / total, -likelihood.log() / total}
 }
 
 // ArgMax returns the index of the first largest value.

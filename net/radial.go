@@ -37,8 +37,8 @@ func (s *stage) refresh(e *kernels.Engine) {
 
 // radialScratch is the memory for training one radial layer.
 type radialScratch struct {
-	twiceSharp                    []float32
-	colSums, rowSums, work, moves tensor.Matrix
+	twiceSharp                                     []float32
+	negatedRowSums, negatedColumnSums, work, moves tensor.Matrix
 }
 
 // backwardRadial takes the gradient of layer i's outputs, passes it down, and updates the layer.
@@ -50,7 +50,7 @@ type radialScratch struct {
 //	log σ[j]: Σ_s u[s,j] distance[s,j]
 func (t *Trainer) backwardRadial(i int, x *tensor.Matrix) {
 	e, s, l := t.engine, &t.pass[i], &t.layers[i]
-	u, r, rows, rates := &l.gradient, &l.radial, x.Rows, &t.config.RadialRates
+	u, r, rates := &l.gradient, &l.radial, &t.config.RadialRates
 	if s.LogGains != nil {
 		x = &s.scaled
 	}
@@ -62,32 +62,18 @@ func (t *Trainer) backwardRadial(i int, x *tensor.Matrix) {
 
 	learnGains := s.LogGains != nil && rates.Gains > 0
 	if i > 0 || learnGains {
-		down := t.gradientBelow(i, rows)
-		r.rowSums.Resize(rows, 1)
-		r.work.Resize(rows, x.Cols)
-		minusOnes := tensor.Repeat(u.Cols, t.minusOnes[:1])
-		e.Mul(&r.rowSums, u, &minusOnes, kernels.Epilogue{})
-		ones := asRow(t.ones[:x.Cols])
-		e.Mul(&r.work, &r.rowSums, &ones, kernels.Epilogue{})
-		e.MulBT(down, u, &s.Weights, kernels.Epilogue{})
-		e.MulAdd(*down, r.work, *x, *down)
+		down := t.gradientBelow(i, x.Rows)
+		t.inputGradient(down, x, i)
 		if learnGains {
 			s.multiply(e, r.work, *down, *x)
 			t.descendRow(&l.gains, &r.work, rates.Gains)
 		}
 		if i > 0 && s.LogGains != nil {
-			s.multiply(e, *down, *down, tensor.Repeat(rows, s.gains))
+			s.multiply(e, *down, *down, tensor.Repeat(x.Rows, s.gains))
 		}
 	}
-
-	r.colSums.Resize(1, u.Cols)
-	r.moves.Resize(x.Cols, u.Cols)
-	minusOnes := asRow(t.minusOnes[:rows])
-	e.Mul(&r.colSums, &minusOnes, u, kernels.Epilogue{})
-	e.MulAT(&r.moves, x, u, kernels.Epilogue{})
-	e.MulAdd(r.moves, s.Weights, tensor.Repeat(x.Cols, r.colSums.Row(0)), r.moves)
+	t.centreGradient(&r.moves, x, i)
 	e.Apply(&s.Weights, &r.moves, t.descent(&l.weights, rates.Centres, 0))
-
 	if rates.Widths > 0 {
 		s.multiply(e, s.distances, s.distances, *u)
 		t.descendRow(&l.widths, &s.distances, rates.Widths)
@@ -95,4 +81,27 @@ func (t *Trainer) backwardRadial(i int, x *tensor.Matrix) {
 	if rates.Widths > 0 || learnGains {
 		s.refresh(e)
 	}
+}
+
+// inputGradient sets dst = u·wᵀ - x * (the row sums of u), for layer i.
+func (t *Trainer) inputGradient(dst, x *tensor.Matrix, i int) {
+	e, u, r := t.engine, &t.layers[i].gradient, &t.layers[i].radial
+	minusOnes, ones := tensor.Repeat(u.Cols, t.minusOnes[:1]), asRow(t.ones[:x.Cols])
+	r.negatedRowSums.Resize(x.Rows, 1)
+	r.work.Resize(x.Rows, x.Cols)
+	e.Mul(&r.negatedRowSums, u, &minusOnes, kernels.Epilogue{})
+	e.Mul(&r.work, &r.negatedRowSums, &ones, kernels.Epilogue{}) // in every column
+	e.MulBT(dst, u, &t.pass[i].Weights, kernels.Epilogue{})
+	e.MulAdd(*dst, r.work, *x, *dst)
+}
+
+// centreGradient sets dst = xᵀ·u - w * (the column sums of u), for layer i.
+func (t *Trainer) centreGradient(dst, x *tensor.Matrix, i int) {
+	e, u, r := t.engine, &t.layers[i].gradient, &t.layers[i].radial
+	minusOnes := asRow(t.minusOnes[:x.Rows])
+	r.negatedColumnSums.Resize(1, u.Cols)
+	dst.Resize(x.Cols, u.Cols)
+	e.Mul(&r.negatedColumnSums, &minusOnes, u, kernels.Epilogue{})
+	e.MulAT(dst, x, u, kernels.Epilogue{})
+	e.MulAdd(*dst, t.pass[i].Weights, tensor.Repeat(x.Cols, r.negatedColumnSums.Row(0)), *dst)
 }

@@ -24,7 +24,7 @@ func (t *Trainer) step() float64 {
 		if i > 0 {
 			x = &t.pass[i-1].output
 		}
-		if t.pass[i].Bias == nil {
+		if t.pass[i].radial {
 			t.backwardRadial(i, x)
 		} else {
 			t.backward(i, x)
@@ -50,7 +50,7 @@ func (t *Trainer) backward(i int, x *tensor.Matrix) {
 	e, l := t.engine, &t.layers[i]
 	if i > 0 {
 		var finish kernels.Epilogue
-		if t.pass[i-1].Bias != nil {
+		if !t.pass[i-1].radial {
 			finish = kernels.Slope(x, t.push(&t.layers[i-1], x))
 		}
 		e.MulBT(t.gradientBelow(i, x.Rows), &l.gradient, &l.weights.values, finish)

@@ -93,7 +93,7 @@ func (t *Trainer) Run(ctx context.Context) error {
 		}
 		epoch := Epoch{Number: number, Loss: loss}
 		if c.Validation.X.Rows > 0 {
-			epoch.Validation = t.pass.score(t.engine, c.Validation)
+			epoch.Validation = t.pass.score(t.engine, c.Validation, c.ClassWeights)
 			if kept == nil {
 				kept, best = t.network.Clone(), epoch
 			} else if epoch.Validation.better(best.Validation, c.ByError) {

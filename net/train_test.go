@@ -21,7 +21,7 @@ func Example() {
 	data := net.Data{X: tensor.Dense(4, 2, []float32{0, 0, 0, 1, 1, 0, 1, 1}), Labels: []int{0, 1, 1, 0}}
 	n := net.Network{net.NewLayer(net.Sigmoid, 2, 8, 4, rng), net.NewLayer(net.Softmax, 8, 2, 1, rng)}
 	err := net.Train(context.Background(), e, n, data, net.Config{Epochs: 500, Rate: 0.05})
-	fmt.Println(n.Score(e, data).Error, err)
+	fmt.Println(n.Score(e, data, nil).Error, err)
 	// Output: 0 <nil>
 }
 
@@ -48,8 +48,17 @@ func TestEarlyStoppingKeepsTheBestEpoch(t *testing.T) {
 	if after := len(losses) - 1 - slices.Index(losses, best); err != nil || after != 20 {
 		t.Errorf("stopped %d epochs after the best (%v), want 20", after, err)
 	}
-	if got := n.Score(e, validation).Loss; got != best {
+	if got := n.Score(e, validation, nil).Loss; got != best {
 		t.Errorf("the network's loss is %v, but the best was %v", got, best)
+	}
+}
+
+func TestScoreWeighsClasses(t *testing.T) {
+	head := net.Layer{Kind: net.Softmax, Weights: tensor.New(1, 2), Bias: []float32{float32(math.Log(3)), 0}} // always 3 to 1
+	data := net.Data{X: tensor.New(4, 1), Labels: []int{0, 0, 0, 1}}
+	got := net.Network{head}.Score(kernels.NewEngine(1), data, []float32{1, 3})
+	if want := -math.Log(0.75*0.25) / 2; got.Error != 0.5 || math.Abs(got.Loss-want) > 1e-6 {
+		t.Errorf("got %+v, want error 0.5 and loss %v", got, want)
 	}
 }
 

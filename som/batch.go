@@ -66,7 +66,8 @@ func (b *Batch) Epoch(ctx context.Context, x tensor.Matrix, radius float64) erro
 	clear(b.sums.Data)
 	clear(b.missing.Data)
 	// A block is still in the cache when its rows are added up, and takes well under a second.
-	blockRows := b.taskRows * b.engine.Threads() * max(1, min(1<<19/x.Cols, 1<<30/(b.codebook.Rows*x.Cols))/b.taskRows)
+	// Its size decides the order of the sums, so it may not depend on the threads.
+	blockRows := b.taskRows * max(1, min(1<<22/x.Cols, 1<<30/b.codebook.Rows/x.Cols*4, 1<<15)/b.taskRows&^7)
 	for first := 0; first < x.Rows; first += blockRows {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -80,8 +81,7 @@ func (b *Batch) Epoch(ctx context.Context, x tensor.Matrix, radius float64) erro
 		b.engine.Each(b.columnParts(), b.addTask)
 	}
 	b.block = tensor.Matrix{}
-	b.move(max(float32(radius), leastRadius))
-	return nil
+	return b.move(ctx, max(float32(radius), leastRadius))
 }
 
 func (b *Batch) find(task, worker int) {
@@ -130,18 +130,21 @@ func (b *Batch) add(task, _ int) {
 }
 
 // move sets each unit to its weighted mean. A value that no row reaches stays as it is.
-func (b *Batch) move(radius float32) {
+func (b *Batch) move(ctx context.Context, radius float32) error {
 	const leastWeight = 1e-15 // below it, the cut-off of the Gaussian decides the mean
 	e, units, dims := b.engine, b.codebook.Rows, b.codebook.Cols
 	centre := b.index.book.Centre()
-	b.smoother.smooth(e, b.smoothed, b.sums.RowRange(0, units), radius)
+	b.smoother.smooth(ctx, e, b.smoothed, b.sums.RowRange(0, units), radius)
 	if b.missing.Rows > 0 {
 		for u := range units {
 			for k, gaps := range b.missing.Row(u)[:dims] {
 				b.missing.Row(u)[k] = b.sums.Row(u)[dims] - gaps // now the values present
 			}
 		}
-		b.smoother.smooth(e, b.present, b.missing, radius)
+		b.smoother.smooth(ctx, e, b.present, b.missing, radius)
+	}
+	if err := ctx.Err(); err != nil {
+		return err
 	}
 	for u := range units {
 		unit, sums := b.codebook.Row(u), b.smoothed.Row(u)
@@ -158,4 +161,5 @@ func (b *Batch) move(radius float32) {
 			}
 		}
 	}
+	return nil
 }

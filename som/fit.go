@@ -46,7 +46,7 @@ const (
 // Fit trains a map on the rows of x. A NaN is a missing value, and is left out of distances and updates.
 func Fit(ctx context.Context, e *kernels.Engine, x tensor.Matrix, o Options) (*Map, error) {
 	gaps, err := checkRows(x)
-	if err = cmp.Or(err, o.validate()); err != nil {
+	if err = cmp.Or(err, o.Validate()); err != nil {
 		return nil, err
 	}
 	rng := rand.New(rand.NewPCG(o.Seed, 0))
@@ -91,7 +91,8 @@ func (o Options) radii(g Grid, rows int) ramp {
 	return ramp{cmp.Or(o.Radius[0], max(first, last)), last}
 }
 
-func (o Options) validate() error {
+// Validate reports whether the options make sense, whatever the data.
+func (o Options) Validate() error {
 	if o.Grid.Width != 0 || o.Grid.Height != 0 || o.Start.Rows > 0 {
 		if err := o.Grid.Validate(); err != nil {
 			return err

@@ -147,7 +147,10 @@ func TestDegenerateTrainingStaysFinite(t *testing.T) {
 
 func TestThreadsDoNotChangeTheMap(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(7))
-	x, o := cloud(1500, 200, 0, 0.001, 1), Options{Grid: Grid{Width: 9, Height: 6, Hex: true}, Epochs: 3}
+	x, o := cloud(35000, 130, 0, 0.0002, 1), Options{Grid: Grid{Width: 9, Height: 2, Hex: true}, Epochs: 2, Sample: true}
+	if testing.Short() {
+		x = x.RowRange(0, 1500) // one block
+	}
 	want := must(Fit(background, kernels.NewEngine(1), x, o)).codebook
 	for _, threads := range []int{2, 7} {
 		if got := must(Fit(background, kernels.NewEngine(threads), x, o)).codebook; !slices.Equal(got.Data, want.Data) {
@@ -163,13 +166,14 @@ func TestBadInput(t *testing.T) {
 		x tensor.Matrix
 		o Options
 	}{
-		"no units":         {x, Options{Grid: Grid{Width: 3}}},
-		"over the limit":   {x, Options{Grid: Grid{Width: 1 << 30, Height: 1 << 30}}},
-		"empty":            {tensor.Matrix{}, Options{}},
-		"row 4, column 2":  {infinite, Options{}},
-		"epochs":           {x, Options{Epochs: -1}},
-		"radius":           {x, Options{Radius: [2]float64{math.NaN()}}},
-		"codebook has 5 r": {x, Options{Grid: Grid{Width: 2, Height: 2}, Start: x}},
+		"no units":           {x, Options{Grid: Grid{Width: 3}}},
+		"over the limit":     {x, Options{Grid: Grid{Width: 1 << 30, Height: 1 << 30}}},
+		"empty":              {tensor.Matrix{}, Options{}},
+		"row 4, column 2":    {infinite, Options{}},
+		"only values within": {x, Options{Grid: Grid{Width: 1, Height: 1}, Start: tensor.Dense(1, 2, []float32{3e38, 0})}},
+		"epochs":             {x, Options{Epochs: -1}},
+		"radius":             {x, Options{Radius: [2]float64{math.NaN()}}},
+		"codebook has 5 r":   {x, Options{Grid: Grid{Width: 2, Height: 2}, Start: x}},
 	} {
 		if _, err := Fit(background, kernels.NewEngine(1), c.x, c.o); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)

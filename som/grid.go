@@ -65,10 +65,11 @@ func (g Grid) Distance(a, b int) float64 {
 func (g Grid) squaredOffset(row, down, across int) float64 {
 	dx := float64(across) + g.shift(row+down) - g.shift(row)
 	squared := func(dx float64, rows int) float64 {
+		dy := float64(rows)
 		if g.Hex {
-			return dx*dx + 0.75*float64(rows*rows)
+			return dx*dx + 0.75*dy*dy
 		}
-		return dx*dx + float64(rows*rows)
+		return dx*dx + dy*dy
 	}
 	if !g.Torus {
 		return squared(dx, down)

@@ -10,8 +10,6 @@
 package som
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"math"
 	"sync"
@@ -36,8 +34,8 @@ func New(grid Grid, codebook tensor.Matrix) (*Map, error) {
 	if codebook.Rows != grid.Units() {
 		return nil, fmt.Errorf("the codebook has %d rows, but the grid has %d units", codebook.Rows, grid.Units())
 	}
-	if codebook.Cols == 0 || !codebook.Finite() {
-		return nil, errors.New("the codebook is empty or holds a value that is not finite")
+	if gaps, err := checkRows(codebook); gaps || err != nil {
+		return nil, fmt.Errorf("the codebook must have columns, and only values within ±%g", MaxValue)
 	}
 	return newMap(kernels.Best(), grid, codebook.Clone()), nil
 }
@@ -69,30 +67,4 @@ func (m *Map) checkWidth(cols int) {
 	if cols != m.codebook.Cols {
 		panic(fmt.Sprintf("som: a row has %d values, but the map has %d inputs", cols, m.codebook.Cols))
 	}
-}
-
-// Winners returns the nearest unit of every row of x. It is faster than [Map.Best] on each.
-func (m *Map) Winners(ctx context.Context, e *kernels.Engine, x tensor.Matrix) ([]int, error) {
-	winners := make([]int, x.Rows)
-	return winners, m.eachPart(ctx, e, x, func(p *probe, first int, rows tensor.Matrix) {
-		found := make([]int32, rows.Rows)
-		m.index.find(p, found, rows)
-		for i, unit := range found {
-			winners[first+i] = int(unit)
-		}
-	})
-}
-
-// eachPart calls do for successive ranges of the rows of x, in parallel.
-func (m *Map) eachPart(ctx context.Context, e *kernels.Engine, x tensor.Matrix, do func(p *probe, first int, rows tensor.Matrix)) error {
-	m.checkWidth(x.Cols)
-	size := taskRows(m.codebook)
-	e.Each((x.Rows+size-1)/size, func(task, _ int) {
-		if ctx.Err() == nil {
-			p := m.probes.Get().(*probe)
-			do(p, task*size, x.RowRange(task*size, min((task+1)*size, x.Rows)))
-			m.probes.Put(p)
-		}
-	})
-	return ctx.Err()
 }

@@ -61,10 +61,11 @@ func TestWinnersAreExact(t *testing.T) {
 				}
 			}
 			m, e := newMap(s, Grid{Width: 7, Height: 5}, codebook), s.NewEngine(0)
-			winners, survey := must(m.Winners(background, e, x)), must(m.Survey(background, e, x))
+			winners, survey := make([]int32, x.Rows), must(m.Survey(background, e, x))
+			m.index.find(&probe{engine: e}, winners, x)
 			for i := range x.Rows {
 				best, distance := m.Best(x.Row(i))
-				if want := plainWinner(codebook, x.Row(i)); best != want || winners[i] != want || survey.Winners[i] != want || !(distance >= 0) {
+				if want := plainWinner(codebook, x.Row(i)); best != want || int(winners[i]) != want || survey.Winners[i] != want || !(distance >= 0) {
 					t.Fatalf("%v, %+v, row %d: got %d, %d and %d at %v, want %d", s, c, i, best, winners[i], survey.Winners[i], distance, want)
 				}
 			}

@@ -1,6 +1,8 @@
 package som
 
 import (
+	"context"
+
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )
@@ -63,11 +65,11 @@ func newSmoother(n *neighbourhood, cols int) *smoother {
 	return s
 }
 
-// smooth may overwrite src. Both matrices must come from tensor.New.
-func (s *smoother) smooth(e *kernels.Engine, dst, src tensor.Matrix, radius float32) {
+// smooth leaves dst unfinished if the context ends. Both matrices must come from tensor.New.
+func (s *smoother) smooth(ctx context.Context, e *kernels.Engine, dst, src tensor.Matrix, radius float32) {
 	g := s.grid
 	if s.across.Rows == 0 {
-		for first := 0; first < g.Units(); first += s.weights.Rows {
+		for first := 0; first < g.Units() && ctx.Err() == nil; first += s.weights.Rows {
 			block := dst.RowRange(first, min(first+s.weights.Rows, g.Units()))
 			weights := s.weights.RowRange(0, block.Rows)
 			for i := range block.Rows {

@@ -84,3 +84,17 @@ func (m *Map) UMatrix() []float64 {
 	}
 	return heights
 }
+
+// eachPart calls do for successive ranges of the rows of x, in parallel.
+func (m *Map) eachPart(ctx context.Context, e *kernels.Engine, x tensor.Matrix, do func(p *probe, first int, rows tensor.Matrix)) error {
+	m.checkWidth(x.Cols)
+	size := taskRows(m.codebook)
+	e.Each((x.Rows+size-1)/size, func(task, _ int) {
+		if ctx.Err() == nil {
+			p := m.probes.Get().(*probe)
+			do(p, task*size, x.RowRange(task*size, min((task+1)*size, x.Rows)))
+			m.probes.Put(p)
+		}
+	})
+	return ctx.Err()
+}

@@ -104,10 +104,10 @@ type axis struct {
 // subspace iteration. It needs no covariance matrix, so wide data is cheap.
 func principalAxes(ctx context.Context, e *kernels.Engine, x tensor.Matrix, mean []float32) (axes [2]axis) {
 	const sampleRows, rounds, tolerance = 4096, 200, 1e-8
-	sample, scale := tensor.New(min(x.Rows, sampleRows), x.Cols), float32(0)
+	sample, scale := x.Sample(sampleRows), float32(0)
 	for i := range sample.Rows {
 		row := sample.Row(i)
-		fillGaps(row, x.Row(int(int64(i)*int64(x.Rows)/int64(sample.Rows))), mean)
+		fillGaps(row, row, mean)
 		for k := range row {
 			row[k] -= mean[k]
 			scale = max(scale, row[k], -row[k])

@@ -42,6 +42,9 @@ func setupMap(flags *flag.FlagSet) func(*cli.Call) error {
 
 	return func(c *cli.Call) error {
 		path := c.Operands[0]
+		if err := o.Validate(); err != nil {
+			return cli.Usagef("%v", err)
+		}
 		if err := c.CheckOutputs(path, *output, *report); err != nil {
 			return err
 		}

@@ -34,7 +34,7 @@ func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
 	flags.Float64Var(&o.R, "r", 0, "give layer t Gaussians of width t^-`R`; implies -method som -paper")
 	flags.BoolVar(&o.Literal, "literal", false, "for som: do not scale each row's Gaussians to sum to 1")
 	flags.BoolVar(&o.Balanced, "balanced", false, "weigh all classes alike, however many rows they have")
-	flags.BoolVar(&o.Compact, "compact", false, "prune the hidden layers as far as validation error allows")
+	flags.BoolVar(&o.Compact, "compact", false, "prune inputs and hidden layers as far as validation error allows")
 	flags.BoolVar(&o.Estimate, "estimate", true, "measure the error on held-out rows, which takes further fits")
 	flags.Uint64Var(&o.Seed, "seed", 0, "seed `N` of all random choices")
 	cli.Threads(flags, &o.Threads)

@@ -39,7 +39,11 @@ func SOM(settings infomax.SOM) Learner {
 // WellInitialized is [SIM] without the pretraining: the same initial weights, and the same fine-tuning.
 func WellInitialized(ctx context.Context, t *Trial) (Outcome, error) {
 	const scale = 4 // Glorot's factor for sigmoids
-	return t.use(ctx, infomax.Untrained(t.engine, t.Training.X, t.protocol.Hidden, scale, t.rand(stackStream)), net.Adam)
+	stack, err := infomax.Untrained(ctx, t.engine, t.Training.X, t.protocol.Hidden, scale, t.rand(stackStream))
+	if err != nil {
+		return Outcome{}, err
+	}
+	return t.use(ctx, stack, net.Adam)
 }
 
 // Plain is textbook back-propagation: Glorot's weights, no initial biases, and gradient descent with momentum.
@@ -68,7 +72,7 @@ func (t *Trial) use(ctx context.Context, stack net.Network, optimizer net.Optimi
 		if err := net.Train(ctx, t.engine, n, t.Training, config); err != nil {
 			return Outcome{}, err
 		}
-		o.Scores = append(o.Scores, Score{n.Score(t.engine, t.Validation), n.Score(t.engine, t.Test).Error})
+		o.Scores = append(o.Scores, Score{n.Score(t.engine, t.Validation, nil), n.Score(t.engine, t.Test, nil).Error})
 	}
 	return o, nil
 }

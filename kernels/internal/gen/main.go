@@ -39,7 +39,7 @@ var kernels = []kernel{
 	{"noise", "rowArgs", noiseRows},
 	{"gather", "rowArgs", gatherRows},
 	{"softmax", "rowArgs", softmaxRows},
-	{"softmaxSlope", "rowArgs", softmaxSlopeRows},
+	{"expSlope", "rowArgs", expSlopeRows},
 	{"squaredError", "rowArgs", squaredErrorRows},
 	{"moments", "rowArgs", moments},
 	{"least", "rowArgs", leastRows},

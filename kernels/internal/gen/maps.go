@@ -85,18 +85,18 @@ func bump(m *machine) {
 	}
 }
 
-// scatterRows is dst[c[i]] += a[i] - b[i], where c holds int32. The rows of dst must be whole vectors.
+// scatterRows is table[c[i]] += a[i] - b[i], where c holds int32. The rows of table must be whole vectors.
 func scatterRows(m *machine) {
 	eachRow(m, []string{"a", "b"}, func(r *row) {
-		r.starts["dst"] = m.Row("dst", m.LoadInt(at(m.Row("c", r.index))))
+		r.starts["sums"] = m.Row("table", m.LoadInt(at(m.Row("c", r.index))))
 		r.each(func(p place) {
-			m.Store(p.at("dst"), m.Add(m.Sub(p.load("a"), p.load("b")), m.Load(p.at("dst"), nil)), nil)
+			m.Store(p.at("sums"), m.Add(m.Sub(p.load("a"), p.load("b")), m.Load(p.at("sums"), nil)), nil)
 		})
 	})
 }
 
 // pull moves each column j of dst the share a[j] of the way to the point b,
-// and sets d[j] to its new squared distance from the point c. It works on the
+// and sets table[j] to its new squared distance from the point c. It works on the
 // vectors from "tail" up to "whole".
 func pull(m *machine) {
 	done := m.Arg("tail")
@@ -123,7 +123,7 @@ func pull(m *machine) {
 				m.Advance(c, Imm(4))
 			})
 			for j, distance := range distances {
-				m.Store(m.At(m.Start("d"), offset, j), distance, nil)
+				m.Store(m.At(m.Start("table"), offset, j), distance, nil)
 			}
 		})
 	}

@@ -114,12 +114,12 @@ func noiseRows(m *machine) {
 	})
 }
 
-// gatherRows is dst[i] = a[r] + c[i] * (a[s] - a[r]), where b[i] holds r and s as int32.
+// gatherRows is dst[i] = table[r] + c[i] * (table[s] - table[r]), where b[i] holds r and s as int32.
 func gatherRows(m *machine) {
 	eachRow(m, []string{"b", "dst"}, func(r *row) {
 		share := m.Broadcast(at(m.Row("c", r.index)))
-		r.starts["own"] = m.Row("a", m.LoadInt(at(r.starts["b"])))
-		r.starts["other"] = m.Row("a", m.LoadInt(Mem{base: r.starts["b"], offset: 4}))
+		r.starts["own"] = m.Row("table", m.LoadInt(at(r.starts["b"])))
+		r.starts["other"] = m.Row("table", m.LoadInt(Mem{base: r.starts["b"], offset: 4}))
 		r.each(func(p place) {
 			own := p.load("own")
 			p.store("dst", m.MulAdd(m.Sub(p.load("other"), own), share, own))
@@ -144,8 +144,8 @@ func softmaxRows(m *machine) {
 	})
 }
 
-// softmaxSlopeRows is dst = a * (dst - x * the row's sum of a*dst) * b.
-func softmaxSlopeRows(m *machine) {
+// expSlopeRows is dst = a * (dst - x * the row's sum of a*dst) * b.
+func expSlopeRows(m *machine) {
 	eachRow(m, []string{"a", "b", "dst"}, func(r *row) {
 		mean := m.Mul(m.Param("x"), r.fold(m.Add, 0, func(p place) Vec { return m.Mul(p.load("a"), p.load("dst")) }))
 		r.each(func(p place) { p.store("dst", flushed(m, m.Mul(m.Sub(p.load("dst"), mean), p.load("b")), p.load("a"))) })

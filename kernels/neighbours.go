@@ -1,0 +1,79 @@
+package kernels
+
+import (
+	"github.com/pith/pith/tensor"
+)
+
+// These kernels move the units of a self-organizing map.
+
+// A Lattice is some points of a plane or of a torus.
+type Lattice struct {
+	X, Y   []float32
+	Aspect float32 // the square of the length of one step in Y
+
+	// A torus has a Width and a Height. Going round it once in Y also moves by Twist in X.
+	Width, Height, Twist float32
+}
+
+type bumpArgs struct {
+	rows, whole, tail, wraps                     int
+	x, y, aspect, width, perWidth, height, twist float32
+	scale, gain, limit                           float32
+	dst, a, b                                    span
+}
+
+// Bump sets dst[i] = gain * exp(scale * d), where d is the squared distance from
+// the point centre to point i, or 0 unless d < limit. scale*limit must be from -40 to 0.
+func (s Set) Bump(dst []float32, l *Lattice, centre int, scale, gain, limit float32) {
+	var p bumpArgs
+	p.dst.data, p.a, p.b = dst, repeated(l.X, len(dst)), repeated(l.Y, len(dst))
+	p.rows, p.x, p.y, p.aspect, p.scale, p.gain, p.limit = 1, l.X[centre], l.Y[centre], l.Aspect, scale, gain, limit
+	if l.Width > 0 {
+		p.wraps, p.width, p.perWidth, p.height, p.twist = 1, l.Width, 1/l.Width, l.Height, l.Twist
+	}
+	p.whole, p.tail = s.split(len(dst))
+	s.bump(&p)
+}
+
+// Scatter adds x[i] - shift to the row targets[i] of sums, for each row of x in
+// turn. Each row of sums must have room up to a multiple of 16 values, as those from
+// [tensor.New] have; the values in that room are read and written back.
+func (s Set) Scatter(sums, x tensor.Matrix, shift []float32, targets []int32) {
+	for _, target := range targets {
+		if uint(target) >= uint(sums.Rows) {
+			panic("kernels: target out of range")
+		}
+	}
+	padded := sums
+	padded.Cols = roundUp(sums.Cols, geometries[s].lanes)
+	p := rowArgs{
+		a: spanOf(&x, len(targets), sums.Cols), b: repeated(shift, sums.Cols),
+		c: span{wordsOf(targets), 1}, table: spanOf(&padded, sums.Rows, padded.Cols),
+	}
+	for s.over(&p, x.Rows, x.Cols); p.next(); {
+		s.scatter(&p)
+	}
+}
+
+// Pull moves points, the columns of w, towards x, and measures them against next:
+//
+//	w[k,j] += share[j] * (x[k] - w[k,j])
+//	distances[j] = Σ_k (next[k] - w[k,j])²
+//
+// The number of columns must be a multiple of 16.
+func (s Set) Pull(w tensor.Matrix, distances, share, x, next []float32) {
+	if w.Cols%16 != 0 {
+		panic("kernels: Pull needs whole vectors")
+	}
+	var p rowArgs
+	p.dst, p.a, p.table = spanOf(&w, w.Rows, w.Cols), repeated(share, w.Cols), repeated(distances, w.Cols)
+	p.b, p.c = repeated(x, w.Rows), repeated(next, w.Rows)
+	p.b.stride, p.c.stride = 1, 1
+	p.rows = w.Rows
+	for vectors := w.Cols >> geometries[s].laneBits; p.tail < vectors; p.tail = p.whole {
+		if p.whole = vectors; int64(vectors)*int64(w.Rows) > callBudget {
+			p.whole = min(vectors, p.tail+roundUp(ceilDiv(callBudget, w.Rows), 4))
+		}
+		s.pull(&p)
+	}
+}
