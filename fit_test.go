@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/dataset"
 )
 
 func TestSpam(t *testing.T) {
@@ -59,6 +60,26 @@ func TestEstimateIsOfUnseenRows(t *testing.T) {
 		without := must(pith.FitRows(background, values, labels, pith.Options{}))
 		if !slices.Equal(without.Network()[0].Weights.Data, m.Network()[0].Weights.Data) {
 			t.Error("the estimate changes the model")
+		}
+	}
+}
+
+func TestWideTablesAndDeepStacksLearn(t *testing.T) {
+	skipLong(t)
+	const rows, cols = 150, 2000
+	values, labels := noise(rows, cols, 0.5)
+	for i, label := range labels {
+		for j := 0; label == "rare" && j < cols; j++ {
+			values[i*cols+j] += 0.1
+		}
+	}
+	wide, iris := must(dataset.FromRows(values, cols, labels)), readTable("iris")
+	for _, method := range []pith.Method{pith.SIM, pith.Entropy, pith.SOM, pith.STD} {
+		for table, hidden := range map[*dataset.Table][]int{wide: nil, iris: slices.Repeat([]int{20}, 6)} {
+			m := must(pith.Fit(background, table, pith.Options{Method: method, Hidden: hidden, Estimate: true}))
+			if got := m.Training().Estimate.Error(); got > 0.2 {
+				t.Errorf("%s, %d columns: the error is %v", method, len(table.Columns), got)
+			}
 		}
 	}
 }

@@ -98,8 +98,9 @@ func everyday(n net.Network, s size, inputs []dataset.Input, spread []float32) n
 	}
 
 	if n[0].Kind.Radial() {
-		c.Rate, c.L2 = 0.1, c.L2/100
-		c.RadialRates.Centres = float32(0.003 * math.Exp(float64(n[0].LogWidths[0])))
+		depth := float64(len(n) - 1) // a move of the centres upsets every layer above them
+		c.Rate, c.L2 = float32(0.1/depth), c.L2/100
+		c.RadialRates.Centres = float32(0.003 * math.Exp(float64(n[0].LogWidths[0])) / (depth * depth))
 		c.RadialRates.Widths, c.RadialRates.Gains = 0.003, 0.01
 	}
 	return c

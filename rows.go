@@ -14,7 +14,7 @@ import (
 // categories, and numbers that need float64, such as timestamps.
 type Row struct {
 	Numbers    []float64 // of the numeric columns, in order; NaN is missing, and a date is seconds since 1970
-	Categories []string  // of the text columns, in order; an unknown one counts as missing
+	Categories []string  // of the text columns, in order, spelled exactly as in the schema; any other counts as missing
 }
 
 // columns brings rows of any form into the one that an encoding takes.

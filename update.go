@@ -160,11 +160,11 @@ func (u *updater) learn() error {
 	return nil
 }
 
-// fill makes the first rows of a round new ones, and makes up the others: a
-// third of them around new rows, and the rest anywhere in the range of the inputs.
+// fill makes the first rows of a round new ones, and makes up the others: an
+// eighth of them around new rows, and the rest anywhere in the range of the inputs.
 func (u *updater) fill(round net.Data, fresh int, teacher *net.Predictor) {
 	rows := round.X.Rows
-	near := fresh + (rows-fresh)/3
+	near := fresh + (rows-fresh)/8
 	clear(round.Targets.Data)
 	for i := range rows {
 		source := u.model.inputs.mean
@@ -174,7 +174,7 @@ func (u *updater) fill(round net.Data, fresh int, teacher *net.Predictor) {
 		}
 		copy(round.X.Row(i), source)
 	}
-	u.blur(round.X.RowRange(0, fresh), 0.25)
+	u.blur(round.X.RowRange(0, fresh), 0.35)
 	u.blur(round.X.RowRange(fresh, near), 0.7)
 	u.blur(round.X.RowRange(near, rows), 1)
 	teacher.Predict(round.Targets.RowRange(fresh, rows), round.X.RowRange(fresh, rows))

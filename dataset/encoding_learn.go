@@ -126,16 +126,30 @@ func (s summary) inputs(scaling Scaling) []Input {
 	case SignedRange:
 		return []Input{s.input(s.least/2+s.greatest/2, s.greatest/2-s.least/2, 1, 0)}
 	case Asinh:
-		return []Input{s.input(s.median, s.spread, 0, 1)}
+		return []Input{s.input(s.median, s.usualSpread(), 0, 1)}
 	}
 	if !slices.ContainsFunc(s.present, func(x float64) bool { return x != s.least && x != s.greatest }) {
 		return []Input{s.centred(s.input(s.least, s.greatest/2-s.least/2, 0.5, 0), false)}
 	}
-	inputs := []Input{s.centred(s.input(s.median, 2.5*s.spread, 0, 1), true)}
+	inputs := []Input{s.centred(s.input(s.median, 2.5*s.usualSpread(), 0, 1), true)}
 	if scaling == Detailed {
 		inputs = append(inputs, s.quartiles()...)
 	}
 	return inputs
+}
+
+// usualSpread is the spread, but at most twice that without the outermost
+// hundredths, which may hold a typing slip or a code such as -99999.
+func (s summary) usualSpread() float64 {
+	outer := (len(s.sample) + 99) / 100
+	var spread float64
+	for _, x := range s.sample[outer:max(outer, len(s.sample)-outer)] {
+		spread += math.Abs(x/float64(len(s.sample)) - s.median/float64(len(s.sample)))
+	}
+	if spread == 0 || spread > s.spread/2 {
+		return s.spread
+	}
+	return 2 * spread
 }
 
 // quartiles returns an input for each quartile of the column that has a width, if more than one has.

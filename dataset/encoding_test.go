@@ -74,6 +74,15 @@ func TestScalingsByExample(t *testing.T) {
 	}
 }
 
+func TestOneOutlierLeavesTheOthersApart(t *testing.T) {
+	numbers := append(slices.Repeat([]float64{1, 2, 3}, 50), 1e30)
+	for _, scaling := range []Scaling{Robust, Asinh} {
+		if x := encodeColumn(Column{Numbers: numbers}, scaling); x.Row(2)[0]-x.Row(0)[0] < 0.25 {
+			t.Errorf("scaling %d: 1 is %v and 3 is %v", scaling, x.Row(0), x.Row(2))
+		}
+	}
+}
+
 func TestFrequentGapsGetAnInput(t *testing.T) {
 	x := encodeColumn(Column{Numbers: slices.Repeat([]float64{1, 2, 4, math.NaN()}, 10)}, Robust)
 	if x.Cols != 2 || x.Row(3)[1]-x.Row(2)[1] != 1 || x.Row(3)[0] != x.Row(1)[0] {

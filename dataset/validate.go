@@ -9,10 +9,10 @@ import (
 
 // Validate checks a table that was built or changed by hand. Those from [Read] pass.
 func (t *Table) Validate() error {
-	rows := t.Rows()
-	if rows == 0 {
+	if t == nil || t.Rows() == 0 {
 		return errNoRows
 	}
+	rows := t.Rows()
 	for _, c := range t.Columns {
 		switch {
 		case (c.Codes == nil) != (len(c.Categories) == 0) || c.Codes == nil && len(c.Numbers) != rows || c.Codes != nil && len(c.Codes) != rows:

@@ -41,9 +41,11 @@ func (s SIM) Penalty(set kernels.Set, layer int) net.Penalty {
 // Pretrain returns a stack of sigmoid layers for the rows of x, whose values must lie from 0 to 1.
 // The first layers of a deep stack are the stack that fewer layers would give.
 func (s SIM) Pretrain(ctx context.Context, e *kernels.Engine, x tensor.Matrix, rng *rand.Rand) (net.Network, error) {
-	const batch, rate = 32, 0.03
+	const batch = 32
 	return grow(ctx, e, x, len(s.Hidden), func(i int, x tensor.Matrix) (net.Layer, error) {
 		encoder := centredLayer(e, x, s.Hidden[i], cmp.Or(s.Scale, 4), rng)
+		// Inputs are all positive, so Adam moves a neuron's weights together. Many would saturate it at once.
+		rate := 0.03 * min(1, 128/float32(x.Cols))
 		autoencoder := net.Network{encoder, net.NewLayer(net.Sigmoid, s.Hidden[i], x.Cols, 1, rng)}
 		return encoder, net.Train(ctx, e, autoencoder, net.Data{X: x, Targets: x}, net.Config{
 			Epochs: net.EpochsFor(cmp.Or(s.Steps, 1000), x.Rows, batch), Batch: batch, Rand: rng, Rate: rate,

@@ -10,14 +10,19 @@ import (
 // of each unit, numbered from 0 in order of appearance. It uses Ward's method
 // on adjacent regions. Units weigh by their hits, or alike if hits is nil.
 //
-// If k is 0, it chooses from 2 to 12 regions: it stops before the merge whose cost jumps the most.
+// If k is 0, it chooses up to 12 regions, and no more than have hits: it stops
+// before the merge whose cost jumps the most.
 func (m *Map) Clusters(k int, hits []int) []int {
 	const mostByDefault = 12
 	units, merges := m.grid.Units(), m.mergeAll(hits)
 	if k <= 0 {
-		k = min(2, units)
+		occupied := units
+		if hits != nil {
+			occupied = len(slices.DeleteFunc(slices.Clone(hits), func(rows int) bool { return rows == 0 }))
+		}
+		k = max(1, min(2, occupied))
 		sharpest := 0.0
-		for count := 2; count <= min(mostByDefault, units-1); count++ {
+		for count := 2; count <= min(mostByDefault, occupied, units-1); count++ {
 			next, previous := merges[units-count].cost, merges[units-count-1].cost
 			if jump := next / max(previous, math.SmallestNonzeroFloat32); jump > sharpest {
 				k, sharpest = count, jump

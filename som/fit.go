@@ -17,7 +17,7 @@ type Options struct {
 	// Grid is the map's layout. With no width and no height it gets about
 	// 5·sqrt(rows) units, in the proportions of the data's two main components.
 	Grid   Grid
-	Epochs int  // 100 by default
+	Epochs int  // 100 by default, falling to 20 as the rows go from 50,000 to 250,000
 	Online bool // learn row by row, in random order, and not by the batch rule
 	Bubble bool // move all units within the radius alike, and not by a Gaussian of that deviation
 
@@ -54,7 +54,7 @@ func Fit(ctx context.Context, e *kernels.Engine, x tensor.Matrix, o Options) (*M
 	if err != nil {
 		return nil, err
 	}
-	epochs := cmp.Or(o.Epochs, 100)
+	epochs := cmp.Or(o.Epochs, max(20, min(100, 5_000_000/x.Rows)))
 	radius := o.radii(m.grid, x.Rows)
 	run := func(epoch func(i int) error, result func() *Map) (*Map, error) {
 		for i := range epochs {

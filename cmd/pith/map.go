@@ -32,7 +32,7 @@ func setupMap(flags *flag.FlagSet) func(*cli.Call) error {
 	flags.Func("grid", "units across and down, as in `11x7` (default: by the table)", func(text string) error { return parseGrid(&o.Grid, text) })
 	flags.BoolVar(&o.Grid.Hex, "hex", false, "use a hexagonal grid")
 	flags.BoolVar(&o.Grid.Torus, "torus", false, "join opposite edges of the grid")
-	cli.Positive(flags, &o.Epochs, "epochs", "pass over the rows `N` times (default 100)")
+	cli.Positive(flags, &o.Epochs, "epochs", "pass over the rows `N` times (default: 100, or fewer for a large table)")
 	cli.Positive(flags, &o.Clusters, "clusters", "divide the units into `N` regions (default: by the map)")
 	flags.BoolVar(&o.Online, "online", false, "learn row by row, not by the batch rule")
 	flags.BoolVar(&o.Bubble, "bubble", false, "use a bubble neighbourhood, not a Gaussian")
