@@ -86,8 +86,9 @@ func (o Options) radii(g Grid, rows int) ramp {
 	if o.Sample || o.Bubble || g.Torus { // the start is in disorder, or the neighbourhood has no tail
 		first *= 2
 	}
-	// A unit with few rows leans on its neighbours to stay in order. One with many can follow its own rows.
-	last := cmp.Or(o.Radius[1], min(0.6, 0.62*math.Pow(float64(rows)/float64(g.Units()), -0.18)))
+	// Units lean on their neighbours to stay in order: the more so the fewer rows each has, and the larger the map.
+	units := float64(g.Units())
+	last := cmp.Or(o.Radius[1], min(0.6, 0.58*math.Pow(units/float64(rows), 0.16)*math.Pow(units/100, 0.09)))
 	return ramp{cmp.Or(o.Radius[0], max(first, last)), last}
 }
 
