@@ -21,7 +21,7 @@ func (s Set) Freeze(b tensor.Matrix) *Frozen {
 	f.tail = span{tail.Data, tail.Stride}
 
 	switch {
-	case s != Portable && wide.Cols > bandWidth && b.Rows*wide.Cols > geometries[s].cache/4: // worth reading in order
+	case s != Portable && wide.Cols > bandWidth && b.Rows*wide.Cols >= geometries[s].cache: // it will come from afar, so in order
 		bands := tensor.New(ceilDiv(wide.Cols, bandWidth)*b.Rows, bandWidth)
 		for col := 0; col < wide.Cols; col += bandWidth {
 			band := wide.ColRange(col, min(col+bandWidth, wide.Cols))
