@@ -13,11 +13,14 @@ func (s Set) narrowColumns(n, k, rows int) int {
 	const callCost = 200
 	g := &geometries[s]
 	narrow := n & (g.lanes - 1)
-	if narrow == 0 {
+	if narrow == 0 || rows == 0 {
 		return 0
 	}
 	saved := k - k/16 - narrow*(k>>g.laneBits+1) - (narrow+3)/4*sumCost - sumCost/2 // per row
-	if int64(saved)*int64(rows) < int64(narrow*k+callCost) {
+	if rows < 4 && n < g.lanes { // so few sums cannot hide the latency of an FMA
+		saved += (4/rows - 1) * k
+	}
+	if int64(saved)*int64(rows) < int64((narrow+3)/4*2*k+callCost) {
 		return 0
 	}
 	return narrow
@@ -75,8 +78,13 @@ func (e *Engine) columnsOf(p *product, col, cols int) span {
 	case p.frozenTail.data != nil:
 		return p.frozenTail.from(col-(p.n-p.narrow), 0)
 	}
-	columns := e.narrow.span(cols, (p.k+15)&^15)
-	e.transposeSpan(columns, p.b.from(0, col), p.k, cols, nil)
+	// Fewer than four columns are transposed along with what follows them, as far as that lies within b.
+	b, columns, done := p.b.from(0, col), e.narrow.span(max(cols, 4), (p.k+15)&^15), 0
+	if cols < 4 && p.k > 2*geometries[e.Set].lanes && (p.k-4)*b.stride+4 <= len(b.data) {
+		done = p.k - 3
+		e.transposeSpan(columns, b, done, 4, nil)
+	}
+	e.transposeSpan(columns.from(0, done), b.from(done, 0), p.k-done, cols, nil)
 	return columns
 }
 
