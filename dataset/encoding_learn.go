@@ -138,15 +138,15 @@ func (s summary) inputs(scaling Scaling) []Input {
 	return inputs
 }
 
-// usualSpread is the spread, but at most twice that without the outermost
-// hundredths, which may hold a typing slip or a code such as -99999.
+// usualSpread is the spread, unless nearly all of that comes from the outermost
+// hundredths, as with a typing slip or a code such as -99999.
 func (s summary) usualSpread() float64 {
 	outer := (len(s.sample) + 99) / 100
 	var spread float64
 	for _, x := range s.sample[outer:max(outer, len(s.sample)-outer)] {
 		spread += math.Abs(x/float64(len(s.sample)) - s.median/float64(len(s.sample)))
 	}
-	if spread == 0 || spread > s.spread/2 {
+	if spread == 0 || spread > s.spread/50 {
 		return s.spread
 	}
 	return 2 * spread
