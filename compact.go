@@ -29,7 +29,6 @@ type candidate struct {
 func (f *fitter) compact(all, training, validation net.Data) error {
 	const (
 		shrink    = 0.7
-		fewest    = 8   // values that enter a layer: fewer would save little, on the word of few rows
 		chances   = 3   // failures in a row, after which a layer is left alone
 		searching = 0.7 // about this share of the work
 	)
@@ -49,15 +48,19 @@ func (f *fitter) compact(all, training, validation net.Data) error {
 	}
 	original := best
 
+	// Going below these widths would save little, on the word of a few validation rows.
+	fewest := slices.Repeat([]int{8}, len(widths))
+	fewest[0] = max(8, min(len(f.encoding.Schema().Fields), 64))
+
 	// A width keeps falling after a failure, which may have been bad luck.
 	failures := make([]int, len(widths))
 	for round := 1; slices.Min(failures) < chances; round++ {
 		for layer := range slices.Backward(widths) {
-			if widths[layer] <= fewest || failures[layer] == chances {
+			if widths[layer] <= fewest[layer] || failures[layer] == chances {
 				failures[layer] = chances
 				continue
 			}
-			widths[layer] = max(int(shrink*float64(widths[layer])), fewest)
+			widths[layer] = max(int(shrink*float64(widths[layer])), fewest[layer])
 			next := f.prune(best, layer, widths[layer])
 			config := f.config(next.fitted, next.training, next.validation)
 			config.Epochs = (config.Epochs + 1) / 2
