@@ -17,7 +17,7 @@ func (s Set) narrowColumns(n, k, rows int) int {
 		return 0
 	}
 	saved := k - k/16 - narrow*(k>>g.laneBits+1) - (narrow+3)/4*sumCost - sumCost/2 // per row
-	if rows < 4 && n < g.lanes { // so few sums cannot hide the latency of an FMA
+	if rows < 4 && n < g.lanes {                                                    // so few sums cannot hide the latency of an FMA
 		saved += (4/rows - 1) * k
 	}
 	if int64(saved)*int64(rows) < int64((narrow+3)/4*2*k+callCost) {
