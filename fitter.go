@@ -53,7 +53,7 @@ func (f *fitter) fit(t *dataset.Table) error {
 		learnFrom = t.Pick(parts[0])
 	}
 	f.encoding = dataset.Learn(f.engine, learnFrom, f.scaling())
-	hidden := f.hidden(size{t.Rows(), f.encoding.Width(), f.classes})
+	hidden := f.hidden(size{t.Rows(), f.classes})
 	if err := cmp.Or(checkSize(t.Rows(), f.encoding.Width(), hidden, f.classes), f.ctx.Err()); err != nil {
 		return err
 	}
@@ -130,9 +130,11 @@ func toUnitRange(x tensor.Matrix) (least, scale []float32) {
 
 // config returns the settings of the information use phase. Only the papers' recipe looks at the validation rows.
 func (f *fitter) config(m fitted, training, validation net.Data) net.Config {
-	c := infomax.UseConfig(m.network, training.X.Rows, validation, f.rng)
-	if !f.Paper {
-		c = everyday(m.network, size{training.X.Rows, training.X.Cols, f.classes}, m.encoding.Inputs(), m.inputs.deviation)
+	var c net.Config
+	if f.Paper {
+		c = infomax.UseConfig(m.network, training.X.Rows, validation, f.rng)
+	} else {
+		c = everyday(m.network, size{training.X.Rows, f.classes}, m.encoding.Inputs(), m.inputs.deviation)
 	}
 	c.Rand, c.ClassWeights = f.rng, f.weights
 	return c

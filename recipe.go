@@ -26,7 +26,7 @@ func (o Options) scaling() dataset.Scaling {
 }
 
 // A size is all that the recipes know of a table.
-type size struct{ rows, inputs, classes int }
+type size struct{ rows, classes int }
 
 // hidden returns the neurons of each hidden layer.
 func (o Options) hidden(s size) []int {
@@ -90,7 +90,7 @@ func everyday(n net.Network, s size, inputs []dataset.Input, spread []float32) n
 	c.Rate = float32(min(0.02*math.Pow(1500/steps, 0.4), 0.03) / math.Sqrt(float64(len(n)-1)))
 	c.L2 = float32(0.25 * math.Sqrt(2/float64(s.classes)) / rows)
 	c.Blend = float32(min(0.65*math.Pow(500/rows, 0.2), 0.9))
-	c.Noise = slices.Repeat([]float32{float32(min(0.16*math.Pow(1000/rows, 0.45), 0.5))}, s.inputs)
+	c.Noise = slices.Repeat([]float32{float32(min(0.16*math.Pow(1000/rows, 0.45), 0.5))}, len(inputs))
 	for j, in := range inputs {
 		if in.Kind == dataset.NumberInput || spread[j] == 0 {
 			c.Noise[j] *= spread[j]

@@ -59,19 +59,13 @@ func Learn(e *kernels.Engine, t *Table, scaling Scaling) *Encoding {
 }
 
 func categoryInputs(c *Column, scaling Scaling) (inputs []Input, missing int) {
-	counts := make([]int, len(c.Categories))
-	for _, code := range c.Codes {
-		if code < 0 {
-			missing++
-		} else {
-			counts[code]++
-		}
-	}
-	for category, count := range counts {
-		share := float32(count) / float32(max(len(c.Codes)-missing, 1))
+	counts := histogram(c.Codes, len(c.Categories))
+	missing = count(c.Codes, func(code int32) bool { return code < 0 })
+	for category, rows := range counts {
+		share := float32(rows) / float32(max(len(c.Codes)-missing, 1))
 		in := Input{Kind: CategoryInput, Category: category, Fill: share, Linear: 1}
 		switch {
-		case count == 0: // nothing can be learned about it
+		case rows == 0: // nothing can be learned about it
 			in.Linear = 0
 		case scaling == Robust || scaling == Detailed:
 			in.Offset = -share

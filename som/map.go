@@ -22,7 +22,7 @@ import (
 type Map struct {
 	grid     Grid
 	codebook tensor.Matrix
-	index    *index
+	columns  *columns
 	probes   sync.Pool
 }
 
@@ -41,7 +41,7 @@ func New(grid Grid, codebook tensor.Matrix) (*Map, error) {
 }
 
 func newMap(s kernels.Set, grid Grid, codebook tensor.Matrix) *Map {
-	m := &Map{grid: grid, codebook: codebook, index: newIndex(s, codebook)}
+	m := &Map{grid: grid, codebook: codebook, columns: newColumns(s, codebook)}
 	m.probes.New = func() any { return &probe{engine: s.NewEngine(1)} }
 	return m
 }
@@ -57,8 +57,8 @@ func (m *Map) Codebook() tensor.Matrix { return m.codebook.Clone() }
 func (m *Map) Best(row []float32) (unit int, distance float64) {
 	m.checkWidth(len(row))
 	p := m.probes.Get().(*probe)
-	m.index.columns.measureAll(p.engine, &p.distances, asRow(row))
-	unit = m.index.columns.winner(p.engine.Set, p.distances.Row(0), row, nobody)
+	m.columns.measureAll(p.engine, &p.distances, asRow(row))
+	unit = m.columns.winner(p.engine.Set, p.distances.Row(0), row, nobody)
 	m.probes.Put(p)
 	return unit, math.Sqrt(squaredDistance(row, m.codebook.Row(unit), 1))
 }

@@ -26,7 +26,7 @@ func (m *Map) Survey(ctx context.Context, e *kernels.Engine, x tensor.Matrix) (*
 		return nil, err
 	}
 	s := &Survey{Winners: make([]int, x.Rows), Hits: make([]int, m.grid.Units())}
-	distances, torn, c := make([]float64, x.Rows), make([]bool, x.Rows), m.index.columns
+	distances, torn, c := make([]float64, x.Rows), make([]bool, x.Rows), m.columns
 	err := m.eachPart(ctx, e, x, func(p *probe, first int, rows tensor.Matrix) {
 		for i := range rows.Rows {
 			if i%probeRows == 0 {

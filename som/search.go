@@ -104,13 +104,12 @@ type index struct {
 	columns *columns
 }
 
+// newIndex returns an index with room for a codebook of that shape. update fills it.
 func newIndex(s kernels.Set, codebook tensor.Matrix) *index {
-	ix := &index{columns: newColumns(s, codebook)}
-	s.Prepare(&ix.book, codebook)
-	return ix
+	return &index{columns: newColumns(s, codebook)}
 }
 
-// update follows a change of the codebook.
+// update makes the index follow the codebook.
 func (ix *index) update(s kernels.Set, codebook tensor.Matrix) {
 	s.Transpose(ix.columns.matrix(), codebook)
 	s.Prepare(&ix.book, codebook)
