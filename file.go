@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/encode"
 	"github.com/pith/pith/internal/atomicfile"
 	"github.com/pith/pith/internal/safetensors"
 	"github.com/pith/pith/net"
@@ -50,7 +51,7 @@ func (c *columns) write(w io.Writer, kind string, more entries, tensors map[stri
 }
 
 // read reads a file of the given kind, and fills the pointers in more.
-func read(r io.Reader, kind string, more entries) (*dataset.Encoding, map[string]tensor.Matrix, error) {
+func read(r io.Reader, kind string, more entries) (*encode.Encoding, map[string]tensor.Matrix, error) {
 	file, err := safetensors.Decode(r, formatVersion)
 	switch found := file.Metadata["kind"]; {
 	case err != nil:
@@ -64,14 +65,14 @@ func read(r io.Reader, kind string, more entries) (*dataset.Encoding, map[string
 		return nil, nil, damaged(fmt.Errorf("its kind is %q", found))
 	}
 	var schema dataset.Schema
-	var inputs []dataset.Input
+	var inputs []encode.Input
 	more["columns"], more["inputs"] = &schema, &inputs
 	for key, value := range more {
 		if err := json.Unmarshal([]byte(file.Metadata[key]), value); err != nil {
 			return nil, nil, damaged(fmt.Errorf("%s: %w", key, err))
 		}
 	}
-	encoding, err := dataset.NewEncoding(schema, inputs, kind == mapKind)
+	encoding, err := encode.NewEncoding(schema, inputs, kind == mapKind)
 	if err != nil {
 		return nil, nil, damaged(err)
 	}

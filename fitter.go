@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/encode"
 	"github.com/pith/pith/infomax"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/net"
@@ -32,7 +33,7 @@ type fitter struct {
 
 // fitted is a network and what it needs to know of its inputs.
 type fitted struct {
-	encoding *dataset.Encoding
+	encoding *encode.Encoding
 	inputs   moments
 	network  net.Network
 }
@@ -52,7 +53,7 @@ func (f *fitter) fit(t *dataset.Table) error {
 	if f.Paper {
 		learnFrom = t.Pick(parts[0])
 	}
-	f.encoding = dataset.Learn(f.engine, learnFrom, f.scaling())
+	f.encoding = encode.Learn(f.engine, learnFrom, f.scaling())
 	hidden := f.hidden(size{t.Rows(), f.classes})
 	if err := cmp.Or(checkSize(t.Rows(), f.encoding.Width(), hidden, f.classes), f.ctx.Err()); err != nil {
 		return err
@@ -162,7 +163,7 @@ func (f *fitter) evaluate(t *dataset.Table) *Evaluation {
 
 // describe measures the hidden layers on a sample of the rows.
 func (f *fitter) describe(t *dataset.Table) (layers []LayerFiring) {
-	x := f.encoding.Table(f.engine, t.Pick(tensor.Spaced(t.Rows(), sampleRows)))
+	x := f.encoding.Table(f.engine, t.Pick(tensor.Sample(t.Rows(), sampleRows)))
 	for _, firing := range infomax.Measure(f.engine, f.network[:len(f.network)-1], x) {
 		layers = append(layers, LayerFiring{firing.Information(), firing.Active(), firing.ByRank()})
 	}

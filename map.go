@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/encode"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/som"
 	"github.com/pith/pith/tensor"
@@ -66,7 +67,7 @@ func FitMap(ctx context.Context, t *dataset.Table, o MapOptions) (*Map, error) {
 		return nil, err
 	}
 	e := kernels.NewEngine(o.Threads)
-	encoding := dataset.Learn(e, t, dataset.Standard)
+	encoding := encode.Learn(e, t, encode.Standard)
 	if err := checkSize(t.Rows(), encoding.Width(), nil, 1); err != nil {
 		return nil, err
 	}
@@ -128,7 +129,7 @@ func withoutBlankRows(x tensor.Matrix, labels []int) (_ tensor.Matrix, keptLabel
 	return x.RowRange(0, kept), keptLabels
 }
 
-func newMap(encoding *dataset.Encoding, fitted *som.Map, summary MapSummary) *Map {
+func newMap(encoding *encode.Encoding, fitted *som.Map, summary MapSummary) *Map {
 	m := &Map{columns: newColumns(encoding), som: fitted, summary: summary}
 	m.rooms.New = func() any { return &mapRoom{make([]float64, m.width()), tensor.New(1, encoding.Width())} }
 	return m

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/encode"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/net"
 )
@@ -49,7 +49,7 @@ type LayerFiring struct {
 	ByRank      []float32 `json:"by_rank"`     // mean outputs, in order of falling variance
 }
 
-func newModel(encoding *dataset.Encoding, network net.Network, classes []string, training Training, inputs moments) *Model {
+func newModel(encoding *encode.Encoding, network net.Network, classes []string, training Training, inputs moments) *Model {
 	m := &Model{columns: newColumns(encoding), network: network, classes: classes, training: training, inputs: inputs}
 	shared := net.NewPredictor(kernels.NewEngine(1), network)
 	m.workers.New = func() any { return &worker{model: m, predictor: shared.Fork(kernels.NewEngine(1))} }

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/encode"
 	"github.com/pith/pith/infomax"
 	"github.com/pith/pith/net"
 )
@@ -13,16 +13,16 @@ import (
 // experiment, and depend only on a table's size: docs/training.md has the reasons.
 
 // scaling returns how the options want columns to be encoded.
-func (o Options) scaling() dataset.Scaling {
+func (o Options) scaling() encode.Scaling {
 	switch {
 	case o.Paper && o.Method == SOM:
-		return dataset.SignedRange
+		return encode.SignedRange
 	case o.Paper:
-		return dataset.UnitRange
+		return encode.UnitRange
 	case o.Method == SOM:
-		return dataset.Asinh
+		return encode.Asinh
 	}
-	return dataset.Detailed
+	return encode.Detailed
 }
 
 // A size is all that the recipes know of a table.
@@ -76,7 +76,7 @@ func (o Options) som(hidden []int) infomax.SOM {
 }
 
 // everyday returns how a network learns the classes. spread is the deviation of each input.
-func everyday(n net.Network, s size, inputs []dataset.Input, spread []float32) net.Config {
+func everyday(n net.Network, s size, inputs []encode.Input, spread []float32) net.Config {
 	rows := float64(s.rows)
 	c := net.Config{Batch: 32, Anneal: true}
 	for c.Batch < 128 && s.rows > 2*c.Batch*c.Batch {
@@ -92,7 +92,7 @@ func everyday(n net.Network, s size, inputs []dataset.Input, spread []float32) n
 	c.Blend = float32(min(0.65*math.Pow(500/rows, 0.2), 0.9))
 	c.Noise = slices.Repeat([]float32{float32(min(0.16*math.Pow(1000/rows, 0.45), 0.5))}, len(inputs))
 	for j, in := range inputs {
-		if in.Kind == dataset.NumberInput || spread[j] == 0 {
+		if in.Kind == encode.NumberInput || spread[j] == 0 {
 			c.Noise[j] *= spread[j]
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/encode"
 )
 
 // A Row is a row in the terms of its table. Unlike a []float32, it can hold
@@ -19,12 +20,12 @@ type Row struct {
 
 // columns brings rows of any form into the one that an encoding takes.
 type columns struct {
-	encoding *dataset.Encoding
+	encoding *encode.Encoding
 	schema   dataset.Schema
 	codes    []map[string]int // of the categories of each text column
 }
 
-func newColumns(encoding *dataset.Encoding) columns {
+func newColumns(encoding *encode.Encoding) columns {
 	c := columns{encoding: encoding, schema: encoding.Schema()}
 	for _, field := range c.schema.Fields {
 		if len(field.Categories) > 0 {
@@ -39,7 +40,7 @@ func newColumns(encoding *dataset.Encoding) columns {
 }
 
 // Encoding returns the columns that a row must have, and how they become inputs.
-func (c *columns) Encoding() *dataset.Encoding { return c.encoding }
+func (c *columns) Encoding() *encode.Encoding { return c.encoding }
 
 func (c *columns) width() int { return len(c.schema.Fields) }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/encode"
 	"github.com/pith/pith/infomax"
 	"github.com/pith/pith/internal/trial"
 	"github.com/pith/pith/kernels"
@@ -63,7 +64,7 @@ func Sweep(ctx context.Context, t *dataset.Table, o SweepOptions) (*SweepResult,
 	if p.Split, err = o.splitOf(t); err != nil {
 		return nil, err
 	}
-	inputs := dataset.Learn(kernels.NewEngine(o.Threads), t, p.Scaling).Width()
+	inputs := encode.Learn(kernels.NewEngine(o.Threads), t, p.Scaling).Width()
 	if err := cmp.Or(checkSize(p.Rows(), inputs, o.Hidden, len(t.Classes)), checkSize(p.Rows(), slices.Max(o.Hidden), nil, 0)); err != nil {
 		return nil, err
 	}

@@ -20,6 +20,21 @@ type Options struct {
 	// Unlabelled reads a table for a map. It has no label unless Label names
 	// one or the last column is text, and then one class is enough.
 	Unlabelled bool
+
+	// Spell says how messages name one of these fields, and a value for it unless
+	// that is empty. A command gives its flags here. The default is Go's notation.
+	Spell func(field, value string) string
+}
+
+// spell names a field of Options in a message, perhaps with a value.
+func (o Options) spell(field, value string) string {
+	switch {
+	case o.Spell != nil:
+		return o.Spell(field, value)
+	case value == "":
+		return "Options." + field
+	}
+	return fmt.Sprintf("Options{%s: %q}", field, value)
 }
 
 // ReadFile is like [Read] for the named file. Its errors start with the path.

@@ -3,6 +3,7 @@ package dataset
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // A Field describes one input of a model.
@@ -28,13 +29,22 @@ type Schema struct {
 	Layout Layout  `json:"layout"`
 }
 
-// Schema describes the table's columns.
+// Schema describes the table's columns. It shares nothing with the table.
 func (t *Table) Schema() Schema {
 	fields := make([]Field, len(t.Columns))
 	for j, c := range t.Columns {
 		fields[j] = Field{c.Name, c.Categories}
 	}
-	return Schema{fields, t.Label, t.Layout}
+	return Schema{fields, t.Label, t.Layout}.Clone()
+}
+
+// Clone returns a schema that shares nothing with s.
+func (s Schema) Clone() Schema {
+	s.Fields, s.Layout.Columns, s.Layout.Dates = slices.Clone(s.Fields), slices.Clone(s.Layout.Columns), slices.Clone(s.Layout.Dates)
+	for i := range s.Fields {
+		s.Fields[i].Categories = slices.Clone(s.Fields[i].Categories)
+	}
+	return s
 }
 
 // Validate checks that a schema from an untrusted source is consistent and

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/pith/pith/tensor"
 )
 
 const testClasses = 6
@@ -26,7 +28,7 @@ func TestSplit(t *testing.T) {
 		sizes := []int{n / 2, n / 5, n / 4}
 		parts := Split(labels, sizes, rng)
 		for p, part := range parts {
-			for class, got := range histogram(pick(labels, part), testClasses) {
+			for class, got := range histogram(tensor.Elements(labels, part), testClasses) {
 				share := float64(all[class]*sizes[p]) / float64(n)
 				if len(part) != sizes[p] || math.Abs(float64(got)-share) > 4 || p == 0 && got == 0 && all[class] > 0 {
 					return false
@@ -51,7 +53,7 @@ func TestFolds(t *testing.T) {
 		labels, k := skewedLabels(rng), 2+rng.IntN(9)
 		all, folds := histogram(labels, testClasses), Folds(labels, k, rng)
 		for _, fold := range folds {
-			for class, got := range histogram(pick(labels, fold), testClasses) {
+			for class, got := range histogram(tensor.Elements(labels, fold), testClasses) {
 				if got < all[class]/k || got > (all[class]+k-1)/k {
 					return false
 				}

@@ -74,3 +74,24 @@ func TestClassIndex(t *testing.T) {
 		}
 	}
 }
+
+func TestValidateRefusesInconsistentTables(t *testing.T) {
+	for name, damage := range map[string]func(*Table){
+		"length": func(t *Table) { t.Columns[1].Codes = t.Columns[1].Codes[:1] },
+		"code":   func(t *Table) { t.Columns[1].Codes[0] = 1 },
+		"name":   func(t *Table) { t.Classes[0] = "caf\xe9" },
+		"label":  func(t *Table) { t.Labels[0] = 2 },
+		"value":  func(t *Table) { t.Columns[0].Numbers[0] = math.Inf(1) },
+	} {
+		table := &Table{
+			Columns: []Column{{Name: "n", Numbers: []float64{1, 2}}, {Name: "c", Categories: []string{"a"}, Codes: []int32{0, -1}}},
+			Classes: []string{"x", "y"}, Labels: []int{0, 1},
+		}
+		if err := table.Validate(); err != nil {
+			t.Fatal(err)
+		}
+		if damage(table); table.Validate() == nil {
+			t.Errorf("a wrong %s passes", name)
+		}
+	}
+}

@@ -114,18 +114,6 @@ func (m Matrix) Pick(rows []int) Matrix {
 	return picked
 }
 
-// Spaced returns the indices of at most that many of n things, evenly spaced.
-func Spaced(n, most int) []int {
-	indices := make([]int, min(n, most))
-	for i := range indices {
-		indices[i] = int(int64(i) * int64(n) / int64(len(indices)))
-	}
-	return indices
-}
-
-// Sample returns a copy of at most that many rows, evenly spaced.
-func (m Matrix) Sample(most int) Matrix { return m.Pick(Spaced(m.Rows, most)) }
-
 // PickCols is like [Matrix.Pick] for columns.
 func (m Matrix) PickCols(cols []int) Matrix {
 	picked := New(m.Rows, len(cols))

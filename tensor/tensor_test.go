@@ -63,3 +63,25 @@ func TestMisfitsPanic(t *testing.T) {
 		})
 	}
 }
+
+func TestSampleMeetsEveryPhase(t *testing.T) {
+	const most = 1024
+	for _, n := range []int{most + most/4, 10 * most, 60 * most} {
+		sample := tensor.Sample(n, most)
+		if !slices.IsSorted(sample) || len(slices.Compact(sample)) != most || sample[most-1] >= n {
+			t.Fatalf("%d rows: got %v", n, sample)
+		}
+		for period := 2; period <= 6; period++ {
+			counts, want := make([]int, period), float64(most)/float64(period)
+			for _, i := range sample {
+				counts[i%period]++
+			}
+			if least := float64(slices.Min(counts)); least < want-4*math.Sqrt(want) {
+				t.Errorf("%d rows: the phases of period %d get %v", n, period, counts)
+			}
+		}
+	}
+	if got := tensor.Sample(3, 5); !slices.Equal(got, []int{0, 1, 2}) {
+		t.Errorf("a sample of all is %v", got)
+	}
+}

@@ -3,7 +3,7 @@
 // Run "bench -h" for its commands.
 package main
 
-import "github.com/pith/pith/internal/cli"
+import "github.com/pith/pith/cmd/internal/cli"
 
 var program = cli.Program{
 	Name:     "bench",

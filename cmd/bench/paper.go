@@ -5,10 +5,10 @@ import (
 	"flag"
 	"io"
 
+	"github.com/pith/pith/cmd/internal/cli"
+	"github.com/pith/pith/cmd/internal/pages"
+	"github.com/pith/pith/cmd/internal/paper"
 	"github.com/pith/pith/dataset"
-	"github.com/pith/pith/internal/cli"
-	"github.com/pith/pith/internal/pages"
-	"github.com/pith/pith/internal/paper"
 )
 
 var paperCommand = cli.Command{

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pith/pith/internal/paper"
+	"github.com/pith/pith/cmd/internal/paper"
 	"github.com/pith/pith/testdata"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
-	"github.com/pith/pith/internal/cli"
-	"github.com/pith/pith/internal/speed"
+	"github.com/pith/pith/cmd/internal/cli"
+	"github.com/pith/pith/cmd/internal/speed"
 	"github.com/pith/pith/kernels"
 )
 

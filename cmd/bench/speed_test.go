@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pith/pith/internal/speed"
+	"github.com/pith/pith/cmd/internal/speed"
 )
 
 func TestSpeedRunsEveryKindOfJob(t *testing.T) {

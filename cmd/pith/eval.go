@@ -8,8 +8,8 @@ import (
 	"math"
 
 	"github.com/pith/pith"
-	"github.com/pith/pith/internal/cli"
-	"github.com/pith/pith/internal/pages"
+	"github.com/pith/pith/cmd/internal/cli"
+	"github.com/pith/pith/cmd/internal/pages"
 )
 
 var evalCommand = cli.Command{

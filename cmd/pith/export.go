@@ -4,8 +4,8 @@ import (
 	"flag"
 
 	"github.com/pith/pith"
-	"github.com/pith/pith/internal/cli"
-	"github.com/pith/pith/internal/export"
+	"github.com/pith/pith/cmd/internal/cli"
+	"github.com/pith/pith/cmd/internal/export"
 )
 
 var exportCommand = cli.Command{

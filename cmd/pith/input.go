@@ -6,10 +6,11 @@ import (
 	"flag"
 	"io"
 	"path/filepath"
+	"strings"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/cmd/internal/cli"
 	"github.com/pith/pith/dataset"
-	"github.com/pith/pith/internal/cli"
 )
 
 // tableFlags declares the flags that say how to read a table.
@@ -22,6 +23,7 @@ func tableFlags(flags *flag.FlagSet, o *dataset.Options) {
 			return nil
 		})
 	}
+	o.Spell = func(field, value string) string { return strings.TrimSpace("-" + strings.ToLower(field) + " " + value) }
 	flags.StringVar(&o.Label, "label", "", "the `column` of classes, by name or number from 1 (default: the last)")
 	cli.Strings(flags, &o.Ignore, "ignore", "leave out these `columns`")
 	cli.Strings(flags, &o.Categories, "categories", "read these `columns` as categories, even if they hold numbers")

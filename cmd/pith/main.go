@@ -3,7 +3,7 @@
 // Run "pith -h" for its commands, and "pith COMMAND -h" for their flags.
 package main
 
-import "github.com/pith/pith/internal/cli"
+import "github.com/pith/pith/cmd/internal/cli"
 
 var program = cli.Program{
 	Name:    "pith",

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/cmd/internal/cli"
+	"github.com/pith/pith/cmd/internal/pages"
 	"github.com/pith/pith/dataset"
-	"github.com/pith/pith/internal/cli"
-	"github.com/pith/pith/internal/pages"
 	"github.com/pith/pith/som"
 )
 

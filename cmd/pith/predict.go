@@ -9,8 +9,8 @@ import (
 	"strconv"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/cmd/internal/cli"
 	"github.com/pith/pith/dataset"
-	"github.com/pith/pith/internal/cli"
 )
 
 var predictCommand = cli.Command{

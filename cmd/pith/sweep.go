@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/cmd/internal/cli"
+	"github.com/pith/pith/cmd/internal/pages"
 	"github.com/pith/pith/dataset"
-	"github.com/pith/pith/internal/cli"
-	"github.com/pith/pith/internal/pages"
 )
 
 var sweepCommand = cli.Command{

@@ -5,7 +5,7 @@ import (
 	"flag"
 	"io"
 
-	"github.com/pith/pith/internal/cli"
+	"github.com/pith/pith/cmd/internal/cli"
 )
 
 var updateCommand = cli.Command{

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/encode"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/net"
 )
@@ -21,7 +22,7 @@ import (
 type Protocol struct {
 	Table   func(seed uint64) *dataset.Table // the rows to split
 	Split   [3]int                           // training, validation and test rows
-	Scaling dataset.Scaling
+	Scaling encode.Scaling
 
 	Hidden []int // neurons in each layer of the stack
 	Depths []int // how many of those layers each classifier keeps
@@ -132,7 +133,7 @@ func newTrial(e *kernels.Engine, p *Protocol, seed uint64) *Trial {
 	t := &Trial{protocol: p, engine: e, classes: len(table.Classes), seed: seed}
 	parts := dataset.Split(table.Labels, p.Split[:], t.rand(splitStream))
 	training := table.Pick(parts[0])
-	encoding := dataset.Learn(e, training, p.Scaling)
+	encoding := encode.Learn(e, training, p.Scaling)
 	encode := func(part *dataset.Table) net.Data { return net.Data{X: encoding.Table(e, part), Labels: part.Labels} }
 	t.Training, t.Validation, t.Test = encode(training), encode(table.Pick(parts[1])), encode(table.Pick(parts[2]))
 	return t

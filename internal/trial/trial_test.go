@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/encode"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/net"
 )
@@ -18,7 +19,7 @@ func counting(seeds int) Protocol {
 	for row := range 100 {
 		t.Columns[0].Numbers, t.Labels = append(t.Columns[0].Numbers, float64(row)), append(t.Labels, row%2)
 	}
-	return Protocol{Table: Always(t), Split: [3]int{10, 40, 50}, Scaling: dataset.UnitRange, Hidden: []int{4}, Depths: []int{1}, Seeds: seeds}
+	return Protocol{Table: Always(t), Split: [3]int{10, 40, 50}, Scaling: encode.UnitRange, Hidden: []int{4}, Depths: []int{1}, Seeds: seeds}
 }
 
 func column(data net.Data) (values []float32) {

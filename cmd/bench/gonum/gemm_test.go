@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/gonum"
 
-	"github.com/pith/pith/internal/speed"
+	"github.com/pith/pith/cmd/internal/speed"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )

@@ -1,4 +1,4 @@
-package dataset
+package encode
 
 import (
 	"math"
@@ -6,20 +6,21 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )
 
 var allScalings = []Scaling{Robust, Detailed, Standard, UnitRange, SignedRange, Asinh}
 
-func encodeColumn(c Column, scaling Scaling) tensor.Matrix {
-	e, t := kernels.NewEngine(1), &Table{Columns: []Column{c}}
+func encodeColumn(c dataset.Column, scaling Scaling) tensor.Matrix {
+	e, t := kernels.NewEngine(1), &dataset.Table{Columns: []dataset.Column{c}}
 	return Learn(e, t, scaling).Table(e, t)
 }
 
 func TestConstantColumnsScaleToZeros(t *testing.T) {
 	for _, scaling := range allScalings {
-		x := encodeColumn(Column{Numbers: slices.Repeat([]float64{14.62}, 1000)}, scaling)
+		x := encodeColumn(dataset.Column{Numbers: slices.Repeat([]float64{14.62}, 1000)}, scaling)
 		if x.Cols != 1 || slices.ContainsFunc(x.Data, func(v float32) bool { return v != 0 }) {
 			t.Errorf("scaling %d gives %v", scaling, x.Row(0))
 		}
@@ -33,13 +34,13 @@ func TestScalingIgnoresUnitAndOrigin(t *testing.T) {
 		plain[i] = float64(rng.IntN(50))
 	}
 	for _, scaling := range allScalings {
-		want := encodeColumn(Column{Numbers: plain}, scaling)
+		want := encodeColumn(dataset.Column{Numbers: plain}, scaling)
 		for _, change := range [][2]float64{{1e-14, 1e-12}, {1, 1.7e9}, {1e306, 0}, {1e-300, 0}} {
 			changed := make([]float64, len(plain))
 			for i, x := range plain {
 				changed[i] = x*change[0] + change[1]
 			}
-			got := encodeColumn(Column{Numbers: changed}, scaling)
+			got := encodeColumn(dataset.Column{Numbers: changed}, scaling)
 			if !slices.EqualFunc(got.Data, want.Data, func(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-5 }) {
 				t.Errorf("scaling %d, change %v: got %v, want %v", scaling, change, got.Row(0), want.Row(0))
 			}
@@ -48,10 +49,10 @@ func TestScalingIgnoresUnitAndOrigin(t *testing.T) {
 }
 
 func TestScalingsByExample(t *testing.T) {
-	numbers := Column{Numbers: []float64{1, 3, math.NaN(), 5}}
-	text := Column{Categories: []string{"a", "b", "unseen"}, Codes: []int32{0, 0, -1, 0, 1}}
+	numbers := dataset.Column{Numbers: []float64{1, 3, math.NaN(), 5}}
+	text := dataset.Column{Categories: []string{"a", "b", "unseen"}, Codes: []int32{0, 0, -1, 0, 1}}
 	for i, c := range []struct {
-		column  Column
+		column  dataset.Column
 		scaling Scaling
 		row     int
 		want    []float64
@@ -77,36 +78,15 @@ func TestScalingsByExample(t *testing.T) {
 func TestOneOutlierLeavesTheOthersApart(t *testing.T) {
 	numbers := append(slices.Repeat([]float64{1, 2, 3}, 50), 1e30)
 	for _, scaling := range []Scaling{Robust, Asinh} {
-		if x := encodeColumn(Column{Numbers: numbers}, scaling); x.Row(2)[0]-x.Row(0)[0] < 0.25 {
+		if x := encodeColumn(dataset.Column{Numbers: numbers}, scaling); x.Row(2)[0]-x.Row(0)[0] < 0.25 {
 			t.Errorf("scaling %d: 1 is %v and 3 is %v", scaling, x.Row(0), x.Row(2))
 		}
 	}
 }
 
 func TestFrequentGapsGetAnInput(t *testing.T) {
-	x := encodeColumn(Column{Numbers: slices.Repeat([]float64{1, 2, 4, math.NaN()}, 10)}, Robust)
+	x := encodeColumn(dataset.Column{Numbers: slices.Repeat([]float64{1, 2, 4, math.NaN()}, 10)}, Robust)
 	if x.Cols != 2 || x.Row(3)[1]-x.Row(2)[1] != 1 || x.Row(3)[0] != x.Row(1)[0] {
 		t.Errorf("a missing value is %v, and the median %v", x.Row(3), x.Row(1))
-	}
-}
-
-func TestValidateRefusesInconsistentTables(t *testing.T) {
-	for name, damage := range map[string]func(*Table){
-		"length": func(t *Table) { t.Columns[1].Codes = t.Columns[1].Codes[:1] },
-		"code":   func(t *Table) { t.Columns[1].Codes[0] = 1 },
-		"name":   func(t *Table) { t.Classes[0] = "caf\xe9" },
-		"label":  func(t *Table) { t.Labels[0] = 2 },
-		"value":  func(t *Table) { t.Columns[0].Numbers[0] = math.Inf(1) },
-	} {
-		table := &Table{
-			Columns: []Column{{Name: "n", Numbers: []float64{1, 2}}, {Name: "c", Categories: []string{"a"}, Codes: []int32{0, -1}}},
-			Classes: []string{"x", "y"}, Labels: []int{0, 1},
-		}
-		if err := table.Validate(); err != nil {
-			t.Fatal(err)
-		}
-		if damage(table); table.Validate() == nil {
-			t.Errorf("a wrong %s passes", name)
-		}
 	}
 }

@@ -7,13 +7,13 @@ import (
 	"testing"
 
 	"github.com/pith/pith"
-	"github.com/pith/pith/internal/export"
-	"github.com/pith/pith/internal/testmodule"
+	"github.com/pith/pith/cmd/internal/export"
+	"github.com/pith/pith/cmd/internal/testmodule"
 )
 
 const (
 	modulePath = "github.com/pith/pith"
-	root       = "../.."
+	root       = "../../.."
 )
 
 // One architecture for each file of dispatch in the kernels.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/pith/pith/internal/cli"
-	"github.com/pith/pith/internal/report"
+	"github.com/pith/pith/cmd/internal/cli"
+	"github.com/pith/pith/cmd/internal/report"
 )
 
 // PrintTables prints the tables of a page as plain text.

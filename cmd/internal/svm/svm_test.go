@@ -23,7 +23,7 @@ func read(t testing.TB, path string) string {
 
 // split prepares a table as testdata/README.md describes.
 func split(t testing.TB, name string) (train tensor.Matrix, labels []int, test tensor.Matrix) {
-	records, err := csv.NewReader(strings.NewReader(read(t, "../../testdata/"+name+".csv"))).ReadAll()
+	records, err := csv.NewReader(strings.NewReader(read(t, "../../../testdata/"+name+".csv"))).ReadAll()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,9 +1,10 @@
-package dataset
+package encode
 
 import (
 	"math"
 	"slices"
 
+	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )
@@ -31,7 +32,7 @@ const (
 
 // Learn returns the encoding that scales the rows of t. A missing number stands
 // for the column's median, and a missing or unknown category for the mix of all.
-func Learn(e *kernels.Engine, t *Table, scaling Scaling) *Encoding {
+func Learn(e *kernels.Engine, t *dataset.Table, scaling Scaling) *Encoding {
 	if scaling == Detailed && len(t.Columns) > 128 {
 		scaling = Robust
 	}
@@ -58,9 +59,15 @@ func Learn(e *kernels.Engine, t *Table, scaling Scaling) *Encoding {
 	return assemble(t.Schema(), slices.Concat(byField...), scaling == Standard)
 }
 
-func categoryInputs(c *Column, scaling Scaling) (inputs []Input, missing int) {
-	counts := histogram(c.Codes, len(c.Categories))
-	missing = count(c.Codes, func(code int32) bool { return code < 0 })
+func categoryInputs(c *dataset.Column, scaling Scaling) (inputs []Input, missing int) {
+	counts := make([]int, len(c.Categories))
+	for _, code := range c.Codes {
+		if code < 0 {
+			missing++
+		} else {
+			counts[code]++
+		}
+	}
 	for category, rows := range counts {
 		share := float32(rows) / float32(max(len(c.Codes)-missing, 1))
 		in := Input{Kind: CategoryInput, Category: category, Fill: share, Linear: 1}
@@ -92,7 +99,7 @@ func summarize(numbers []float64) summary {
 	if len(s.present) == 0 {
 		return s
 	}
-	s.sample = pick(s.present, tensor.Spaced(len(s.present), sampleSize))
+	s.sample = tensor.Elements(s.present, tensor.Sample(len(s.present), sampleSize))
 	slices.Sort(s.sample)
 	s.median = s.sample[len(s.sample)/2]
 	s.least, s.greatest = s.median, s.median

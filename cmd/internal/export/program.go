@@ -7,6 +7,7 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/encode"
 	"github.com/pith/pith/net"
 )
 
@@ -31,7 +32,7 @@ type category struct {
 // An input needs no kind: Category is -1 unless it indicates one, and the
 // indicator of a missing value is a constant 0 with a Fill of 1.
 type input struct {
-	dataset.Input
+	encode.Input
 	Value int // index into the values
 }
 
@@ -56,13 +57,13 @@ var activations = map[net.Kind]string{
 }
 
 func newProgram(m *pith.Model, name string) *program {
-	p := &program{Name: name, Classes: m.Classes(), MaxInput: dataset.MaxInput}
+	p := &program{Name: name, Classes: m.Classes(), MaxInput: encode.MaxInput}
 	values := p.addColumns(m.Encoding().Schema().Fields)
 	for _, in := range m.Encoding().Inputs() {
-		if in.Kind != dataset.CategoryInput {
+		if in.Kind != encode.CategoryInput {
 			in.Category = -1
 		}
-		if in.Kind == dataset.MissingInput {
+		if in.Kind == encode.MissingInput {
 			in.Fill = 1
 		}
 		p.Inputs = append(p.Inputs, input{in, values[in.Field]})

@@ -1,4 +1,5 @@
-package dataset
+// Package encode turns the columns of a table into the inputs of a network or a map.
+package encode
 
 import (
 	"cmp"
@@ -7,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )
@@ -62,7 +64,7 @@ func (in *Input) u(x float64, keepMissing bool) float32 {
 // An Encoding turns the rows of a schema into the inputs of a network or a map.
 // It is immutable and safe for concurrent use.
 type Encoding struct {
-	schema      Schema
+	schema      dataset.Schema
 	inputs      []Input
 	keepMissing bool
 
@@ -79,7 +81,7 @@ type number struct {
 
 // NewEncoding checks and assembles the parts of an encoding, and keeps them.
 // With keepMissing, a missing value becomes NaN and not the input's Fill.
-func NewEncoding(schema Schema, inputs []Input, keepMissing bool) (*Encoding, error) {
+func NewEncoding(schema dataset.Schema, inputs []Input, keepMissing bool) (*Encoding, error) {
 	if err := schema.Validate(); err != nil {
 		return nil, err
 	}
@@ -94,7 +96,7 @@ func NewEncoding(schema Schema, inputs []Input, keepMissing bool) (*Encoding, er
 	return assemble(schema, inputs, keepMissing), nil
 }
 
-func (in *Input) fits(schema Schema) bool {
+func (in *Input) fits(schema dataset.Schema) bool {
 	if in.Field < 0 || in.Field >= len(schema.Fields) {
 		return false
 	}
@@ -108,7 +110,7 @@ func (in *Input) fits(schema Schema) bool {
 	return in.Kind == MissingInput && in.Scale == 0
 }
 
-func assemble(schema Schema, inputs []Input, keepMissing bool) *Encoding {
+func assemble(schema dataset.Schema, inputs []Input, keepMissing bool) *Encoding {
 	e := &Encoding{schema: schema, inputs: inputs, keepMissing: keepMissing}
 	for _, in := range inputs {
 		e.numbers = append(e.numbers, number{in.Field, in.Centre, cmp.Or(in.Scale, math.NaN())})
@@ -118,28 +120,21 @@ func assemble(schema Schema, inputs []Input, keepMissing bool) *Encoding {
 }
 
 // Schema returns a copy of the description of the rows.
-func (e *Encoding) Schema() Schema {
-	s := e.schema
-	s.Fields, s.Layout.Columns, s.Layout.Dates = slices.Clone(s.Fields), slices.Clone(s.Layout.Columns), slices.Clone(s.Layout.Dates)
-	for i := range s.Fields {
-		s.Fields[i].Categories = slices.Clone(s.Fields[i].Categories)
-	}
-	return s
-}
+func (e *Encoding) Schema() dataset.Schema { return e.schema.Clone() }
 
 // Inputs returns a copy of the inputs.
 func (e *Encoding) Inputs() []Input { return slices.Clone(e.inputs) }
 
 // Pick returns the encoding that has only the given inputs. Its rows have the same columns.
 func (e *Encoding) Pick(inputs []int) *Encoding {
-	return assemble(e.schema, pick(e.inputs, inputs), e.keepMissing)
+	return assemble(e.schema, tensor.Elements(e.inputs, inputs), e.keepMissing)
 }
 
 // Width returns the number of inputs.
 func (e *Encoding) Width() int { return len(e.inputs) }
 
 // Encode fills dst from as many rows, which lie one after another in values
-// and are in the form of [Scanner.Row]. It allocates nothing.
+// and are in the form of [dataset.Scanner.Row]. It allocates nothing.
 func (e *Encoding) Encode(dst tensor.Matrix, values []float64) {
 	fields := len(e.schema.Fields)
 	for i := range dst.Rows {
@@ -164,9 +159,9 @@ func encodeOrdinary(dst []float32, numbers []number, row []float64) int {
 	return len(dst)
 }
 
-// Table encodes a table that has the encoding's schema, such as a [Table.Pick]
+// Table encodes a table that has the encoding's schema, such as a [dataset.Table.Pick]
 // of the one that it was learned from.
-func (e *Encoding) Table(engine *kernels.Engine, t *Table) tensor.Matrix {
+func (e *Encoding) Table(engine *kernels.Engine, t *dataset.Table) tensor.Matrix {
 	const blockRows = 64
 	x, fields := tensor.New(t.Rows(), len(e.inputs)), len(t.Columns)
 	blocks := make([][]float64, engine.Threads())
@@ -177,21 +172,10 @@ func (e *Encoding) Table(engine *kernels.Engine, t *Table) tensor.Matrix {
 		lo, hi, values := task*blockRows, min((task+1)*blockRows, x.Rows), blocks[worker]
 		for j := range t.Columns {
 			for i := lo; i < hi; i++ {
-				values[(i-lo)*fields+j] = t.Columns[j].value(i)
+				values[(i-lo)*fields+j] = t.Columns[j].Value(i)
 			}
 		}
 		e.Encode(x.RowRange(lo, hi), values)
 	})
 	return x
-}
-
-// value returns a row's cell in the form of [Scanner.Row].
-func (c *Column) value(row int) float64 {
-	switch {
-	case c.Codes == nil:
-		return c.Numbers[row]
-	case c.Codes[row] < 0:
-		return math.NaN()
-	}
-	return float64(c.Codes[row])
 }

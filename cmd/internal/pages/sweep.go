@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith"
-	"github.com/pith/pith/internal/report"
+	"github.com/pith/pith/cmd/internal/report"
 )
 
 // Sweep draws the papers' figures for any table: information and error against sigma or r.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/pith/pith/cmd/internal/report"
 	"github.com/pith/pith/internal/atomicfile"
-	"github.com/pith/pith/internal/report"
 )
 
 // Save writes a page to a file, atomically.

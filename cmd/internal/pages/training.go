@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pith/pith"
-	"github.com/pith/pith/internal/report"
+	"github.com/pith/pith/cmd/internal/report"
 )
 
 // Training shows how a model learned. epochs are the reports of [pith.Options.Progress] that have an epoch.

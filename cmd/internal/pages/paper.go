@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/pith/pith/internal/paper"
-	"github.com/pith/pith/internal/report"
+	"github.com/pith/pith/cmd/internal/paper"
+	"github.com/pith/pith/cmd/internal/report"
 )
 
 // Paper shows the papers' experiments beside their published results.

@@ -30,9 +30,9 @@ const (
 )
 
 var samples = sync.OnceValue(func() (all []sample) {
-	spam := must(dataset.ReadFile("../../testdata/spam.csv", dataset.Options{}))
+	spam := must(dataset.ReadFile("../../../testdata/spam.csv", dataset.Options{}))
 	tables := map[string]*dataset.Table{
-		"iris":  must(dataset.ReadFile("../../testdata/iris.csv", dataset.Options{})),
+		"iris":  must(dataset.ReadFile("../../../testdata/iris.csv", dataset.Options{})),
 		"spam":  spam.Pick(newRand().Perm(spam.Rows())[:1000]),
 		"mixed": mixedTable(),
 	}

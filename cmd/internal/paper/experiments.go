@@ -9,9 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pith/pith/cmd/internal/svm"
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/encode"
 	"github.com/pith/pith/infomax"
-	"github.com/pith/pith/internal/svm"
 	"github.com/pith/pith/internal/trial"
 	"github.com/pith/pith/net"
 	"github.com/pith/pith/testdata"
@@ -75,7 +76,7 @@ func som(r float64) trial.Learner     { return trial.SOM(infomax.SOM{R: r}) }
 
 // simExperiment follows the SIM paper, which tries every depth.
 func simExperiment(name, title string, t *dataset.Table, split [3]int, neurons, layers int) Experiment {
-	p := trial.Protocol{Table: trial.Always(t), Split: split, Scaling: dataset.UnitRange}
+	p := trial.Protocol{Table: trial.Always(t), Split: split, Scaling: encode.UnitRange}
 	for layer := range layers {
 		p.Hidden, p.Depths = append(p.Hidden, neurons), append(p.Depths, layer+1)
 	}
@@ -89,7 +90,7 @@ func simExperiment(name, title string, t *dataset.Table, split [3]int, neurons, 
 // somExperiment follows the SOM paper, which has five layers of 5 by 5 neurons.
 func somExperiment(name, title string, table func(seed uint64) *dataset.Table, split [3]int) Experiment {
 	const layers = 5
-	p := trial.Protocol{Table: table, Split: split, Scaling: dataset.SignedRange, Hidden: slices.Repeat([]int{25}, layers), Depths: []int{layers}}
+	p := trial.Protocol{Table: table, Split: split, Scaling: encode.SignedRange, Hidden: slices.Repeat([]int{25}, layers), Depths: []int{layers}}
 	return Experiment{Name: name, Title: title, protocol: p, methods: []method{
 		tuned("With", "r", rs, som),
 		fixed("Without", "", som(0)),

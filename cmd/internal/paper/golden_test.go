@@ -34,7 +34,7 @@ func (r Result) figures() (all []figure) {
 // change in rounding acts as a new draw: means may differ by three standard errors.
 func checkGolden(t *testing.T, r Result) {
 	const format, lastDigit = "%.4f %.4f %q", 1e-4 // mean, sd and name
-	path, figures := "../../testdata/results/"+r.Name+".golden", r.figures()
+	path, figures := "../../../testdata/results/"+r.Name+".golden", r.figures()
 	if *update {
 		var text []byte
 		for _, f := range figures {

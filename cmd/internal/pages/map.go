@@ -4,8 +4,9 @@ import (
 	"fmt"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/cmd/internal/report"
 	"github.com/pith/pith/dataset"
-	"github.com/pith/pith/internal/report"
+	"github.com/pith/pith/encode"
 )
 
 // Map shows a map and the table that it was fitted to.
@@ -31,7 +32,7 @@ func Map(title string, m *pith.Map, t *dataset.Table) report.Page {
 	for j, in := range m.Encoding().Inputs() {
 		column := t.Columns[in.Field]
 		plane := report.Plane{Name: column.Name, Values: make([]float64, codebook.Rows)}
-		if in.Kind == dataset.CategoryInput {
+		if in.Kind == encode.CategoryInput {
 			plane.Name += " = " + column.Categories[in.Category]
 		}
 		for u := range plane.Values {
@@ -49,9 +50,9 @@ func Map(title string, m *pith.Map, t *dataset.Table) report.Page {
 }
 
 // decode returns a standardized number to its column's units. A category's input is already its share.
-func decode(in dataset.Input, z float32) float64 {
+func decode(in encode.Input, z float32) float64 {
 	switch {
-	case in.Kind != dataset.NumberInput:
+	case in.Kind != encode.NumberInput:
 		return float64(z)
 	case in.Scale == 0:
 		return in.Centre

@@ -16,7 +16,7 @@ import (
 	"text/template"
 
 	"github.com/pith/pith"
-	"github.com/pith/pith/internal/testmodule"
+	"github.com/pith/pith/cmd/internal/testmodule"
 )
 
 func TestGo(t *testing.T) {

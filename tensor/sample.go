@@ -1,0 +1,39 @@
+package tensor
+
+import (
+	"math/rand/v2"
+	"slices"
+)
+
+// Sample returns at most that many of the indices below n, in ascending order.
+// They are the same on every call, but follow no pattern: evenly spaced ones
+// would all meet one phase of a file whose rows repeat with some period.
+func Sample(n, most int) []int {
+	most = min(n, most)
+	indices, taken := make([]int, 0, most), make([]bool, n)
+	rng := rand.New(rand.NewPCG(uint64(n), uint64(most)))
+	for last := n - most; last < n; last++ { // Floyd's algorithm
+		i := rng.IntN(last + 1)
+		if taken[i] {
+			i = last
+		}
+		indices, taken[i] = append(indices, i), true
+	}
+	slices.Sort(indices)
+	return indices
+}
+
+// Sample returns a copy of the rows that the function [Sample] picks.
+func (m Matrix) Sample(most int) Matrix { return m.Pick(Sample(m.Rows, most)) }
+
+// Elements returns the given elements of values, in the given order, or nil if values is nil.
+func Elements[T any](values []T, indices []int) []T {
+	if values == nil {
+		return nil
+	}
+	picked := make([]T, len(indices))
+	for i, index := range indices {
+		picked[i] = values[index]
+	}
+	return picked
+}
