@@ -39,7 +39,7 @@ func BenchmarkModel(b *testing.B) {
 		{"Predict", 1, func() { must(m.Predict(values[:57], nil)) }},
 		{"PredictBatch", spam.Rows(), func() { must(m, m.PredictBatch(values, classes, nil)) }},
 		{"PredictCSV", spam.Rows(), func() { must(m.PredictCSV(background, bytes.NewReader(text), ignore)) }},
-		{"Encode", 0, func() { m.Encoding().Table(e, spam) }},
+		{"Encode", 0, func() { m.Encoding().Rows(e, spam, nil) }},
 		{"Update100", 0, func() { must(m.Update(background, values[:5700], labels[:100])) }},
 		{"Read", 0, func() { must(pith.Read(bytes.NewReader(file))) }},
 	} {

@@ -77,11 +77,11 @@ var errNoLabels = errors.New("no row has a label")
 // EvaluateCSV is like [Model.PredictCSV] for a file that also has the label column.
 // A class that the model does not know is added to the evaluation, where all its rows count as wrong.
 func (m *Model) EvaluateCSV(ctx context.Context, r io.Reader) (e *Evaluation, notices []string, err error) {
-	w := m.workers.Get().(*worker)
-	defer m.workers.Put(w)
+	s := m.scratch.Get().(*modelScratch)
+	defer m.scratch.Put(s)
 	e, unlabelled := newEvaluation(m.classes), 0
 	notices, err = m.scan(ctx, r, true, func(b *block) error {
-		probabilities := w.predict(b.values)
+		probabilities := s.predict(b.values)
 		for i, label := range b.labels {
 			if label == "" {
 				unlabelled++

@@ -12,13 +12,14 @@ import (
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/encode"
 	"github.com/pith/pith/internal/atomicfile"
+	"github.com/pith/pith/internal/fit"
 	"github.com/pith/pith/internal/safetensors"
 	"github.com/pith/pith/net"
 	"github.com/pith/pith/tensor"
 )
 
 // formatVersion is that of the files that this release writes. docs/format.md describes them.
-const formatVersion = 1
+const formatVersion = 2
 
 // Errors for a file of the other kind.
 var (
@@ -106,24 +107,17 @@ func tensorName(layer int, parameter string) string {
 	return "layers." + strconv.Itoa(layer) + "." + parameter
 }
 
-// vectors names the parameters of a layer that have one row.
-func vectors(l *net.Layer) map[string]*[]float32 {
-	return map[string]*[]float32{"bias": &l.Bias, "log_widths": &l.LogWidths, "log_gains": &l.LogGains}
-}
-
 // Save writes the model to a safetensors file. If it fails or is killed, an earlier file at the path stays whole.
 func (m *Model) Save(path string) error { return save(path, m) }
 
 // WriteTo writes what [Model.Save] would.
 func (m *Model) WriteTo(w io.Writer) (int64, error) {
 	kinds := make([]net.Kind, len(m.network))
-	tensors := map[string]tensor.Matrix{"input_moments": tensor.Dense(2, m.encoding.Width(), slices.Concat(m.inputs.mean, m.inputs.deviation))}
+	tensors := map[string]tensor.Matrix{"input_moments": tensor.Dense(2, m.encoding.Width(), slices.Concat(m.moments.Mean, m.moments.Deviation))}
 	for i, l := range m.network {
-		kinds[i], tensors[tensorName(i, "weights")] = l.Kind, l.Weights
-		for name, values := range vectors(&l) {
-			if *values != nil {
-				tensors[tensorName(i, name)] = tensor.Dense(1, len(*values), *values)
-			}
+		kinds[i] = l.Kind()
+		for _, p := range l.Parameters() {
+			tensors[tensorName(i, p.Name)] = p.Values
 		}
 	}
 	return m.write(w, modelKind, entries{"layers": kinds, "classes": m.classes, "training": m.training}, tensors)
@@ -148,25 +142,23 @@ func Read(r io.Reader) (*Model, error) {
 	}
 	network := make(net.Network, len(kinds))
 	for i, kind := range kinds {
-		network[i] = net.Layer{Kind: kind, Weights: tensors[tensorName(i, "weights")]}
+		if network[i], err = net.Assemble(kind, func(name string) tensor.Matrix { return tensors[tensorName(i, name)] }); err != nil {
+			return nil, damaged(err)
+		}
 		if neurons := network[i].Neurons(); neurons > MaxNeurons {
 			return nil, damaged(fmt.Errorf("layer %d has %d neurons", i+1, neurons))
-		}
-		for name, values := range vectors(&network[i]) {
-			if t := tensors[tensorName(i, name)]; t.Rows == 1 {
-				*values = t.Row(0)
-			}
 		}
 	}
 	if err := network.Validate(); err != nil {
 		return nil, damaged(err)
 	}
-	top, inputs := len(network)-1, tensors["input_moments"]
+	top, moments := len(network)-1, tensors["input_moments"]
 	if kinds[top] != net.Softmax || network.Inputs() != encoding.Width() || network.Outputs() != len(classes) ||
-		inputs.Rows != 2 || inputs.Cols != encoding.Width() || !training.fits(top, classes) {
+		moments.Rows != 2 || moments.Cols != encoding.Width() || !training.fits(top, classes) {
 		return nil, damaged(errors.New("its network does not fit its description"))
 	}
-	return newModel(encoding, network, classes, training, moments{inputs.Row(0), inputs.Row(1)}), nil
+	fitted := fit.Model{Encoding: encoding, Network: network, Moments: fit.Moments{Mean: moments.Row(0), Deviation: moments.Row(1)}}
+	return newModel(fitted, classes, training), nil
 }
 
 // fits reports whether a record from a file suits a model of that many hidden layers and those classes.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"math"
@@ -17,6 +18,8 @@ import (
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/internal/safetensors"
 )
+
+const newestVersion = 2
 
 // answers reads a file of either kind, and returns every number that it gives for a table.
 func answers(file []byte, table io.Reader) (all []float64, again []byte, err error) {
@@ -67,8 +70,8 @@ func TestVersion1(t *testing.T) {
 		if err != nil || !slices.EqualFunc(got, expected[name], func(a, b float64) bool { return math.Abs(a-b) <= 1e-5 }) {
 			t.Errorf("%s gives %v (%v), want %v", name, got, err, expected[name])
 		}
-		if !bytes.Equal(again, file) {
-			t.Errorf("%s does not open whole: saving it gives other bytes", name)
+		if !bytes.Equal(rewritten(again, safetensors.VersionKey, "1"), file) {
+			t.Errorf("%s does not open whole: saving it changes more than its version", name)
 		}
 	}
 }
@@ -79,6 +82,7 @@ func TestDamageIsRefusedOrHarmless(t *testing.T) {
 		step = 37
 	}
 	for name, file := range version1() {
+		_, whole, _ := answers(file, version1Rows())
 		for i := 0; i < len(file); i += step {
 			if _, _, err := answers(file[:i], version1Rows()); err == nil {
 				t.Fatalf("%s opens when cut to %d bytes", name, i)
@@ -86,7 +90,7 @@ func TestDamageIsRefusedOrHarmless(t *testing.T) {
 			for _, flip := range []byte{0xff, 1 << (i % 8)} {
 				damaged := bytes.Clone(file)
 				damaged[i] ^= flip
-				if _, again, _ := answers(damaged, strings.NewReader("")); again != nil && !bytes.Equal(again, file) {
+				if _, again, _ := answers(damaged, strings.NewReader("")); again != nil && !bytes.Equal(again, whole) {
 					t.Fatalf("%s changes when byte %d is flipped by %#x", name, i, flip)
 				}
 			}
@@ -96,7 +100,7 @@ func TestDamageIsRefusedOrHarmless(t *testing.T) {
 
 // rewritten returns a file with one entry of its metadata changed, and a checksum to match.
 func rewritten(file []byte, key, value string) []byte {
-	f := must(safetensors.Decode(bytes.NewReader(file), 1))
+	f := must(safetensors.Decode(bytes.NewReader(file), newestVersion))
 	f.Metadata[key] = value
 	return safetensors.Encode(f)
 }
@@ -104,7 +108,7 @@ func rewritten(file []byte, key, value string) []byte {
 func TestReadRefuses(t *testing.T) {
 	files := version1()
 	for want, file := range map[string][]byte{
-		"newer":                  rewritten(files["sim.pith"], safetensors.VersionKey, "2"),
+		"newer":                  rewritten(files["sim.pith"], safetensors.VersionKey, fmt.Sprint(newestVersion+1)),
 		"not a model file":       []byte(shop()),
 		"holds a map":            files["map.pith"],
 		`unknown kind "relu"`:    rewritten(files["sim.pith"], "layers", `["relu"]`),
@@ -124,7 +128,7 @@ func TestReadRefuses(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	files := version1()
 	for name, file := range files {
-		metadata := must(safetensors.Decode(bytes.NewReader(file), 1)).Metadata
+		metadata := must(safetensors.Decode(bytes.NewReader(file), newestVersion)).Metadata
 		for _, key := range slices.Sorted(maps.Keys(metadata)) {
 			f.Add(name, key, metadata[key])
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/net"
 )
 
 func TestSpam(t *testing.T) {
@@ -58,7 +59,7 @@ func TestEstimateIsOfUnseenRows(t *testing.T) {
 			t.Errorf("on noise, of which it memorized %v, the estimate is %v", memorized, e.Error())
 		}
 		without := must(pith.FitRows(background, values, labels, pith.Options{}))
-		if !slices.Equal(without.Network()[0].Weights.Data, m.Network()[0].Weights.Data) {
+		if !slices.Equal(without.Network()[0].Parameters()[0].Values.Data, m.Network()[0].Parameters()[0].Values.Data) {
 			t.Error("the estimate changes the model")
 		}
 	}
@@ -137,8 +138,8 @@ func TestFitRefuses(t *testing.T) {
 		"65 hidden layers":     {Hidden: slices.Repeat([]int{1}, 65)},
 		"weights is over":      {Hidden: []int{pith.MaxNeurons, pith.MaxNeurons}},
 		"the method sim only":  {Method: pith.STD, Sigma: []float64{1}},
-		"the method som only":  {R: 2, Paper: true},
-		"paper's recipe only":  {Method: pith.SOM, R: 2},
+		"the method som only":  {Method: pith.SIM, R: 2},
+		"Without stands for 0": {R: 2, Without: true},
 		"may not be negative":  {Threads: -1},
 		"sim and entropy only": {Method: pith.SOM, Gamma: 1},
 	} {
@@ -213,5 +214,63 @@ func TestEvaluateCSV(t *testing.T) {
 	got := fmt.Sprint(e.Classes, e.Confusion, e.Rows(), e.Error(), e.Precision(0), e.Recall(0), e.Precision(2), len(notices), err)
 	if want := fmt.Sprint("[busy quiet shut] [[1 0 0] [1 0 0] [0 1 0]] 3 ", 2./3, " 0.5 1 NaN 2 <nil>"); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+// The penalty acts only in pretraining, so a trained model shows that it ran.
+func TestPretrainingLeavesItsInformation(t *testing.T) {
+	information := func(o pith.Options) float64 {
+		return must(pith.Fit(background, readTable("iris"), o)).Training().Layers[0].Information
+	}
+	for _, paper := range []bool{false, true} {
+		untrained := information(pith.Options{Method: pith.STD, Paper: paper})
+		for _, o := range []pith.Options{{Sigma: []float64{2}, Gamma: 0.1}, {Method: pith.Entropy, Gamma: 0.1}} {
+			o.Paper = paper
+			got := information(o)
+			if t.Logf("%+v gives %.2f nats, and no pretraining %.2f", o, got, untrained); got < 2*untrained {
+				t.Error("that is not twice as much")
+			}
+		}
+	}
+}
+
+func TestThePapersSOMHasADefaultR(t *testing.T) {
+	iris := readTable("iris")
+	byDefault := must(pith.Fit(background, iris, pith.Options{Method: pith.SOM, Paper: true}))
+	if got := errorOn(byDefault, iris); got > 0.2 || !bytes.Equal(bytesOf(byDefault), bytesOf(must(pith.Fit(background, iris, pith.Options{R: 2})))) {
+		t.Errorf("the default is not r = 2, and has error %v", got)
+	}
+	for _, l := range must(pith.Fit(background, iris, pith.Options{Without: true})).Network()[:5] {
+		if got := l.(*net.Radial).LogWidths[0]; got != 0 {
+			t.Errorf("Without gives the log width %v", got)
+		}
+	}
+}
+
+func TestEditingTheTableLeavesTheModel(t *testing.T) {
+	table := parse(shop())
+	model, som := must(pith.Fit(background, table, pith.Options{Hidden: []int{4}})), must(pith.FitMap(background, table, pith.MapOptions{}))
+	before := slices.Concat(bytesOf(model), bytesOf(som))
+	table.Columns[1].Categories[0], table.Classes[0], table.Layout.Columns[0] = "edited", "edited", "edited"
+	model.Encoding().Schema().Fields[1].Categories[0] = "edited"
+	if !bytes.Equal(slices.Concat(bytesOf(model), bytesOf(som)), before) {
+		t.Error("a saved file changed")
+	}
+}
+
+func TestAlternatingSensorsAreLearnedAtAnyLength(t *testing.T) {
+	skipLong(t)
+	for _, rows := range []int{10_000, 10_240} {
+		rng := rand.New(rand.NewPCG(1, 1))
+		var values []float32
+		var labels []string
+		for i := range rows {
+			x := rng.NormFloat64()
+			values, labels = append(values, float32([]float64{100 * x, 5000 + 0.1*x}[i%2])), append(labels, fmt.Sprint(x > 0))
+		}
+		table := must(dataset.FromRows(values, 1, labels))
+		if got := errorOn(must(pith.Fit(background, table, pith.Options{})), table); got > 0.03 {
+			t.Errorf("%d rows: the error is %v", rows, got)
+		}
 	}
 }

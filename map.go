@@ -12,6 +12,7 @@ import (
 
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/encode"
+	"github.com/pith/pith/internal/fit"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/som"
 	"github.com/pith/pith/tensor"
@@ -23,11 +24,11 @@ type Map struct {
 	columns
 	som     *som.Map
 	summary MapSummary
-	rooms   sync.Pool // of *mapRoom
+	scratch sync.Pool // of *mapScratch
 }
 
-// A mapRoom is the memory that one goroutine needs to locate a row.
-type mapRoom struct {
+// A mapScratch is the memory that one goroutine needs to locate a row.
+type mapScratch struct {
 	values []float64
 	inputs tensor.Matrix
 }
@@ -67,11 +68,11 @@ func FitMap(ctx context.Context, t *dataset.Table, o MapOptions) (*Map, error) {
 		return nil, err
 	}
 	e := kernels.NewEngine(o.Threads)
-	encoding := encode.Learn(e, t, encode.Standard)
-	if err := checkSize(t.Rows(), encoding.Width(), nil, 1); err != nil {
+	encoding := encode.Learn(e, t, nil, encode.Standard)
+	if err := fit.CheckValues(t.Rows(), encoding.Width()); err != nil {
 		return nil, err
 	}
-	x, labels := withoutBlankRows(encoding.Table(e, t), t.Labels)
+	x, labels := withoutBlankRows(encoding.Rows(e, t, nil), t.Labels)
 	fitted, err := som.Fit(ctx, e, x, o.Options)
 	if err != nil {
 		return nil, err
@@ -131,7 +132,7 @@ func withoutBlankRows(x tensor.Matrix, labels []int) (_ tensor.Matrix, keptLabel
 
 func newMap(encoding *encode.Encoding, fitted *som.Map, summary MapSummary) *Map {
 	m := &Map{columns: newColumns(encoding), som: fitted, summary: summary}
-	m.rooms.New = func() any { return &mapRoom{make([]float64, m.width()), tensor.New(1, encoding.Width())} }
+	m.scratch.New = func() any { return &mapScratch{make([]float64, m.width()), tensor.New(1, encoding.Width())} }
 	return m
 }
 
@@ -158,31 +159,31 @@ type Place struct {
 // Locate finds the place of a row of a table whose columns are all numeric.
 // NaN is a missing value. Once warm, Locate allocates nothing.
 func (m *Map) Locate(row []float32) (Place, error) {
-	room := m.rooms.Get().(*mapRoom)
-	defer m.rooms.Put(room)
-	if err := m.fromFloats(room.values, row); err != nil {
+	s := m.scratch.Get().(*mapScratch)
+	defer m.scratch.Put(s)
+	if err := m.fromFloats(s.values, row); err != nil {
 		return Place{}, err
 	}
-	return m.locate(room, room.values), nil
+	return m.locate(s, s.values), nil
 }
 
 // LocateRow is like [Map.Locate] for a row of any table.
 func (m *Map) LocateRow(row Row) (Place, error) {
-	room := m.rooms.Get().(*mapRoom)
-	defer m.rooms.Put(room)
-	if err := m.fromRow(room.values, row); err != nil {
+	s := m.scratch.Get().(*mapScratch)
+	defer m.scratch.Put(s)
+	if err := m.fromRow(s.values, row); err != nil {
 		return Place{}, err
 	}
-	return m.locate(room, room.values), nil
+	return m.locate(s, s.values), nil
 }
 
 // LocateCSV is to [Map.Locate] what [Model.PredictCSV] is to [Model.Predict].
 func (m *Map) LocateCSV(ctx context.Context, r io.Reader, each func(Place) error) (notices []string, err error) {
-	room := m.rooms.Get().(*mapRoom)
-	defer m.rooms.Put(room)
+	s := m.scratch.Get().(*mapScratch)
+	defer m.scratch.Put(s)
 	return m.scan(ctx, r, false, func(b *block) error {
 		for values := range slices.Chunk(b.values, m.width()) {
-			if err := each(m.locate(room, values)); err != nil {
+			if err := each(m.locate(s, values)); err != nil {
 				return err
 			}
 		}
@@ -190,12 +191,12 @@ func (m *Map) LocateCSV(ctx context.Context, r io.Reader, each func(Place) error
 	})
 }
 
-func (m *Map) locate(room *mapRoom, values []float64) Place {
-	m.encoding.Encode(room.inputs, values)
-	if blank(room.inputs.Row(0)) {
+func (m *Map) locate(s *mapScratch, values []float64) Place {
+	m.encoding.Encode(s.inputs, values)
+	if blank(s.inputs.Row(0)) {
 		return Place{Unit: -1, X: -1, Y: -1, Distance: math.NaN(), Cluster: -1}
 	}
-	unit, distance := m.som.Best(room.inputs.Row(0))
+	unit, distance := m.som.Best(s.inputs.Row(0))
 	width := m.som.Grid().Width
 	place := Place{Unit: unit, X: unit % width, Y: unit / width, Distance: distance, Cluster: m.summary.Clusters[unit]}
 	if labels := m.summary.Labels; len(labels) > 0 {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/pith/pith/encode"
+	"github.com/pith/pith/internal/fit"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/net"
 )
@@ -16,9 +16,9 @@ type Model struct {
 	network  net.Network
 	classes  []string
 	training Training
-	inputs   moments // for updates
+	moments  fit.Moments // for updates
 
-	workers sync.Pool // of *worker
+	scratch sync.Pool // of *modelScratch
 	batches sync.Pool // of *batch
 }
 
@@ -49,10 +49,20 @@ type LayerFiring struct {
 	ByRank      []float32 `json:"by_rank"`     // mean outputs, in order of falling variance
 }
 
-func newModel(encoding *encode.Encoding, network net.Network, classes []string, training Training, inputs moments) *Model {
-	m := &Model{columns: newColumns(encoding), network: network, classes: classes, training: training, inputs: inputs}
-	shared := net.NewPredictor(kernels.NewEngine(1), network)
-	m.workers.New = func() any { return &worker{model: m, predictor: shared.Fork(kernels.NewEngine(1))} }
+// A Compaction tells what pruning achieved. Its errors are on the fifth of the
+// rows that guided it, before the pruned network learned from those too, so the
+// second flatters a little. [Training.Estimate] does not.
+type Compaction struct {
+	ParametersBefore int     `json:"parameters_before"`
+	ParametersAfter  int     `json:"parameters_after"`
+	ErrorBefore      float64 `json:"error_before"`
+	ErrorAfter       float64 `json:"error_after"`
+}
+
+func newModel(fitted fit.Model, classes []string, training Training) *Model {
+	m := &Model{columns: newColumns(fitted.Encoding), network: fitted.Network, classes: classes, training: training, moments: fitted.Moments}
+	shared := net.NewPredictor(kernels.NewEngine(1), m.network)
+	m.scratch.New = func() any { return &modelScratch{model: m, predictor: shared.Fork(kernels.NewEngine(1))} }
 	m.batches.New = func() any { return newBatch(m) }
 	return m
 }

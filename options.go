@@ -1,12 +1,14 @@
 package pith
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 
-	"github.com/pith/pith/tensor"
+	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/fit"
 )
 
 // A Method is a way to prepare a network's hidden layers before they learn the classes.
@@ -22,10 +24,10 @@ const (
 
 // Limits on a network, and on the table that it learns from.
 const (
-	MaxLayers  = 64                         // hidden layers
-	MaxNeurons = 1 << 14                    // in one layer
-	MaxWeights = 1 << 26                    // in all layers
-	MaxValues  = min(1<<30, math.MaxInt/16) // rows times inputs, which are rounded up to a multiple of 16
+	MaxLayers  = 64             // hidden layers
+	MaxNeurons = 1 << 14        // in one layer
+	MaxWeights = fit.MaxWeights // in all layers
+	MaxValues  = fit.MaxValues  // for a map or a sweep: rows times inputs, which are rounded up to a multiple of 16
 )
 
 // Options say how to fit a [Model]. Zero fields are chosen to suit the table.
@@ -41,9 +43,11 @@ type Options struct {
 
 	// Paper follows the papers' experiments, and not the recipe for everyday
 	// tables: plain scaling, and early stopping on a fifth of the rows.
-	Paper   bool
-	R       float64 // for SOM with Paper: layer t has Gaussians of width t^-R. 2 works well; 0 is the paper's "Without"
-	Literal bool    // for SOM: do not scale each row's Gaussians to sum to 1
+	Paper bool
+	// R gives layer t Gaussians of width t^-R, and implies SOM and Paper. With those, it is 2 by default.
+	R       float64
+	Without bool // stands for an R of 0, the SOM paper's "without information maximization"
+	Literal bool // for SOM: do not scale each row's Gaussians to sum to 1
 
 	Balanced bool // weigh all classes alike, however many rows they have
 	Compact  bool // prune inputs and hidden layers as far as validation error allows
@@ -61,7 +65,8 @@ type Options struct {
 
 // Validate reports whether the options make sense, whatever the table.
 func (o Options) Validate() error {
-	sim := o.Method == "" || o.Method == SIM
+	o = o.withDefaults()
+	sim := o.Method == SIM
 	switch {
 	case !sim && o.Method != Entropy && o.Method != SOM && o.Method != STD:
 		return fmt.Errorf("the method %q is unknown: use sim, entropy, som or std", o.Method)
@@ -83,25 +88,36 @@ func (o Options) Validate() error {
 		return errors.New("sigma and ranks apply to the method sim only")
 	case !sim && o.Method != Entropy && o.Gamma > 0:
 		return errors.New("gamma applies to the methods sim and entropy only")
-	case o.Method != SOM && (o.R > 0 || o.Literal):
+	case o.Method != SOM && (o.R > 0 || o.Without || o.Literal):
 		return errors.New("r and literal apply to the method som only")
-	case o.R > 0 && !o.Paper:
-		return errors.New("r applies to the paper's recipe only: set Paper too")
+	case o.R > 0 && o.Without:
+		return fmt.Errorf("r is %v, but Without stands for 0", o.R)
 	}
 	return nil
 }
 
-// checkSize refuses a network, or a table of its inputs, that is over the limits.
-func checkSize(rows, inputs int, hidden []int, classes int) error {
-	if int64(rows)*int64(tensor.Stride(inputs)) > MaxValues {
-		return fmt.Errorf("%d rows of %d inputs are over the limit of %d values", rows, inputs, MaxValues)
+// withDefaults fills in all that does not depend on the table.
+func (o Options) withDefaults() Options {
+	if o.R > 0 || o.Without {
+		o.Method, o.Paper = cmp.Or(o.Method, SOM), true
 	}
-	var weights int64
-	for _, neurons := range append(slices.Clone(hidden), classes) {
-		weights, inputs = weights+int64(inputs)*int64(neurons), neurons
+	if o.Method = cmp.Or(o.Method, SIM); o.Method == SOM && o.Paper && !o.Without {
+		o.R = cmp.Or(o.R, fit.PaperR)
 	}
-	if weights > MaxWeights {
-		return fmt.Errorf("a network of %d weights is over the limit of %d", weights, MaxWeights)
+	return o
+}
+
+// job takes options that have their defaults.
+func (o Options) job(t *dataset.Table) fit.Job {
+	request := fit.Request{
+		Method: fit.Method(o.Method), Hidden: o.Hidden, Sigma: o.Sigma, Gamma: o.Gamma, RankByMean: o.RankByMean, R: o.R, Literal: o.Literal,
 	}
-	return nil
+	job := fit.Job{Table: t, Recipe: request.Everyday, Balanced: o.Balanced, Compact: o.Compact, Estimate: o.Estimate, Seed: o.Seed, Threads: o.Threads}
+	if o.Paper {
+		job.Recipe = request.Paper
+	}
+	if o.Progress != nil {
+		job.Progress = func(p fit.Progress) { o.Progress(Progress(p)) }
+	}
+	return job
 }

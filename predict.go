@@ -22,22 +22,22 @@ type Prediction struct {
 // missing value. Unless probabilities is nil, it receives that of every class.
 // Once warm, Predict allocates nothing.
 func (m *Model) Predict(row, probabilities []float32) (Prediction, error) {
-	w := m.workers.Get().(*worker)
-	defer m.workers.Put(w)
-	if err := m.fromFloats(w.room(1), row); err != nil {
+	s := m.scratch.Get().(*modelScratch)
+	defer m.scratch.Put(s)
+	if err := m.fromFloats(s.valuesFor(1), row); err != nil {
 		return Prediction{}, err
 	}
-	return w.predictOne(probabilities)
+	return s.predictOne(probabilities)
 }
 
 // PredictRow is like [Model.Predict] for a row of any table.
 func (m *Model) PredictRow(row Row, probabilities []float32) (Prediction, error) {
-	w := m.workers.Get().(*worker)
-	defer m.workers.Put(w)
-	if err := m.fromRow(w.room(1), row); err != nil {
+	s := m.scratch.Get().(*modelScratch)
+	defer m.scratch.Put(s)
+	if err := m.fromRow(s.valuesFor(1), row); err != nil {
 		return Prediction{}, err
 	}
-	return w.predictOne(probabilities)
+	return s.predictOne(probabilities)
 }
 
 // PredictBatch is like [Model.Predict] for many rows, one after another, and gives
@@ -62,10 +62,10 @@ func (m *Model) PredictBatch(rows []float32, classes []int, probabilities []floa
 // each call, and an error from each ends the work. The notices say what was
 // unusual, such as categories that the model has not seen.
 func (m *Model) PredictCSV(ctx context.Context, r io.Reader, each func(p Prediction, probabilities []float32) error) (notices []string, err error) {
-	w := m.workers.Get().(*worker)
-	defer m.workers.Put(w)
+	s := m.scratch.Get().(*modelScratch)
+	defer m.scratch.Put(s)
 	return m.scan(ctx, r, false, func(b *block) error {
-		all := w.predict(b.values)
+		all := s.predict(b.values)
 		for i := range b.rows {
 			if err := each(m.prediction(all.Row(i)), all.Row(i)); err != nil {
 				return err
@@ -80,39 +80,39 @@ func (m *Model) prediction(probabilities []float32) Prediction {
 	return Prediction{m.classes[best], best, probabilities[best]}
 }
 
-// A worker is the memory that one goroutine needs to predict.
-type worker struct {
+// A modelScratch is the memory that one goroutine needs to predict.
+type modelScratch struct {
 	model                 *Model
 	predictor             *net.Predictor
 	values                []float64
 	inputs, probabilities tensor.Matrix
 }
 
-// room makes w.values hold that many rows, and returns it.
-func (w *worker) room(rows int) []float64 {
-	n := rows * w.model.width()
-	w.values = slices.Grow(w.values[:0], n)[:n]
-	return w.values
+// valuesFor makes s.values hold that many rows, and returns it.
+func (s *modelScratch) valuesFor(rows int) []float64 {
+	n := rows * s.model.width()
+	s.values = slices.Grow(s.values[:0], n)[:n]
+	return s.values
 }
 
 // predict returns the probabilities for some rows. They are valid until the next call.
-func (w *worker) predict(values []float64) *tensor.Matrix {
-	m := w.model
+func (s *modelScratch) predict(values []float64) *tensor.Matrix {
+	m := s.model
 	rows := len(values) / m.width()
-	w.inputs.Resize(rows, m.encoding.Width())
-	w.probabilities.Resize(rows, len(m.classes))
-	m.encoding.Encode(w.inputs, values)
-	w.predictor.Predict(w.probabilities, w.inputs)
-	return &w.probabilities
+	s.inputs.Resize(rows, m.encoding.Width())
+	s.probabilities.Resize(rows, len(m.classes))
+	m.encoding.Encode(s.inputs, values)
+	s.predictor.Predict(s.probabilities, s.inputs)
+	return &s.probabilities
 }
 
-func (w *worker) predictOne(probabilities []float32) (Prediction, error) {
-	if classes := len(w.model.classes); probabilities != nil && len(probabilities) != classes {
+func (s *modelScratch) predictOne(probabilities []float32) (Prediction, error) {
+	if classes := len(s.model.classes); probabilities != nil && len(probabilities) != classes {
 		return Prediction{}, fmt.Errorf("there is room for %d probabilities, but the model has %d classes", len(probabilities), classes)
 	}
-	all := w.predict(w.values).Row(0)
+	all := s.predict(s.values).Row(0)
 	copy(probabilities, all)
-	return w.model.prediction(all), nil
+	return s.model.prediction(all), nil
 }
 
 // A batch spreads one call of PredictBatch over the processors, without allocating.
@@ -151,12 +151,12 @@ func (b *batch) predictBlock(block int) error {
 	m := b.model
 	first := block * m.blockRows()
 	rows := min(m.blockRows(), b.rows-first)
-	w := m.workers.Get().(*worker)
-	defer m.workers.Put(w)
-	if err := m.fromFloats(w.room(rows), b.values[first*m.width():][:rows*m.width()]); err != nil {
-		return fmt.Errorf("rows %d to %d: %w", first+1, first+rows, err)
+	s := m.scratch.Get().(*modelScratch)
+	defer m.scratch.Put(s)
+	if err := m.fromFloats(s.valuesFor(rows), b.values[first*m.width():][:rows*m.width()]); err != nil {
+		return fmt.Errorf("rows %d to %d: %s", first+1, first+rows, err)
 	}
-	all := w.predict(w.values)
+	all := s.predict(s.values)
 	for i := range rows {
 		if b.classes != nil {
 			b.classes[first+i] = net.ArgMax(all.Row(i))

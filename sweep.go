@@ -8,6 +8,7 @@ import (
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/encode"
 	"github.com/pith/pith/infomax"
+	"github.com/pith/pith/internal/fit"
 	"github.com/pith/pith/internal/trial"
 	"github.com/pith/pith/kernels"
 )
@@ -56,7 +57,7 @@ func Sweep(ctx context.Context, t *dataset.Table, o SweepOptions) (*SweepResult,
 	}
 	o = o.withDefaults()
 	r := &SweepResult{Method: o.Method, Parameter: "sigma", Values: slices.Clone(o.values()), Hidden: slices.Clone(o.Hidden), Seeds: o.Seeds}
-	p := trial.Protocol{Table: trial.Always(t), Scaling: Options{Method: o.Method, Paper: true}.scaling(), Hidden: o.Hidden, Depths: o.Depths, FirstSeed: o.Seed, Seeds: o.Seeds}
+	p := trial.Protocol{Table: trial.Always(t), Scaling: o.recipe().Scaling, Hidden: o.Hidden, Depths: o.Depths, FirstSeed: o.Seed, Seeds: o.Seeds}
 	if o.Method == SOM {
 		r.Parameter = "r"
 	}
@@ -64,8 +65,8 @@ func Sweep(ctx context.Context, t *dataset.Table, o SweepOptions) (*SweepResult,
 	if p.Split, err = o.splitOf(t); err != nil {
 		return nil, err
 	}
-	inputs := encode.Learn(kernels.NewEngine(o.Threads), t, p.Scaling).Width()
-	if err := cmp.Or(checkSize(p.Rows(), inputs, o.Hidden, len(t.Classes)), checkSize(p.Rows(), slices.Max(o.Hidden), nil, 0)); err != nil {
+	inputs := encode.Learn(kernels.NewEngine(o.Threads), t, nil, p.Scaling).Width()
+	if err := cmp.Or(fit.CheckValues(p.Rows(), max(inputs, slices.Max(o.Hidden))), fit.CheckWeights(inputs, o.Hidden, len(t.Classes))); err != nil {
 		return nil, err
 	}
 

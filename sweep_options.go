@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/fit"
 )
 
 // MaxSweepStacks limits the stacks that a [Sweep] pretrains: its values times its seeds.
@@ -97,14 +98,14 @@ func (o SweepOptions) Validate() error {
 
 // validateFits holds each value to the rules of a single fit.
 func (o SweepOptions) validateFits() (err error) {
-	fit := Options{Method: o.Method, Hidden: o.Hidden, Gamma: o.Gamma, RankByMean: o.RankByMean, Literal: o.Literal, Paper: true, Threads: o.Threads}
+	one := Options{Method: o.Method, Hidden: o.Hidden, Gamma: o.Gamma, RankByMean: o.RankByMean, Literal: o.Literal, Paper: true, Threads: o.Threads}
 	for _, sigma := range o.Sigma {
-		fit.Sigma = []float64{sigma}
-		err = cmp.Or(err, fit.Validate())
+		one.Sigma = []float64{sigma}
+		err = cmp.Or(err, one.Validate())
 	}
 	for _, r := range o.R {
-		fit.R = r
-		err = cmp.Or(err, fit.Validate())
+		one.R = r
+		err = cmp.Or(err, one.Validate())
 	}
 	return err
 }
@@ -116,7 +117,7 @@ func (o SweepOptions) withDefaults() SweepOptions {
 	}
 	o.Method, o.Profile, o.Seeds = cmp.Or(o.Method, SIM), cmp.Or(o.Profile, Flat), cmp.Or(o.Seeds, 10)
 	if o.Method == SOM {
-		o.Hidden, o.R = Options{Method: SOM, Paper: true, Hidden: o.Hidden}.hidden(size{}), listOr(o.R, 0.5, 1, 1.5, 2, 2.5)
+		o.Hidden, o.R = o.recipe().Hidden, listOr(o.R, 0.5, 1, 1.5, 2, 2.5)
 	} else {
 		o.Hidden, o.Sigma = listOr(o.Hidden, 50, 50, 50), listOr(o.Sigma, 2, 5, 10, 25, 50)
 	}
@@ -127,6 +128,11 @@ func (o SweepOptions) withDefaults() SweepOptions {
 		}
 	}
 	return o
+}
+
+// recipe returns that of the method's paper.
+func (o SweepOptions) recipe() fit.Recipe {
+	return fit.Request{Method: fit.Method(o.Method), Hidden: o.Hidden}.Paper(fit.Size{})
 }
 
 func listOr[T any](list []T, fallback ...T) []T {

@@ -13,6 +13,7 @@ func TestUpdateOnSpam(t *testing.T) {
 	skipLong(t)
 	const seeds = 5
 	var before, after float64
+	var lopsided [2]float64 // the error after 50 rows of each class
 	for seed := range uint64(seeds) {
 		parts := deal(readTable("spam"), seed, 1600, 1600, 1401)
 		first := must(pith.Fit(background, parts[0], pith.Options{}))
@@ -32,13 +33,14 @@ func TestUpdateOnSpam(t *testing.T) {
 			}
 			values, labels := floats(parts[1].Pick(rows))
 			got := errorOn(must(first.Update(background, values, labels)), parts[2])
-			if t.Logf("seed %d: %.4f, and %.4f after 50 rows of class %d", seed, start, got, class); got > start+0.02 {
-				t.Error("that costs over 2 points")
-			}
+			lopsided[class] += got / seeds
 		}
 	}
 	if t.Logf("mean error %.4f, and %.4f after the chunks", before, after); after > before {
 		t.Error("the updates made it worse")
+	}
+	if t.Logf("%.4f after 50 rows of one class", lopsided); slices.Max(lopsided[:]) > before+0.003 {
+		t.Error("that costs over 0.3 points")
 	}
 }
 
@@ -46,7 +48,7 @@ func TestUpdateLearnsAndLeavesTheOriginal(t *testing.T) {
 	for _, method := range []pith.Method{pith.SIM, pith.SOM} {
 		m := must(pith.Fit(background, parse(shop()), pith.Options{Method: method, Hidden: []int{16}}))
 		file, hills := bytesOf(m), pith.Row{Numbers: []float64{1.7e9 + 20, 5}, Categories: []string{"hills"}}
-		const rows = 4200 // more than one lesson
+		const rows = 4200 // more than are learned at a time
 		updated := must(m.UpdateRows(background, slices.Repeat([]pith.Row{hills}, rows), slices.Repeat([]string{"busy"}, rows)))
 		if was, is := must(m.PredictRow(hills, nil)), must(updated.PredictRow(hills, nil)); was.Class != "quiet" || is.Class != "busy" {
 			t.Errorf("%s: the row went from %+v to %+v", method, was, is)

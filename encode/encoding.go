@@ -159,23 +159,39 @@ func encodeOrdinary(dst []float32, numbers []number, row []float64) int {
 	return len(dst)
 }
 
-// Table encodes a table that has the encoding's schema, such as a [dataset.Table.Pick]
-// of the one that it was learned from.
-func (e *Encoding) Table(engine *kernels.Engine, t *dataset.Table) tensor.Matrix {
+// Rows encodes some rows of a table that has the encoding's schema. Nil stands for all.
+func (e *Encoding) Rows(engine *kernels.Engine, t *dataset.Table, rows []int) tensor.Matrix {
+	rows = rowsOrAll(t, rows)
+	x := tensor.New(len(rows), len(e.inputs))
+	e.Fill(engine, x, t, rows)
+	return x
+}
+
+// Fill is like [Encoding.Rows] for a matrix that has room for the given rows.
+func (e *Encoding) Fill(engine *kernels.Engine, dst tensor.Matrix, t *dataset.Table, rows []int) {
 	const blockRows = 64
-	x, fields := tensor.New(t.Rows(), len(e.inputs)), len(t.Columns)
-	blocks := make([][]float64, engine.Threads())
-	engine.Each((x.Rows+blockRows-1)/blockRows, func(task, worker int) {
+	fields, blocks := len(t.Columns), make([][]float64, engine.Threads())
+	engine.Each((len(rows)+blockRows-1)/blockRows, func(task, worker int) {
 		if blocks[worker] == nil {
 			blocks[worker] = make([]float64, blockRows*fields)
 		}
-		lo, hi, values := task*blockRows, min((task+1)*blockRows, x.Rows), blocks[worker]
+		lo, hi, values := task*blockRows, min((task+1)*blockRows, len(rows)), blocks[worker]
 		for j := range t.Columns {
-			for i := lo; i < hi; i++ {
-				values[(i-lo)*fields+j] = t.Columns[j].Value(i)
+			column := &t.Columns[j]
+			for i, row := range rows[lo:hi] {
+				values[i*fields+j] = column.Value(row)
 			}
 		}
-		e.Encode(x.RowRange(lo, hi), values)
+		e.Encode(dst.RowRange(lo, hi), values)
 	})
-	return x
+}
+
+func rowsOrAll(t *dataset.Table, rows []int) []int {
+	if rows == nil {
+		rows = make([]int, t.Rows())
+		for i := range rows {
+			rows[i] = i
+		}
+	}
+	return rows
 }

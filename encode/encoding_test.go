@@ -15,7 +15,7 @@ var allScalings = []Scaling{Robust, Detailed, Standard, UnitRange, SignedRange, 
 
 func encodeColumn(c dataset.Column, scaling Scaling) tensor.Matrix {
 	e, t := kernels.NewEngine(1), &dataset.Table{Columns: []dataset.Column{c}}
-	return Learn(e, t, scaling).Table(e, t)
+	return Learn(e, t, nil, scaling).Rows(e, t, nil)
 }
 
 func TestConstantColumnsScaleToZeros(t *testing.T) {

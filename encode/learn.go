@@ -30,10 +30,11 @@ const (
 	Asinh
 )
 
-// Learn returns the encoding that scales the rows of t. A missing number stands
-// for the column's median, and a missing or unknown category for the mix of all.
-func Learn(e *kernels.Engine, t *dataset.Table, scaling Scaling) *Encoding {
-	if scaling == Detailed && len(t.Columns) > 128 {
+// Learn returns the encoding that scales some rows of t, or all if rows is nil. A missing
+// number stands for the column's median, and a missing or unknown category for the mix of all.
+func Learn(e *kernels.Engine, t *dataset.Table, rows []int, scaling Scaling) *Encoding {
+	const mostDetailed, fewestGaps = 128, 5
+	if rows = rowsOrAll(t, rows); scaling == Detailed && len(t.Columns) > mostDetailed {
 		scaling = Robust
 	}
 	byField := make([][]Input, len(t.Columns))
@@ -42,14 +43,14 @@ func Learn(e *kernels.Engine, t *dataset.Table, scaling Scaling) *Encoding {
 		var inputs []Input
 		var missing int
 		if column.Codes != nil {
-			inputs, missing = categoryInputs(column, scaling)
+			inputs, missing = categoryInputs(column, rows, scaling)
 		} else {
-			s := summarize(column.Numbers)
-			inputs, missing = s.inputs(scaling), t.Rows()-len(s.present)
+			s := summarize(tensor.Elements(column.Numbers, rows))
+			inputs, missing = s.inputs(scaling), len(rows)-len(s.present)
 		}
 		// That a value is missing may itself say something.
-		if (scaling == Robust || scaling == Detailed || scaling == Asinh) && missing >= max(5, t.Rows()/100) && missing < t.Rows() {
-			inputs = append(inputs, Input{Kind: MissingInput, Linear: 1, Offset: -float32(missing) / float32(t.Rows())})
+		if (scaling == Robust || scaling == Detailed || scaling == Asinh) && missing >= max(fewestGaps, len(rows)/100) && missing < len(rows) {
+			inputs = append(inputs, Input{Kind: MissingInput, Linear: 1, Offset: -float32(missing) / float32(len(rows))})
 		}
 		for i := range inputs {
 			inputs[i].Field = field
@@ -59,20 +60,20 @@ func Learn(e *kernels.Engine, t *dataset.Table, scaling Scaling) *Encoding {
 	return assemble(t.Schema(), slices.Concat(byField...), scaling == Standard)
 }
 
-func categoryInputs(c *dataset.Column, scaling Scaling) (inputs []Input, missing int) {
+func categoryInputs(c *dataset.Column, rows []int, scaling Scaling) (inputs []Input, missing int) {
 	counts := make([]int, len(c.Categories))
-	for _, code := range c.Codes {
-		if code < 0 {
+	for _, row := range rows {
+		if code := c.Codes[row]; code < 0 {
 			missing++
 		} else {
 			counts[code]++
 		}
 	}
-	for category, rows := range counts {
-		share := float32(rows) / float32(max(len(c.Codes)-missing, 1))
+	for category, count := range counts {
+		share := float32(count) / float32(max(len(rows)-missing, 1))
 		in := Input{Kind: CategoryInput, Category: category, Fill: share, Linear: 1}
 		switch {
-		case rows == 0: // nothing can be learned about it
+		case count == 0: // nothing can be learned about it
 			in.Linear = 0
 		case scaling == Robust || scaling == Detailed:
 			in.Offset = -share
@@ -93,9 +94,10 @@ type summary struct {
 	spread          float64 // the mean distance from the median
 }
 
+// summarize keeps numbers, and changes them.
 func summarize(numbers []float64) summary {
 	const sampleSize = 1024
-	s := summary{present: slices.DeleteFunc(slices.Clone(numbers), math.IsNaN)}
+	s := summary{present: slices.DeleteFunc(numbers, math.IsNaN)}
 	if len(s.present) == 0 {
 		return s
 	}
@@ -132,7 +134,8 @@ func (s summary) inputs(scaling Scaling) []Input {
 	if !slices.ContainsFunc(s.present, func(x float64) bool { return x != s.least && x != s.greatest }) {
 		return []Input{s.centred(s.input(s.least, s.greatest/2-s.least/2, 0.5, 0), false)}
 	}
-	inputs := []Input{s.centred(s.input(s.median, 2.5*s.usualSpread(), 0, 1), true)}
+	const straightSpreads = 2.5 // how far from the median asinh stays nearly straight
+	inputs := []Input{s.centred(s.input(s.median, straightSpreads*s.usualSpread(), 0, 1), true)}
 	if scaling == Detailed {
 		inputs = append(inputs, s.quartiles()...)
 	}
@@ -142,12 +145,13 @@ func (s summary) inputs(scaling Scaling) []Input {
 // usualSpread is the spread, unless nearly all of that comes from the outermost
 // hundredths, as with a typing slip or a code such as -99999.
 func (s summary) usualSpread() float64 {
+	const wildFactor = 50 // by which those must outweigh the rest
 	outer := (len(s.sample) + 99) / 100
 	var spread float64
 	for _, x := range s.sample[outer:max(outer, len(s.sample)-outer)] {
 		spread += math.Abs(x/float64(len(s.sample)) - s.median/float64(len(s.sample)))
 	}
-	if spread == 0 || spread > s.spread/50 {
+	if spread == 0 || spread > s.spread/wildFactor {
 		return s.spread
 	}
 	return 2 * spread
@@ -155,6 +159,7 @@ func (s summary) usualSpread() float64 {
 
 // quartiles returns an input for each quartile of the column that has a width, if more than one has.
 func (s summary) quartiles() (inputs []Input) {
+	const straightShare, gain = 0.8, 0.4 // of half a quartile's width; and beside the column's main input
 	var edges []float64
 	for _, share := range []float64{0.02, 0.25, 0.5, 0.75, 0.98} {
 		edges = append(edges, s.sample[int(share*float64(len(s.sample)))])
@@ -162,7 +167,7 @@ func (s summary) quartiles() (inputs []Input) {
 	edges = slices.Compact(edges)
 	for i := 1; i < len(edges) && len(edges) > 2; i++ {
 		lo, hi := edges[i-1]/2, edges[i]/2
-		inputs = append(inputs, s.centred(s.input(lo+hi, 0.8*(hi-lo), 0, 0.4), false))
+		inputs = append(inputs, s.centred(s.input(lo+hi, straightShare*(hi-lo), 0, gain), false))
 	}
 	return inputs
 }

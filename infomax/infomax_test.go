@@ -112,7 +112,8 @@ func TestEachLayerFollowsItsSigma(t *testing.T) {
 
 func TestEntropyPenaltyRaisesInformation(t *testing.T) {
 	x := points(80, 4)
-	stack, err := infomax.SIM{Hidden: []int{30}, Entropy: true}.Pretrain(context.Background(), kernels.NewEngine(1), x, newRand())
+	penalty := func(s kernels.Set, _ int) net.Penalty { return infomax.EntropyPenalty(s, infomax.PaperGamma) }
+	stack, err := infomax.Autoencoders{Hidden: []int{30}, Penalty: penalty}.Pretrain(context.Background(), kernels.NewEngine(1), x, newRand())
 	untrained, _ := infomax.Untrained(context.Background(), kernels.NewEngine(1), x, []int{30}, 4, newRand())
 	before := information(t, x, untrained, nil)
 	if after := information(t, x, stack, err); after[0] < before[0]+1 {
@@ -126,7 +127,7 @@ func TestSOMWidthsAndDegenerateData(t *testing.T) {
 			s.Hidden, s.Epochs = []int{25, 7, 12}, 10
 			stack, err := s.Pretrain(context.Background(), kernels.NewEngine(1), x)
 			for i, nats := range information(t, x, stack, err) {
-				width := math.Exp(float64(stack[i].LogWidths[0]))
+				width := math.Exp(float64(stack[i].(*net.Radial).LogWidths[0]))
 				if math.IsNaN(nats) || stack[i].Neurons() != s.Hidden[i] || !s.Relative && math.Abs(width-math.Pow(float64(i+1), -s.R)) > 1e-6 {
 					t.Errorf("%+v, layer %d: %d neurons of width %v have %v nats", s, i+1, stack[i].Neurons(), width, nats)
 				}

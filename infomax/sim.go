@@ -11,45 +11,64 @@ import (
 )
 
 // SIM is the information acquisition phase of simplified information
-// maximization: each layer in turn is trained as the encoder of an autoencoder,
-// under a penalty on its mean outputs. Zero fields stand for the settings that
-// reproduce the paper's experiments.
+// maximization: [Autoencoders] under the penalty [KL]. Zero fields stand for the
+// settings that reproduce the paper's experiments.
 type SIM struct {
-	Hidden []int     // neurons in each layer
-	Sigma  []float64 // of each layer (section 3.4.3); the last also serves those above it; 10 by default
-	Gamma  float64   // the weight of the penalty; 0.03 by default
+	Hidden     []int     // neurons in each layer
+	Sigma      []float64 // of each layer (section 3.4.3); the last also serves those above it; 10 by default
+	Gamma      float64   // the weight of the penalty; [PaperGamma] by default
+	RankByMean bool      // rank neurons by mean output and not by variance (section 3.4.2)
 
-	Entropy    bool // use [EntropyPenalty] and not [KL]
-	RankByMean bool // rank neurons by mean output and not by variance (section 3.4.2)
-
-	Steps int     // for each layer, of 32 rows; 1000 by default
-	Scale float64 // of the initial weights, relative to Glorot's; 4 by default
+	Steps int     // as in [Autoencoders]
+	Scale float64 // as in [Autoencoders]
 }
 
-// Penalty returns the penalty for a layer, counted from 0.
-func (s SIM) Penalty(set kernels.Set, layer int) net.Penalty {
-	gamma, sigma := cmp.Or(s.Gamma, 0.03), 10.0
-	if s.Entropy {
-		return EntropyPenalty(set, gamma)
-	}
-	if len(s.Sigma) > 0 {
-		sigma = s.Sigma[min(layer, len(s.Sigma)-1)]
-	}
-	return KL(s.Hidden[layer], sigma, gamma, s.RankByMean)
+// Settings that reproduce the SIM paper's experiments.
+const (
+	PaperGamma = 0.03 // the weight of either penalty
+	PaperScale = 4    // of the initial weights, relative to Glorot's: his own factor for sigmoids
+	paperSigma = 10.0
+	paperSteps = 1000
+	paperBatch = 32
+)
+
+// Autoencoders returns what [SIM.Pretrain] trains.
+func (s SIM) Autoencoders() Autoencoders {
+	return Autoencoders{s.Hidden, func(_ kernels.Set, layer int) net.Penalty {
+		sigma := paperSigma
+		if len(s.Sigma) > 0 {
+			sigma = s.Sigma[min(layer, len(s.Sigma)-1)]
+		}
+		return KL(s.Hidden[layer], sigma, cmp.Or(s.Gamma, PaperGamma), s.RankByMean)
+	}, s.Steps, s.Scale}
+}
+
+// Pretrain is like [Autoencoders.Pretrain].
+func (s SIM) Pretrain(ctx context.Context, e *kernels.Engine, x tensor.Matrix, rng *rand.Rand) (net.Network, error) {
+	return s.Autoencoders().Pretrain(ctx, e, x, rng)
+}
+
+// Autoencoders pretrain a stack: each layer in turn is trained as the encoder
+// of an autoencoder, under a penalty on its mean outputs.
+type Autoencoders struct {
+	Hidden  []int                                      // neurons in each layer
+	Penalty func(s kernels.Set, layer int) net.Penalty // layers count from 0
+	Steps   int                                        // for each layer, of 32 rows; 1000 by default
+	Scale   float64                                    // of the initial weights; [PaperScale] by default
 }
 
 // Pretrain returns a stack of sigmoid layers for the rows of x, whose values must lie from 0 to 1.
 // The first layers of a deep stack are the stack that fewer layers would give.
-func (s SIM) Pretrain(ctx context.Context, e *kernels.Engine, x tensor.Matrix, rng *rand.Rand) (net.Network, error) {
-	const batch = 32
-	return grow(ctx, e, x, len(s.Hidden), func(i int, x tensor.Matrix) (net.Layer, error) {
-		encoder := centredLayer(e, x, s.Hidden[i], cmp.Or(s.Scale, 4), rng)
-		// Inputs are all positive, so Adam moves a neuron's weights together. Many would saturate it at once.
-		rate := 0.03 * min(1, 128/float32(x.Cols))
-		autoencoder := net.Network{encoder, net.NewLayer(net.Sigmoid, s.Hidden[i], x.Cols, 1, rng)}
+func (a Autoencoders) Pretrain(ctx context.Context, e *kernels.Engine, x tensor.Matrix, rng *rand.Rand) (net.Network, error) {
+	// Inputs are all positive, so Adam moves a neuron's weights together. Many would saturate it at once.
+	const rate, mostInputsAtFullRate = 0.03, 128
+	return grow(ctx, e, x, len(a.Hidden), func(i int, x tensor.Matrix) (net.Layer, error) {
+		encoder := centredLayer(e, x, a.Hidden[i], cmp.Or(a.Scale, PaperScale), rng)
+		autoencoder := net.Network{encoder, net.NewLayer(net.Sigmoid, a.Hidden[i], x.Cols, 1, rng)}
 		return encoder, net.Train(ctx, e, autoencoder, net.Data{X: x, Targets: x}, net.Config{
-			Epochs: net.EpochsFor(cmp.Or(s.Steps, 1000), x.Rows, batch), Batch: batch, Rand: rng, Rate: rate,
-			Penalties: []net.Penalty{s.Penalty(e.Set, i)},
+			Epochs: net.EpochsFor(cmp.Or(a.Steps, paperSteps), x.Rows, paperBatch), Batch: paperBatch, Rand: rng,
+			Rate:      rate * min(1, mostInputsAtFullRate/float32(x.Cols)),
+			Penalties: []net.Penalty{a.Penalty(e.Set, i)},
 		})
 	})
 }
@@ -62,7 +81,7 @@ func Untrained(ctx context.Context, e *kernels.Engine, x tensor.Matrix, hidden [
 	})
 }
 
-func centredLayer(e *kernels.Engine, x tensor.Matrix, neurons int, scale float64, rng *rand.Rand) net.Layer {
+func centredLayer(e *kernels.Engine, x tensor.Matrix, neurons int, scale float64, rng *rand.Rand) *net.Dense {
 	layer := net.NewLayer(net.Sigmoid, x.Cols, neurons, scale, rng)
 	layer.Absorb(firingOf(e.Set, x).Mean, nil)
 	return layer

@@ -34,22 +34,20 @@ type SOM struct {
 // Pretrain returns a stack of Gaussian layers for the rows of x. The paper's widths suit values from -1 to 1.
 // The first layers of a deep stack are the stack that fewer layers would give.
 func (s SOM) Pretrain(ctx context.Context, e *kernels.Engine, x tensor.Matrix) (net.Network, error) {
+	const epochs, lastRadius = 100, 0.5
 	return grow(ctx, e, x, len(s.Hidden), func(i int, x tensor.Matrix) (net.Layer, error) {
 		grid := squarest(s.Hidden[i])
 		m, err := som.Fit(ctx, e, x, som.Options{
-			Grid: grid, Epochs: cmp.Or(s.Epochs, 100), Radius: [2]float64{float64(grid.Width) / 2, 0.5},
+			Grid: grid, Epochs: cmp.Or(s.Epochs, epochs), Radius: [2]float64{float64(grid.Width) / 2, lastRadius},
 		})
 		if err != nil {
-			return net.Layer{}, err
+			return nil, err
 		}
-		layer := net.Layer{Kind: net.NormalizedGaussian, Weights: tensor.New(x.Cols, grid.Units())}
-		e.Transpose(layer.Weights, m.Codebook())
-		if s.Literal {
-			layer.Kind = net.Gaussian
-		}
+		layer := &net.Radial{Normalized: !s.Literal, Centres: tensor.New(x.Cols, grid.Units())}
+		e.Transpose(layer.Centres, m.Codebook())
 		logWidth := -s.R * math.Log(float64(i+1))
 		if s.Relative {
-			logWidth, layer.LogGains = math.Log(meanGap(e, x, layer.Weights))/2, make([]float32, x.Cols)
+			logWidth, layer.LogGains = math.Log(meanGap(e, x, layer.Centres))/2, make([]float32, x.Cols)
 		}
 		layer.LogWidths = slices.Repeat([]float32{float32(logWidth)}, grid.Units())
 		return layer, nil

@@ -7,46 +7,46 @@ import (
 	"github.com/pith/pith/kernels"
 )
 
-// A batcher holds the rows of one step.
+// A batcher holds the rows of one step, which it draws from a part of a source.
 type batcher struct {
 	Data
-	set    kernels.Set
-	source Data
-	rng    *rand.Rand
-	noise  []float32
-	blend  float32
+	set   kernels.Set
+	part  Data
+	rng   *rand.Rand // nil if the rows stay in place
+	noise []float32
+	blend float32
 
-	order   []kernels.Pick // of this epoch; nil if the rows stay in place
-	members [][]int32      // the rows of each class, for blending
+	order   []kernels.Pick
+	members [][]int32 // the rows of each class, for blending
 }
 
-func newBatcher(s kernels.Set, source Data, c *Config) batcher {
-	b := batcher{set: s, source: source, rng: c.Rand, noise: c.Noise, blend: c.Blend}
-	if b.rng == nil {
-		return b
+// load begins on another part.
+func (b *batcher) load(part Data) {
+	if b.part = part; b.rng == nil {
+		return
 	}
-	b.order = make([]kernels.Pick, source.X.Rows)
-	for i := range b.order {
-		b.order[i].Row = int32(i)
-		b.order[i].Other = int32(i)
+	b.order = slices.Grow(b.order[:0], part.X.Rows)
+	for i := range int32(part.X.Rows) {
+		b.order = append(b.order, kernels.Pick{Row: i, Other: i})
 	}
 	if b.blend > 0 {
-		b.members = make([][]int32, slices.Max(source.Labels)+1)
-		for i, label := range source.Labels {
+		b.members = make([][]int32, slices.Max(part.Labels)+1)
+		for i, label := range part.Labels {
 			b.members[label] = append(b.members[label], int32(i))
 		}
 	}
-	return b
 }
 
-// shuffle begins an epoch. One random number serves each row: drawing is a large part of a small network's step.
+// shuffle begins a pass over the part. Drawing is a large part of a small
+// network's step, so one random number serves each row: 32 of its bits give the
+// row's place, 24 its partner in blending, and 8 the share.
 func (b *batcher) shuffle() {
 	for i := len(b.order) - 1; i >= 0; i-- {
 		bits := b.rng.Uint64()
 		j := (bits >> 32) * uint64(i+1) >> 32
 		pick := b.order[j]
 		if b.members != nil {
-			members := b.members[b.source.Labels[pick.Row]]
+			members := b.members[b.part.Labels[pick.Row]]
 			pick.Other = members[(bits>>8&(1<<24-1))*uint64(len(members))>>24]
 			pick.Share = b.blend * (float32(uint8(bits)) - 127.5) / 128
 		}
@@ -55,15 +55,11 @@ func (b *batcher) shuffle() {
 	}
 }
 
-// take makes the batch the rows from lo to hi of this epoch's order.
+// take makes the batch the rows from lo to hi of the current order.
 func (b *batcher) take(lo, hi int) {
-	from := &b.source
-	if b.order == nil {
-		if b.X = from.X.RowRange(lo, hi); from.Labels != nil {
-			b.Labels = from.Labels[lo:hi]
-		} else {
-			b.Targets = from.Targets.RowRange(lo, hi)
-		}
+	from := &b.part
+	if b.rng == nil {
+		b.Data = from.rowRange(lo, hi)
 		return
 	}
 	picks := b.order[lo:hi]

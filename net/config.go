@@ -2,43 +2,7 @@ package net
 
 import (
 	"math/rand/v2"
-
-	"github.com/pith/pith/tensor"
 )
-
-// Data are rows and what a network should answer to them: Labels or Targets.
-type Data struct {
-	X       tensor.Matrix
-	Labels  []int         // the class of each row, for a softmax
-	Targets tensor.Matrix // the wanted outputs; for a softmax, each row must sum to 1
-}
-
-// Pick returns a copy of the given rows of labelled data.
-func (d Data) Pick(rows []int) Data {
-	labels := make([]int, len(rows))
-	for i, row := range rows {
-		labels[i] = d.Labels[row]
-	}
-	return Data{X: d.X.Pick(rows), Labels: labels}
-}
-
-// An Optimizer turns gradients into changes of the parameters.
-type Optimizer int
-
-// The optimizers.
-const (
-	Adam     Optimizer = iota // betas 0.9 and 0.999
-	Momentum                  // stochastic gradient descent with momentum 0.9
-)
-
-// A Penalty is a term of the loss that depends on the mean output of each neuron of a layer.
-type Penalty interface {
-	// Observe tells the penalty the mean and variance of each output over the
-	// training rows (a sample of 4096 at most), at the start of each epoch.
-	Observe(mean, variance []float32)
-	// Gradient sets dst to the derivatives of the penalty by the means of a batch.
-	Gradient(dst, mean []float32)
-}
 
 // Config says how to train. Epochs and Rate have no defaults.
 type Config struct {
@@ -46,7 +10,7 @@ type Config struct {
 	Batch     int        // the most rows in a step; 0 stands for all
 	Rand      *rand.Rand // shuffles each epoch and seeds the noise; nil keeps the order
 	Optimizer Optimizer
-	Rate      float32 // of sigmoid and softmax layers
+	Rate      float32 // of dense layers
 	Anneal    bool    // lower all rates to zero along a half cosine
 
 	// RadialRates are the learning rates in radial layers. Zero holds a parameter fixed.
@@ -60,9 +24,9 @@ type Config struct {
 	ClassWeights []float32 // multiply the loss of each class's rows; needs Labels
 	Penalties    []Penalty // for the first layers, which must be hidden sigmoids; entries may be nil
 
-	// Validation, if it has rows, is labelled data to stop early on. Training
-	// then ends with the parameters of the best epoch.
-	Validation Data
+	// Validation, unless it is nil, has rows to stop early on. Training then
+	// ends with the parameters of the best epoch.
+	Validation Source
 	Patience   int  // epochs without improvement before stopping; 0 never stops
 	ByError    bool // judge epochs by validation error, and only ties by loss
 

@@ -27,16 +27,34 @@ func uniform(rows, cols int, rng *rand.Rand) tensor.Matrix {
 func randomNetwork(rng *rand.Rand, sizes []int, kinds ...net.Kind) net.Network {
 	var n net.Network
 	for i, kind := range kinds {
-		l := net.Layer{Kind: kind, Weights: uniform(sizes[i], sizes[i+1], rng)}
-		if kind.Radial() {
-			l.LogWidths, l.LogGains = uniform(1, sizes[i+1], rng).Row(0), uniform(1, sizes[i], rng).Row(0)
-		} else {
-			l = net.NewLayer(kind, sizes[i], sizes[i+1], 3, rng)
-			l.Bias = uniform(1, sizes[i+1], rng).Row(0)
+		weights := uniform(sizes[i], sizes[i+1], rng)
+		if kind == net.Gaussian || kind == net.NormalizedGaussian {
+			n = append(n, &net.Radial{
+				Normalized: kind == net.NormalizedGaussian, Centres: weights,
+				LogWidths: uniform(1, sizes[i+1], rng).Row(0), LogGains: uniform(1, sizes[i], rng).Row(0),
+			})
+			continue
 		}
-		n = append(n, l)
+		l := net.NewLayer(kind, sizes[i], sizes[i+1], 3, rng)
+		l.Bias, n = uniform(1, sizes[i+1], rng).Row(0), append(n, l)
 	}
 	return n
+}
+
+// exponent returns what neuron j makes of x before its activation.
+func exponent(layer net.Layer, x []float64, j int) (sum float64) {
+	switch l := layer.(type) {
+	case *net.Dense:
+		for k := range x {
+			sum += x[k] * float64(l.Weights.Row(k)[j])
+		}
+		sum += float64(l.Bias[j])
+	case *net.Radial:
+		for k := range x {
+			sum -= math.Pow((x[k]*math.Exp(float64(l.LogGains[k]))-float64(l.Centres.Row(k)[j]))/math.Exp(float64(l.LogWidths[j])), 2)
+		}
+	}
+	return sum
 }
 
 // reference returns every layer's outputs for one row, in float64.
@@ -48,24 +66,13 @@ func reference(n net.Network, row []float32) (outputs [][]float64) {
 	for _, l := range n {
 		y, total := make([]float64, l.Neurons()), 0.0
 		for j := range y {
-			var sum float64
-			for k := range x {
-				if w := float64(l.Weights.Row(k)[j]); l.Kind.Radial() {
-					sum -= math.Pow((x[k]*math.Exp(float64(l.LogGains[k]))-w)/math.Exp(float64(l.LogWidths[j])), 2)
-				} else {
-					sum += x[k] * w
-				}
-			}
-			if !l.Kind.Radial() {
-				sum += float64(l.Bias[j])
-			}
-			if y[j] = math.Exp(sum); l.Kind == net.Sigmoid {
+			if y[j] = math.Exp(exponent(l, x, j)); l.Kind() == net.Sigmoid {
 				y[j] /= 1 + y[j]
 			}
 			total += y[j]
 		}
 		for j := range y {
-			if l.Kind == net.Softmax || l.Kind == net.NormalizedGaussian {
+			if l.Kind() == net.Softmax || l.Kind() == net.NormalizedGaussian {
 				y[j] /= total
 			}
 		}
@@ -92,7 +99,7 @@ func (p problem) objective() (loss, total float64) {
 		for j, y := range outputs[len(outputs)-1] {
 			var term float64
 			switch {
-			case p.network[len(p.network)-1].Kind == net.Sigmoid:
+			case p.network[len(p.network)-1].Kind() == net.Sigmoid:
 				term = math.Pow(y-float64(p.data.Targets.Row(i)[j]), 2) / 2
 			case p.data.Labels == nil:
 				term = -float64(p.data.Targets.Row(i)[j]) * math.Log(y)
@@ -106,7 +113,7 @@ func (p problem) objective() (loss, total float64) {
 		}
 	}
 	for _, l := range p.network {
-		for _, w := range l.Weights.Data {
+		for _, w := range l.Parameters()[0].Values.Data {
 			total += float64(p.config.L2) / 2 * float64(w) * float64(w)
 		}
 	}
@@ -119,7 +126,9 @@ func (p problem) objective() (loss, total float64) {
 // groups lists a network's parameters as rows of values.
 func groups(n net.Network) (all [][]float32) {
 	for _, l := range n {
-		all = append(all, l.Weights.Row(0), l.Weights.Row(l.Inputs()-1), l.Bias, l.LogWidths, l.LogGains)
+		for _, p := range l.Parameters() {
+			all = append(all, p.Values.Row(0), p.Values.Row(p.Values.Rows-1))
+		}
 	}
 	return all
 }

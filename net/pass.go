@@ -1,8 +1,6 @@
 package net
 
 import (
-	"math"
-
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )
@@ -11,57 +9,38 @@ import (
 // training: enough to pay for fetching the weights, few enough to stay in cache.
 const chunkRows = 240
 
-// A stage is a layer together with the memory for evaluating it.
-type stage struct {
-	Layer
-	frozen *kernels.Frozen // the weights, if they can no longer change
-	finish kernels.Epilogue
-	output tensor.Matrix
+// A stage is a layer together with the scratch memory for evaluating it.
+type stage interface {
+	// forward returns the layer's outputs, which are valid until the next call.
+	forward(e *kernels.Engine, x *tensor.Matrix) *tensor.Matrix
+	// fork returns a stage for another goroutine.
+	fork() stage
+}
 
-	radial            bool      // and if so:
-	sharpness, gains  []float32 // -1/σ² and g
-	zeros             []float32
-	scaled, distances tensor.Matrix // g*x and |g*x - w|²
+// A learner is a stage that can also learn from the rows that it saw last.
+type learner interface {
+	stage
+	// inbox returns where the gradient of the layer's outputs is to go, and how to finish it on the way.
+	inbox() (*tensor.Matrix, kernels.Epilogue)
+	// backward passes that gradient on to the layer below, if there is one, and updates the layer.
+	backward(x *tensor.Matrix, below learner)
 }
 
 // A pass carries rows through a network.
 type pass []stage
 
-func newPass(n Network) pass {
+func newPass(n Network, final *kernels.Engine) pass {
 	p := make(pass, len(n))
 	for i, l := range n {
-		p[i].Layer, p[i].finish = l, kernels.Bias(l.Bias)
-		if l.Kind == Sigmoid {
-			p[i].finish = kernels.Sigmoid(l.Bias)
-		}
-		if p[i].radial = l.Kind.Radial(); p[i].radial {
-			p[i].sharpness, p[i].gains = make([]float32, l.Neurons()), make([]float32, len(l.LogGains))
-			p[i].zeros = make([]float32, max(l.Inputs(), l.Neurons()))
-			for j, logWidth := range l.LogWidths {
-				p[i].sharpness[j] = float32(-math.Exp(-2 * float64(logWidth)))
-			}
-			for k, logGain := range l.LogGains {
-				p[i].gains[k] = float32(math.Exp(float64(logGain)))
-			}
-		}
+		p[i] = l.newStage(final)
 	}
 	return p
 }
 
-// forward returns the last layer's outputs for x, which for a softmax are still the logits.
+// forward returns what the head makes its answers of.
 func (p pass) forward(e *kernels.Engine, x *tensor.Matrix) *tensor.Matrix {
-	for i := range p {
-		s := &p[i]
-		s.output.Resize(x.Rows, s.Weights.Cols)
-		switch {
-		case s.radial:
-			s.forwardRadial(e, x)
-		case s.frozen != nil:
-			e.MulFrozen(&s.output, x, s.frozen, s.finish)
-		default:
-			e.Mul(&s.output, x, &s.Weights, s.finish)
-		}
-		x = &s.output
+	for _, s := range p {
+		x = s.forward(e, x)
 	}
 	return x
 }

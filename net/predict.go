@@ -1,8 +1,6 @@
 package net
 
 import (
-	"slices"
-
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )
@@ -11,66 +9,59 @@ import (
 // at a time, and allocates only when it meets more rows than before. A row's
 // result does not depend on the rows around it.
 type Predictor struct {
-	engine *kernels.Engine
-	passes []pass // one per worker
+	engine  *kernels.Engine
+	head    head
+	workers []predictorScratch
 
 	dst, x    tensor.Matrix // of the call in progress
 	chunks    int
 	chunkTask func(chunk, worker int)
 }
 
+type predictorScratch struct {
+	pass   pass
+	dst, x tensor.Matrix // here, because the arguments of a stage would otherwise be allocated
+}
+
 // NewPredictor prepares a valid network, which it shares, to run on an engine.
 func NewPredictor(e *kernels.Engine, n Network) *Predictor {
-	model := newPass(n)
-	for i, l := range n {
-		if !l.Kind.Radial() {
-			model[i].frozen = e.Freeze(l.Weights)
-		}
-	}
-	return model.predictor(e)
+	return newPredictor(e, newPass(n, e), headOf(n[len(n)-1]))
 }
 
 // Fork returns a predictor for another goroutine, with an engine of the same set.
 // It shares all of p's weights. Calls may overlap as long as p itself is not in use.
-func (p *Predictor) Fork(e *kernels.Engine) *Predictor { return p.passes[0].predictor(e) }
+func (p *Predictor) Fork(e *kernels.Engine) *Predictor {
+	return newPredictor(e, p.workers[0].pass, p.head)
+}
 
-func (p pass) predictor(e *kernels.Engine) *Predictor {
-	predictor := &Predictor{engine: e, passes: make([]pass, e.Threads())}
-	predictor.chunkTask = predictor.predictChunk
-	for worker := range predictor.passes {
-		own := slices.Clone(p)
-		for i := range own {
-			own[i].output, own[i].scaled, own[i].distances = tensor.Matrix{}, tensor.Matrix{}, tensor.Matrix{}
+func newPredictor(e *kernels.Engine, shared pass, h head) *Predictor {
+	p := &Predictor{engine: e, head: h, workers: make([]predictorScratch, e.Threads())}
+	p.chunkTask = p.predictChunk
+	for worker := range p.workers {
+		for _, s := range shared {
+			p.workers[worker].pass = append(p.workers[worker].pass, s.fork())
 		}
-		predictor.passes[worker] = own
 	}
-	return predictor
+	return p
 }
 
 // Predict sets each row of dst to the network's output for that row of x.
 func (p *Predictor) Predict(dst, x tensor.Matrix) {
-	if x.Rows <= chunkRows {
-		p.passes[0].predict(p.engine, &dst, &x)
+	if s := &p.workers[0]; x.Rows <= chunkRows {
+		s.dst, s.x = dst, x
+		p.head.answer(p.engine, &s.dst, s.pass.forward(p.engine, &s.x))
 		return
 	}
 	threads := p.engine.Threads()
 	p.dst, p.x, p.chunks = dst, x, ceilDiv(x.Rows, chunkRows*threads)*threads
 	p.engine.Each(p.chunks, p.chunkTask)
-	p.dst, p.x = tensor.Matrix{}, tensor.Matrix{}
 }
 
 func (p *Predictor) predictChunk(chunk, worker int) {
 	lo, hi := share(p.x.Rows, p.chunks, chunk)
-	dst, x := p.dst.RowRange(lo, hi), p.x.RowRange(lo, hi)
-	p.passes[worker].predict(p.engine.Worker(worker), &dst, &x)
-}
-
-func (p pass) predict(e *kernels.Engine, dst, x *tensor.Matrix) {
-	if output := p.forward(e, x); p[len(p)-1].Kind == Softmax {
-		e.Softmax(*dst, *output, 1)
-	} else {
-		dst.CopyFrom(*output)
-	}
+	s, e := &p.workers[worker], p.engine.Worker(worker)
+	s.dst, s.x = p.dst.RowRange(lo, hi), p.x.RowRange(lo, hi)
+	p.head.answer(e, &s.dst, s.pass.forward(e, &s.x))
 }
 
 // Evaluate returns the output of a valid network for each row of x.

@@ -19,10 +19,10 @@ func (n Network) Prune(e *kernels.Engine, x tensor.Matrix, layer, count int) (pr
 	if n = n.Clone(); layer > 0 {
 		x = n[:layer].Evaluate(e, x)
 	}
-	kept = choose(e, x, n[layer], min(count, x.Cols))
+	kept = n[layer].chooseInputs(e, x, min(count, x.Cols))
 	slices.Sort(kept)
-	if n[layer] = n[layer].withInputs(kept); layer > 0 {
-		n[layer-1] = n[layer-1].withNeurons(kept)
+	if n[layer] = keeping(n[layer], perInput, kept); layer > 0 {
+		n[layer-1] = keeping(n[layer-1], perNeuron, kept)
 	}
 	return n, kept
 }
@@ -30,46 +30,55 @@ func (n Network) Prune(e *kernels.Engine, x tensor.Matrix, layer, count int) (pr
 // mostRefitted bounds the neurons that enter the refit, whose time is cubic in them.
 const mostRefitted = 512
 
-// choose returns which neurons to keep, given their outputs.
-// It changes the next layer to make up for the others.
-func choose(e *kernels.Engine, outputs tensor.Matrix, next Layer, count int) (kept []int) {
-	mean, merit := make([]float32, outputs.Cols), make([]float32, outputs.Cols)
-	e.Moments(mean, merit, outputs)
-	for j := range merit {
-		if next.Kind == Softmax { // it ignores what all classes share
-			centre(next.Weights.Row(j))
-		}
-		if !next.Kind.Radial() {
-			merit[j] *= squaredLength(next.Weights.Row(j))
-		}
-		kept = append(kept, j)
+// byMerit returns the indices of some merits, from the greatest down.
+func byMerit(merit []float32) []int {
+	order := make([]int, len(merit))
+	for j := range order {
+		order[j] = j
 	}
-	slices.SortStableFunc(kept, func(a, b int) int { return cmp.Compare(merit[b], merit[a]) })
-	if next.Kind.Radial() {
-		return kept[:count]
-	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(merit[b], merit[a]) })
+	return order
+}
 
-	// Work on centred outputs, so that a removed neuron leaves its mean in the bias.
+// A radial layer keeps the inputs that vary most.
+func (l *Radial) chooseInputs(e *kernels.Engine, x tensor.Matrix, count int) []int {
+	mean, variance := make([]float32, x.Cols), make([]float32, x.Cols)
+	e.Moments(mean, variance, x)
+	return byMerit(variance)[:count]
+}
+
+func (l *Dense) chooseInputs(e *kernels.Engine, x tensor.Matrix, count int) []int {
+	mean, merit := make([]float32, x.Cols), make([]float32, x.Cols)
+	e.Moments(mean, merit, x)
+	for j := range merit {
+		if l.Activation == Softmax { // it ignores what all classes share
+			centre(l.Weights.Row(j))
+		}
+		merit[j] *= squaredLength(l.Weights.Row(j))
+	}
+	kept := byMerit(merit)
+
+	// Work on centred inputs, so that a removed neuron leaves its mean in the bias.
 	negated := make([]float32, len(mean))
 	for j := range mean {
 		negated[j] = -mean[j]
 	}
-	next.Absorb(negated, nil)
+	l.Absorb(negated, nil)
 	if kept = kept[:min(len(kept), max(count, mostRefitted))]; len(kept) > count {
-		centred := tensor.New(outputs.Rows, len(kept))
-		for i := range outputs.Rows {
+		centred := tensor.New(x.Rows, len(kept))
+		for i := range x.Rows {
 			for c, j := range kept {
-				centred.Row(i)[c] = outputs.Row(i)[j] - mean[j]
+				centred.Row(i)[c] = x.Row(i)[j] - mean[j]
 			}
 		}
-		kept = eliminate(precision(e, centred), kept, next.Weights, count)
+		kept = eliminate(precision(e, centred), kept, l.Weights, count)
 	}
 	for j := range mean {
 		if !slices.Contains(kept, j) {
-			clear(next.Weights.Row(j))
+			clear(l.Weights.Row(j))
 		}
 	}
-	next.Absorb(mean, nil)
+	l.Absorb(mean, nil)
 	return kept
 }
 
@@ -77,9 +86,10 @@ func choose(e *kernels.Engine, outputs tensor.Matrix, next Layer, count int) (ke
 func precision(e *kernels.Engine, centred tensor.Matrix) [][]float64 {
 	products := tensor.New(centred.Cols, centred.Cols)
 	e.MulAT(&products, &centred, &centred, kernels.Epilogue{})
-	p, ridge := make([][]float64, products.Rows), 1e-12
+	const leastRidge, ridgeShare = 1e-12, 1e-4 // of the largest product; float32 leaves less than that in doubt
+	p, ridge := make([][]float64, products.Rows), leastRidge
 	for i := range p {
-		ridge = max(ridge, 1e-4*float64(products.Row(i)[i]))
+		ridge = max(ridge, ridgeShare*float64(products.Row(i)[i]))
 		for _, v := range products.Row(i) {
 			p[i] = append(p[i], float64(v))
 		}
@@ -153,24 +163,4 @@ func centre(v []float32) {
 	for j := range v {
 		v[j] -= mean
 	}
-}
-
-func (l Layer) withNeurons(kept []int) Layer {
-	l.Weights, l.Bias, l.LogWidths = l.Weights.PickCols(kept), elements(l.Bias, kept), elements(l.LogWidths, kept)
-	return l
-}
-
-func (l Layer) withInputs(kept []int) Layer {
-	l.Weights, l.LogGains = l.Weights.Pick(kept), elements(l.LogGains, kept)
-	return l
-}
-
-// elements returns the given elements of values, or nil if values is.
-func elements(values []float32, indices []int) (picked []float32) {
-	for _, i := range indices {
-		if values != nil {
-			picked = append(picked, values[i])
-		}
-	}
-	return picked
 }

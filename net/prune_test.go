@@ -3,6 +3,7 @@ package net_test
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/pith/pith/kernels"
@@ -14,7 +15,8 @@ func TestPruningRemovesTwinsAndConstantsForFree(t *testing.T) {
 		rng, e := rand.New(rand.NewPCG(seed, 1)), kernels.NewEngine(1)
 		// 600 neurons are more than one refit takes.
 		n, x := randomNetwork(rng, []int{6, 600, 9, 3}, net.Sigmoid, net.Sigmoid, net.Softmax), uniform(200, 6, rng)
-		for _, l := range n[:2] {
+		for _, layer := range n[:2] {
+			l := layer.(*net.Dense)
 			for j := 3; j < l.Neurons(); j++ {
 				twin := j < 6
 				for i := range l.Inputs() {
@@ -41,17 +43,27 @@ func TestPruningRemovesTwinsAndConstantsForFree(t *testing.T) {
 	}
 }
 
-func TestPruningGaussians(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 1))
-	n := randomNetwork(rng, []int{4, 9, 9, 2}, net.NormalizedGaussian, net.Gaussian, net.Softmax)
-	pruned, x := n, uniform(50, 4, rng)
-	for layer, count := range []int{3, 5, 2} {
-		var kept []int
-		if pruned, kept = pruned.Prune(kernels.NewEngine(1), x, layer, count); layer == 0 {
-			x = x.PickCols(kept)
+func TestPruningRemovesIdleGaussiansAndConstantInputsForFree(t *testing.T) {
+	rng, e := rand.New(rand.NewPCG(1, 1)), kernels.NewEngine(1)
+	n, x := randomNetwork(rng, []int{4, 9, 2}, net.Gaussian, net.Softmax), uniform(50, 4, rng)
+	gaussians := n[0].(*net.Radial)
+	for i := range x.Rows {
+		x.Row(i)[1] = 0
+	}
+	for j := range gaussians.Neurons() {
+		if gaussians.Centres.Row(1)[j] = 0; j%2 == 0 {
+			gaussians.Centres.Row(2)[j] = 100 // far from every row
 		}
-		if err := pruned.Validate(); err != nil || pruned[layer].Inputs() != count || len(kept) != count || n[0].Neurons() != 9 {
-			t.Fatalf("layer %d has %d inputs, want %d (%v)", layer, pruned[layer].Inputs(), count, err)
+	}
+	want := n.Evaluate(e, x)
+	pruned, neurons := n.Prune(e, x, 1, 4)
+	pruned, inputs := pruned.Prune(e, x, 0, 3)
+	if err := pruned.Validate(); err != nil || !slices.Equal(neurons, []int{1, 3, 5, 7}) || !slices.Equal(inputs, []int{0, 2, 3}) || n[0].Neurons() != 9 {
+		t.Fatalf("it kept the neurons %v and the inputs %v (%v)", neurons, inputs, err)
+	}
+	for i, got := range pruned.Evaluate(e, x.PickCols(inputs)).Data {
+		if math.Abs(float64(got-want.Data[i])) > 1e-3 {
+			t.Fatalf("a probability went from %v to %v", want.Data[i], got)
 		}
 	}
 }

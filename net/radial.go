@@ -1,107 +1,204 @@
 package net
 
 import (
+	"math"
+
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )
 
-// forwardRadial computes equation 1 of the SOM paper. Distances come from direct
+// A Radial is a layer of Gaussian neurons, which measure distances.
+type Radial struct {
+	Normalized bool
+	Centres    tensor.Matrix // a row per input, a column per neuron
+	LogWidths  []float32     // log σ per neuron
+	LogGains   []float32     // log g per input; nil if all gains are 1
+}
+
+func (l *Radial) Kind() Kind {
+	if l.Normalized {
+		return NormalizedGaussian
+	}
+	return Gaussian
+}
+
+func (l *Radial) Inputs() int  { return l.Centres.Rows }
+func (l *Radial) Neurons() int { return l.Centres.Cols }
+
+func (l *Radial) Parameters() []Parameter {
+	all := []Parameter{{"weights", l.Centres, perInput, perNeuron}, {"log_widths", asRow(l.LogWidths), whole, perNeuron}}
+	if l.LogGains != nil {
+		all = append(all, Parameter{"log_gains", asRow(l.LogGains), whole, perInput})
+	}
+	return all
+}
+
+func (l *Radial) Operations() []Operation {
+	logGains, activation := make([]float32, l.Inputs()), "exponentiate"
+	if copy(logGains, l.LogGains); l.Normalized {
+		activation = "softmax"
+	}
+	return []Operation{{"measure", []Parameter{
+		{Name: "centres", Values: l.Centres},
+		{Name: "gains", Values: asRow(powers(logGains, 1, 1))},
+		{Name: "sharpness", Values: asRow(powers(l.LogWidths, -2, 1))},
+	}}, {Name: activation}}
+}
+
+// powers returns factor times some numbers, given by their logarithms, to an exponent. The results are finite.
+func powers(logs []float32, exponent float64, factor float32) []float32 {
+	all := make([]float32, len(logs))
+	for i, log := range logs {
+		all[i] = factor * float32(min(math.Exp(exponent*float64(log)), math.MaxFloat32))
+	}
+	return all
+}
+
+func (l *Radial) check(below Layer) error {
+	if _, radial := below.(*Radial); below != nil && !radial {
+		return errOrder
+	}
+	if len(l.LogWidths) != l.Neurons() || l.LogGains != nil && len(l.LogGains) != l.Inputs() {
+		return errShape
+	}
+	return nil
+}
+
+type radialStage struct {
+	*Radial
+	sharpness, gains, zeros   []float32     // -1/σ² and g
+	scaled, distances, output tensor.Matrix // g*x and |g*x - w|²
+}
+
+func (l *Radial) newStage(*kernels.Engine) stage { return l.stage() }
+
+func (l *Radial) stage() *radialStage {
+	return &radialStage{
+		Radial: l, sharpness: powers(l.LogWidths, -2, -1), gains: powers(l.LogGains, 1, 1),
+		zeros: make([]float32, max(l.Inputs(), l.Neurons())),
+	}
+}
+
+func (s *radialStage) fork() stage { return s.stage() }
+
+// forward computes equation 1 of the SOM paper. Distances come from direct
 // differences, and the softmax subtracts the least before exp, so narrow
 // Gaussians neither cancel nor all underflow.
-func (s *stage) forwardRadial(e *kernels.Engine, x *tensor.Matrix) {
+func (s *radialStage) forward(e *kernels.Engine, x *tensor.Matrix) *tensor.Matrix {
 	if s.LogGains != nil {
 		s.scaled.Resize(x.Rows, x.Cols)
 		s.multiply(e, s.scaled, *x, tensor.Repeat(x.Rows, s.gains))
 		x = &s.scaled
 	}
 	s.distances.Resize(x.Rows, s.Neurons())
-	e.Distances(&s.distances, x, &s.Weights, nil)
+	s.output.Resize(x.Rows, s.Neurons())
+	e.Distances(&s.distances, x, &s.Centres, nil)
 	s.multiply(e, s.output, s.distances, tensor.Repeat(x.Rows, s.sharpness))
-	if s.Kind == NormalizedGaussian {
+	if s.Normalized {
 		e.Softmax(s.output, s.output, 1)
 	} else {
 		e.Exp(s.output, s.output, 1, 1)
 	}
+	return &s.output
 }
 
 // multiply sets dst = a*b, element by element.
-func (s *stage) multiply(e *kernels.Engine, dst, a, b tensor.Matrix) {
+func (s *radialStage) multiply(e *kernels.Engine, dst, a, b tensor.Matrix) {
 	e.MulAdd(dst, a, b, tensor.Repeat(a.Rows, s.zeros[:a.Cols]))
 }
 
-// refresh recomputes what derives from the widths and gains, after these have changed.
-func (s *stage) refresh(e *kernels.Engine) {
-	e.Exp(asRow(s.sharpness), asRow(s.LogWidths), -2, -1)
-	e.Exp(asRow(s.gains), asRow(s.LogGains), 1, 1)
+type radialLearner struct {
+	*radialStage
+	*Trainer
+	gradient                     tensor.Matrix // of the loss by the layer's outputs, and then u
+	centres, logWidths, logGains variable
+
+	twiceSharp                                                     []float32
+	byInput, byCentre, negatedRowSums, negatedColumnSums, products tensor.Matrix
 }
 
-// radialScratch is the memory for training one radial layer.
-type radialScratch struct {
-	twiceSharp                                     []float32
-	negatedRowSums, negatedColumnSums, work, moves tensor.Matrix
+func (l *Radial) newLearner(t *Trainer, _ Penalty) learner {
+	rates := t.config.RadialRates
+	return &radialLearner{
+		radialStage: l.stage(), Trainer: t, twiceSharp: make([]float32, l.Neurons()),
+		centres:   newVariable(l.Centres, rates.Centres, 0),
+		logWidths: newVariable(asRow(l.LogWidths), rates.Widths, 0),
+		logGains:  newVariable(asRow(l.LogGains), rates.Gains, 0),
+	}
 }
 
-// backwardRadial takes the gradient of layer i's outputs, passes it down, and updates the layer.
-//
+func (l *radialLearner) inbox() (*tensor.Matrix, kernels.Epilogue) {
+	l.gradient.Resize(l.output.Rows, l.output.Cols)
+	return &l.gradient, kernels.Epilogue{}
+}
+
 // With u = -2 ∂loss/∂distance and x the scaled input, the gradients are
 //
 //	w[k,j]:   Σ_s u[s,j] (x[s,k] - w[k,j])
 //	x[s,k]:   Σ_j u[s,j] (w[k,j] - x[s,k])
 //	log σ[j]: Σ_s u[s,j] distance[s,j]
-func (t *Trainer) backwardRadial(i int, x *tensor.Matrix) {
-	e, s, l := t.engine, &t.pass[i], &t.layers[i]
-	u, r, rates := &l.gradient, &l.radial, &t.config.RadialRates
-	if s.LogGains != nil {
-		x = &s.scaled
+func (l *radialLearner) backward(x *tensor.Matrix, below learner) {
+	e, u := l.engine, &l.gradient
+	if l.LogGains != nil {
+		x = &l.scaled
 	}
-	r.twiceSharp = r.twiceSharp[:0]
-	for _, sharpness := range s.sharpness {
-		r.twiceSharp = append(r.twiceSharp, -2*sharpness)
+	for j, sharpness := range l.sharpness {
+		l.twiceSharp[j] = -2 * sharpness
 	}
-	e.ExpSlope(*u, s.output, r.twiceSharp, s.Kind == NormalizedGaussian)
+	e.ExpSlope(*u, l.output, l.twiceSharp, l.Normalized)
 
-	learnGains := s.LogGains != nil && rates.Gains > 0
-	if i > 0 || learnGains {
-		down := t.gradientBelow(i, x.Rows)
-		t.inputGradient(down, x, i)
-		if learnGains {
-			s.multiply(e, r.work, *down, *x)
-			t.descendRow(&l.gains, &r.work, rates.Gains)
-		}
-		if i > 0 && s.LogGains != nil {
-			s.multiply(e, *down, *down, tensor.Repeat(x.Rows, s.gains))
-		}
+	learnGains, learnWidths := l.LogGains != nil && l.logGains.rate > 0, l.logWidths.rate > 0
+	if below != nil || learnGains {
+		l.passDown(x, below, learnGains)
 	}
-	t.centreGradient(&r.moves, x, i)
-	e.Apply(&s.Weights, &r.moves, t.descent(&l.weights, rates.Centres, 0))
-	if rates.Widths > 0 {
-		s.multiply(e, s.distances, s.distances, *u)
-		t.descendRow(&l.widths, &s.distances, rates.Widths)
+	l.centreGradient(x)
+	e.Apply(&l.Centres, &l.byCentre, l.descent(&l.centres))
+	if learnWidths {
+		l.multiply(e, l.distances, l.distances, *u)
+		l.descendRow(&l.logWidths, &l.distances)
 	}
-	if rates.Widths > 0 || learnGains {
-		s.refresh(e)
+	if learnWidths || learnGains {
+		e.Exp(asRow(l.sharpness), asRow(l.LogWidths), -2, -1)
+		e.Exp(asRow(l.gains), asRow(l.LogGains), 1, 1)
 	}
 }
 
-// inputGradient sets dst = u·wᵀ - x * (the row sums of u), for layer i.
-func (t *Trainer) inputGradient(dst, x *tensor.Matrix, i int) {
-	e, u, r := t.engine, &t.layers[i].gradient, &t.layers[i].radial
-	minusOnes, ones := tensor.Repeat(u.Cols, t.minusOnes[:1]), asRow(t.ones[:x.Cols])
-	r.negatedRowSums.Resize(x.Rows, 1)
-	r.work.Resize(x.Rows, x.Cols)
-	e.Mul(&r.negatedRowSums, u, &minusOnes, kernels.Epilogue{})
-	e.Mul(&r.work, &r.negatedRowSums, &ones, kernels.Epilogue{}) // in every column
-	e.MulBT(dst, u, &t.pass[i].Weights, kernels.Epilogue{})
-	e.MulAdd(*dst, r.work, *x, *dst)
+// passDown takes the gradient of the scaled input x to the gains, and to the layer below if there is one.
+func (l *radialLearner) passDown(x *tensor.Matrix, below learner, learnGains bool) {
+	dst := &l.byInput
+	if below != nil {
+		dst, _ = below.inbox() // a radial layer has no epilogue
+	}
+	dst.Resize(x.Rows, x.Cols)
+	l.inputGradient(dst, x)
+	if learnGains {
+		l.multiply(l.engine, l.products, *dst, *x)
+		l.descendRow(&l.logGains, &l.products)
+	}
+	if below != nil && l.LogGains != nil {
+		l.multiply(l.engine, *dst, *dst, tensor.Repeat(x.Rows, l.gains))
+	}
 }
 
-// centreGradient sets dst = xᵀ·u - w * (the column sums of u), for layer i.
-func (t *Trainer) centreGradient(dst, x *tensor.Matrix, i int) {
-	e, u, r := t.engine, &t.layers[i].gradient, &t.layers[i].radial
-	minusOnes := asRow(t.minusOnes[:x.Rows])
-	r.negatedColumnSums.Resize(1, u.Cols)
-	dst.Resize(x.Cols, u.Cols)
-	e.Mul(&r.negatedColumnSums, &minusOnes, u, kernels.Epilogue{})
-	e.MulAT(dst, x, u, kernels.Epilogue{})
-	e.MulAdd(*dst, t.pass[i].Weights, tensor.Repeat(x.Cols, r.negatedColumnSums.Row(0)), *dst)
+// inputGradient sets dst = u·wᵀ - x * (the row sums of u).
+func (l *radialLearner) inputGradient(dst, x *tensor.Matrix) {
+	e, u := l.engine, &l.gradient
+	minusOnes, ones := tensor.Repeat(u.Cols, l.minusOnes[:1]), asRow(l.ones[:x.Cols])
+	l.negatedRowSums.Resize(x.Rows, 1)
+	l.products.Resize(x.Rows, x.Cols)
+	e.Mul(&l.negatedRowSums, u, &minusOnes, kernels.Epilogue{})
+	e.Mul(&l.products, &l.negatedRowSums, &ones, kernels.Epilogue{}) // in every column
+	e.MulBT(dst, u, &l.Centres, kernels.Epilogue{})
+	e.MulAdd(*dst, l.products, *x, *dst)
+}
+
+// centreGradient sets byCentre = xᵀ·u - w * (the column sums of u).
+func (l *radialLearner) centreGradient(x *tensor.Matrix) {
+	e, u := l.engine, &l.gradient
+	minusOnes := asRow(l.minusOnes[:x.Rows])
+	l.negatedColumnSums.Resize(1, u.Cols)
+	l.byCentre.Resize(x.Cols, u.Cols)
+	e.Mul(&l.negatedColumnSums, &minusOnes, u, kernels.Epilogue{})
+	e.MulAT(&l.byCentre, x, u, kernels.Epilogue{})
+	e.MulAdd(l.byCentre, l.Centres, tensor.Repeat(x.Cols, l.negatedColumnSums.Row(0)), l.byCentre)
 }

@@ -1,6 +1,7 @@
 package net
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -13,70 +14,52 @@ import (
 // ErrDiverged means that training produced numbers that are not finite.
 var ErrDiverged = errors.New("training diverged: the weights are no longer finite")
 
-// A Trainer changes a network, in place, to fit some data. After its first epoch it allocates nothing.
+// A Trainer changes a network, in place, to fit some rows. On a source of
+// one part, it allocates nothing after its first epoch.
 type Trainer struct {
 	engine  *kernels.Engine
 	network Network
-	data    Data
+	source  Source
+	rows    int // in an epoch
 	config  Config
 
-	pass   pass
-	layers []layerState
+	head     head
+	learners []learner
+	pass     pass             // the learners again
+	inputs   []*tensor.Matrix // of each layer, in this step
+	batch    batcher
 
-	batches int // in an epoch
-	batch   batcher
-
-	steps    int // so far
+	rowsSeen float64
 	clock    kernels.AdamClock
 	schedule float32          // this step's share of the full rates
 	adamRate kernels.AdamRate // the same with Adam's correction
 
-	ones, minusOnes []float32
-	bottomGradient  tensor.Matrix // of the network's input
-}
-
-// layerState is what training needs for one layer.
-type layerState struct {
-	gradient                     tensor.Matrix // of the loss by the layer's sums, or by its outputs if it is radial
-	weights, bias, widths, gains parameter
-	penalty                      Penalty
-	mean, variance, push         []float32 // for the penalty
-	radial                       radialScratch
-}
-
-// A parameter is a matrix and its optimizer's state.
-type parameter struct{ values, first, second tensor.Matrix }
-
-func newParameter(values tensor.Matrix) parameter {
-	first, second := values, values
-	first.Data, second.Data = tensor.Aligned(values.Rows*values.Stride), tensor.Aligned(values.Rows*values.Stride)
-	return parameter{values, first, second}
+	widest          int       // of a batch's rows, and each layer's inputs and neurons
+	ones, minusOnes []float32 // that many
+	surveyed        tensor.Matrix
 }
 
 // Train is [NewTrainer] followed by [Trainer.Run].
-func Train(ctx context.Context, e *kernels.Engine, n Network, data Data, config Config) error {
-	return NewTrainer(e, n, data, config).Run(ctx)
+func Train(ctx context.Context, e *kernels.Engine, n Network, rows Source, config Config) error {
+	return NewTrainer(e, n, rows, config).Run(ctx)
 }
 
-// NewTrainer prepares to train a valid network, whose last layer is not radial, on at least one row.
-func NewTrainer(e *kernels.Engine, n Network, data Data, config Config) *Trainer {
-	t := &Trainer{engine: e, network: n, data: data, config: config, pass: newPass(n), batches: 1}
-	if config.Batch > 0 {
-		t.batches = ceilDiv(data.X.Rows, config.Batch)
+// NewTrainer prepares to train a valid network, whose last layer is dense, on at least one row.
+func NewTrainer(e *kernels.Engine, n Network, rows Source, config Config) *Trainer {
+	config.Batch = min(cmp.Or(config.Batch, rows.Rows()), rows.Rows())
+	t := &Trainer{
+		engine: e, network: n, source: rows, rows: rows.Rows(), config: config, widest: config.Batch,
+		head: headOf(n[len(n)-1]), inputs: make([]*tensor.Matrix, len(n)),
+		batch: batcher{set: e.Set, rng: config.Rand, noise: config.Noise, blend: config.Blend},
 	}
-	longest := ceilDiv(data.X.Rows, t.batches)
-	t.layers = make([]layerState, len(n))
+	penalties := make([]Penalty, len(n))
+	copy(penalties, config.Penalties)
 	for i, layer := range n {
-		l, p := &t.layers[i], layer.parameters()
-		l.weights, l.bias, l.widths, l.gains = newParameter(p[0]), newParameter(p[1]), newParameter(p[2]), newParameter(p[3])
-		if i < len(config.Penalties) && config.Penalties[i] != nil {
-			l.penalty = config.Penalties[i]
-			l.mean, l.variance, l.push = make([]float32, layer.Neurons()), make([]float32, layer.Neurons()), make([]float32, layer.Neurons())
-		}
-		longest = max(longest, layer.Inputs(), layer.Neurons())
+		l := layer.newLearner(t, penalties[i])
+		t.learners, t.pass = append(t.learners, l), append(t.pass, l)
+		t.widest = max(t.widest, layer.Inputs(), layer.Neurons())
 	}
-	t.ones, t.minusOnes = slices.Repeat([]float32{1}, longest), slices.Repeat([]float32{-1}, longest)
-	t.batch = newBatcher(e.Set, data, &t.config)
+	t.ones, t.minusOnes = slices.Repeat([]float32{1}, t.widest), slices.Repeat([]float32{-1}, t.widest)
 	return t
 }
 
@@ -92,8 +75,8 @@ func (t *Trainer) Run(ctx context.Context) error {
 			return err
 		}
 		epoch := Epoch{Number: number, Loss: loss}
-		if c.Validation.X.Rows > 0 {
-			epoch.Validation = t.pass.score(t.engine, c.Validation, c.ClassWeights)
+		if c.Validation != nil {
+			epoch.Validation = t.pass.score(t.engine, t.head, c.Validation, c.ClassWeights)
 			if kept == nil {
 				kept, best = t.network.Clone(), epoch
 			} else if epoch.Validation.better(best.Validation, c.ByError) {
@@ -117,38 +100,59 @@ func (t *Trainer) Run(ctx context.Context) error {
 	return nil
 }
 
-// Epoch makes one pass over the rows, in batches of nearly equal size, and returns their mean loss.
+// Epoch makes one pass over the rows, and returns their mean loss.
 func (t *Trainer) Epoch(ctx context.Context) (loss float64, err error) {
-	t.batch.shuffle()
-	if t.batches > 1 && t.config.Penalties != nil {
-		t.survey()
+	for i := range t.source.Parts() {
+		if t.source.Parts() > 1 || t.rowsSeen == 0 {
+			t.batch.load(t.source.Part(i))
+		}
+		t.batch.shuffle()
+		if i == 0 && t.config.Penalties != nil && t.config.Batch < t.rows {
+			t.survey()
+		}
+		sum, err := t.learnPart(ctx)
+		if err != nil {
+			return 0, err
+		}
+		loss += sum
 	}
-	cancelled := ctx.Done()
-	for i := range t.batches {
+	if math.IsNaN(loss) || math.IsInf(loss, 0) {
+		return 0, ErrDiverged
+	}
+	return loss / float64(t.rows), nil
+}
+
+// learnPart trains on the loaded part, in batches of nearly equal size, and returns the sum of its rows' losses.
+func (t *Trainer) learnPart(ctx context.Context) (loss float64, err error) {
+	rows, cancelled := t.batch.part.X.Rows, ctx.Done()
+	batches := ceilDiv(rows, t.config.Batch)
+	for i := range batches {
 		select {
 		case <-cancelled:
 			return 0, ctx.Err()
 		default:
 		}
-		t.batch.take(share(t.data.X.Rows, t.batches, i))
+		t.batch.take(share(rows, batches, i))
 		t.batch.addNoise()
 		loss += t.step()
 	}
-	if math.IsNaN(loss) || math.IsInf(loss, 0) {
-		return 0, ErrDiverged
-	}
-	return loss / float64(t.data.X.Rows), nil
+	return loss, nil
 }
 
-// survey shows each penalty how its layer answers the training rows.
-func (t *Trainer) survey() {
-	const sample = 4096
-	t.batch.take(0, min(t.data.X.Rows, sample))
-	t.pass[:len(t.config.Penalties)].forward(t.engine, &t.batch.X)
-	for i := range t.layers {
-		if l := &t.layers[i]; l.penalty != nil {
-			t.engine.Moments(l.mean, l.variance, t.pass[i].output)
-			l.penalty.Observe(l.mean, l.variance)
-		}
+// step trains on the batch, and returns the sum of its rows' losses.
+func (t *Trainer) step() float64 {
+	t.tick()
+	x := &t.batch.X
+	t.rowsSeen += float64(x.Rows)
+	for i, l := range t.learners {
+		t.inputs[i], x = x, l.forward(t.engine, x)
 	}
+	top := len(t.learners) - 1
+	gradient, _ := t.learners[top].inbox() // the head goes through the activation itself
+	loss := t.head.loss(t, gradient, x)
+	for i := top; i > 0; i-- {
+		t.learners[i].backward(t.inputs[i], t.learners[i-1])
+	}
+	t.learners[0].backward(t.inputs[0], nil)
+	return loss
 }

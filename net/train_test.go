@@ -54,7 +54,7 @@ func TestEarlyStoppingKeepsTheBestEpoch(t *testing.T) {
 }
 
 func TestScoreWeighsClasses(t *testing.T) {
-	head := net.Layer{Kind: net.Softmax, Weights: tensor.New(1, 2), Bias: []float32{float32(math.Log(3)), 0}} // always 3 to 1
+	head := &net.Dense{Activation: net.Softmax, Weights: tensor.New(1, 2), Bias: []float32{float32(math.Log(3)), 0}} // always 3 to 1
 	data := net.Data{X: tensor.New(4, 1), Labels: []int{0, 0, 0, 1}}
 	got := net.Network{head}.Score(kernels.NewEngine(1), data, []float32{1, 3})
 	if want := -math.Log(0.75*0.25) / 2; got.Error != 0.5 || math.Abs(got.Loss-want) > 1e-6 {
@@ -118,7 +118,7 @@ func TestPredictionMatchesTheReferenceInAnyBatch(t *testing.T) {
 
 func TestNarrowGaussiansFarFromZeroKeepTheirWinner(t *testing.T) {
 	centres := tensor.Dense(1, 2, []float32{1e4, 1e4 + 1})
-	n := net.Network{{Kind: net.NormalizedGaussian, Weights: centres, LogWidths: []float32{-8, -8}}}
+	n := net.Network{&net.Radial{Normalized: true, Centres: centres, LogWidths: []float32{-8, -8}}}
 	y := n.Evaluate(kernels.NewEngine(1), tensor.Dense(2, 1, []float32{1e4 + 0.49, 1e4 + 0.51}))
 	if !slices.Equal(y.Row(0), []float32{1, 0}) || !slices.Equal(y.Row(1), []float32{0, 1}) {
 		t.Errorf("outputs are %v and %v", y.Row(0), y.Row(1))
@@ -127,12 +127,12 @@ func TestNarrowGaussiansFarFromZeroKeepTheirWinner(t *testing.T) {
 
 func TestValidateRefusesBrokenNetworks(t *testing.T) {
 	for name, damage := range map[string]func(n net.Network){
-		"kind":   func(n net.Network) { n[1].Kind = "relu" },
-		"shape":  func(n net.Network) { n[1].Weights.Rows-- },
-		"order":  func(n net.Network) { n[1].Kind = net.Softmax },
-		"bias":   func(n net.Network) { n[2].Bias = nil },
-		"widths": func(n net.Network) { n[0].LogWidths = nil },
-		"NaN":    func(n net.Network) { n[0].LogGains[0] = float32(math.NaN()) },
+		"kind":   func(n net.Network) { n[1].(*net.Dense).Activation = "relu" },
+		"shape":  func(n net.Network) { n[1].(*net.Dense).Weights.Rows-- },
+		"order":  func(n net.Network) { n[1].(*net.Dense).Activation = net.Softmax },
+		"bias":   func(n net.Network) { n[2].(*net.Dense).Bias = nil },
+		"widths": func(n net.Network) { n[0].(*net.Radial).LogWidths = nil },
+		"NaN":    func(n net.Network) { n[0].(*net.Radial).LogGains[0] = float32(math.NaN()) },
 	} {
 		n := randomNetwork(rand.New(rand.NewPCG(1, 2)), []int{2, 3, 4, 2}, net.Gaussian, net.Sigmoid, net.Softmax)
 		if err := n.Validate(); err != nil {
@@ -141,5 +141,37 @@ func TestValidateRefusesBrokenNetworks(t *testing.T) {
 		if damage(n); n.Validate() == nil {
 			t.Errorf("a wrong %s passes", name)
 		}
+	}
+}
+
+// With a constant gradient, Adam moves a bias by the rate of each step.
+func TestAnnealingFollowsAHalfCosine(t *testing.T) {
+	const epochs, rate = 20, 1e-4
+	head := &net.Dense{Activation: net.Softmax, Weights: tensor.New(1, 2), Bias: make([]float32, 2)}
+	var before float32
+	config := net.Config{Epochs: epochs, Rate: rate, Anneal: true, Progress: func(e net.Epoch) {
+		if got, want := float64(head.Bias[0]-before)/rate, (1+math.Cos(math.Pi*float64(e.Number-1)/epochs))/2; math.Abs(got-want) > 0.01 {
+			t.Errorf("epoch %d has %.3f of the rate, want %.3f", e.Number, got, want)
+		}
+		before = head.Bias[0]
+	}}
+	if err := net.Train(context.Background(), kernels.NewEngine(1), net.Network{head}, net.Data{X: tensor.New(1, 1), Labels: []int{0}}, config); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// At a rate of 0, an epoch's loss shows where its rows lay.
+func TestBlendingMovesRowsWithinTheirClass(t *testing.T) {
+	n := net.Network{&net.Dense{Activation: net.Softmax, Weights: tensor.Dense(1, 2, []float32{-1, 1}), Bias: make([]float32, 2)}}
+	loss := func(blend float32, x ...float32) float64 {
+		data := net.Data{X: tensor.Dense(400, 1, slices.Repeat(x, 100)), Labels: slices.Repeat([]int{0, 0, 1, 1}, 100)}
+		loss, _ := net.NewTrainer(kernels.NewEngine(1), n, data, net.Config{Rand: rand.New(rand.NewPCG(1, 1)), Blend: blend}).Epoch(context.Background())
+		return loss
+	}
+	if plain, blended := loss(0, -1, -1, 1, 1), loss(0.9, -1, -1, 1, 1); math.Abs(blended-plain) > 1e-6 {
+		t.Errorf("among equal rows of a class, the loss goes from %v to %v", plain, blended)
+	}
+	if plain, blended := loss(0, -2, 0, 0, 2), loss(0.9, -2, 0, 0, 2); blended < 1.1*plain {
+		t.Errorf("among unequal rows, the loss goes only from %v to %v", plain, blended)
 	}
 }

@@ -107,7 +107,7 @@ func describeModel(m *pith.Model) modelDescription {
 		d.Error, d.HeldOutRows = &rate, t.Estimate.Rows()
 	}
 	for i, l := range n {
-		d.Layers = append(d.Layers, layerDescription{Kind: l.Kind, Inputs: l.Inputs(), Neurons: l.Neurons()})
+		d.Layers = append(d.Layers, layerDescription{Kind: l.Kind(), Inputs: l.Inputs(), Neurons: l.Neurons()})
 		if i < len(t.Layers) {
 			d.Layers[i].LayerFiring = &t.Layers[i]
 		}

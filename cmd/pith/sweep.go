@@ -28,7 +28,7 @@ func setupSweep(flags *flag.FlagSet) func(*cli.Call) error {
 	cli.Ints(flags, &o.Hidden, "hidden", "`neurons` in each layer (default: 50,50,50 for sim, and five of 25 for som)")
 	cli.Ints(flags, &o.Depths, "depths", "train classifiers on these `numbers` of layers (default: all)")
 	cli.Floats(flags, &o.Sigma, "sigma", "the `values` to try for sim (default: 2,5,10,25,50)")
-	profile := flags.String("profile", "flat", "how sim's information goes with depth: `flat|rising|falling|alternating`")
+	profile := flags.String("profile", "", "how sim's information goes with depth: `flat|rising|falling|alternating` (default: flat)")
 	cli.Positive(flags, &o.Gamma, "gamma", "`weight` of sim's penalty")
 	flags.BoolVar(&o.RankByMean, "by-mean", false, "have sim rank neurons by mean output, not by variance")
 	cli.Floats(flags, &o.R, "r", "the `values` to try for som (default: 0.5,1,1.5,2,2.5)")

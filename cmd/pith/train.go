@@ -25,7 +25,7 @@ func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
 	var o pith.Options
 	tableFlags(flags, &table)
 	output, report, asJSON := flags.String("o", "", "save the model as `MODEL`"), cli.Report(flags), cli.JSON(flags)
-	method := flags.String("method", "sim", "how to prepare the hidden layers: `sim|entropy|som|std`")
+	method := flags.String("method", "", "how to prepare the hidden layers: `sim|entropy|som|std` (default: sim)")
 	cli.Ints(flags, &o.Hidden, "hidden", "`neurons` in each hidden layer, as in 50,50 (default: by the table)")
 	cli.Floats(flags, &o.Sigma, "sigma", "SIM's `spread`, for all layers or for each; less leaves fewer neurons firing")
 	cli.Positive(flags, &o.Gamma, "gamma", "`weight` of the penalty of sim and entropy")
@@ -41,13 +41,7 @@ func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
 
 	return func(c *cli.Call) error {
 		path := c.Operands[0]
-		if o.Method = pith.Method(*method); c.Given("r") {
-			if o.Paper = true; !c.Given("method") {
-				o.Method = pith.SOM
-			}
-		} else if o.Paper && o.Method == pith.SOM {
-			o.R = 2
-		}
+		o.Method, o.Without = pith.Method(*method), c.Given("r") && o.R == 0
 		if err := o.Validate(); err != nil {
 			return cli.Usagef("%v", err)
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/pith/pith/encode"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/net"
+	"github.com/pith/pith/tensor"
 )
 
 // A Protocol says on what rows, and with what shape of network, learners are tried.
@@ -132,10 +133,11 @@ func newTrial(e *kernels.Engine, p *Protocol, seed uint64) *Trial {
 	table := p.Table(seed)
 	t := &Trial{protocol: p, engine: e, classes: len(table.Classes), seed: seed}
 	parts := dataset.Split(table.Labels, p.Split[:], t.rand(splitStream))
-	training := table.Pick(parts[0])
-	encoding := encode.Learn(e, training, p.Scaling)
-	encode := func(part *dataset.Table) net.Data { return net.Data{X: encoding.Table(e, part), Labels: part.Labels} }
-	t.Training, t.Validation, t.Test = encode(training), encode(table.Pick(parts[1])), encode(table.Pick(parts[2]))
+	encoding := encode.Learn(e, table, parts[0], p.Scaling)
+	data := func(rows []int) net.Data {
+		return net.Data{X: encoding.Rows(e, table, rows), Labels: tensor.Elements(table.Labels, rows)}
+	}
+	t.Training, t.Validation, t.Test = data(parts[0]), data(parts[1]), data(parts[2])
 	return t
 }
 

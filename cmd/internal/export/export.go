@@ -24,7 +24,7 @@ var (
 
 // Go returns one file of the named package, which imports nothing but math.
 func Go(m *pith.Model, name string) ([]byte, error) {
-	source, err := render(goTemplate, goLiterals, newProgram(m, name))
+	source, err := render(goTemplate, goLiterals, newListing(m, name))
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +33,7 @@ func Go(m *pith.Model, name string) ([]byte, error) {
 
 // C returns one C99 header, all of whose identifiers start with the name.
 func C(m *pith.Model, name string) ([]byte, error) {
-	p := newProgram(m, name)
+	p := newListing(m, name)
 	// No C string equals such a name, and strcmp would take it for a shorter one.
 	p.Categories = slices.DeleteFunc(p.Categories, func(c category) bool { return strings.Contains(c.Name, "\x00") })
 	return render(cTemplate, cLiterals, p)
@@ -47,7 +47,7 @@ func CheckName(name string) error {
 	return nil
 }
 
-func render(text string, l literals, p *program) ([]byte, error) {
+func render(text string, l literals, p *listing) ([]byte, error) {
 	if err := CheckName(p.Name); err != nil {
 		return nil, err
 	}

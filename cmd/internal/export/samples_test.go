@@ -55,6 +55,8 @@ var samples = sync.OnceValue(func() (all []sample) {
 			"sim":            {},
 			"entropy":        {Method: pith.Entropy, Hidden: []int{13, 7}},
 			"std":            {Method: pith.STD, Hidden: []int{30}},
+			"compact":        {Compact: true},
+			"compact_som":    {Method: pith.SOM, Compact: true, Hidden: []int{16}},
 			"som":            {Method: pith.SOM},
 			"literal":        {Method: pith.SOM, Literal: true},
 			"narrow":         {Method: pith.SOM, Paper: true, R: 1},

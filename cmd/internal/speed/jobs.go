@@ -42,7 +42,7 @@ func newNetwork(sizes []int, head net.Kind, rng *rand.Rand) (n net.Network, flop
 		n = append(n, net.NewLayer(net.Sigmoid, sizes[i], neurons, 1, rng))
 		flops += 2 * float64(sizes[i]) * float64(neurons)
 	}
-	n[len(n)-1].Kind = head
+	n[len(n)-1].(*net.Dense).Activation = head
 	return n, flops
 }
 
