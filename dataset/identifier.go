@@ -40,7 +40,7 @@ func isIdentifier(name string, values []float64) bool {
 	}
 
 	words := nameWords(name)
-	if rowIndexNames[strings.Join(words, " ")] || words[0] == "id" || words[len(words)-1] == "id" {
+	if namesIdentifier(words) {
 		distinct := countDistinct(values, rows)
 		return distinct == rows && rows > 2 || isMostlyDistinct(distinct, rows)
 	}

@@ -61,8 +61,8 @@ func (l *loader) load(size int64) error {
 func (l *loader) fill(b *batch) {
 	b.cells, b.lines = b.cells[:0], b.lines[:0]
 	b.taken.Store(0)
-	end := l.csv.InputOffset() + MaxCellBytes
-	for len(b.cells) < batchCells && (len(b.lines) == 0 || l.csv.InputOffset() < end) && l.next() {
+	end := l.offset + MaxCellBytes
+	for len(b.cells) < batchCells && (len(b.lines) == 0 || l.offset < end) && l.next() {
 		switch {
 		case isBlank(l.cells):
 		case l.label >= 0 && isMissing(l.cells[l.label]):
@@ -97,7 +97,7 @@ func (l *loader) reserve(size int64) {
 	if l.rows == 0 {
 		return
 	}
-	rows := spare * float64(l.rows) * float64(size) / float64(l.csv.InputOffset())
+	rows := spare * float64(l.rows) * float64(size) / float64(l.offset)
 	top := l.sample[:min(len(l.sample), 3)]
 	for j := range l.columns {
 		if b := &l.columns[j]; !b.ignored && !b.categorical && mostly(top.column(j), isQuantity) {

@@ -10,8 +10,7 @@ type matcher struct {
 	*source
 	schema   Schema
 	labelled bool
-	wanted   []string        // the fields, and then the label if labelled
-	trained  map[string]bool // every column of the training file
+	wanted   []string // the fields, and then the label if labelled
 }
 
 func newMatcher(src *source, s Schema, labelled bool) matcher {
@@ -19,35 +18,47 @@ func newMatcher(src *source, s Schema, labelled bool) matcher {
 	if !labelled {
 		wanted = wanted[:len(s.Fields)]
 	}
-	return matcher{src, s, labelled, wanted, setOf(s.allColumns())}
+	return matcher{src, s, labelled, wanted}
 }
 
 // match returns the position of each wanted column.
 func (m matcher) match() ([]int, error) {
-	if len(m.sample) == 0 {
-		return nil, errEmpty
+	if len(m.wanted) == 1 && m.occursInText() {
+		m.preferOneColumn()
 	}
-	if i, found := m.findNames(); found {
-		m.useHeader(i)
-		return m.byName()
+	i, named := m.findNames()
+	if !named {
+		if i = m.firstFullRow(); !m.isForeignHeader(m.sample[i].cells) {
+			return m.byPosition()
+		}
 	}
-	i := m.sample.firstFullRow(m.width)
-	if !m.isForeignHeader(m.sample[i].cells) {
-		return m.byPosition()
+	if err := m.useHeader(i); err != nil {
+		return nil, err
 	}
-	if m.useHeader(i); m.schema.Layout.Header {
+	if named || m.schema.Layout.Header {
 		return m.byName()
 	}
 	return m.byPosition()
+}
+
+// preferOneColumn takes spaces and pipes as part of the cells, unless the
+// header or the training file shows that they separate them.
+func (m matcher) preferOneColumn() {
+	_, namedIfSplit := m.findNames()
+	asTrained := m.schema.Layout.Separator == string(m.separator)
+	m.survey(slices.DeleteFunc(slices.Clone(dialects), dialect.occursInText))
+	if _, named := m.findNames(); !named && (namedIfSplit || asTrained && !suits(m.schema.Fields[0], m.sample.column(0))) {
+		m.survey(dialects)
+	}
 }
 
 // findNames returns the first of the sample's top records that has the most
 // wanted names. Names that are numbers could be data, so they count only all
 // together, and in the first full row.
 func (m matcher) findNames() (best int, found bool) {
-	most, first := 0, m.sample.firstFullRow(m.width)
+	most, first := 0, m.firstFullRow()
 	for i, r := range m.sample[:min(len(m.sample), first+2)] {
-		index := indexNames(r.cells)
+		index := indexColumns(r.cells)
 		words, numbers := 0, 0
 		for _, name := range m.wanted {
 			switch {
@@ -81,65 +92,40 @@ func (m matcher) isForeignHeader(cells []string) bool {
 }
 
 func (m matcher) byName() ([]int, error) {
-	names := columnNames(m.header, m.width)
-	index := indexNames(names)
+	names, all := columnNames(m.header, m.width), m.schema.allColumns()
+	index, trained := indexColumns(names), indexColumns(all)
 	positions := make([]int, len(m.wanted))
 	claimed := map[int]bool{}
-	var missing []string
+	var missing, rewritten []string
 	for i, name := range m.wanted {
-		// A column that bears another training column's exact name is that one.
+		// A column that is closer to another of the training file is that one.
 		found := slices.DeleteFunc(slices.Clone(index.find(name)), func(j int) bool {
-			return claimed[j] || names[j] != name && m.trained[names[j]]
+			closest := trained.find(names[j])
+			return claimed[j] || closest != nil && !slices.Contains(closest, trained.exact[name][0])
 		})
-		switch len(found) {
-		case 0:
+		if len(found) == 0 {
 			missing = append(missing, name)
-		case 1:
-			positions[i], claimed[found[0]] = found[0], true
-		default:
+			continue
+		}
+		if len(found) > 1 {
 			return nil, fmt.Errorf("line %d: columns %d and %d could both be %s; rename one", m.skip, found[0]+1, found[1]+1, quote(name))
 		}
+		j := found[0]
+		for _, k := range trained.find(names[j]) {
+			if rival := all[k]; rival != name && index.exact[rival] == nil {
+				return nil, fmt.Errorf("line %d: column %s could be %s or %s; rename it", m.skip, quote(names[j]), quote(name), quote(rival))
+			}
+		}
+		if fold(names[j]) != fold(name) {
+			rewritten = append(rewritten, names[j])
+		}
+		positions[i], claimed[j] = j, true
 	}
 	if missing != nil {
 		return nil, fmt.Errorf("line %d: the header lacks %s that the model needs: %s", m.skip, plural(len(missing), "column"), list(missing))
 	}
+	if rewritten != nil {
+		m.notef("names matched by their letters and digits alone: %s", list(rewritten))
+	}
 	return positions, nil
-}
-
-// byPosition takes the file to have the training file's columns, perhaps less
-// the label or those that were left out, whichever its width fits first.
-func (m matcher) byPosition() ([]int, error) {
-	all, used := m.schema.allColumns(), setOf(m.schema.usedColumns())
-	widths := []int{m.width}
-	if m.header == nil { // the last columns may be missing values or stray separators
-		widths = []int{m.fullWidth, max(m.width, m.fullWidth-1), m.width}
-	}
-	for _, width := range widths {
-		for _, form := range []struct {
-			label, unused bool
-			description   string
-		}{
-			{true, true, ""},
-			{false, true, ", less the label"},
-			{true, false, ", less those left out"},
-			{false, false, ", less the label and those left out"},
-		} {
-			names := slices.DeleteFunc(slices.Clone(all), func(name string) bool {
-				return name == m.schema.Label && !form.label || !used[name] && !form.unused
-			})
-			if len(names) != width || m.labelled && !form.label {
-				continue
-			}
-			m.width = width
-			m.notef("columns are matched by position to those of the training file%s", form.description)
-			index := indexNames(names)
-			positions := make([]int, len(m.wanted))
-			for i, name := range m.wanted {
-				positions[i] = index.exact[name][0]
-			}
-			return positions, nil
-		}
-	}
-	return nil, fmt.Errorf("the table has %s where the training file had %d, and no header that names the ones needed: %s",
-		plural(m.width, "column"), len(all), list(m.wanted))
 }

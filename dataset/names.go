@@ -53,18 +53,89 @@ func (x nameIndex) find(name string) []int {
 	return x.folded[fold(name)]
 }
 
+// A columnIndex also finds names that a program has rewritten to suit its
+// syntax, as R makes "length..cm." of "length (cm)" and "X2024" of "2024".
+type columnIndex struct {
+	nameIndex
+	names []string
+	bare  map[string][]int
+}
+
+func indexColumns(names []string) columnIndex {
+	x := columnIndex{indexNames(names), names, map[string][]int{}}
+	for j, name := range names {
+		// A number is more likely data than a name: 1 is not the column X1.
+		if v, isNumber := quantity(name); !isNumber || isYear(v) {
+			key := bareName(name)
+			x.bare[key] = append(x.bare[key], j)
+		}
+	}
+	delete(x.bare, "")
+	return x
+}
+
+// find returns the positions of the best matches.
+func (x columnIndex) find(name string) []int {
+	if found := x.nameIndex.find(name); found != nil {
+		return found
+	}
+	// Rewriting drops symbols, but does not change them: "$" is not "€".
+	var found []int
+	for _, j := range x.bare[bareName(name)] {
+		if a, b := symbols(name), symbols(x.names[j]); a == b || a == "" || b == "" {
+			found = append(found, j)
+		}
+	}
+	return found
+}
+
+// bareName reduces a name to its letters, in lower case, and its numbers.
+func bareName(name string) string {
+	if rest, ok := strings.CutPrefix(name, "X"); ok && strings.IndexFunc(rest, unicode.IsLetter) != 0 && strings.Trim(rest, "._") != "" {
+		name = rest
+	}
+	var bare []byte
+	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) }) {
+		if len(bare) > 0 && isDigit(bare[len(bare)-1]) && isDigit(word[0]) {
+			bare = append(bare, ' ') // 1.2 is not 12
+		}
+		bare = append(bare, word...)
+	}
+	return string(bare)
+}
+
+// symbols returns the characters of a name that mean more than punctuation.
+func symbols(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSymbol(r) || r == '%' || r == '#' {
+			return r
+		}
+		return -1
+	}, name)
+}
+
+// namesIdentifier reports whether the words of a column's name call it an
+// identifier or a row number.
+func namesIdentifier(words []string) bool {
+	return rowIndexNames[strings.Join(words, " ")] || words[0] == "id" || words[len(words)-1] == "id"
+}
+
 // resolve returns the positions of the columns that an option gives by name or
 // by number from 1. A name takes precedence.
 func resolve(option string, wanted, names []string) ([]int, error) {
 	if len(wanted) == 0 {
 		return nil, nil
 	}
-	index := indexNames(names)
+	index := indexColumns(names)
 	positions := make([]int, len(wanted))
 	for i, name := range wanted {
 		name = strings.TrimSpace(name)
 		number, err := strconv.Atoi(name)
-		switch found := index.find(name); {
+		found := index.find(name)
+		if err == nil {
+			found = index.nameIndex.find(name) // 2 is the second column, not X2
+		}
+		switch {
 		case len(found) == 1:
 			positions[i] = found[0]
 		case len(found) > 1:

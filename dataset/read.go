@@ -68,7 +68,7 @@ func Read(r io.Reader, o Options) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := src.findHeader(o.Header); err != nil {
+	if err := src.findHeader(o); err != nil {
 		return nil, err
 	}
 	l := &loader{source: src, options: o, label: -1}

@@ -1,78 +1,33 @@
 package dataset
 
 import (
-	"bytes"
-	"encoding/csv"
 	"io"
 	"slices"
-	"strings"
 )
-
-// sampleLines is the least number of lines by which a file is judged.
-const sampleLines = 50
-
-// A record is a row of trimmed cells, with the line on which it starts.
-type record struct {
-	cells []string
-	line  int
-}
-
-// A dialect says how a file's cells are separated.
-type dialect struct {
-	separator rune
-	padded    bool // a space may come between a separator and a quote
-}
-
-func (d dialect) reader(r io.Reader) *csv.Reader {
-	reader := csv.NewReader(r)
-	reader.Comma = d.separator
-	reader.TrimLeadingSpace = d.padded
-	reader.FieldsPerRecord = -1
-	return reader
-}
 
 // A sample is the first records of a file, except the blank ones.
 type sample []record
 
-// takeSample splits head with the separator that gives the most rows of one
-// width. Commas lose a tie, because they also occur in numbers.
-func takeSample(head []byte, whole bool) (best dialect, rows sample) {
-	score := -1
-	for _, separator := range ",;\t" {
-		if separator != ',' && !bytes.ContainsRune(head, separator) {
-			continue
-		}
-		d := dialect{separator, separator != '\t' && bytes.Contains(head, []byte{byte(separator), ' '})}
-		s := d.split(head, whole)
-		width, count := s.usualWidth()
-		if width < 2 {
-			count = 0
-		}
-		if count > score || count == score && count > 0 {
-			best, rows, score = d, s, count
-		}
-	}
-	return best, rows
-}
-
-// split tolerates bad quotes, which are reported when their row is read.
-func (d dialect) split(head []byte, whole bool) (s sample) {
-	reader := d.reader(bytes.NewReader(head))
-	reader.LazyQuotes = true
+// sample splits the head from the given line on. A row with a bad quote is
+// split as if quotes meant nothing, and is reported only when it is read.
+func (h head) sample(d dialect, firstLine int) (s sample) {
+	rows := splitter{dialect: d, unread: h.text, firstLine: firstLine}
 	for {
-		cells, err := reader.Read()
-		if err != nil {
-			break
+		before := rows
+		switch err := rows.split(); {
+		case err == io.EOF, err == errOpenQuote && !h.whole && len(s) > 0: // the head may end inside a cell
+			return s
+		case err != nil:
+			rows = before
+			rows.ignoreQuotes = true
+			rows.split()
+			rows.ignoreQuotes, rows.misquoted = false, true
 		}
-		if trim(cells); !isBlank(cells) {
-			line, _ := reader.FieldPos(0)
-			s = append(s, record{cells, line})
+		if r := rows.record; !isBlank(r.cells) {
+			r.cells = slices.Clone(r.cells)
+			s = append(s, r)
 		}
 	}
-	if !whole && len(s) > 1 {
-		s = s[:len(s)-1] // it may end inside a quoted cell
-	}
-	return s
 }
 
 // usualWidth returns the first of the commonest row lengths, and its count.
@@ -85,6 +40,14 @@ func (s sample) usualWidth() (width, count int) {
 		}
 	}
 	return width, count
+}
+
+// cells returns the cells of all records that are not missing.
+func (s sample) cells() (values []string) {
+	for _, r := range s {
+		values = append(values, r.cells...)
+	}
+	return slices.DeleteFunc(values, isMissing)
 }
 
 // column returns the values in column j that are not missing.
@@ -105,19 +68,9 @@ func (s sample) filledWidth(width int) int {
 	return width
 }
 
-func trim(cells []string) {
-	for j, cell := range cells {
-		if n := len(cell); n > 0 && !(isVisibleASCII(cell[0]) && isVisibleASCII(cell[n-1])) {
-			cells[j] = strings.TrimSpace(cell)
-		}
-	}
-}
+func isFilled(cell string) bool { return cell != "" }
 
-func isVisibleASCII(c byte) bool { return '!' <= c && c <= '~' }
-
-func isBlank(cells []string) bool {
-	return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" })
-}
+func isBlank(cells []string) bool { return !slices.ContainsFunc(cells, isFilled) }
 
 // count returns the number of values that satisfy f.
 func count[T any](values []T, f func(T) bool) (n int) {

@@ -1,11 +1,11 @@
 package dataset
 
 import (
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 )
 
 var (
@@ -16,19 +16,19 @@ var (
 // A source yields the data rows of a file. Its user looks at the sample,
 // calls useHeader if there is one, and then next for each row.
 type source struct {
-	record // the current row, which the next one overwrites
-	dialect
-	sample  sample // after useHeader, data rows only
-	notices []string
-	err     error
+	splitter        // its record is the current row, which the next one overwrites
+	sample   sample // after useHeader, data rows only
+	notices  []string
+	err      error
 
 	header    []string // nil if there is none
 	width     int      // of a row, without trailing empty columns
 	fullWidth int      // of a row as most are written
-	skip      int      // the last line before the data
+	skip      int      // the line of the header
 
-	text *text
-	csv  *csv.Reader
+	text      *text
+	head      head
+	runOnRows runOnRows
 }
 
 func newSource(r io.Reader) (*source, error) {
@@ -36,71 +36,117 @@ func newSource(r io.Reader) (*source, error) {
 	if err != nil {
 		return nil, err
 	}
-	head, whole, err := text.peek(sampleLines)
+	head, err := text.readHead()
 	if err != nil {
 		return nil, err
 	}
-	if len(head) == 0 {
-		return nil, errEmpty
+	if err := checkFormat(head.text); err != nil {
+		return nil, err
 	}
-	s := &source{text: text}
-	s.dialect, s.sample = takeSample(head, whole)
+	s := &source{text: text, head: head, splitter: splitter{unread: head.text, more: text.nextBlock}}
+	s.survey(dialects)
 	for _, r := range s.sample {
 		if len(r.cells) > MaxColumns {
 			return nil, fmt.Errorf("line %d has %d columns; the limit is %d", r.line, len(r.cells), MaxColumns)
 		}
 	}
-	s.fullWidth, _ = s.sample.usualWidth()
-	s.width = s.sample.filledWidth(s.fullWidth)
-	s.csv = s.reader(text)
-	s.csv.ReuseRecord = true
+	if len(s.sample) == 0 {
+		return nil, errEmpty
+	}
 	return s, nil
 }
 
-// useHeader takes record i of the sample as the header, and skips what is above it.
-func (s *source) useHeader(i int) {
-	header := s.sample[i]
-	if i > 0 {
+// survey chooses one of the dialects, and finds where the table starts and how
+// wide it is. It may be repeated until a header is used or a row is read.
+func (s *source) survey(choices []dialect) {
+	comments, below := cutComments(s.head.text)
+	if below == "" { // they are rows, with cells such as #ff0000
+		comments = nil
+	}
+	s.notices, s.firstLine = nil, len(comments)+1
+	s.dialect, s.sample = s.head.chooseDialect(choices, s.firstLine)
+	s.fullWidth, _ = s.sample.usualWidth()
+	if s.separator == ' ' {
+		s.notef("columns are taken to be separated by spaces")
+	}
+	s.skipComments(comments)
+	s.skipDimension()
+	s.width = s.sample.filledWidth(s.fullWidth)
+}
+
+// useHeader takes record i of the sample as the header, and skips the title above it.
+func (s *source) useHeader(i int) error {
+	title, header, rows := s.sample[:i], s.sample[i], s.sample[i+1:]
+	if len(title) > 0 {
+		if r, found := title.findData(rows); found {
+			return fmt.Errorf("line %d looks like data, but is above the header on line %d; delete it, or move it below the header and give it %s",
+				r.line, header.line, plural(len(header.cells), "cell"))
+		}
 		s.notef("the text above the header on line %d is skipped", header.line)
 	}
-	s.header, s.skip, s.sample = header.cells, header.line, s.sample[i+1:]
-	if s.sample.hasRowNumbers(len(s.header)) {
-		s.header = slices.Insert(s.header, 0, "")
+	s.header, s.firstLine, s.skip, s.sample = nil, header.line, header.line, rows
+	if rows.hasRowNames(header) {
+		s.header = []string{""}
+		s.notef("the header is one name short, so the first column is taken as the names of the rows")
+	}
+	for _, name := range header.cells {
+		s.header = append(s.header, strings.Clone(name)) // a model would keep the whole head alive
 	}
 	s.width = append(sample{{cells: s.header}}, s.sample...).filledWidth(len(s.header))
 	s.header = s.header[:s.width]
 	s.fullWidth = max(s.fullWidth, len(header.cells))
+	return nil
 }
 
 // next advances to the next row, which has s.width cells that may all be empty.
 func (s *source) next() bool {
 	for s.err == nil {
-		s.text.rowBytes = 0
-		offset := s.csv.InputOffset()
-		cells, err := s.csv.Read()
-		if err != nil {
+		start := s.offset
+		if err := s.split(); err != nil {
 			s.err = s.explain(err)
 			break
 		}
-		s.line, _ = s.csv.FieldPos(0)
-		trim(cells)
-		if s.csv.InputOffset()-offset > MaxCellBytes {
-			if s.err = s.checkLengths(cells); s.err != nil {
+		if s.offset-start > MaxCellBytes {
+			if s.err = s.checkLengths(s.cells); s.err != nil {
 				break
 			}
 		}
-		switch {
-		case s.line <= s.skip:
-		case len(cells) == s.width, len(cells) > s.width && len(cells) <= s.fullWidth && isBlank(cells[s.width:]):
-			if s.cells = cells[:s.width]; !s.repeatsHeader() {
+		if s.linesRead > s.line {
+			s.noteRunOn()
+		}
+		switch n := len(s.cells); {
+		case s.line == s.skip:
+		case n == s.width, n > s.width && n <= s.fullWidth && isBlank(s.cells[s.width:]):
+			if s.cells = s.cells[:s.width]; !s.repeatsHeader() {
 				return true
 			}
 			s.err = fmt.Errorf("line %d repeats the header; delete it", s.line)
-		case !isBlank(cells):
-			s.err = s.ragged(record{cells, s.line})
+		case !isBlank(s.cells):
+			s.err = s.ragged(s.record)
 		}
 	}
 	return false
+}
+
+// runOnRows describes the rows that take more than one line.
+type runOnRows struct {
+	count    int
+	from, to int // the lines of the longest
+	notice   int // its index
+}
+
+// noteRunOn keeps one notice up to date, since two stray quotes would
+// otherwise swallow the rows between them in silence.
+func (s *source) noteRunOn() {
+	r := &s.runOnRows
+	if r.count++; r.count == 1 {
+		r.notice, s.notices = len(s.notices), append(s.notices, "")
+	}
+	if s.linesRead-s.line > r.to-r.from {
+		r.from, r.to = s.line, s.linesRead
+	}
+	s.notices[r.notice] = fmt.Sprintf("line breaks in a quoted cell in %s, the longest on lines %d to %d; if those lines are rows, delete the stray quotes",
+		plural(r.count, "row"), r.from, r.to)
 }
 
 // failure returns what stopped next, unless it was the end of the file.
@@ -132,11 +178,9 @@ func (s *source) ragged(r record) error {
 }
 
 func (s *source) explain(err error) error {
-	if bad, ok := err.(*csv.ParseError); ok {
-		return fmt.Errorf(`line %d has a quote that is misplaced or never closed; write a cell such as 5" as "5"""`, bad.StartLine)
-	}
-	if err == errLongRow {
-		return fmt.Errorf("after line %d: %w", s.line, err)
+	switch err {
+	case errOpenQuote, errEarlyQuote, errLongRow:
+		return fmt.Errorf("line %d has %w", s.line, err)
 	}
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -16,14 +17,10 @@ const (
 	byteOrder  = "\ufeff"
 )
 
-var errLongRow = fmt.Errorf("the row is longer than %d MiB; look for a quote that is never closed", MaxRowBytes>>20)
-
 // A text is a stream of valid UTF-8 whose lines end in LF or CRLF.
 type text struct {
 	blocks     *bufio.Scanner // of whole lines
-	unread     []byte
-	lines      int // in the blocks so far
-	rowBytes   int // read since the caller last zeroed it
+	lines      int            // in the blocks so far
 	compressed bool
 }
 
@@ -58,42 +55,46 @@ func wholeLines(data []byte, atEOF bool) (int, []byte, error) {
 	return n, data[:n], nil
 }
 
-// peek returns the first lines, and whether they are the whole text, without
-// consuming them. It must come before Read.
-func (t *text) peek(lines int) (head []byte, whole bool, err error) {
-	for len(head) < blockBytes/2 || t.lines < lines && len(head) < MaxRowBytes {
+// A head is the first lines of a text, by which it is judged.
+type head struct {
+	text  string
+	whole bool // nothing follows
+}
+
+// readHead reads any comments at the top, and enough lines below them.
+func (t *text) readHead() (head, error) {
+	const leastLines, leastBytes, mostCommentBytes = 50, 32 << 10, 1 << 20
+	var b strings.Builder
+	top, lines := 0, 0 // the length of the comments, and the lines below them
+	for b.Len()-top < leastBytes || lines < leastLines && b.Len() < MaxRowBytes {
 		block, err := t.nextBlock()
-		if whole = err == io.EOF; whole {
-			break
+		if err == io.EOF {
+			return head{b.String(), true}, nil
 		} else if err != nil {
-			return nil, false, err
+			return head{}, err
 		}
-		head = append(head, block...)
+		if b.Len() == 0 {
+			block = strings.TrimLeft(block, byteOrder)
+		}
+		below := block
+		if top == b.Len() && top < mostCommentBytes {
+			_, below = cutComments(block)
+			top += len(block) - len(below)
+		}
+		lines += strings.Count(below, "\n")
+		b.WriteString(block)
 	}
-	t.unread = bytes.TrimLeft(head, byteOrder)
-	return t.unread, whole, nil
+	return head{b.String(), false}, nil
 }
 
-func (t *text) Read(p []byte) (n int, err error) {
-	if t.rowBytes > MaxRowBytes {
-		return 0, errLongRow
-	}
-	if len(t.unread) == 0 {
-		t.unread, err = t.nextBlock()
-	}
-	n = copy(p, t.unread)
-	t.unread = t.unread[n:]
-	t.rowBytes += n
-	return n, err
-}
-
-func (t *text) nextBlock() ([]byte, error) {
+// nextBlock returns one or more whole lines, or [io.EOF].
+func (t *text) nextBlock() (string, error) {
 	more := t.blocks.Scan()
 	if err := t.blocks.Err(); err != nil {
-		return nil, t.explain(err)
+		return "", t.explain(err)
 	}
 	if !more {
-		return nil, io.EOF
+		return "", io.EOF
 	}
 	block := t.blocks.Bytes()
 	replaceLoneCRs(block)
@@ -103,10 +104,10 @@ func (t *text) nextBlock() ([]byte, error) {
 				break
 			}
 		}
-		return nil, fmt.Errorf("line %d is not UTF-8 text, or has a NUL character; save the table as CSV in the UTF-8 encoding", t.lines)
+		return "", fmt.Errorf("line %d is not UTF-8 text, or has a NUL character; save the table as CSV in the UTF-8 encoding", t.lines)
 	}
 	t.lines += bytes.Count(block, []byte("\n"))
-	return block, nil
+	return string(block), nil
 }
 
 func (t *text) explain(err error) error {
