@@ -17,11 +17,9 @@ type Batch struct {
 	index    *index
 	smoother *smoother
 
-	// Each unit's totals over the rows that it won, followed by a row that takes
-	// what is to be left out. Sums are of differences from the codebook's centre,
-	// and their last column counts the rows.
-	sums, smoothed   tensor.Matrix
-	missing, present tensor.Matrix // counts of missing values; empty until one is met
+	totals           *totals
+	smoothed         tensor.Matrix // the totals, weighted by the neighbourhood
+	present, weights tensor.Matrix // counts of values, and those weighted; empty until one is missing
 
 	block      tensor.Matrix // the rows in hand
 	winners    []int32
@@ -38,7 +36,7 @@ func NewBatch(e *kernels.Engine, m *Map, bubble bool) *Batch {
 	b := &Batch{
 		engine: e, grid: m.grid, codebook: m.codebook.Clone(), index: newIndex(e.Set, m.codebook),
 		smoother: newSmoother(newNeighbourhood(m.grid, bubble), dims+1),
-		sums:     tensor.New(units+1, dims+1), smoothed: tensor.New(units, dims+1),
+		totals:   newTotals(units, dims), smoothed: tensor.New(units, dims+1),
 		taskRows: taskRows(m.codebook),
 	}
 	for worker := range e.Threads() {
@@ -63,10 +61,8 @@ func (b *Batch) Map() *Map { return newMap(b.engine.Set, b.grid, b.codebook.Clon
 // The result does not depend on the number of threads. If the context ends, the map stays as it was.
 func (b *Batch) Epoch(ctx context.Context, x tensor.Matrix, radius float64) error {
 	b.index.update(b.engine.Set, b.codebook)
-	clear(b.sums.Data)
-	clear(b.missing.Data)
+	b.totals.reset()
 	// A block is still in the cache when its rows are added up, and takes well under a second.
-	// Its size decides the order of the sums, so it may not depend on the threads.
 	blockRows := b.taskRows * max(1, min(1<<22/x.Cols, 1<<30/b.codebook.Rows/x.Cols*4, 1<<15)/b.taskRows&^7)
 	for first := 0; first < x.Rows; first += blockRows {
 		if err := ctx.Err(); err != nil {
@@ -77,7 +73,7 @@ func (b *Batch) Epoch(ctx context.Context, x tensor.Matrix, radius float64) erro
 		b.winners, b.incomplete = slices.Grow(b.winners[:0], rows)[:rows], slices.Grow(b.incomplete[:0], rows)[:rows]
 		clear(b.incomplete)
 		b.engine.Each((rows+b.taskRows-1)/b.taskRows, b.findTask)
-		b.count()
+		b.totals.count(b.block, b.index.book.Centre(), b.winners, b.incomplete)
 		b.engine.Each(b.columnParts(), b.addTask)
 	}
 	b.block = tensor.Matrix{}
@@ -93,30 +89,6 @@ func (b *Batch) find(task, worker int) {
 	}
 }
 
-// count counts the block's rows. It also adds up the incomplete ones, and hides them from add.
-func (b *Batch) count() {
-	units, dims := b.codebook.Rows, b.codebook.Cols
-	centre, counts, stride := b.index.book.Centre(), b.sums.Data[dims:], b.sums.Stride
-	for i, winner := range b.winners {
-		counts[int(winner)*stride]++
-		if !b.incomplete[i] {
-			continue
-		}
-		if b.missing.Rows == 0 {
-			b.missing, b.present = tensor.New(units, dims+1), tensor.New(units, dims+1)
-		}
-		sums, missing := b.sums.Row(int(winner)), b.missing.Row(int(winner))
-		for k, v := range b.block.Row(i) {
-			if v == v {
-				sums[k] += v - centre[k]
-			} else {
-				missing[k]++
-			}
-		}
-		b.winners[i] = int32(units)
-	}
-}
-
 // columnParts is the number of tasks that add up a block. Each takes some columns, so every sum keeps its order.
 func (b *Batch) columnParts() int { return max(1, min(b.engine.Threads(), b.codebook.Cols/64)) }
 
@@ -126,7 +98,7 @@ func (b *Batch) add(task, _ int) {
 	if task == parts-1 {
 		hi = dims
 	}
-	b.engine.Scatter(b.sums.ColRange(lo, hi), b.block.ColRange(lo, hi), b.index.book.Centre()[lo:hi], b.winners)
+	b.totals.add(b.engine.Set, b.block, b.index.book.Centre(), b.winners, lo, hi)
 }
 
 // move sets each unit to its weighted mean. A value that no row reaches stays as it is.
@@ -134,22 +106,20 @@ func (b *Batch) move(ctx context.Context, radius float32) error {
 	const leastWeight = 1e-15 // below it, the cut-off of the Gaussian decides the mean
 	e, units, dims := b.engine, b.codebook.Rows, b.codebook.Cols
 	centre := b.index.book.Centre()
-	b.smoother.smooth(ctx, e, b.smoothed, b.sums.RowRange(0, units), radius)
-	if b.missing.Rows > 0 {
-		for u := range units {
-			for k, gaps := range b.missing.Row(u)[:dims] {
-				b.missing.Row(u)[k] = b.sums.Row(u)[dims] - gaps // now the values present
-			}
-		}
-		b.smoother.smooth(ctx, e, b.present, b.missing, radius)
+	b.smoother.smooth(ctx, e, b.smoothed, b.totals.finish(), radius)
+	if b.totals.gaps {
+		b.present.Resize(units, dims+1)
+		b.weights.Resize(units, dims+1)
+		b.totals.countPresent(b.present)
+		b.smoother.smooth(ctx, e, b.weights, b.present, radius)
 	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	for u := range units {
 		unit, sums := b.codebook.Row(u), b.smoothed.Row(u)
-		if b.missing.Rows > 0 {
-			for k, weight := range b.present.Row(u)[:dims] {
+		if b.totals.gaps {
+			for k, weight := range b.weights.Row(u)[:dims] {
 				if weight > leastWeight {
 					unit[k] = centre[k] + sums[k]/weight
 				}
