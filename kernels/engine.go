@@ -13,7 +13,7 @@ type Engine struct {
 	Set
 	team *team // nil for one thread
 
-	panel, partial, strip, narrow buffer
+	panel, partial, strip, narrow scratch
 
 	shared     product // the product that the team is working on
 	sharedTask func(task, worker int)
@@ -67,13 +67,16 @@ func (e *Engine) Each(tasks int, do func(task, worker int)) {
 	}
 }
 
-// A buffer is scratch space that grows on demand.
-type buffer []float32
+// mostLanes is the number of values in the widest vector of any set.
+const mostLanes = 16
+
+// A scratch is working memory that grows on demand.
+type scratch []float32
 
 // span returns a matrix of arbitrary content.
-func (b *buffer) span(rows, stride int) span {
-	if len(*b) < rows*stride {
-		*b = tensor.Aligned(rows * stride)
+func (s *scratch) span(rows, stride int) span {
+	if len(*s) < rows*stride {
+		*s = tensor.Aligned(rows * stride)
 	}
-	return span{*b, stride}
+	return span{*s, stride}
 }

@@ -178,8 +178,9 @@ func (e *Engine) compute(p *product, r region) {
 // blockHeight returns how many rows of a region to finish before going on to the next.
 func (p *product) blockHeight(g *geometry, rows, cols int) int {
 	const perPack = 1 << 10 // rows that make the packing of b negligible
+	const wideRow = 256     // columns
 	switch {
-	case cols > 256 && p.k*cols < g.cache/4 && rows*cols > g.cache && p.bT.data == nil && p.b.stride%cacheWay != 0:
+	case cols > wideRow && p.k*cols < g.cache/4 && rows*cols > g.cache && p.bT.data == nil && p.b.stride%cacheWay != 0:
 		return packRows // the result is large and b small: a few whole rows keep the result's memory in order
 	case rows > perPack && rows*min(p.k, perPack) > g.cache/2: // a is large: a block stays in the cache while each panel of b passes
 		_, height := part(rows, max(rows/max(g.cache/4/p.k, perPack), 1), 0, g.tileHeight)

@@ -10,7 +10,7 @@ const sumCost = 8
 
 // narrowColumns returns how many of the n columns of a product to treat as narrow.
 func (s Set) narrowColumns(n, k, rows int) int {
-	const callCost = 200
+	const callCost = 200 // of the extra calls, in FMAs
 	g := &geometries[s]
 	narrow := n & (g.lanes - 1)
 	if narrow == 0 || rows == 0 {
@@ -31,14 +31,15 @@ var one = [1]float32{1}
 // computeNarrow fills a region, strip by strip.
 func (e *Engine) computeNarrow(p *product, r region) {
 	g := &geometries[e.Set]
-	widest, tallest := g.tileWidth*g.lanes, 192
+	const tallStrip, shortStrip = 192, 16 // rows; the second keeps long sums within the budget of a call
+	widest, tallest := g.tileWidth*g.lanes, tallStrip
 	if p.k*min(r.cols, widest)>>g.laneBits > callBudget/tallest {
-		tallest = 16
+		tallest = shortStrip
 	}
 	var t tileArgs
 	for col, end := r.col, r.col+r.cols; col < end; col += widest {
 		cols := min(widest, end-col)
-		strip := e.strip.span(min(r.rows, tallest), (cols+3+15)&^15)
+		strip := e.strip.span(min(r.rows, tallest), roundUp(cols+3, mostLanes))
 		var columns span
 		if !p.aTransposed {
 			columns = e.columnsOf(p, col, cols)
@@ -60,7 +61,7 @@ func (e *Engine) computeNarrow(p *product, r region) {
 // finishStrip stores epilogue(strip + 1·bias): the strip takes the place of the
 // bias as the tile's start, and the bias joins it as a sum of one term.
 func (s Set) finishStrip(t *tileArgs, p *product, part region, strip span) {
-	s.aim(t, p, part)
+	s.setPanel(t, p, part)
 	terms := 0
 	if p.start.data != nil {
 		terms = 1
@@ -79,7 +80,7 @@ func (e *Engine) columnsOf(p *product, col, cols int) span {
 		return p.frozenTail.from(col-(p.n-p.narrow), 0)
 	}
 	// Fewer than four columns are transposed along with what follows them, as far as that lies within b.
-	b, columns, done := p.b.from(0, col), e.narrow.span(max(cols, 4), (p.k+15)&^15), 0
+	b, columns, done := p.b.from(0, col), e.narrow.span(max(cols, 4), roundUp(p.k, mostLanes)), 0
 	if cols < 4 && p.k > 2*geometries[e.Set].lanes && (p.k-4)*b.stride+4 <= len(b.data) {
 		done = p.k - 3
 		e.transposeSpan(columns, b, done, 4, nil)
@@ -92,7 +93,7 @@ func (e *Engine) columnsOf(p *product, col, cols int) span {
 func (e *Engine) sumDownRows(strip span, p *product, part region) {
 	flipped := product{
 		m: part.cols, n: part.rows, k: p.k,
-		dst: e.narrow.span(part.cols, (part.rows+15)&^15),
+		dst: e.narrow.span(part.cols, roundUp(part.rows, mostLanes)),
 		a:   span{p.b.data[part.col:], 1}, aStep: p.b.stride,
 		b: span{p.a.data[part.row:], p.aStep},
 	}

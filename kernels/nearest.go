@@ -35,12 +35,12 @@ func (s Set) Prepare(c *Codebook, units tensor.Matrix) {
 	if c.negated.Rows != n || c.negated.Cols != dims {
 		*c = Codebook{centre: make([]float32, dims, 2*dims), negated: tensor.New(n, dims), start: tensor.Dense(n, 2, make([]float32, 2*n))}
 	}
-	spare := c.centre[dims : 2*dims]
-	s.Moments(c.centre, spare, units)
-	for j := range spare {
-		spare[j] = -1
+	scratch := c.centre[dims : 2*dims]
+	s.Moments(c.centre, scratch, units)
+	for j := range scratch {
+		scratch[j] = -1
 	}
-	s.MulAdd(c.negated, units, tensor.Repeat(n, spare), tensor.Repeat(n, c.centre))
+	s.MulAdd(c.negated, units, tensor.Repeat(n, scratch), tensor.Repeat(n, c.centre))
 
 	var sums [4]float32
 	var largest float32
@@ -71,7 +71,8 @@ func (e *Engine) Nearest(winners []int32, x tensor.Matrix, c *Codebook) {
 	origin := span{zeros[:], 0}
 	norms := tileArgs{rows: 1, vectors: g.tileWidth, tail: g.lanes, whole: dims, a: origin, b: points, start: origin, dst: state.from(3, 0)}
 	search := tileArgs{whole: dims, aStep: 1, b: points, dst: state}
-	search.prefetch = min(64, ceilDiv(4*width*g.tileHeight, c.start.Rows)) // spreads one panel's bytes over the steps of another
+	const cacheLine = 64                                                          // bytes
+	search.prefetch = min(cacheLine, ceilDiv(4*width*g.tileHeight, c.start.Rows)) // spreads one panel's bytes over the steps of another
 	unitsPerCall := roundUp(ceilDiv(callBudget, dims*g.tileWidth), g.tileHeight)
 	errorPerLength := 2 * float32(dims+4) * roundoff * c.radius // of the difference of two scores
 

@@ -77,14 +77,14 @@ func TestLeast(t *testing.T) {
 	})
 }
 
-func TestBump(t *testing.T) {
+func TestLatticeGaussian(t *testing.T) {
 	eachSet(t, func(l *lab) {
 		for _, n := range l.widths() {
 			for _, turns := range []float32{0, 1} {
 				points := &Lattice{l.row(n, 0, 5), l.row(n, 0, 3), 0.75, 5 * turns, 3 * turns, 0.5 * turns}
 				dst, centre := l.output(1, n), l.rng.IntN(n)
-				l.Bump(dst.Data, points, centre, -0.5, 2, 4)
-				l.check("Bump", dst, func(_, i int) (float64, float64) {
+				l.LatticeGaussian(dst.Data, points, centre, -0.5, 2, 4)
+				l.check("LatticeGaussian", dst, func(_, i int) (float64, float64) {
 					d := math.Inf(1)
 					for _, down := range []float32{-1, 0, 1} {
 						for _, across := range []float32{-1, 0, 1} {

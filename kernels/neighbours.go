@@ -15,29 +15,29 @@ type Lattice struct {
 	Width, Height, Twist float32
 }
 
-type bumpArgs struct {
+type latticeArgs struct {
 	rows, whole, tail, wraps                     int
 	x, y, aspect, width, perWidth, height, twist float32
 	scale, gain, limit                           float32
 	dst, a, b                                    span
 }
 
-// Bump sets dst[i] = gain * exp(scale * d), where d is the squared distance from
+// LatticeGaussian sets dst[i] = gain * exp(scale * d), where d is the squared distance from
 // the point centre to point i, or 0 unless d < limit. scale*limit must be from -40 to 0.
-func (s Set) Bump(dst []float32, l *Lattice, centre int, scale, gain, limit float32) {
-	var p bumpArgs
+func (s Set) LatticeGaussian(dst []float32, l *Lattice, centre int, scale, gain, limit float32) {
+	var p latticeArgs
 	p.dst.data, p.a, p.b = dst, repeated(l.X, len(dst)), repeated(l.Y, len(dst))
 	p.rows, p.x, p.y, p.aspect, p.scale, p.gain, p.limit = 1, l.X[centre], l.Y[centre], l.Aspect, scale, gain, limit
 	if l.Width > 0 {
 		p.wraps, p.width, p.perWidth, p.height, p.twist = 1, l.Width, 1/l.Width, l.Height, l.Twist
 	}
 	p.whole, p.tail = s.split(len(dst))
-	s.bump(&p)
+	s.latticeGaussian(&p)
 }
 
 // Scatter adds x[i] - shift to the row targets[i] of sums, for each row of x in
-// turn. Each row of sums must have room up to a multiple of 16 values, as those from
-// [tensor.New] have; the values in that room are read and written back.
+// turn. Each row of sums must be padded to a multiple of 16 values, as those from
+// [tensor.New] are; the padding is read and written back.
 func (s Set) Scatter(sums, x tensor.Matrix, shift []float32, targets []int32) {
 	for _, target := range targets {
 		if uint(target) >= uint(sums.Rows) {
@@ -62,7 +62,7 @@ func (s Set) Scatter(sums, x tensor.Matrix, shift []float32, targets []int32) {
 //
 // The number of columns must be a multiple of 16.
 func (s Set) Pull(w tensor.Matrix, distances, share, x, next []float32) {
-	if w.Cols%16 != 0 {
+	if w.Cols%mostLanes != 0 {
 		panic("kernels: Pull needs whole vectors")
 	}
 	var p rowArgs

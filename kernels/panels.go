@@ -17,15 +17,16 @@ type tileArgs struct {
 }
 
 // zeros is the start of a panel without a bias.
-var zeros [rowTileWidth * 16]float32
+var zeros [rowTileWidth * mostLanes]float32
 
 // computeWide fills a region with vectors that run along the rows of the result.
 // A long sum is cut into blocks, each of which continues where the last one
 // stopped, so the cuts do not change the result.
 func (e *Engine) computeWide(p *product, r region) {
 	g := &geometries[e.Set]
+	const shortSum = 64 // terms that are never worth cutting
 	block := p.k
-	if block > 64 {
+	if block > shortSum {
 		block = p.blockDepth(g, r)
 	}
 	var t tileArgs
@@ -39,7 +40,7 @@ func (e *Engine) computeWide(p *product, r region) {
 		depth := min(block, p.k-k)
 		for j := 0; j < r.cols; {
 			panel := region{r.row, r.rows, r.col + j, p.panelWidth(g, r.rows, r.col+j, r.cols-j)}
-			e.aim(&t, p, panel)
+			e.setPanel(&t, p, panel)
 			if k > 0 {
 				t.start = partial.from(0, j)
 			}
@@ -93,12 +94,13 @@ func (p *product) panelWidth(g *geometry, rows, col, left int) int {
 
 // blockDepth returns how many terms of each sum to add in one pass.
 func (p *product) blockDepth(g *geometry, r region) int {
-	deepest := min(g.cache/4>>g.laneBits/g.tileWidth, 1024)
+	const mostTerms, streamedTerms, pagedTerms = 1024, 16, 256
+	deepest := min(g.cache/4>>g.laneBits/g.tileWidth, mostTerms) // a panel of b takes a quarter of the cache
 	switch {
 	case p.streams(g, r) && r.cols >= 4*rowTileWidth<<g.laneBits:
-		deepest = 16
+		deepest = streamedTerms
 	case p.aTransposed || r.rows < packRows && !p.inBands:
-		deepest = 256 // each term touches another page of a, or of b
+		deepest = pagedTerms // each term touches another page of a, or of b
 	}
 	if p.k <= deepest {
 		return p.k
@@ -119,7 +121,8 @@ func (e *Engine) panelOf(p *product, panel region, k, depth int) span {
 		return p.b.from(panel.col/bandWidth*p.k+k, panel.col%bandWidth)
 	}
 	g := &geometries[e.Set]
-	scattered := p.bT.data == nil && panel.rows >= packRows && (depth*p.b.stride > g.cache || depth > 8 && p.b.stride%cacheWay == 0)
+	const cacheWays = 8 // rows that one cache set holds
+	scattered := p.bT.data == nil && panel.rows >= packRows && (depth*p.b.stride > g.cache || depth > cacheWays && p.b.stride%cacheWay == 0)
 	if p.bT.data == nil && !scattered {
 		return p.b.from(k, panel.col)
 	}
@@ -133,8 +136,8 @@ func (e *Engine) panelOf(p *product, panel region, k, depth int) span {
 	return packed
 }
 
-// aim points t at a panel of the result.
-func (s Set) aim(t *tileArgs, p *product, panel region) {
+// setPanel points t at a panel of the result.
+func (s Set) setPanel(t *tileArgs, p *product, panel region) {
 	whole, tail := s.split(panel.cols)
 	t.rows, t.vectors, t.tail = panel.rows, whole+1, tail
 	t.epilogue, t.rate, t.decay = p.epilogue, p.rate, p.decay
@@ -160,7 +163,7 @@ const epilogueCost = 16
 
 // runTiles calls a tile kernel on all rows of t, within the budget of each call.
 func (s Set) runTiles(t *tileArgs, distances bool) {
-	const everyHeight = 24
+	const everyHeight = 24 // a multiple of the height of each tile
 	left := t.rows
 	if cost := (t.whole + t.careful + epilogueCost) * t.vectors; int64(left)*int64(cost) > callBudget {
 		t.rows = min(left, roundUp(callBudget/cost, everyHeight))

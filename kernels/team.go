@@ -51,7 +51,7 @@ func (t *team) run(tasks int, do func(task, worker int)) {
 		}
 	}
 	t.work(0)
-	soon(func() bool { return len(t.done) > 0 })
+	spinUntil(func() bool { return len(t.done) > 0 })
 	<-t.done
 }
 
@@ -75,7 +75,7 @@ func (t *team) help(worker int) {
 	hasWork := func() bool { return m.left.Load() > 0 }
 	for {
 		t.work(worker)
-		if !soon(hasWork) {
+		if !spinUntil(hasWork) {
 			m.awake.Store(false)
 			if !hasWork() || !m.awake.CompareAndSwap(false, true) {
 				return
@@ -84,8 +84,8 @@ func (t *team) help(worker int) {
 	}
 }
 
-// soon polls a condition, and reports whether it held before linger had passed.
-func soon(condition func() bool) bool {
+// spinUntil polls a condition, and reports whether it held before linger had passed.
+func spinUntil(condition func() bool) bool {
 	for start := time.Now(); !condition(); {
 		if time.Since(start) > linger {
 			return false

@@ -14482,7 +14482,7 @@ l10:
 	VZEROUPPER
 	RET
 
-TEXT ·bumpAVX2(SB), NOSPLIT, $0-8
+TEXT ·latticeGaussianAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	VMOVUPS constants<>+128(SB), Y0
 	VMOVUPS constants<>+192(SB), Y1
@@ -14491,46 +14491,46 @@ TEXT ·bumpAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS constants<>+544(SB), Y4
 	VMOVUPS constants<>+608(SB), Y5
 	VMOVUPS constants<>+640(SB), Y6
-	VBROADCASTSS bumpArgs_x(DI), Y7
-	VBROADCASTSS bumpArgs_y(DI), Y8
-	VBROADCASTSS bumpArgs_aspect(DI), Y9
-	MOVQ bumpArgs_wraps(DI), AX
+	VBROADCASTSS latticeArgs_x(DI), Y7
+	VBROADCASTSS latticeArgs_y(DI), Y8
+	VBROADCASTSS latticeArgs_aspect(DI), Y9
+	MOVQ latticeArgs_wraps(DI), AX
 	CMPQ AX, $0
 	JNE l1
 	MOVQ $0, AX
-	MOVQ bumpArgs_tail(DI), BX
+	MOVQ latticeArgs_tail(DI), BX
 	LEAQ constants<>+32(SB), CX
 	IMUL3Q $-4, BX, DX
 	LEAQ 0(CX)(DX*1), CX
 
 l2:
-	MOVQ bumpArgs_rows(DI), DX
+	MOVQ latticeArgs_rows(DI), DX
 	LEAQ 1(AX), SI
 	CMPQ DX, SI
 	JLT l3
-	MOVQ bumpArgs_a+span_data(DI), DX
-	MOVQ bumpArgs_a+span_stride(DI), SI
+	MOVQ latticeArgs_a+span_data(DI), DX
+	MOVQ latticeArgs_a+span_stride(DI), SI
 	LEAQ (SI*4), SI
 	IMULQ AX, SI
 	LEAQ 0(DX)(SI*1), DX
-	MOVQ bumpArgs_b+span_data(DI), SI
-	MOVQ bumpArgs_b+span_stride(DI), R8
+	MOVQ latticeArgs_b+span_data(DI), SI
+	MOVQ latticeArgs_b+span_stride(DI), R8
 	LEAQ (R8*4), R8
 	IMULQ AX, R8
 	LEAQ 0(SI)(R8*1), SI
-	MOVQ bumpArgs_dst+span_data(DI), R8
-	MOVQ bumpArgs_dst+span_stride(DI), R9
+	MOVQ latticeArgs_dst+span_data(DI), R8
+	MOVQ latticeArgs_dst+span_stride(DI), R9
 	LEAQ (R9*4), R9
 	IMULQ AX, R9
 	LEAQ 0(R8)(R9*1), R8
 	MOVQ $0, R9
-	MOVQ bumpArgs_whole(DI), R10
+	MOVQ latticeArgs_whole(DI), R10
 	CMPQ R10, $1
 	JLT l4
 	PCALIGN $16
 
 l5:
-	VBROADCASTSS bumpArgs_limit(DI), Y10
+	VBROADCASTSS latticeArgs_limit(DI), Y10
 	VMOVUPS 0(DX)(R9*1), Y11
 	VSUBPS Y7, Y11, Y11
 	VMOVUPS 0(SI)(R9*1), Y12
@@ -14539,7 +14539,7 @@ l5:
 	VMULPS Y9, Y12, Y12
 	VFMADD231PS Y11, Y11, Y12
 	VMINPS Y10, Y12, Y12
-	VBROADCASTSS bumpArgs_scale(DI), Y11
+	VBROADCASTSS latticeArgs_scale(DI), Y11
 	VMULPS Y11, Y12, Y11
 	VMOVUPS Y0, Y13
 	VFMADD231PS Y1, Y11, Y13
@@ -14553,7 +14553,7 @@ l5:
 	VFMADD213PS constants<>+672(SB), Y14, Y11
 	VFMADD213PS constants<>+288(SB), Y11, Y14
 	VMULPS Y13, Y14, Y13
-	VBROADCASTSS bumpArgs_gain(DI), Y11
+	VBROADCASTSS latticeArgs_gain(DI), Y11
 	VMULPS Y11, Y13, Y11
 	VMOVUPS constants<>+32(SB), Y13
 	VCMPPS $0x11, Y10, Y12, Y10
@@ -14564,7 +14564,7 @@ l5:
 	JNE l5
 
 l4:
-	VBROADCASTSS bumpArgs_limit(DI), Y10
+	VBROADCASTSS latticeArgs_limit(DI), Y10
 	VMOVUPS 0(CX), Y11
 	VMASKMOVPS 0(DX)(R9*1), Y11, Y11
 	VSUBPS Y7, Y11, Y11
@@ -14575,7 +14575,7 @@ l4:
 	VMULPS Y9, Y12, Y12
 	VFMADD231PS Y11, Y11, Y12
 	VMINPS Y10, Y12, Y12
-	VBROADCASTSS bumpArgs_scale(DI), Y11
+	VBROADCASTSS latticeArgs_scale(DI), Y11
 	VMULPS Y11, Y12, Y11
 	VMOVUPS Y0, Y13
 	VFMADD231PS Y1, Y11, Y13
@@ -14589,7 +14589,7 @@ l4:
 	VFMADD213PS constants<>+672(SB), Y14, Y11
 	VFMADD213PS constants<>+288(SB), Y11, Y14
 	VMULPS Y13, Y14, Y13
-	VBROADCASTSS bumpArgs_gain(DI), Y11
+	VBROADCASTSS latticeArgs_gain(DI), Y11
 	VMULPS Y11, Y13, Y11
 	VMOVUPS constants<>+32(SB), Y13
 	VCMPPS $0x11, Y10, Y12, Y10
@@ -14606,67 +14606,67 @@ l4:
 l3:
 
 l1:
-	MOVQ bumpArgs_wraps(DI), AX
+	MOVQ latticeArgs_wraps(DI), AX
 	CMPQ AX, $1
 	JNE l6
 	MOVQ $0, AX
-	MOVQ bumpArgs_tail(DI), BX
+	MOVQ latticeArgs_tail(DI), BX
 	LEAQ constants<>+32(SB), CX
 	IMUL3Q $-4, BX, DX
 	LEAQ 0(CX)(DX*1), CX
 
 l7:
-	MOVQ bumpArgs_rows(DI), DX
+	MOVQ latticeArgs_rows(DI), DX
 	LEAQ 1(AX), SI
 	CMPQ DX, SI
 	JLT l8
-	MOVQ bumpArgs_a+span_data(DI), DX
-	MOVQ bumpArgs_a+span_stride(DI), SI
+	MOVQ latticeArgs_a+span_data(DI), DX
+	MOVQ latticeArgs_a+span_stride(DI), SI
 	LEAQ (SI*4), SI
 	IMULQ AX, SI
 	LEAQ 0(DX)(SI*1), DX
-	MOVQ bumpArgs_b+span_data(DI), SI
-	MOVQ bumpArgs_b+span_stride(DI), R8
+	MOVQ latticeArgs_b+span_data(DI), SI
+	MOVQ latticeArgs_b+span_stride(DI), R8
 	LEAQ (R8*4), R8
 	IMULQ AX, R8
 	LEAQ 0(SI)(R8*1), SI
-	MOVQ bumpArgs_dst+span_data(DI), R8
-	MOVQ bumpArgs_dst+span_stride(DI), R9
+	MOVQ latticeArgs_dst+span_data(DI), R8
+	MOVQ latticeArgs_dst+span_stride(DI), R9
 	LEAQ (R9*4), R9
 	IMULQ AX, R9
 	LEAQ 0(R8)(R9*1), R8
 	MOVQ $0, R9
-	MOVQ bumpArgs_whole(DI), R10
+	MOVQ latticeArgs_whole(DI), R10
 	CMPQ R10, $1
 	JLT l9
 	PCALIGN $16
 
 l10:
-	VBROADCASTSS bumpArgs_limit(DI), Y10
+	VBROADCASTSS latticeArgs_limit(DI), Y10
 	VMOVUPS 0(DX)(R9*1), Y11
 	VSUBPS Y7, Y11, Y11
 	VMOVUPS 0(SI)(R9*1), Y12
 	VSUBPS Y8, Y12, Y12
 	VPAND constants<>+960(SB), Y12, Y13
-	VBROADCASTSS bumpArgs_perWidth(DI), Y14
+	VBROADCASTSS latticeArgs_perWidth(DI), Y14
 	VFMADD213PS constants<>+1376(SB), Y11, Y14
 	VSUBPS constants<>+1376(SB), Y14, Y14
-	VBROADCASTSS bumpArgs_width(DI), Y15
+	VBROADCASTSS latticeArgs_width(DI), Y15
 	VMULPS Y15, Y14, Y15
 	VSUBPS Y15, Y11, Y15
 	VMULPS Y12, Y12, Y14
 	VMULPS Y9, Y14, Y14
 	VFMADD231PS Y15, Y15, Y14
-	VBROADCASTSS bumpArgs_twist(DI), Y15
+	VBROADCASTSS latticeArgs_twist(DI), Y15
 	VPXOR Y13, Y15, Y15
 	VSUBPS Y15, Y11, Y15
-	VBROADCASTSS bumpArgs_height(DI), Y11
+	VBROADCASTSS latticeArgs_height(DI), Y11
 	VPXOR Y13, Y11, Y13
 	VSUBPS Y13, Y12, Y13
-	VBROADCASTSS bumpArgs_perWidth(DI), Y11
+	VBROADCASTSS latticeArgs_perWidth(DI), Y11
 	VFMADD213PS constants<>+1376(SB), Y15, Y11
 	VSUBPS constants<>+1376(SB), Y11, Y11
-	VBROADCASTSS bumpArgs_width(DI), Y12
+	VBROADCASTSS latticeArgs_width(DI), Y12
 	VMULPS Y12, Y11, Y12
 	VSUBPS Y12, Y15, Y12
 	VMULPS Y13, Y13, Y13
@@ -14674,7 +14674,7 @@ l10:
 	VFMADD231PS Y12, Y12, Y13
 	VMINPS Y13, Y14, Y13
 	VMINPS Y10, Y13, Y13
-	VBROADCASTSS bumpArgs_scale(DI), Y11
+	VBROADCASTSS latticeArgs_scale(DI), Y11
 	VMULPS Y11, Y13, Y11
 	VMOVUPS Y0, Y12
 	VFMADD231PS Y1, Y11, Y12
@@ -14688,7 +14688,7 @@ l10:
 	VFMADD213PS constants<>+672(SB), Y14, Y11
 	VFMADD213PS constants<>+288(SB), Y11, Y14
 	VMULPS Y12, Y14, Y12
-	VBROADCASTSS bumpArgs_gain(DI), Y11
+	VBROADCASTSS latticeArgs_gain(DI), Y11
 	VMULPS Y11, Y12, Y11
 	VMOVUPS constants<>+32(SB), Y12
 	VCMPPS $0x11, Y10, Y13, Y10
@@ -14699,7 +14699,7 @@ l10:
 	JNE l10
 
 l9:
-	VBROADCASTSS bumpArgs_limit(DI), Y10
+	VBROADCASTSS latticeArgs_limit(DI), Y10
 	VMOVUPS 0(CX), Y11
 	VMASKMOVPS 0(DX)(R9*1), Y11, Y11
 	VSUBPS Y7, Y11, Y11
@@ -14707,25 +14707,25 @@ l9:
 	VMASKMOVPS 0(SI)(R9*1), Y12, Y12
 	VSUBPS Y8, Y12, Y12
 	VPAND constants<>+960(SB), Y12, Y13
-	VBROADCASTSS bumpArgs_perWidth(DI), Y14
+	VBROADCASTSS latticeArgs_perWidth(DI), Y14
 	VFMADD213PS constants<>+1376(SB), Y11, Y14
 	VSUBPS constants<>+1376(SB), Y14, Y14
-	VBROADCASTSS bumpArgs_width(DI), Y15
+	VBROADCASTSS latticeArgs_width(DI), Y15
 	VMULPS Y15, Y14, Y15
 	VSUBPS Y15, Y11, Y15
 	VMULPS Y12, Y12, Y14
 	VMULPS Y9, Y14, Y14
 	VFMADD231PS Y15, Y15, Y14
-	VBROADCASTSS bumpArgs_twist(DI), Y15
+	VBROADCASTSS latticeArgs_twist(DI), Y15
 	VPXOR Y13, Y15, Y15
 	VSUBPS Y15, Y11, Y15
-	VBROADCASTSS bumpArgs_height(DI), Y11
+	VBROADCASTSS latticeArgs_height(DI), Y11
 	VPXOR Y13, Y11, Y13
 	VSUBPS Y13, Y12, Y13
-	VBROADCASTSS bumpArgs_perWidth(DI), Y11
+	VBROADCASTSS latticeArgs_perWidth(DI), Y11
 	VFMADD213PS constants<>+1376(SB), Y15, Y11
 	VSUBPS constants<>+1376(SB), Y11, Y11
-	VBROADCASTSS bumpArgs_width(DI), Y12
+	VBROADCASTSS latticeArgs_width(DI), Y12
 	VMULPS Y12, Y11, Y12
 	VSUBPS Y12, Y15, Y12
 	VMULPS Y13, Y13, Y13
@@ -14733,7 +14733,7 @@ l9:
 	VFMADD231PS Y12, Y12, Y13
 	VMINPS Y13, Y14, Y13
 	VMINPS Y10, Y13, Y13
-	VBROADCASTSS bumpArgs_scale(DI), Y11
+	VBROADCASTSS latticeArgs_scale(DI), Y11
 	VMULPS Y11, Y13, Y11
 	VMOVUPS Y0, Y12
 	VFMADD231PS Y1, Y11, Y12
@@ -14747,7 +14747,7 @@ l9:
 	VFMADD213PS constants<>+672(SB), Y14, Y11
 	VFMADD213PS constants<>+288(SB), Y11, Y14
 	VMULPS Y12, Y14, Y12
-	VBROADCASTSS bumpArgs_gain(DI), Y11
+	VBROADCASTSS latticeArgs_gain(DI), Y11
 	VMULPS Y11, Y12, Y11
 	VMOVUPS constants<>+32(SB), Y12
 	VCMPPS $0x11, Y10, Y13, Y10

@@ -21350,7 +21350,7 @@ l10:
 	VZEROUPPER
 	RET
 
-TEXT ·bumpAVX512(SB), NOSPLIT, $0-8
+TEXT ·latticeGaussianAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	VMOVUPS constants<>+128(SB), Z0
 	VMOVUPS constants<>+256(SB), Z1
@@ -21364,47 +21364,47 @@ TEXT ·bumpAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS constants<>+832(SB), Z9
 	VMOVUPS constants<>+1856(SB), Z10
 	VMOVUPS constants<>+2688(SB), Z11
-	VBROADCASTSS bumpArgs_x(DI), Z12
-	VBROADCASTSS bumpArgs_y(DI), Z13
-	VBROADCASTSS bumpArgs_aspect(DI), Z14
-	MOVQ bumpArgs_wraps(DI), AX
+	VBROADCASTSS latticeArgs_x(DI), Z12
+	VBROADCASTSS latticeArgs_y(DI), Z13
+	VBROADCASTSS latticeArgs_aspect(DI), Z14
+	MOVQ latticeArgs_wraps(DI), AX
 	CMPQ AX, $0
 	JNE l1
 	MOVQ $0, AX
-	MOVQ bumpArgs_tail(DI), BX
+	MOVQ latticeArgs_tail(DI), BX
 	MOVQ $0, CX
 	BTSQ BX, CX
 	DECQ CX
 	KMOVW CX, K1
 
 l2:
-	MOVQ bumpArgs_rows(DI), BX
+	MOVQ latticeArgs_rows(DI), BX
 	LEAQ 1(AX), CX
 	CMPQ BX, CX
 	JLT l3
-	MOVQ bumpArgs_a+span_data(DI), BX
-	MOVQ bumpArgs_a+span_stride(DI), CX
+	MOVQ latticeArgs_a+span_data(DI), BX
+	MOVQ latticeArgs_a+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	IMULQ AX, CX
 	LEAQ 0(BX)(CX*1), BX
-	MOVQ bumpArgs_b+span_data(DI), CX
-	MOVQ bumpArgs_b+span_stride(DI), DX
+	MOVQ latticeArgs_b+span_data(DI), CX
+	MOVQ latticeArgs_b+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	IMULQ AX, DX
 	LEAQ 0(CX)(DX*1), CX
-	MOVQ bumpArgs_dst+span_data(DI), DX
-	MOVQ bumpArgs_dst+span_stride(DI), SI
+	MOVQ latticeArgs_dst+span_data(DI), DX
+	MOVQ latticeArgs_dst+span_stride(DI), SI
 	LEAQ (SI*4), SI
 	IMULQ AX, SI
 	LEAQ 0(DX)(SI*1), DX
 	MOVQ $0, SI
-	MOVQ bumpArgs_whole(DI), R8
+	MOVQ latticeArgs_whole(DI), R8
 	CMPQ R8, $1
 	JLT l4
 	PCALIGN $16
 
 l5:
-	VBROADCASTSS bumpArgs_limit(DI), Z15
+	VBROADCASTSS latticeArgs_limit(DI), Z15
 	VMOVUPS 0(BX)(SI*1), Z16
 	VSUBPS Z12, Z16, Z16
 	VMOVUPS 0(CX)(SI*1), Z17
@@ -21413,7 +21413,7 @@ l5:
 	VMULPS Z14, Z17, Z17
 	VFMADD231PS Z16, Z16, Z17
 	VMINPS Z15, Z17, Z17
-	VBROADCASTSS bumpArgs_scale(DI), Z16
+	VBROADCASTSS latticeArgs_scale(DI), Z16
 	VMULPS Z16, Z17, Z16
 	VMOVUPS Z0, Z18
 	VFMADD231PS Z1, Z16, Z18
@@ -21427,7 +21427,7 @@ l5:
 	VFMADD213PS Z7, Z19, Z16
 	VFMADD213PS Z8, Z16, Z19
 	VMULPS Z18, Z19, Z18
-	VBROADCASTSS bumpArgs_gain(DI), Z16
+	VBROADCASTSS latticeArgs_gain(DI), Z16
 	VMULPS Z16, Z18, Z16
 	VCMPPS $0x11, Z15, Z17, K2
 	VBLENDMPS Z16, Z9, K2, Z15
@@ -21437,7 +21437,7 @@ l5:
 	JNE l5
 
 l4:
-	VBROADCASTSS bumpArgs_limit(DI), Z15
+	VBROADCASTSS latticeArgs_limit(DI), Z15
 	VMOVUPS.Z 0(BX)(SI*1), K1, Z16
 	VSUBPS Z12, Z16, Z16
 	VMOVUPS.Z 0(CX)(SI*1), K1, Z17
@@ -21446,7 +21446,7 @@ l4:
 	VMULPS Z14, Z17, Z17
 	VFMADD231PS Z16, Z16, Z17
 	VMINPS Z15, Z17, Z17
-	VBROADCASTSS bumpArgs_scale(DI), Z16
+	VBROADCASTSS latticeArgs_scale(DI), Z16
 	VMULPS Z16, Z17, Z16
 	VMOVUPS Z0, Z18
 	VFMADD231PS Z1, Z16, Z18
@@ -21460,7 +21460,7 @@ l4:
 	VFMADD213PS Z7, Z19, Z16
 	VFMADD213PS Z8, Z16, Z19
 	VMULPS Z18, Z19, Z18
-	VBROADCASTSS bumpArgs_gain(DI), Z16
+	VBROADCASTSS latticeArgs_gain(DI), Z16
 	VMULPS Z16, Z18, Z16
 	VCMPPS $0x11, Z15, Z17, K2
 	VBLENDMPS Z16, Z9, K2, Z15
@@ -21471,68 +21471,68 @@ l4:
 l3:
 
 l1:
-	MOVQ bumpArgs_wraps(DI), AX
+	MOVQ latticeArgs_wraps(DI), AX
 	CMPQ AX, $1
 	JNE l6
 	MOVQ $0, AX
-	MOVQ bumpArgs_tail(DI), BX
+	MOVQ latticeArgs_tail(DI), BX
 	MOVQ $0, CX
 	BTSQ BX, CX
 	DECQ CX
 	KMOVW CX, K1
 
 l7:
-	MOVQ bumpArgs_rows(DI), BX
+	MOVQ latticeArgs_rows(DI), BX
 	LEAQ 1(AX), CX
 	CMPQ BX, CX
 	JLT l8
-	MOVQ bumpArgs_a+span_data(DI), BX
-	MOVQ bumpArgs_a+span_stride(DI), CX
+	MOVQ latticeArgs_a+span_data(DI), BX
+	MOVQ latticeArgs_a+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	IMULQ AX, CX
 	LEAQ 0(BX)(CX*1), BX
-	MOVQ bumpArgs_b+span_data(DI), CX
-	MOVQ bumpArgs_b+span_stride(DI), DX
+	MOVQ latticeArgs_b+span_data(DI), CX
+	MOVQ latticeArgs_b+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	IMULQ AX, DX
 	LEAQ 0(CX)(DX*1), CX
-	MOVQ bumpArgs_dst+span_data(DI), DX
-	MOVQ bumpArgs_dst+span_stride(DI), SI
+	MOVQ latticeArgs_dst+span_data(DI), DX
+	MOVQ latticeArgs_dst+span_stride(DI), SI
 	LEAQ (SI*4), SI
 	IMULQ AX, SI
 	LEAQ 0(DX)(SI*1), DX
 	MOVQ $0, SI
-	MOVQ bumpArgs_whole(DI), R8
+	MOVQ latticeArgs_whole(DI), R8
 	CMPQ R8, $1
 	JLT l9
 	PCALIGN $16
 
 l10:
-	VBROADCASTSS bumpArgs_limit(DI), Z15
+	VBROADCASTSS latticeArgs_limit(DI), Z15
 	VMOVUPS 0(BX)(SI*1), Z16
 	VSUBPS Z12, Z16, Z16
 	VMOVUPS 0(CX)(SI*1), Z17
 	VSUBPS Z13, Z17, Z17
 	VPANDD Z10, Z17, Z18
-	VBROADCASTSS bumpArgs_perWidth(DI), Z19
+	VBROADCASTSS latticeArgs_perWidth(DI), Z19
 	VFMADD213PS Z11, Z16, Z19
 	VSUBPS Z11, Z19, Z19
-	VBROADCASTSS bumpArgs_width(DI), Z20
+	VBROADCASTSS latticeArgs_width(DI), Z20
 	VMULPS Z20, Z19, Z20
 	VSUBPS Z20, Z16, Z20
 	VMULPS Z17, Z17, Z19
 	VMULPS Z14, Z19, Z19
 	VFMADD231PS Z20, Z20, Z19
-	VBROADCASTSS bumpArgs_twist(DI), Z20
+	VBROADCASTSS latticeArgs_twist(DI), Z20
 	VPXORD Z18, Z20, Z20
 	VSUBPS Z20, Z16, Z20
-	VBROADCASTSS bumpArgs_height(DI), Z16
+	VBROADCASTSS latticeArgs_height(DI), Z16
 	VPXORD Z18, Z16, Z18
 	VSUBPS Z18, Z17, Z18
-	VBROADCASTSS bumpArgs_perWidth(DI), Z16
+	VBROADCASTSS latticeArgs_perWidth(DI), Z16
 	VFMADD213PS Z11, Z20, Z16
 	VSUBPS Z11, Z16, Z16
-	VBROADCASTSS bumpArgs_width(DI), Z17
+	VBROADCASTSS latticeArgs_width(DI), Z17
 	VMULPS Z17, Z16, Z17
 	VSUBPS Z17, Z20, Z17
 	VMULPS Z18, Z18, Z18
@@ -21540,7 +21540,7 @@ l10:
 	VFMADD231PS Z17, Z17, Z18
 	VMINPS Z18, Z19, Z18
 	VMINPS Z15, Z18, Z18
-	VBROADCASTSS bumpArgs_scale(DI), Z16
+	VBROADCASTSS latticeArgs_scale(DI), Z16
 	VMULPS Z16, Z18, Z16
 	VMOVUPS Z0, Z17
 	VFMADD231PS Z1, Z16, Z17
@@ -21554,7 +21554,7 @@ l10:
 	VFMADD213PS Z7, Z19, Z16
 	VFMADD213PS Z8, Z16, Z19
 	VMULPS Z17, Z19, Z17
-	VBROADCASTSS bumpArgs_gain(DI), Z16
+	VBROADCASTSS latticeArgs_gain(DI), Z16
 	VMULPS Z16, Z17, Z16
 	VCMPPS $0x11, Z15, Z18, K2
 	VBLENDMPS Z16, Z9, K2, Z15
@@ -21564,31 +21564,31 @@ l10:
 	JNE l10
 
 l9:
-	VBROADCASTSS bumpArgs_limit(DI), Z15
+	VBROADCASTSS latticeArgs_limit(DI), Z15
 	VMOVUPS.Z 0(BX)(SI*1), K1, Z16
 	VSUBPS Z12, Z16, Z16
 	VMOVUPS.Z 0(CX)(SI*1), K1, Z17
 	VSUBPS Z13, Z17, Z17
 	VPANDD Z10, Z17, Z18
-	VBROADCASTSS bumpArgs_perWidth(DI), Z19
+	VBROADCASTSS latticeArgs_perWidth(DI), Z19
 	VFMADD213PS Z11, Z16, Z19
 	VSUBPS Z11, Z19, Z19
-	VBROADCASTSS bumpArgs_width(DI), Z20
+	VBROADCASTSS latticeArgs_width(DI), Z20
 	VMULPS Z20, Z19, Z20
 	VSUBPS Z20, Z16, Z20
 	VMULPS Z17, Z17, Z19
 	VMULPS Z14, Z19, Z19
 	VFMADD231PS Z20, Z20, Z19
-	VBROADCASTSS bumpArgs_twist(DI), Z20
+	VBROADCASTSS latticeArgs_twist(DI), Z20
 	VPXORD Z18, Z20, Z20
 	VSUBPS Z20, Z16, Z20
-	VBROADCASTSS bumpArgs_height(DI), Z16
+	VBROADCASTSS latticeArgs_height(DI), Z16
 	VPXORD Z18, Z16, Z18
 	VSUBPS Z18, Z17, Z18
-	VBROADCASTSS bumpArgs_perWidth(DI), Z16
+	VBROADCASTSS latticeArgs_perWidth(DI), Z16
 	VFMADD213PS Z11, Z20, Z16
 	VSUBPS Z11, Z16, Z16
-	VBROADCASTSS bumpArgs_width(DI), Z17
+	VBROADCASTSS latticeArgs_width(DI), Z17
 	VMULPS Z17, Z16, Z17
 	VSUBPS Z17, Z20, Z17
 	VMULPS Z18, Z18, Z18
@@ -21596,7 +21596,7 @@ l9:
 	VFMADD231PS Z17, Z17, Z18
 	VMINPS Z18, Z19, Z18
 	VMINPS Z15, Z18, Z18
-	VBROADCASTSS bumpArgs_scale(DI), Z16
+	VBROADCASTSS latticeArgs_scale(DI), Z16
 	VMULPS Z16, Z18, Z16
 	VMOVUPS Z0, Z17
 	VFMADD231PS Z1, Z16, Z17
@@ -21610,7 +21610,7 @@ l9:
 	VFMADD213PS Z7, Z19, Z16
 	VFMADD213PS Z8, Z16, Z19
 	VMULPS Z17, Z19, Z17
-	VBROADCASTSS bumpArgs_gain(DI), Z16
+	VBROADCASTSS latticeArgs_gain(DI), Z16
 	VMULPS Z16, Z17, Z16
 	VCMPPS $0x11, Z15, Z18, K2
 	VBLENDMPS Z16, Z9, K2, Z15

@@ -329,21 +329,21 @@ func (s Set) pull(p *rowArgs) {
 }
 
 //go:noescape
-func bumpAVX2(p *bumpArgs)
+func latticeGaussianAVX2(p *latticeArgs)
 
 //go:noescape
-func bumpAVX512(p *bumpArgs)
+func latticeGaussianAVX512(p *latticeArgs)
 
-func (s Set) bump(p *bumpArgs) {
+func (s Set) latticeGaussian(p *latticeArgs) {
 	if s == AVX2 {
-		bumpAVX2(p)
+		latticeGaussianAVX2(p)
 		return
 	}
 	if s == AVX512 {
-		bumpAVX512(p)
+		latticeGaussianAVX512(p)
 		return
 	}
-	bumpPortable(p)
+	latticeGaussianPortable(p)
 }
 
 //go:noescape

@@ -203,14 +203,14 @@ func (s Set) pull(p *rowArgs) {
 }
 
 //go:noescape
-func bumpNEON(p *bumpArgs)
+func latticeGaussianNEON(p *latticeArgs)
 
-func (s Set) bump(p *bumpArgs) {
+func (s Set) latticeGaussian(p *latticeArgs) {
 	if s == NEON {
-		bumpNEON(p)
+		latticeGaussianNEON(p)
 		return
 	}
-	bumpPortable(p)
+	latticeGaussianPortable(p)
 }
 
 //go:noescape

@@ -76,8 +76,8 @@ func (s Set) pull(p *rowArgs) {
 	pullPortable(p)
 }
 
-func (s Set) bump(p *bumpArgs) {
-	bumpPortable(p)
+func (s Set) latticeGaussian(p *latticeArgs) {
+	latticeGaussianPortable(p)
 }
 
 func (s Set) peak(p *rowArgs) {

@@ -39645,49 +39645,49 @@ l11:
 l10:
 	RET
 
-TEXT ·bumpNEON(SB), NOSPLIT, $0-8
+TEXT ·latticeGaussianNEON(SB), NOSPLIT, $0-8
 	MOVD p+0(FP), R26
 	MOVD $constants<>(SB), R25
-	ADD $bumpArgs_x, R26, R24
+	ADD $latticeArgs_x, R26, R24
 	VLD1R (R24), [V0.S4]
-	ADD $bumpArgs_y, R26, R24
+	ADD $latticeArgs_y, R26, R24
 	VLD1R (R24), [V1.S4]
-	ADD $bumpArgs_aspect, R26, R24
+	ADD $latticeArgs_aspect, R26, R24
 	VLD1R (R24), [V2.S4]
-	MOVD (bumpArgs_wraps)(R26), R0
+	MOVD (latticeArgs_wraps)(R26), R0
 	CMP $0, R0
 	BNE l1
 	MOVD $0, R0
-	MOVD (bumpArgs_tail)(R26), R1
+	MOVD (latticeArgs_tail)(R26), R1
 
 l2:
-	MOVD (bumpArgs_rows)(R26), R2
+	MOVD (latticeArgs_rows)(R26), R2
 	ADD $1, R0, R3
 	CMP R3, R2
 	BLT l3
-	MOVD (bumpArgs_a+span_data)(R26), R2
-	MOVD (bumpArgs_a+span_stride)(R26), R3
+	MOVD (latticeArgs_a+span_data)(R26), R2
+	MOVD (latticeArgs_a+span_stride)(R26), R3
 	LSL $2, R3, R3
 	MUL R0, R3, R3
 	ADD R3, R2, R3
-	MOVD (bumpArgs_b+span_data)(R26), R2
-	MOVD (bumpArgs_b+span_stride)(R26), R4
+	MOVD (latticeArgs_b+span_data)(R26), R2
+	MOVD (latticeArgs_b+span_stride)(R26), R4
 	LSL $2, R4, R4
 	MUL R0, R4, R4
 	ADD R4, R2, R4
-	MOVD (bumpArgs_dst+span_data)(R26), R2
-	MOVD (bumpArgs_dst+span_stride)(R26), R5
+	MOVD (latticeArgs_dst+span_data)(R26), R2
+	MOVD (latticeArgs_dst+span_stride)(R26), R5
 	LSL $2, R5, R5
 	MUL R0, R5, R5
 	ADD R5, R2, R5
 	MOVD $0, R2
-	MOVD (bumpArgs_whole)(R26), R6
+	MOVD (latticeArgs_whole)(R26), R6
 	CMP $1, R6
 	BLT l4
 	PCALIGN $16
 
 l5:
-	ADD $bumpArgs_limit, R26, R24
+	ADD $latticeArgs_limit, R26, R24
 	VLD1R (R24), [V3.S4]
 	ADD R2, R3, R7
 	FMOVQ 0(R7), F4
@@ -39699,7 +39699,7 @@ l5:
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	VFMLA V4.S4, V4.S4, V5.S4
 	WORD $0x4ea3f4a5 // fmin v5.4s, v5.4s, v3.4s
-	ADD $bumpArgs_scale, R26, R24
+	ADD $latticeArgs_scale, R26, R24
 	VLD1R (R24), [V4.S4]
 	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
 	FMOVQ 64(R25), F6
@@ -39722,7 +39722,7 @@ l5:
 	FMOVQ 112(R25), F8
 	VFMLA V4.S4, V6.S4, V8.S4
 	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	ADD $bumpArgs_gain, R26, R24
+	ADD $latticeArgs_gain, R26, R24
 	VLD1R (R24), [V4.S4]
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x6ea5e463 // fcmgt v3.4s, v3.4s, v5.4s
@@ -39735,7 +39735,7 @@ l5:
 	BNE l5
 
 l4:
-	ADD $bumpArgs_limit, R26, R24
+	ADD $latticeArgs_limit, R26, R24
 	VLD1R (R24), [V3.S4]
 	ADD R2, R3, R3
 	TBZ $2, R1, 3(PC)
@@ -39763,7 +39763,7 @@ l4:
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	VFMLA V4.S4, V4.S4, V5.S4
 	WORD $0x4ea3f4a5 // fmin v5.4s, v5.4s, v3.4s
-	ADD $bumpArgs_scale, R26, R24
+	ADD $latticeArgs_scale, R26, R24
 	VLD1R (R24), [V4.S4]
 	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
 	FMOVQ 64(R25), F6
@@ -39786,7 +39786,7 @@ l4:
 	FMOVQ 112(R25), F8
 	VFMLA V4.S4, V6.S4, V8.S4
 	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	ADD $bumpArgs_gain, R26, R24
+	ADD $latticeArgs_gain, R26, R24
 	VLD1R (R24), [V4.S4]
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x6ea5e463 // fcmgt v3.4s, v3.4s, v5.4s
@@ -39808,40 +39808,40 @@ l4:
 l3:
 
 l1:
-	MOVD (bumpArgs_wraps)(R26), R0
+	MOVD (latticeArgs_wraps)(R26), R0
 	CMP $1, R0
 	BNE l6
 	MOVD $0, R0
-	MOVD (bumpArgs_tail)(R26), R1
+	MOVD (latticeArgs_tail)(R26), R1
 
 l7:
-	MOVD (bumpArgs_rows)(R26), R2
+	MOVD (latticeArgs_rows)(R26), R2
 	ADD $1, R0, R3
 	CMP R3, R2
 	BLT l8
-	MOVD (bumpArgs_a+span_data)(R26), R2
-	MOVD (bumpArgs_a+span_stride)(R26), R3
+	MOVD (latticeArgs_a+span_data)(R26), R2
+	MOVD (latticeArgs_a+span_stride)(R26), R3
 	LSL $2, R3, R3
 	MUL R0, R3, R3
 	ADD R3, R2, R3
-	MOVD (bumpArgs_b+span_data)(R26), R2
-	MOVD (bumpArgs_b+span_stride)(R26), R4
+	MOVD (latticeArgs_b+span_data)(R26), R2
+	MOVD (latticeArgs_b+span_stride)(R26), R4
 	LSL $2, R4, R4
 	MUL R0, R4, R4
 	ADD R4, R2, R4
-	MOVD (bumpArgs_dst+span_data)(R26), R2
-	MOVD (bumpArgs_dst+span_stride)(R26), R5
+	MOVD (latticeArgs_dst+span_data)(R26), R2
+	MOVD (latticeArgs_dst+span_stride)(R26), R5
 	LSL $2, R5, R5
 	MUL R0, R5, R5
 	ADD R5, R2, R5
 	MOVD $0, R2
-	MOVD (bumpArgs_whole)(R26), R6
+	MOVD (latticeArgs_whole)(R26), R6
 	CMP $1, R6
 	BLT l9
 	PCALIGN $16
 
 l10:
-	ADD $bumpArgs_limit, R26, R24
+	ADD $latticeArgs_limit, R26, R24
 	VLD1R (R24), [V3.S4]
 	ADD R2, R3, R7
 	FMOVQ 0(R7), F4
@@ -39851,34 +39851,34 @@ l10:
 	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
 	FMOVQ 464(R25), F6
 	VAND V6.B16, V5.B16, V6.B16
-	ADD $bumpArgs_perWidth, R26, R24
+	ADD $latticeArgs_perWidth, R26, R24
 	VLD1R (R24), [V7.S4]
 	FMOVQ 672(R25), F8
 	VFMLA V7.S4, V4.S4, V8.S4
 	FMOVQ 672(R25), F7
 	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
-	ADD $bumpArgs_width, R26, R24
+	ADD $latticeArgs_width, R26, R24
 	VLD1R (R24), [V7.S4]
 	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
 	WORD $0x4ea8d488 // fsub v8.4s, v4.4s, v8.4s
 	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
 	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
 	VFMLA V8.S4, V8.S4, V7.S4
-	ADD $bumpArgs_twist, R26, R24
+	ADD $latticeArgs_twist, R26, R24
 	VLD1R (R24), [V8.S4]
 	VEOR V6.B16, V8.B16, V8.B16
 	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	ADD $bumpArgs_height, R26, R24
+	ADD $latticeArgs_height, R26, R24
 	VLD1R (R24), [V8.S4]
 	VEOR V6.B16, V8.B16, V6.B16
 	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	ADD $bumpArgs_perWidth, R26, R24
+	ADD $latticeArgs_perWidth, R26, R24
 	VLD1R (R24), [V6.S4]
 	FMOVQ 672(R25), F8
 	VFMLA V6.S4, V4.S4, V8.S4
 	FMOVQ 672(R25), F6
 	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
-	ADD $bumpArgs_width, R26, R24
+	ADD $latticeArgs_width, R26, R24
 	VLD1R (R24), [V6.S4]
 	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
 	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
@@ -39887,7 +39887,7 @@ l10:
 	VFMLA V4.S4, V4.S4, V5.S4
 	WORD $0x4ea5f4e7 // fmin v7.4s, v7.4s, v5.4s
 	WORD $0x4ea3f4e7 // fmin v7.4s, v7.4s, v3.4s
-	ADD $bumpArgs_scale, R26, R24
+	ADD $latticeArgs_scale, R26, R24
 	VLD1R (R24), [V4.S4]
 	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
 	FMOVQ 64(R25), F5
@@ -39910,7 +39910,7 @@ l10:
 	FMOVQ 112(R25), F8
 	VFMLA V4.S4, V5.S4, V8.S4
 	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	ADD $bumpArgs_gain, R26, R24
+	ADD $latticeArgs_gain, R26, R24
 	VLD1R (R24), [V4.S4]
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
@@ -39923,7 +39923,7 @@ l10:
 	BNE l10
 
 l9:
-	ADD $bumpArgs_limit, R26, R24
+	ADD $latticeArgs_limit, R26, R24
 	VLD1R (R24), [V3.S4]
 	ADD R2, R3, R3
 	TBZ $2, R1, 3(PC)
@@ -39949,34 +39949,34 @@ l9:
 	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
 	FMOVQ 464(R25), F6
 	VAND V6.B16, V5.B16, V6.B16
-	ADD $bumpArgs_perWidth, R26, R24
+	ADD $latticeArgs_perWidth, R26, R24
 	VLD1R (R24), [V7.S4]
 	FMOVQ 672(R25), F8
 	VFMLA V7.S4, V4.S4, V8.S4
 	FMOVQ 672(R25), F7
 	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
-	ADD $bumpArgs_width, R26, R24
+	ADD $latticeArgs_width, R26, R24
 	VLD1R (R24), [V7.S4]
 	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
 	WORD $0x4ea8d488 // fsub v8.4s, v4.4s, v8.4s
 	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
 	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
 	VFMLA V8.S4, V8.S4, V7.S4
-	ADD $bumpArgs_twist, R26, R24
+	ADD $latticeArgs_twist, R26, R24
 	VLD1R (R24), [V8.S4]
 	VEOR V6.B16, V8.B16, V8.B16
 	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	ADD $bumpArgs_height, R26, R24
+	ADD $latticeArgs_height, R26, R24
 	VLD1R (R24), [V8.S4]
 	VEOR V6.B16, V8.B16, V6.B16
 	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	ADD $bumpArgs_perWidth, R26, R24
+	ADD $latticeArgs_perWidth, R26, R24
 	VLD1R (R24), [V6.S4]
 	FMOVQ 672(R25), F8
 	VFMLA V6.S4, V4.S4, V8.S4
 	FMOVQ 672(R25), F6
 	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
-	ADD $bumpArgs_width, R26, R24
+	ADD $latticeArgs_width, R26, R24
 	VLD1R (R24), [V6.S4]
 	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
 	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
@@ -39985,7 +39985,7 @@ l9:
 	VFMLA V4.S4, V4.S4, V5.S4
 	WORD $0x4ea5f4e7 // fmin v7.4s, v7.4s, v5.4s
 	WORD $0x4ea3f4e7 // fmin v7.4s, v7.4s, v3.4s
-	ADD $bumpArgs_scale, R26, R24
+	ADD $latticeArgs_scale, R26, R24
 	VLD1R (R24), [V4.S4]
 	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
 	FMOVQ 64(R25), F5
@@ -40008,7 +40008,7 @@ l9:
 	FMOVQ 112(R25), F8
 	VFMLA V4.S4, V5.S4, V8.S4
 	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	ADD $bumpArgs_gain, R26, R24
+	ADD $latticeArgs_gain, R26, R24
 	VLD1R (R24), [V4.S4]
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s

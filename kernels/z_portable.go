@@ -9678,7 +9678,7 @@ l11:
 l10:
 }
 
-func bumpPortable(p *bumpArgs) {
+func latticeGaussianPortable(p *latticeArgs) {
 	var (
 		a   = unsafe.Pointer(unsafe.SliceData(p.a.data))
 		b   = unsafe.Pointer(unsafe.SliceData(p.b.data))

@@ -25,7 +25,7 @@ type Batch struct {
 	winners    []int32
 	incomplete []bool
 	taskRows   int
-	probes     []probe // per worker
+	scratch    []scratch // per worker
 
 	findTask, addTask func(task, worker int)
 }
@@ -40,7 +40,7 @@ func NewBatch(e *kernels.Engine, m *Map, bubble bool) *Batch {
 		taskRows: taskRows(m.codebook),
 	}
 	for worker := range e.Threads() {
-		b.probes = append(b.probes, probe{engine: e.Worker(worker)})
+		b.scratch = append(b.scratch, scratch{engine: e.Worker(worker)})
 	}
 	b.findTask, b.addTask = b.find, b.add
 	return b
@@ -48,7 +48,22 @@ func NewBatch(e *kernels.Engine, m *Map, bubble bool) *Batch {
 
 // taskRows is the number of rows to search in one task: whole panels of the kernels, worth some milliseconds at most.
 func taskRows(codebook tensor.Matrix) int {
-	return 64 * max(1, min(8, (1<<21)/(codebook.Rows*codebook.Cols)))
+	const panelRows, mostPanels = 64, 8
+	const mostTerms = 1 << 27 // rows times weights
+	return panelRows * max(1, min(mostPanels, mostTerms/panelRows/(codebook.Rows*codebook.Cols)))
+}
+
+// blockRows is the number of rows to search before adding them up.
+func (b *Batch) blockRows() int {
+	const (
+		mostValues = 1 << 22 // so that the rows are still in the cache
+		mostTerms  = 1 << 32 // rows times weights, so that a cancellation waits well under a second
+		mostRows   = 1 << 15
+		taskGroup  = 8 // a multiple of it shares evenly among 2, 4 or 8 threads
+	)
+	dims := int64(b.codebook.Cols)
+	rows := int(min(mostValues/dims, mostTerms/dims/int64(b.codebook.Rows), mostRows))
+	return b.taskRows * max(1, rows/b.taskRows/taskGroup*taskGroup)
 }
 
 // Restart makes training continue from m, which must be of the same shape.
@@ -62,8 +77,7 @@ func (b *Batch) Map() *Map { return newMap(b.engine.Set, b.grid, b.codebook.Clon
 func (b *Batch) Epoch(ctx context.Context, x tensor.Matrix, radius float64) error {
 	b.index.update(b.engine.Set, b.codebook)
 	b.totals.reset()
-	// A block is still in the cache when its rows are added up, and takes well under a second.
-	blockRows := b.taskRows * max(1, min(1<<22/x.Cols, 1<<30/b.codebook.Rows/x.Cols*4, 1<<15)/b.taskRows&^7)
+	blockRows := b.blockRows()
 	for first := 0; first < x.Rows; first += blockRows {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -82,19 +96,22 @@ func (b *Batch) Epoch(ctx context.Context, x tensor.Matrix, radius float64) erro
 
 func (b *Batch) find(task, worker int) {
 	lo, hi := task*b.taskRows, min((task+1)*b.taskRows, b.block.Rows)
-	p := &b.probes[worker]
-	b.index.find(p, b.winners[lo:hi], b.block.RowRange(lo, hi))
-	for _, i := range p.doubted {
+	sc := &b.scratch[worker]
+	b.index.find(sc, b.winners[lo:hi], b.block.RowRange(lo, hi))
+	for _, i := range sc.doubted {
 		b.incomplete[lo+i] = incomplete(b.block.Row(lo + i))
 	}
 }
 
 // columnParts is the number of tasks that add up a block. Each takes some columns, so every sum keeps its order.
-func (b *Batch) columnParts() int { return max(1, min(b.engine.Threads(), b.codebook.Cols/64)) }
+func (b *Batch) columnParts() int {
+	const leastCols = 4 * vectorLanes // that are worth a task
+	return max(1, min(b.engine.Threads(), b.codebook.Cols/leastCols))
+}
 
 func (b *Batch) add(task, _ int) {
 	dims, parts := b.codebook.Cols, b.columnParts()
-	lo, hi := dims*task/parts&^15, dims*(task+1)/parts&^15
+	lo, hi := wholeVectors(dims*task/parts), wholeVectors(dims*(task+1)/parts)
 	if task == parts-1 {
 		hi = dims
 	}

@@ -43,6 +43,13 @@ const (
 	MaxValue = 1e15
 )
 
+// The defaults of Options.
+const (
+	leastEpochs, mostEpochs = 20, 100
+	rowVisits               = 5_000_000 // epochs times rows, between those bounds
+	firstRate, lastRate     = 0.1, 0.01
+)
+
 // Fit trains a map on the rows of x. A NaN is a missing value, and is left out of distances and updates.
 func Fit(ctx context.Context, e *kernels.Engine, x tensor.Matrix, o Options) (*Map, error) {
 	gaps, err := checkRows(x)
@@ -54,7 +61,7 @@ func Fit(ctx context.Context, e *kernels.Engine, x tensor.Matrix, o Options) (*M
 	if err != nil {
 		return nil, err
 	}
-	epochs := cmp.Or(o.Epochs, max(20, min(100, 5_000_000/x.Rows)))
+	epochs := cmp.Or(o.Epochs, max(leastEpochs, min(mostEpochs, rowVisits/x.Rows)))
 	radius := o.radii(m.grid, x.Rows)
 	run := func(epoch func(i int) error, result func() *Map) (*Map, error) {
 		for i := range epochs {
@@ -70,10 +77,13 @@ func Fit(ctx context.Context, e *kernels.Engine, x tensor.Matrix, o Options) (*M
 
 	if !o.Online {
 		b := NewBatch(e, m, o.Bubble)
-		return run(func(i int) error { return b.Epoch(ctx, x, radius.at(1-float64(epochs-1-i)/float64(max(epochs-1, 1)))) }, b.Map)
+		return run(func(i int) error {
+			left := float64(epochs-1-i) / float64(max(epochs-1, 1)) // so a lone epoch has the last radius
+			return b.Epoch(ctx, x, radius.at(1-left))
+		}, b.Map)
 	}
 	online, order := NewOnline(e, m, o.Bubble), rng.Perm(x.Rows)
-	rate := ramp{cmp.Or(o.Rate[0], 0.1), cmp.Or(o.Rate[1], 0.01)}
+	rate := ramp{cmp.Or(o.Rate[0], firstRate), cmp.Or(o.Rate[1], lastRate)}
 	return run(func(i int) error {
 		rng.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 		return online.epoch(ctx, x, order, gaps, rate.part(i, epochs), radius.part(i, epochs))
@@ -82,13 +92,21 @@ func Fit(ctx context.Context, e *kernels.Engine, x tensor.Matrix, o Options) (*M
 
 // radii returns the schedule of the neighbourhood.
 func (o Options) radii(g Grid, rows int) ramp {
-	first := float64(max(g.Width, g.Height)) / 5
+	const (
+		radiiPerSide = 5 // at first
+
+		// The last radius is an empirical power law, with a cap.
+		baseRadius, baseUnits    = 0.58, 100 // for a map with one row a unit
+		sparsityPower, sizePower = 0.16, 0.09
+		largestLastRadius        = 0.6
+	)
+	first := float64(max(g.Width, g.Height)) / radiiPerSide
 	if o.Sample || o.Bubble || g.Torus { // the start is in disorder, or the neighbourhood has no tail
 		first *= 2
 	}
 	// Units lean on their neighbours to stay in order: the more so the fewer rows each has, and the larger the map.
 	units := float64(g.Units())
-	last := cmp.Or(o.Radius[1], min(0.6, 0.58*math.Pow(units/float64(rows), 0.16)*math.Pow(units/100, 0.09)))
+	last := cmp.Or(o.Radius[1], min(largestLastRadius, baseRadius*math.Pow(units/float64(rows), sparsityPower)*math.Pow(units/baseUnits, sizePower)))
 	return ramp{cmp.Or(o.Radius[0], max(first, last)), last}
 }
 
@@ -115,7 +133,7 @@ func checkRows(x tensor.Matrix) (gaps bool, err error) {
 	if x.Rows == 0 || x.Cols == 0 {
 		return false, errors.New("the data is empty: a map needs at least one row and one column")
 	}
-	const magnitude = 1<<31 - 1
+	const magnitude = 1<<31 - 1 // all bits but the sign; they order as the values do, with NaN last
 	limit := math.Float32bits(MaxValue)
 	for i := range x.Rows {
 		for j, v := range x.Row(i) {

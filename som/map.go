@@ -23,7 +23,7 @@ type Map struct {
 	grid     Grid
 	codebook tensor.Matrix
 	columns  *columns
-	probes   sync.Pool
+	scratch  sync.Pool // of *scratch
 }
 
 // New returns the map that has a copy of the given codebook, a row per unit.
@@ -42,7 +42,7 @@ func New(grid Grid, codebook tensor.Matrix) (*Map, error) {
 
 func newMap(s kernels.Set, grid Grid, codebook tensor.Matrix) *Map {
 	m := &Map{grid: grid, codebook: codebook, columns: newColumns(s, codebook)}
-	m.probes.New = func() any { return &probe{engine: s.NewEngine(1)} }
+	m.scratch.New = func() any { return &scratch{engine: s.NewEngine(1)} }
 	return m
 }
 
@@ -56,10 +56,10 @@ func (m *Map) Codebook() tensor.Matrix { return m.codebook.Clone() }
 // anomaly score. It allocates nothing, and panics if the row has the wrong length.
 func (m *Map) Best(row []float32) (unit int, distance float64) {
 	m.checkWidth(len(row))
-	p := m.probes.Get().(*probe)
-	m.columns.measureAll(p.engine, &p.distances, asRow(row))
-	unit = m.columns.winner(p.engine.Set, p.distances.Row(0), row, nobody)
-	m.probes.Put(p)
+	sc := m.scratch.Get().(*scratch)
+	m.columns.measureAll(sc.engine, &sc.distances, asRow(row))
+	unit = m.columns.winner(sc.engine.Set, sc.distances.Row(0), row, nobody)
+	m.scratch.Put(sc)
 	return unit, math.Sqrt(squaredDistance(row, m.codebook.Row(unit), 1))
 }
 

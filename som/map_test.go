@@ -64,7 +64,7 @@ func TestWinnersAreExact(t *testing.T) {
 			winners, survey := make([]int32, x.Rows), must(m.Survey(background, e, x))
 			ix := newIndex(s, codebook)
 			ix.update(s, codebook)
-			ix.find(&probe{engine: e}, winners, x)
+			ix.find(&scratch{engine: e}, winners, x)
 			for i := range x.Rows {
 				best, distance := m.Best(x.Row(i))
 				if want := plainWinner(codebook, x.Row(i)); best != want || int(winners[i]) != want || survey.Winners[i] != want || !(distance >= 0) {

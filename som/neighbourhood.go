@@ -27,12 +27,15 @@ func newNeighbourhood(g Grid, bubble bool) *neighbourhood {
 }
 
 // around sets dst[u] to gain times the strength with which unit u follows the winner.
-// The Gaussian is cut off at e^-40, before its tail can become subnormal.
 func (n *neighbourhood) around(s kernels.Set, dst []float32, winner int, radius, gain float32) {
+	const (
+		slack  = 1e-6 // keeps a unit at just the radius inside the bubble
+		cutOff = 40   // the Gaussian ends at e^-cutOff, before its tail can become subnormal
+	)
 	if square := radius * radius; n.bubble {
-		s.Bump(dst, &n.lattice, winner, 0, gain, square*(1+1e-6))
+		s.LatticeGaussian(dst, &n.lattice, winner, 0, gain, square*(1+slack))
 	} else {
-		s.Bump(dst, &n.lattice, winner, -0.5/square, gain, 80*square)
+		s.LatticeGaussian(dst, &n.lattice, winner, -0.5/square, gain, 2*cutOff*square)
 	}
 }
 
@@ -44,9 +47,12 @@ type smoother struct {
 }
 
 func newSmoother(n *neighbourhood, cols int) *smoother {
-	const blockRows = 96
+	const (
+		blockRows   = 96      // units whose weights are held at once
+		longestAxis = 1 << 10 // whose distances are worth a table
+	)
 	g, s := n.grid, &smoother{neighbourhood: n}
-	if n.bubble || g.Hex || max(g.Width, g.Height) > 1<<10 {
+	if n.bubble || g.Hex || max(g.Width, g.Height) > longestAxis {
 		s.weights = tensor.New(min(blockRows, g.Units()), g.Units())
 		return s
 	}

@@ -46,13 +46,13 @@ func (o *Online) Learn(row []float32, rate, radius float64) (winner int, err err
 		return 0, err
 	}
 	o.columns.measure(o.engine, o.distances, row)
-	winner = o.aim(row, float32(rate), float32(radius))
+	winner = o.planMoves(row, float32(rate), float32(radius))
 	o.pullPresent(row)
 	return winner, nil
 }
 
-// aim finds the winner of the row that has been measured, and how far each unit is to move.
-func (o *Online) aim(row []float32, rate, radius float32) (winner int) {
+// planMoves finds the winner of the row that has been measured, and how far each unit is to move.
+func (o *Online) planMoves(row []float32, rate, radius float32) (winner int) {
 	winner = o.columns.winner(o.engine.Set, o.distances, row, nobody)
 	o.neighbourhood.around(o.engine.Set, o.shares[:o.columns.units], winner, max(radius, leastRadius), rate)
 	return winner
@@ -77,16 +77,17 @@ func (r ramp) part(i, n int) ramp {
 // epoch learns the rows of x in the given order. Where two successive rows are
 // complete, one sweep over the codebook moves it to the first and measures the second.
 func (o *Online) epoch(ctx context.Context, x tensor.Matrix, order []int, gaps bool, rate, radius ramp) error {
+	const pollRows = 64 // between looks at the context
 	measured, perRow := false, 1/float64(len(order))
 	for i, r := range order {
-		if i%64 == 0 && ctx.Err() != nil {
+		if i%pollRows == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
 		row, next := x.Row(r), x.Row(order[min(i+1, len(order)-1)])
 		if !measured {
 			o.columns.measure(o.engine, o.distances, row)
 		}
-		o.aim(row, float32(rate.at(float64(i)*perRow)), float32(radius.at(float64(i)*perRow)))
+		o.planMoves(row, float32(rate.at(float64(i)*perRow)), float32(radius.at(float64(i)*perRow)))
 		if measured = !gaps || !incomplete(row) && !incomplete(next); measured {
 			o.engine.Pull(o.columns.padded, o.distances, o.shares, row, next)
 		} else {

@@ -27,16 +27,16 @@ func (m *Map) Survey(ctx context.Context, e *kernels.Engine, x tensor.Matrix) (*
 	}
 	s := &Survey{Winners: make([]int, x.Rows), Hits: make([]int, m.grid.Units())}
 	distances, torn, c := make([]float64, x.Rows), make([]bool, x.Rows), m.columns
-	err := m.eachPart(ctx, e, x, func(p *probe, first int, rows tensor.Matrix) {
+	err := m.eachPart(ctx, e, x, func(sc *scratch, first int, rows tensor.Matrix) {
 		for i := range rows.Rows {
-			if i%probeRows == 0 {
-				c.measureAll(p.engine, &p.distances, rows.RowRange(i, min(i+probeRows, rows.Rows)))
+			if i%scratchRows == 0 {
+				c.measureAll(sc.engine, &sc.distances, rows.RowRange(i, min(i+scratchRows, rows.Rows)))
 			}
-			row, rough := rows.Row(i), p.distances.Row(i%probeRows)
-			winner := c.winner(p.engine.Set, rough, row, nobody)
+			row, rough := rows.Row(i), sc.distances.Row(i%scratchRows)
+			winner := c.winner(sc.engine.Set, rough, row, nobody)
 			s.Winners[first+i], distances[first+i] = winner, math.Sqrt(squaredDistance(row, m.codebook.Row(winner), 1))
 			rough[winner] = float32(math.Inf(1))
-			torn[first+i] = !m.grid.touch(winner, c.winner(p.engine.Set, rough, row, winner))
+			torn[first+i] = !m.grid.touch(winner, c.winner(sc.engine.Set, rough, row, winner))
 		}
 	})
 	if err != nil {
@@ -86,14 +86,14 @@ func (m *Map) UMatrix() []float64 {
 }
 
 // eachPart calls do for successive ranges of the rows of x, in parallel.
-func (m *Map) eachPart(ctx context.Context, e *kernels.Engine, x tensor.Matrix, do func(p *probe, first int, rows tensor.Matrix)) error {
+func (m *Map) eachPart(ctx context.Context, e *kernels.Engine, x tensor.Matrix, do func(sc *scratch, first int, rows tensor.Matrix)) error {
 	m.checkWidth(x.Cols)
 	size := taskRows(m.codebook)
 	e.Each((x.Rows+size-1)/size, func(task, _ int) {
 		if ctx.Err() == nil {
-			p := m.probes.Get().(*probe)
-			do(p, task*size, x.RowRange(task*size, min((task+1)*size, x.Rows)))
-			m.probes.Put(p)
+			sc := m.scratch.Get().(*scratch)
+			do(sc, task*size, x.RowRange(task*size, min((task+1)*size, x.Rows)))
+			m.scratch.Put(sc)
 		}
 	})
 	return ctx.Err()

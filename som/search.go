@@ -8,6 +8,12 @@ import (
 	"github.com/pith/pith/tensor"
 )
 
+// vectorLanes is the number of values in the widest vector of any kernel.
+const vectorLanes = 16
+
+// wholeVectors rounds n down to a multiple of vectorLanes.
+func wholeVectors(n int) int { return n &^ (vectorLanes - 1) }
+
 // columns is a codebook with one unit per column, the layout for comparing one row with all units.
 type columns struct {
 	units  int
@@ -15,7 +21,7 @@ type columns struct {
 }
 
 func newColumns(s kernels.Set, codebook tensor.Matrix) *columns {
-	c := &columns{units: codebook.Rows, padded: tensor.New(codebook.Cols, (codebook.Rows+15)&^15)}
+	c := &columns{units: codebook.Rows, padded: tensor.New(codebook.Cols, wholeVectors(codebook.Rows+vectorLanes-1))}
 	s.Transpose(c.matrix(), codebook)
 	return c
 }
@@ -104,7 +110,7 @@ type index struct {
 	columns *columns
 }
 
-// newIndex returns an index with room for a codebook of that shape. update fills it.
+// newIndex returns an index for a codebook of that shape. update fills it.
 func newIndex(s kernels.Set, codebook tensor.Matrix) *index {
 	return &index{columns: newColumns(s, codebook)}
 }
@@ -115,34 +121,34 @@ func (ix *index) update(s kernels.Set, codebook tensor.Matrix) {
 	s.Prepare(&ix.book, codebook)
 }
 
-// A probe is the memory for comparing some rows with all units.
-type probe struct {
+// A scratch is the memory for comparing some rows with all units.
+type scratch struct {
 	engine          *kernels.Engine
 	rows, distances tensor.Matrix
 	doubted         []int
 }
 
-// probeRows is the most rows to compare at once.
-const probeRows = 24
+// scratchRows is the most rows to compare at once.
+const scratchRows = 24
 
 // find sets the winner of each row of x. The fast search decides nearly all of
-// them. It leaves the others, which include all incomplete rows, in p.doubted.
-func (ix *index) find(p *probe, winners []int32, x tensor.Matrix) {
-	p.engine.Nearest(winners, x, &ix.book)
-	p.doubted = p.doubted[:0]
+// them. It leaves the others, which include all incomplete rows, in sc.doubted.
+func (ix *index) find(sc *scratch, winners []int32, x tensor.Matrix) {
+	sc.engine.Nearest(winners, x, &ix.book)
+	sc.doubted = sc.doubted[:0]
 	for i, winner := range winners {
 		if winner == kernels.Undecided {
-			p.doubted = append(p.doubted, i)
+			sc.doubted = append(sc.doubted, i)
 		}
 	}
-	for some := range slices.Chunk(p.doubted, probeRows) {
-		p.rows.Resize(len(some), x.Cols)
+	for some := range slices.Chunk(sc.doubted, scratchRows) {
+		sc.rows.Resize(len(some), x.Cols)
 		for j, i := range some {
-			copy(p.rows.Row(j), x.Row(i))
+			copy(sc.rows.Row(j), x.Row(i))
 		}
-		ix.columns.measureAll(p.engine, &p.distances, p.rows)
+		ix.columns.measureAll(sc.engine, &sc.distances, sc.rows)
 		for j, i := range some {
-			winners[i] = int32(ix.columns.winner(p.engine.Set, p.distances.Row(j), x.Row(i), nobody))
+			winners[i] = int32(ix.columns.winner(sc.engine.Set, sc.distances.Row(j), x.Row(i), nobody))
 		}
 	}
 }

@@ -61,8 +61,9 @@ func spread(place float64, n int) float64 { return (2*place - float64(n-1)) / fl
 
 // defaultSize follows Vesanto's rule of thumb, with sides in a ratio of two at most.
 func defaultSize(rows int, first, second float64) (width, height int) {
-	units, ratio := min(5*math.Sqrt(float64(rows)), 2500), 2.0
-	if first < 2*second {
+	const unitsPerRoot, mostUnits, mostRatio = 5, 2500, 2.0
+	units, ratio := min(unitsPerRoot*math.Sqrt(float64(rows)), mostUnits), mostRatio
+	if first < mostRatio*second {
 		ratio = first / second
 	}
 	height = max(1, int(math.Round(math.Sqrt(units/ratio))))
@@ -113,7 +114,8 @@ func principalAxes(ctx context.Context, e *kernels.Engine, x tensor.Matrix, mean
 			scale = max(scale, row[k], -row[k])
 		}
 	}
-	if scale > 1e-30 { // keeps squares within the range of float32
+	const leastScale = 1e-30 // whose inverse is safe
+	if scale > leastScale {  // keeps squares within the range of float32
 		factors, zeros := make([]float32, x.Cols), make([]float32, x.Cols)
 		for k := range factors {
 			factors[k] = 1 / scale

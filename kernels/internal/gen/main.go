@@ -45,7 +45,7 @@ var kernels = []kernel{
 	{"least", "rowArgs", leastRows},
 	{"scatter", "rowArgs", scatterRows},
 	{"pull", "rowArgs", pull},
-	{"bump", "bumpArgs", bump},
+	{"latticeGaussian", "latticeArgs", latticeGaussian},
 	{"peak", "rowArgs", peak},
 }
 

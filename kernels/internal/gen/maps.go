@@ -59,10 +59,10 @@ func leastRows(m *machine) {
 	})
 }
 
-// bump sets dst to gain * exp(scale * d) where d is below limit, and to 0 elsewhere.
+// latticeGaussian sets dst to gain * exp(scale * d) where d is below limit, and to 0 elsewhere.
 // d is the squared distance of the points (a, b) from (x, y), the shortest way
 // round a torus if "wraps". Distances along b are stretched by the root of "aspect".
-func bump(m *machine) {
+func latticeGaussian(m *machine) {
 	x, y, aspect := m.Param("x"), m.Param("y"), m.Param("aspect")
 	squared := func(dx, dy Vec) Vec { return m.MulAdd(dx, dx, m.Mul(m.Mul(dy, dy), aspect)) }
 	around := func(dx, dy Vec) Vec {
