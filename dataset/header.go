@@ -11,6 +11,9 @@ const maxTitleRows = 30
 
 // findHeader finds a training file's header, unless the options say it has none.
 func (s *source) findHeader(o Options) error {
+	if len(s.sample) == 0 {
+		return errEmpty
+	}
 	if o.Header == "no" {
 		return nil
 	}

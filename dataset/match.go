@@ -26,6 +26,9 @@ func (m matcher) match() ([]int, error) {
 	if len(m.wanted) == 1 && m.occursInText() {
 		m.preferOneColumn()
 	}
+	if len(m.sample) == 0 {
+		return nil, errEmpty
+	}
 	i, named := m.findNames()
 	if !named {
 		if i = m.firstFullRow(); !m.isForeignHeader(m.sample[i].cells) {

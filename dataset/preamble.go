@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// A preamble is what comes above a table: comments, a title or a count of columns.
+// Above a table there may be comments, a title or a count of its columns.
 
 func isComment(line string) bool {
 	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "%") || strings.HasPrefix(line, "//")

@@ -61,7 +61,7 @@ func spellings() map[string]string {
 		"spaces and commas":   replace(",,", " NA ", ",", " ", ".", ","),
 		"spaces and a title":  "A survey of four things\n" + replace(",,", " NA ", ",", " "),
 		"SOM_PAK":             "2\n# by hand\n" + strings.NewReplacer(",,", " NA ", ",", " ").Replace(body),
-		"comments":            strings.Repeat("# a; b; \"c\n", 9000) + "\n# by A, B, C\n" + plain,
+		"comments":            strings.Repeat("# a; b; \"c\n", 40) + "\n# by A, B, C\n" + plain,
 		"comments, no header": "% survey\n" + body,
 		"commented header":    "# survey\n# " + plain,
 		"NumPy":               "# " + replace(",,", " nan ", ",", " "),

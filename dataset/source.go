@@ -50,9 +50,6 @@ func newSource(r io.Reader) (*source, error) {
 			return nil, fmt.Errorf("line %d has %d columns; the limit is %d", r.line, len(r.cells), MaxColumns)
 		}
 	}
-	if len(s.sample) == 0 {
-		return nil, errEmpty
-	}
 	return s, nil
 }
 

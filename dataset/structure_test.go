@@ -30,6 +30,7 @@ func TestStructure(t *testing.T) {
 		"title with a date":      {"Exported,2024-01-31\n" + points("x,y,c", csv), "x,y,c", 12, "above the header"},
 		"title with a bad quote": {"\"Big\" survey\n" + points("x,y,c", csv), "x,y,c", 12, "above the header"},
 		"comment of full width":  {"#by A,B,C\n" + points("x,y,c", csv), "x,y,c", 12, "comments above line 2"},
+		"long comments":          {strings.Repeat("# and so on\n", 20_000) + points("x,y,c", csv), "x,y,c", 12, "comments above line 20001"},
 		"comment above text":     {"# by A, B\nk,c\nu,a\nv,b\n", "k,c", 2, "comments above line 2"},
 		"name like a comment":    {points("# of rooms,y,c", csv), "# of rooms,y,c", 12, ""},
 		"NumPy's header":         {points("# x y c", "%v %v %c"), "x,y,c", 12, "separated by spaces"},
@@ -120,6 +121,7 @@ func TestLaterFiles(t *testing.T) {
 		"pipes in one column":   {city, "city\nA|B\nA|B\n", "[0][0]", ""},
 		"trained with spaces":   {spaced, "New York\nNew York\n", "[0][0]", ""},
 		"as it was trained":     {spaced, "York a\nYork b\n", "[1][1]", ""},
+		"separators alone":      {city, ", ,\n", "", "empty"},
 		"header splits it":      {city, "n|city\n1|York\n", "[2]", ""},
 		"data above the header": {withID, "1.5,2\nx,y,class\n3,4,0\n5,6,1\n", "", "line 1 looks like data"},
 	} {
