@@ -41,6 +41,7 @@ func TestStructure(t *testing.T) {
 		"pipes, decimal commas":  {"1,5|2,5|a\n3,5|0,5|b\n0,5|1,5|a\n", "column 1,column 2,column 3", 3, "decimal comma"},
 		"spaces inside cells":    {"Flat 12 A,a\nFlat 14 B,b\nFlat 12 A,a\n", "column 1,column 2", 3, ""},
 		"spaces after commas":    {"1, 2, 0\n3, 1, 1\n7, 5, 0\n", "column 1,column 2,column 3", 3, ""},
+		"commas in quotes":       {"\"Lee, A\" 1 a\n\"Kim, B\" 2 b\n\"Lee, A\" 4 a\n", "column 1,column 2,column 3", 3, "separated by spaces"},
 		"inches":                 {"k,x,c\n5\" disk,1,a\n3\" disk,2,b\n", "k,x,c", 2, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -53,10 +54,14 @@ func TestStructure(t *testing.T) {
 	}
 }
 
-func TestNumbersWithSpacesStayOneColumn(t *testing.T) {
-	table := mustRead(t, "net price\n1 234\n5 678\n", Options{Unlabelled: true})
-	if got, want := contents(table), "[1234 5678] [] []"; got != want {
-		t.Errorf("got %s, want %s", got, want)
+func TestOneColumnWithSpaces(t *testing.T) {
+	for text, want := range map[string]string{
+		"net price\n1 234\n5 678\n": "[1234 5678] [] []",
+		"city\nA B\nA B\nA B C\n":   "[A B A B C] [0 0 1] [] []",
+	} {
+		if got := contents(mustRead(t, text, Options{Unlabelled: true})); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }
 
