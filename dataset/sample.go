@@ -11,7 +11,7 @@ type sample []record
 // sample splits the head from the given line on. A row with a bad quote is
 // split as if quotes meant nothing, and is reported only when it is read.
 func (h head) sample(d dialect, firstLine int) (s sample) {
-	rows := splitter{dialect: d, unread: h.text, firstLine: firstLine}
+	rows := cutter{dialect: d, unread: h.text, firstLine: firstLine}
 	for {
 		before := rows
 		switch err := rows.split(); {

@@ -16,10 +16,10 @@ var (
 // A source yields the data rows of a file. Its user looks at the sample,
 // calls useHeader if there is one, and then next for each row.
 type source struct {
-	splitter        // its record is the current row, which the next one overwrites
-	sample   sample // after useHeader, data rows only
-	notices  []string
-	err      error
+	cutter         // its record is the current row, which the next one overwrites
+	sample  sample // after useHeader, data rows only
+	notices []string
+	err     error
 
 	header    []string // nil if there is none
 	width     int      // of a row, without trailing empty columns
@@ -43,7 +43,7 @@ func newSource(r io.Reader) (*source, error) {
 	if err := checkFormat(head.text); err != nil {
 		return nil, err
 	}
-	s := &source{text: text, head: head, splitter: splitter{unread: head.text, more: text.nextBlock}}
+	s := &source{text: text, head: head, cutter: cutter{unread: head.text, more: text.nextBlock}}
 	s.survey(dialects)
 	for _, r := range s.sample {
 		if len(r.cells) > MaxColumns {

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// What a line may have that stops a splitter.
+// What a line may have that stops a cutter.
 var (
 	errOpenQuote  = errors.New("a quote that is never closed; close it or delete it")
 	errEarlyQuote = errors.New(`a quoted cell that goes on after its closing quote; look for a missing quote, or double those inside, as in "5"" disk"`)
@@ -22,10 +22,10 @@ type record struct {
 	misquoted bool // it could be split only by ignoring quotes
 }
 
-// A splitter cuts text into records. Quoting is that of RFC 4180, except that
+// A cutter cuts text into records. Quoting is that of RFC 4180, except that
 // spaces may surround a quoted cell, and a quote that does not start its cell
 // is an ordinary character. Cells are parts of the blocks of text, not copies.
-type splitter struct {
+type cutter struct {
 	record // the latest, whose cells the next one overwrites
 	dialect
 	firstLine    int // those above it are skipped
@@ -39,7 +39,7 @@ type splitter struct {
 }
 
 // split advances to the next record, past empty lines. It ends with [io.EOF].
-func (s *splitter) split() (err error) {
+func (s *cutter) split() (err error) {
 	var rest string
 	for rest == "" || s.linesRead < s.firstLine || s.isDecoration(rest) {
 		s.rowStart = s.offset
@@ -75,7 +75,7 @@ func (s *splitter) split() (err error) {
 
 // cutQuoted takes a line from just after an opening quote, and reads further
 // lines as far as the closing one. The rest is empty or starts with a separator.
-func (s *splitter) cutQuoted(line string) (cell, rest string, err error) {
+func (s *cutter) cutQuoted(line string) (cell, rest string, err error) {
 	var pieces []byte // of the cell, up to its latest line break or doubled quote
 	for {
 		cell, rest, found := strings.Cut(line, `"`)
@@ -106,7 +106,7 @@ func (s *splitter) cutQuoted(line string) (cell, rest string, err error) {
 }
 
 // readLine returns the next line without its ending.
-func (s *splitter) readLine() (line string, err error) {
+func (s *cutter) readLine() (line string, err error) {
 	if s.unread == "" {
 		if s.more == nil {
 			return "", io.EOF

@@ -33,7 +33,7 @@ func randomCSV(rng *rand.Rand, separator byte) string {
 	return text.String()
 }
 
-func TestSplitterAgreesWithEncodingCSV(t *testing.T) {
+func TestCutterAgreesWithEncodingCSV(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 0))
 	for i := range 2000 {
 		separator := ",;\t|"[i%4]
@@ -44,7 +44,7 @@ func TestSplitterAgreesWithEncodingCSV(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		s := splitter{dialect: dialect{separator: separator}, more: text.nextBlock}
+		s := cutter{dialect: dialect{separator: separator}, more: text.nextBlock}
 		for {
 			want, wantErr := reference.Read()
 			if err := s.split(); err != wantErr {
@@ -62,7 +62,7 @@ func TestSplitterAgreesWithEncodingCSV(t *testing.T) {
 	}
 }
 
-func TestSplitterBeyondTheStandard(t *testing.T) {
+func TestCutterBeyondTheStandard(t *testing.T) {
 	for _, c := range []struct {
 		separator  byte
 		line, want string
@@ -72,7 +72,7 @@ func TestSplitterBeyondTheStandard(t *testing.T) {
 		{'\t', " \"a\tb\" \t\t\"c\"", `["a\tb" "" "c"]`},
 		{' ', "  1 \t \"a b\"\t\"\"  c ", `["1" "a b" "" "c"]`},
 	} {
-		s := splitter{dialect: dialect{separator: c.separator}, unread: c.line}
+		s := cutter{dialect: dialect{separator: c.separator}, unread: c.line}
 		if err := s.split(); err != nil || fmt.Sprintf("%q", s.cells) != c.want {
 			t.Errorf("%q: got %q and error %v, want %s", c.line, s.cells, err, c.want)
 		}
