@@ -79,7 +79,7 @@ var errNoLabels = errors.New("no row has a label")
 func (m *Model) EvaluateCSV(ctx context.Context, r io.Reader) (e *Evaluation, notices []string, err error) {
 	s := m.scratch.Get().(*modelScratch)
 	defer m.scratch.Put(s)
-	e, unlabelled := newEvaluation(m.classes), 0
+	e, known, unlabelled := newEvaluation(m.classes), dataset.NewVocabulary(m.classes), 0
 	notices, err = m.scan(ctx, r, true, func(b *block) error {
 		probabilities := s.predict(b.values)
 		for i, label := range b.labels {
@@ -87,7 +87,10 @@ func (m *Model) EvaluateCSV(ctx context.Context, r io.Reader) (e *Evaluation, no
 				unlabelled++
 				continue
 			}
-			class := dataset.ClassIndex(e.Classes, label)
+			class := known.Find(label)
+			if class < 0 {
+				class = slices.Index(e.Classes, label)
+			}
 			if class < 0 {
 				if class = len(e.Classes); class == 2*dataset.MaxClasses {
 					return fmt.Errorf("line %d: the label column has over %d classes", b.lines[i], class)

@@ -14,26 +14,22 @@ import (
 // A Row is a row in the terms of its table. Unlike a []float32, it can hold
 // categories, and numbers that need float64, such as timestamps.
 type Row struct {
-	Numbers    []float64 // of the numeric columns, in order; NaN is missing, and a date is seconds since 1970
-	Categories []string  // of the text columns, in order, spelled exactly as in the schema; any other counts as missing
+	Numbers    []float64 // of the numeric columns, in order; NaN is missing, a date is seconds since 1970, and a time of day seconds since midnight
+	Categories []string  // of the text columns, in order; one that a [dataset.Vocabulary] does not find counts as missing
 }
 
 // columns brings rows of any form into the one that an encoding takes.
 type columns struct {
 	encoding *encode.Encoding
 	schema   dataset.Schema
-	codes    []map[string]int // of the categories of each text column
+	codes    []*dataset.Vocabulary // of the categories of each text column
 }
 
 func newColumns(encoding *encode.Encoding) columns {
 	c := columns{encoding: encoding, schema: encoding.Schema()}
 	for _, field := range c.schema.Fields {
 		if len(field.Categories) > 0 {
-			codes := make(map[string]int, len(field.Categories))
-			for code, category := range field.Categories {
-				codes[category] = code
-			}
-			c.codes = append(c.codes, codes)
+			c.codes = append(c.codes, dataset.NewVocabulary(field.Categories))
 		}
 	}
 	return c
@@ -89,7 +85,7 @@ func (c *columns) fromRow(dst []float64, row Row) error {
 			continue
 		}
 		dst[i] = math.NaN()
-		if code, known := c.codes[texts][row.Categories[texts]]; known {
+		if code := c.codes[texts].Find(row.Categories[texts]); code >= 0 {
 			dst[i] = float64(code)
 		}
 		texts++

@@ -34,24 +34,23 @@ func (m *Model) update(ctx context.Context, rows int, labels []string, row func(
 	for i, label := range labels {
 		err := row(values, i)
 		if err == nil {
-			err = m.teach(u, values, label)
+			err = u.add(values, label)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("row %d: %w", i+1, err)
 		}
 	}
-	return m.updated(u, rows)
+	return u.finish()
 }
 
 // UpdateCSV is like [Model.Update] for a file, which it reads as [Model.EvaluateCSV] does.
 func (m *Model) UpdateCSV(ctx context.Context, r io.Reader) (updated *Model, notices []string, err error) {
-	u, rows, unlabelled := m.newUpdater(ctx), 0, 0
+	u, unlabelled := m.newUpdater(ctx), 0
 	notices, err = m.scan(ctx, r, true, func(b *block) error {
-		rows += b.rows
 		for i, label := range b.labels {
 			if label == "" {
 				unlabelled++
-			} else if err := m.teach(u, b.values[i*m.width():][:m.width()], label); err != nil {
+			} else if err := u.add(b.values[i*m.width():][:m.width()], label); err != nil {
 				return fmt.Errorf("line %d: %w", b.lines[i], err)
 			}
 		}
@@ -60,31 +59,40 @@ func (m *Model) UpdateCSV(ctx context.Context, r io.Reader) (updated *Model, not
 	if err != nil {
 		return nil, nil, err
 	}
-	updated, err = m.updated(u, rows-unlabelled)
+	updated, err = u.finish()
 	return updated, withUnlabelled(notices, unlabelled), err
 }
 
-func (m *Model) newUpdater(ctx context.Context) *fit.Updater {
-	return fit.NewUpdater(ctx, fit.Model{Encoding: m.encoding, Network: m.network, Moments: m.moments}, m.training.Rows, m.training.ClassWeights)
+// An updater takes labels as text.
+type updater struct {
+	*fit.Updater
+	original *Model
+	classes  *dataset.Vocabulary
+	added    bool
 }
 
-func (m *Model) teach(u *fit.Updater, values []float64, label string) error {
-	class := dataset.ClassIndex(m.classes, label)
+func (m *Model) newUpdater(ctx context.Context) *updater {
+	fitted := fit.Model{Encoding: m.encoding, Network: m.network, Moments: m.moments}
+	return &updater{Updater: fit.NewUpdater(ctx, fitted, m.training.Rows, m.training.ClassWeights), original: m, classes: dataset.NewVocabulary(m.classes)}
+}
+
+func (u *updater) add(values []float64, label string) error {
+	class := u.classes.Find(label)
 	if class < 0 {
 		return fmt.Errorf("the model has no class %q: to add a class, train a new model", label)
 	}
+	u.added = true
 	return u.Add(values, class)
 }
 
-// updated returns the model that u has made of m, given that many new rows.
-func (m *Model) updated(u *fit.Updater, rows int) (*Model, error) {
-	if rows == 0 {
+func (u *updater) finish() (*Model, error) {
+	if !u.added {
 		return nil, errNoLabels
 	}
 	if err := u.Flush(); err != nil {
 		return nil, err
 	}
-	training := m.Training()
+	training := u.original.Training()
 	training.Rows, training.Estimate = u.RowsLearned, nil
-	return newModel(u.Model, m.classes, training), nil
+	return newModel(u.Model, u.original.classes, training), nil
 }

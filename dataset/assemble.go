@@ -1,10 +1,10 @@
 package dataset
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 )
 
 // assemble makes a table of the loaded columns, and says what became of each.
@@ -14,6 +14,7 @@ func (l *loader) assemble() (*Table, error) {
 		Header:    l.header != nil,
 		Separator: string(l.separator),
 		Decimal:   l.mark.name(),
+		Verbatim:  true,
 	}}
 	if l.mark == comma {
 		l.notef("numbers are read with a decimal comma")
@@ -32,7 +33,7 @@ func (l *loader) assemble() (*Table, error) {
 	}
 	if len(t.Columns) == 0 {
 		if len(omissions) == 0 {
-			return nil, errors.New("no input columns are left; list fewer in -ignore")
+			return nil, fmt.Errorf("no input columns are left; list fewer in %s", l.options.spell("Ignore", ""))
 		}
 		return nil, fmt.Errorf("no input columns are left: %s", omissions[0])
 	}
@@ -59,18 +60,18 @@ func (l *loader) addInputs(t *Table) (omissions []string, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if c.Numbers != nil && !b.kept && !b.dates && isIdentifier(l.telltaleName(j), c.Numbers) {
-			omitted = "it looks like a row number or an identifier; to use it, list it in -keep"
+		if c.Numbers != nil && !b.kept && b.kind == numberKind && isIdentifier(l.telltaleName(j), c.Numbers) {
+			omitted = "it looks like a row number or an identifier; to use it, list it in " + l.options.spell("Keep", "")
 		}
 		if omitted != "" {
 			omissions = append(omissions, fmt.Sprintf("%s is left out: %s", quote(b.name), omitted))
 			continue
 		}
-		if c.Numbers != nil && b.dates {
-			t.Layout.Dates = append(t.Layout.Dates, c.Name)
-		}
 		if c.Codes != nil {
 			l.noteOddCategories(b, c)
+		} else {
+			t.Layout.record(c.Name, b.notation())
+			l.noteOddNumbers(b)
 		}
 		t.Columns = append(t.Columns, c)
 	}
@@ -93,27 +94,41 @@ func (l *loader) addLabel(t *Table) error {
 	b := &l.columns[l.label]
 	t.setLabel(b.name, &b.text)
 	if len(t.Classes) == 1 && !l.options.Unlabelled {
-		return fmt.Errorf("the label column %s has only one class, %s; add rows of another, or name the column of classes with -label",
-			quote(t.Label), quote(t.Classes[0]))
+		return fmt.Errorf("the label column %s has only one class, %s; add rows of another, or name the column of classes with %s%s",
+			quote(t.Label), quote(t.Classes[0]), l.options.spell("Label", ""), l.keepWordLabels())
 	}
 	if !b.kept {
-		if err := t.checkClasses(); err != nil {
+		if err := t.checkClasses(l.options); err != nil {
 			return err
 		}
 	}
 	l.notices = slices.Insert(l.notices, 0, fmt.Sprintf("the label is %s (number %d of %d), with %s: %s",
 		quote(t.Label), l.label+1, l.width, plural(len(t.Classes), "class"), list(t.Classes)))
 	if !b.kept && len(classValues(t.Classes)) > manyIntegers {
-		l.notef("each number in %s is a class of its own; if they are measurements, name another column with -label", quote(t.Label))
+		l.notef("each number in %s is a class of its own; if they are measurements, name another column with %s",
+			quote(t.Label), l.options.spell("Label", ""))
 	}
 	if lone := t.loneClasses(); lone != nil {
 		l.notef("classes with only one row: %s", list(lone))
 	}
-	l.noteLookalikes(t.Label, t.Classes)
+	l.noteSpellings(b, t.Classes)
 	if n := l.unlabelled.count; n > 0 {
-		l.notef("left out %s with no label, the first on line %d", plural(n, "row"), l.unlabelled.line)
+		l.notef("left out %s with no label, the first on line %d%s", plural(n, "row"), l.unlabelled.line, l.keepWordLabels())
 	}
 	return nil
+}
+
+// keepWordLabels returns the end of a message on rows whose label, such as NA, may be a class.
+func (l *loader) keepWordLabels() string {
+	if l.wordLabels.count == 0 {
+		return ""
+	}
+	return "; " + l.keepWord(l.wordLabels, "class")
+}
+
+func (l *loader) keepWord(word tally, as string) string {
+	return fmt.Sprintf("%s on line %d counts as missing, so if it is a %s, list it in %s",
+		quote(word.cell), word.line, as, l.options.spell("NotMissing", ""))
 }
 
 // labelByLastColumn takes a last column of text, with no gaps, as the label of a table that needs none.
@@ -124,35 +139,66 @@ func (l *loader) labelByLastColumn(t *Table) {
 		for _, code := range c.Codes {
 			t.Labels = append(t.Labels, int(code))
 		}
-		l.notef("the label is %s, the last column; to train on it instead, list it in -keep", quote(t.Label))
+		l.notef("the label is %s, the last column; to train on it instead, list it in %s", quote(t.Label), l.options.spell("Keep", ""))
+	}
+}
+
+// noteOddNumbers points out what was assumed in reading a numeric column.
+func (l *loader) noteOddNumbers(b *builder) {
+	if code, found := b.spelling.paddedCode(); found {
+		l.notef("%s is read as numbers; if values such as %s are codes, list it in %s", quote(b.name), quote(code), l.options.spell("Categories", ""))
+	}
+	if witness := b.calendar.witness; witness.count > 0 {
+		l.notef("the dates in %s are %s, as %s on line %d shows", quote(b.name), b.calendar.order, quote(witness.cell), witness.line)
+	}
+	if short := b.calendar.shortYear; short.count > 0 {
+		l.notef("two-digit years in %s, as in %s, are taken to be from %d to %d", quote(b.name), quote(short.cell), firstShortYear, firstShortYear+99)
 	}
 }
 
 // noteOddCategories points out what may be slips in typing a text column.
 func (l *loader) noteOddCategories(b *builder, c Column) {
+	const usualRows = 20 // to a category, above which one with a single row stands out
 	if b.numberCount() > 0 {
 		l.notef("%s mixes numbers with text such as %s on line %d, so it is read as categories",
-			quote(c.Name), quote(b.words.cell), b.words.line)
+			quote(c.Name), quote(b.text.words[0]), b.wordLines[0])
 	}
-	if lone := singletons(c.Categories, c.Codes); lone != nil && b.words.count > 20*len(c.Categories) {
+	if lone := singletons(c.Categories, c.Codes); lone != nil && b.words > usualRows*len(c.Categories) {
 		l.notef("categories of %s with only one row: %s", quote(c.Name), list(lone))
 	}
-	l.noteLookalikes(c.Name, c.Categories)
+	if b.gapWords.cell == "NA" && mostly(c.Categories, isInitials) {
+		l.notef("in %s, %s", quote(c.Name), l.keepWord(b.gapWords, "category"))
+	}
+	l.noteSpellings(b, c.Categories)
 }
 
-func (l *loader) noteLookalikes(column string, values []string) {
-	if a, b, found := lookalikes(values); found {
-		l.notef("%s has both %s and %s, which count as different values", quote(column), quote(a), quote(b))
+// isInitials reports whether a word is two capitals, like the codes of countries.
+func isInitials(word string) bool {
+	letters, _ := cutLetters(word)
+	return len(word) == 2 && word == strings.ToUpper(letters)
+}
+
+// noteSpellings says which of a column's spellings were merged, and which were not.
+func (l *loader) noteSpellings(b *builder, names []string) {
+	if merged := b.text.respelled; merged != nil {
+		others := ""
+		if len(merged) > 1 {
+			others = ", with " + plural(len(merged)-1, "other spelling") + " merged likewise"
+		}
+		l.notef("in %s, %s counts as %s%s", quote(b.name), quote(merged[0].stray), quote(merged[0].usual), others)
+	}
+	if first, second, found := lookalikes(names); found {
+		l.notef("%s has both %s and %s, which count as different values", quote(b.name), quote(first), quote(second))
 	}
 }
 
 func (l *loader) describeInputs(t *Table) {
 	var numeric, text, incomplete []string
-	dates := setOf(t.Layout.Dates)
+	notations := t.Layout.notations()
 	for _, c := range t.Columns {
 		if c.Codes != nil {
 			text = append(text, c.Name)
-		} else if !dates[c.Name] {
+		} else if _, special := notations[c.Name]; !special {
 			numeric = append(numeric, c.Name)
 		}
 	}
@@ -166,7 +212,7 @@ func (l *loader) describeInputs(t *Table) {
 	for _, kind := range []struct {
 		name    string
 		columns []string
-	}{{"numbers", numeric}, {"dates", t.Layout.Dates}, {"categories", text}} {
+	}{{"numbers", numeric}, {"dates", t.Layout.Dates}, {"times of day", t.Layout.Times}, {"categories", text}} {
 		if kind.columns != nil {
 			l.notef("%s of %s: %s", plural(len(kind.columns), "column"), kind.name, list(kind.columns))
 		}
@@ -179,10 +225,14 @@ func (l *loader) describeInputs(t *Table) {
 // endsInTotals reports whether most numbers in the last row are the sums of
 // their columns. A sum that is no larger than its terms could be chance.
 func endsInTotals(columns []Column) bool {
+	const (
+		fewestTerms = 5
+		rounding    = 1e-4 // of a total, by which its printed terms may miss it
+	)
 	votes := 0
 	for _, c := range columns {
 		last := len(c.Numbers) - 1
-		if last < 5 || math.IsNaN(c.Numbers[last]) {
+		if last < fewestTerms || math.IsNaN(c.Numbers[last]) {
 			continue
 		}
 		total, sum, largest := c.Numbers[last], 0.0, 0.0
@@ -194,7 +244,7 @@ func endsInTotals(columns []Column) bool {
 				}
 			}
 		}
-		if math.Abs(sum-total) > 1e-4*math.Abs(total) {
+		if math.Abs(sum-total) > rounding*math.Abs(total) {
 			votes--
 		} else if math.Abs(total) > 2*largest {
 			votes++

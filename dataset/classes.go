@@ -3,30 +3,29 @@ package dataset
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 )
 
-// Beyond these numbers of distinct values, a label may be a measurement.
+// A label may be a measurement beyond these numbers of distinct values, or with
+// fewer rows to each.
 const (
-	manyFractions = 10
-	manyIntegers  = 20
+	manyFractions   = 10
+	manyIntegers    = 20
+	rowsPerFraction = 2
+	rowsPerInteger  = 5
 )
 
-// ClassIndex returns the index of label in classes, or -1. Spellings of one
-// number, such as 1 and 1.0, are the same class.
-func ClassIndex(classes []string, label string) int {
-	if i := slices.Index(classes, label); i >= 0 {
-		return i
+// nameValue returns the number that a class spells, if it is small enough for a
+// float64 to tell it from its neighbours.
+func nameValue(name string) (float64, bool) {
+	const exactIntegers = 1 << 53
+	if _, ok := splitNumeral(name); !ok {
+		return 0, false
 	}
-	want, isNumber := nameValue(label)
-	if !isNumber {
-		return -1
-	}
-	return slices.IndexFunc(classes, func(class string) bool {
-		v, ok := nameValue(class)
-		return ok && v == want
-	})
+	v, ok := point.parsePlain(Key(name))
+	return v, ok && math.Abs(v) < exactIntegers
 }
 
 // classValues returns the values of the classes that are numbers.
@@ -42,7 +41,7 @@ func classValues(classes []string) (values []float64) {
 func compareValues(a, b string) int {
 	x, _ := nameValue(a)
 	y, _ := nameValue(b)
-	return cmp.Compare(x, y)
+	return cmp.Or(cmp.Compare(x, y), strings.Compare(a, b))
 }
 
 // setLabel gives the table its classes, from a column with no missing values.
@@ -60,26 +59,26 @@ func (t *Table) setLabel(name string, d *dictionary) {
 
 // checkClasses rejects a label that is more likely a measurement or an
 // identifier.
-func (t *Table) checkClasses() error {
+func (t *Table) checkClasses(o Options) error {
 	values := classValues(t.Classes)
 	classes, rows := len(t.Classes), len(t.Labels)
-	kind := "an identifier or free text"
+	what := "an identifier or free text"
 	suspect := isMostlyDistinct(classes, rows)
 	if 2*len(values) > classes {
-		kind = "a measurement"
+		what = "a measurement"
 		if count(values, isWhole) < len(values) {
-			suspect = classes > manyFractions || classes > 2 && 2*classes > rows
+			suspect = classes > manyFractions || classes > 2 && rowsPerFraction*classes > rows
 		} else if classes > manyIntegers {
 			gaps := slices.Max(values)-slices.Min(values) >= float64(classes)
-			suspect = suspect || 5*classes > rows || gaps && len(t.loneClasses()) > 0
+			suspect = suspect || rowsPerInteger*classes > rows || gaps && len(t.loneClasses()) > 0
 		}
 	}
 	if !suspect {
 		return nil
 	}
 	return fmt.Errorf("the label column %s looks like %s, with %d different values such as %s in %d rows; "+
-		"name the column of classes with -label, or list this one in -categories",
-		quote(t.Label), kind, classes, quote(t.Classes[t.Labels[0]]), rows)
+		"name the column of classes with %s, or list this one in %s",
+		quote(t.Label), what, classes, quote(t.Classes[t.Labels[0]]), rows, o.spell("Label", ""), o.spell("Categories", ""))
 }
 
 // loneClasses returns the classes that have one row.

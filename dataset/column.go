@@ -3,63 +3,110 @@ package dataset
 import (
 	"fmt"
 	"math"
-	"strconv"
 	"strings"
 )
 
-// fewValues is the most distinct numbers that pass for categories beside words.
-const fewValues = 12
-
-// A builder collects one column, whose kind is not known until its last row.
-// Numbers are kept as values and all else as words.
+// A builder collects one column, which may turn out to be text at its last row.
+// Cells in its notation are kept as values and all else as words.
 type builder struct {
-	name string
-	notation
+	name        string
+	options     *Options
+	mark        mark
+	kind        kind
 	ignored     bool
 	categorical bool // numbers are words too
 	kept        bool // even if it looks like an identifier
 
-	numbers  []float64  // NaN for a word or a missing value
-	text     dictionary // as far as the last word
+	numbers   []float64 // NaN for a word or a missing value
+	spelling  spelling
+	calendar  calendar
+	text      dictionary // as far as the last word
+	wordLines []int      // on which each of text's words first occurs
+
 	rows     int
 	missing  int
-	words    tally
+	gapWords tally // missing values that are not empty cells
+	nones    int   // cells that are missing among numbers, but words among words
+	words    int
 	overflow tally // words from the first beyond the limit, after which only counting goes on
+}
+
+// newBuilder starts a column from the values that the file's sample has in it.
+func newBuilder(name string, sample []string, m mark, o *Options) builder {
+	return builder{
+		name: name, options: o, mark: m, kind: kindOf(sample),
+		spelling: spelling{decimals: paddedDecimals(sample, m)},
+		calendar: calendar{order: order(o.Dates)},
+	}
 }
 
 func (b *builder) add(cell string, line int) {
 	b.rows++
-	if b.words.count == 0 && !b.categorical && !b.dates { // the fast path
-		if v, ok := b.mark.parsePlain(cell); ok {
-			b.addNumber(v)
-			return
-		}
-	}
-	if isMissing(cell) {
-		b.missing++
-		b.addNumber(math.NaN())
-		return
-	}
-	if _, isWord := b.text.index[cell]; !isWord && !b.categorical {
-		if v, ok := b.parse(cell); ok {
-			b.addNumber(v)
-			return
-		}
-	}
-	b.words.add(line, cell)
-	if !b.overflows() {
-		b.text.padTo(b.rows - 1)
-		b.text.add(cell)
-	}
-	if b.overflows() {
-		b.overflow.add(line, cell)
+	if b.words > 0 || b.kind != numberKind || b.categorical || !b.addPlain(cell) {
+		b.addAny(cell, line)
 	}
 }
 
-func (b *builder) overflows() bool { return len(b.text.words) > MaxCategories }
+func (b *builder) addAny(cell string, line int) {
+	if _, isWord := b.text.index[cell]; isWord {
+		b.addWord(cell, line)
+		return
+	}
+	switch {
+	case isMissingText(cell, b.options.NotMissing):
+		if b.missing++; cell != "" {
+			b.gapWords.add(line, cell)
+		}
+		b.addNumber(math.NaN())
+	case b.categorical:
+		b.addWord(cell, line)
+	case isMissingNumber(cell):
+		b.nones++
+		b.spelling.addOdd(b.rows-1, cell, b.numbers)
+		b.addNumber(math.NaN())
+	default:
+		if v, ok := b.read(cell, line); ok {
+			b.addNumber(v)
+		} else {
+			b.addWord(cell, line)
+		}
+	}
+}
+
+// addPlain is the fast path, for a plain number in a column that has no words.
+func (b *builder) addPlain(cell string) bool {
+	v, decimals, ok := b.mark.parseShort(cell)
+	isRegular := ok && b.spelling.isRegular(cell, decimals)
+	if !ok {
+		if v, ok = b.mark.parseLong(cell); !ok {
+			return false
+		}
+	}
+	if !isRegular {
+		b.spelling.addOdd(b.rows-1, cell, b.numbers)
+	}
+	b.numbers = append(b.numbers, v)
+	return true
+}
+
+// read returns the value of a cell, if it is in the column's notation.
+func (b *builder) read(cell string, line int) (v float64, ok bool) {
+	if b.kind == unknownKind {
+		b.kind = kindOf([]string{cell})
+	}
+	if b.kind == dateKind { // which never become text
+		return b.calendar.read(cell, b.rows-1, line)
+	}
+	if v, ok = b.notation().parse(cell); ok {
+		b.spelling.addOdd(b.rows-1, cell, b.numbers)
+	}
+	return v, ok
+}
+
+func (b *builder) notation() notation { return notation{b.kind, b.mark, b.calendar.order} }
 
 func (b *builder) addNumber(v float64) {
-	if b.overflows() {
+	if b.text.overflows() {
 		return
 	}
 	for len(b.numbers) < b.rows-1 {
@@ -68,79 +115,80 @@ func (b *builder) addNumber(v float64) {
 	b.numbers = append(b.numbers, v)
 }
 
+func (b *builder) addWord(cell string, line int) {
+	b.words++
+	if !b.text.overflows() {
+		b.text.padTo(b.rows - 1)
+		if b.text.add(cell); len(b.wordLines) < len(b.text.words) {
+			b.wordLines = append(b.wordLines, line)
+		}
+	}
+	if b.text.overflows() {
+		b.overflow.add(line, cell)
+	}
+}
+
+func (b *builder) numberCount() int { return b.rows - b.missing - b.nones - b.words }
+
 // finish returns the column, or the reason for leaving it out.
 func (b *builder) finish() (c Column, omitted string, err error) {
+	if doubt := b.calendar.doubt(); doubt != "" {
+		omitted = fmt.Sprintf("%s; use %s or %s, or write the year first in four digits", doubt,
+			b.options.spell("Dates", string(dayFirst)), b.options.spell("Dates", string(monthFirst)))
+		if b.kept {
+			err = fmt.Errorf("column %s: %s", quote(b.name), omitted)
+		}
+		return c, omitted, err
+	}
 	switch {
 	case b.missing == b.rows:
 		return c, "it has no values", nil
-	case b.words.count == 0:
+	case b.words == 0 && b.numberCount() > 0:
+		b.calendar.correct(b.numbers)
+		b.missing, b.nones = b.missing+b.nones, 0
 		return Column{Name: b.name, Numbers: b.numbers}, "", nil
 	}
-	if err := b.checkWords(); err != nil {
-		return c, "", err
-	}
-	if !b.categorical && mostly(b.text.words, resemblesDate) {
-		return c, fmt.Sprintf("dates such as %s are read only in the form 2024-01-31", quote(b.words.cell)), nil
-	}
-	b.numbersToWords()
-	if b.overflows() {
-		return c, fmt.Sprintf("it has more than %d different values, like an identifier or free text", MaxCategories), nil
-	}
-	if distinct, filled := len(b.text.words), b.rows-b.missing; !b.categorical && !b.kept && isMostlyDistinct(distinct, filled) {
-		return c, fmt.Sprintf("%d of its %d values differ, like an identifier or free text; to use it, list it in -keep", distinct, filled), nil
-	}
-	c.Name = b.name
-	c.Categories, c.Codes = b.text.finish(strings.Compare)
-	return c, "", nil
+	return b.finishText()
 }
 
-func (b *builder) numberCount() int { return b.rows - b.missing - b.words.count }
-
-// checkWords rejects a column of numbers in which some could not be read.
-func (b *builder) checkWords() error {
-	if b.categorical {
-		return nil
+func (b *builder) finishText() (c Column, omitted string, err error) {
+	words := b.text.words // before the numbers join them
+	if !b.categorical && b.hasStrayWords() {
+		return c, "", b.reject(0)
 	}
-	numbers, words := b.numberCount(), b.words.count
-	stray := words < numbers && words <= 2 || 50*words <= numbers
-	if countDistinct(b.numbers, fewValues+1) > fewValues {
-		stray = stray || len(b.text.words) <= 3 || 10*words <= numbers
-	}
-	if !stray && !b.dates && !mostly(b.text.words, b.hasOtherMark) {
-		return nil
-	}
-	remedy := "if the column is text, list it in -categories"
-	if b.mark == unknownMark && b.hasOtherMark(b.words.cell) {
-		remedy = "or use -decimal point or -decimal comma"
-	}
-	return fmt.Errorf("%w (%s)", b.reject(b.words.line, b.name, b.words.cell), remedy)
-}
-
-// numbersToWords makes categories of the numbers in a text column.
-func (b *builder) numbersToWords() {
 	b.text.padTo(b.rows)
-	for i, v := range b.numbers {
-		if b.overflows() {
-			return
-		}
-		if !math.IsNaN(v) {
-			b.text.codes[i] = b.text.code(formatNumber(v))
+	b.spelling.restore(&b.text, b.numbers, b.mark)
+	if b.text.overflows() {
+		omitted = fmt.Sprintf("it has more than %d different values, like an identifier or free text", MaxCategories)
+	} else {
+		c.Name = b.name
+		c.Categories, c.Codes = b.text.finish(strings.Compare)
+		if distinct, filled := len(c.Categories), b.rows-b.missing; !b.categorical && !b.kept && isMostlyDistinct(distinct, filled) {
+			omitted = fmt.Sprintf("%d of its %d values differ, like an identifier or free text; to use it, list it in %s",
+				distinct, filled, b.options.spell("Keep", ""))
 		}
 	}
+	if omitted != "" {
+		if i := b.unreadNumber(words); i >= 0 {
+			return c, "", b.reject(i)
+		}
+	}
+	return c, omitted, nil
 }
 
-func formatNumber(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
-
-// countDistinct counts the distinct numbers among values, up to a limit.
-func countDistinct(values []float64, limit int) int {
-	seen := map[float64]bool{}
-	for _, v := range values {
-		if len(seen) == limit {
-			break
-		}
-		if !math.IsNaN(v) {
-			seen[v] = true
-		}
+// reject explains why word i is not a value.
+func (b *builder) reject(i int) error {
+	n, cell := b.notation(), b.text.words[i]
+	if n.kind == numberKind && mostly(b.text.words, startsLikeDate) && !isDate(cell) {
+		n.kind = dateKind
 	}
-	return len(seen)
+	spell := b.options.spell
+	remedy := fmt.Sprintf("if the column is text, list it in %s or %s", spell("Categories", ""), spell("Ignore", ""))
+	switch witness := b.calendar.witness; {
+	case b.mark == unknownMark && n.hasOtherMark(cell):
+		remedy = fmt.Sprintf("or use %s or %s", spell("Decimal", "point"), spell("Decimal", "comma"))
+	case witness.count > 0 && isDate(cell):
+		remedy = fmt.Sprintf("the order is that of %s on line %d", quote(witness.cell), witness.line)
+	}
+	return fmt.Errorf("%w (%s)", n.reject(b.wordLines[i], b.name, cell), remedy)
 }

@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"math"
 	"slices"
 	"strings"
 )
@@ -11,6 +10,8 @@ type dictionary struct {
 	words []string // in order of appearance
 	codes []int32  // indices into words, or -1
 	index map[string]int32
+
+	respelled []respelling // by finish
 }
 
 // add appends a row.
@@ -39,24 +40,18 @@ func (d *dictionary) padTo(n int) {
 	}
 }
 
-// finish returns the sorted words, and the codes changed to suit. Words that
-// spell the same number are merged into the first of them.
+func (d *dictionary) overflows() bool { return len(d.words) > MaxCategories }
+
+// finish returns the sorted words, without stray spellings, and the codes changed to suit.
 func (d *dictionary) finish(compare func(a, b string) int) ([]string, []int32) {
-	spelling := slices.Clone(d.words)
-	first := map[float64]string{}
-	for i, word := range d.words {
-		if v, ok := nameValue(word); ok {
-			if first[v] == "" {
-				first[v] = word
-			}
-			spelling[i] = first[v]
-		}
-	}
+	spelling := usualSpellings(d.words, histogram(d.codes, len(d.words)))
 	words := slices.Compact(slices.SortedFunc(slices.Values(spelling), compare))
 	recode := make([]int32, len(spelling))
 	for i, word := range spelling {
 		at, _ := slices.BinarySearchFunc(words, word, compare)
-		recode[i] = int32(at)
+		if recode[i] = int32(at); word != d.words[i] {
+			d.respelled = append(d.respelled, respelling{d.words[i], word})
+		}
 	}
 	for i, code := range d.codes {
 		if code >= 0 {
@@ -64,32 +59,4 @@ func (d *dictionary) finish(compare func(a, b string) int) ([]string, []int32) {
 		}
 	}
 	return words, d.codes
-}
-
-// nameValue returns the number that a class or category spells, if it is small
-// enough for a float64 to tell it from its neighbours.
-func nameValue(name string) (float64, bool) {
-	v, ok := point.parsePlain(name)
-	if !ok {
-		if v, ok = comma.parsePlain(name); ok {
-			_, thousands := point.parse(name)
-			ok = !thousands
-		}
-	}
-	return v, ok && math.Abs(v) < 1<<53
-}
-
-// lookalikes returns two words that differ only in letter case or spacing.
-// Single letters do not count, since their case is usually meant.
-func lookalikes(words []string) (a, b string, found bool) {
-	var long, folded []string
-	for _, word := range words {
-		if _, isNumber := nameValue(word); len(word) > 1 && !isNumber {
-			long, folded = append(long, word), append(folded, fold(word))
-		}
-	}
-	if i, j, found := duplicate(folded); found {
-		return long[i], long[j], true
-	}
-	return "", "", false
 }

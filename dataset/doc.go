@@ -5,10 +5,11 @@
 // separator, decimal mark, header and column types, and returns a [Table].
 // What it decided is listed in the table's notices. What it cannot decide is
 // an error of one line, with the place, the value and the remedy. Remedies
-// name the flags of the pith command, which are the fields of [Options].
+// name the fields of [Options].
 //
 // A table's [Schema] is all that a model keeps of its training file. With it,
-// a [Scanner] streams the rows of later files in the same terms.
+// a [Scanner] streams the rows of later files in the same terms, and a
+// [Vocabulary] says which category or class a text is.
 //
 // [Split] and [Folds] divide rows so that each part keeps the proportions of
 // the classes.

@@ -30,7 +30,7 @@ func ExampleRead() {
 	// 1 column of numbers: "weight"
 	// 1 column of categories: "colour"
 	// 1 missing value, in "weight"
-	// "id" is left out: it looks like a row number or an identifier; to use it, list it in -keep
+	// "id" is left out: it looks like a row number or an identifier; to use it, list it in Options.Keep
 }
 
 func ExampleScanner() {

@@ -15,9 +15,18 @@ var (
 		"years months weeks days hours minutes seconds age"))
 )
 
+const (
+	fewCategories = 8   // so few distinct values are never identifiers
+	fewRows       = 10  // fewer integers may leave no gap by chance
+	manyRows      = 100 // and so may fewer than this, unless they start at 0 or 1
+
+	earliestYear, latestYear = 1500, 2200
+	earliestStamp            = 1e7 // below 20240131, and seconds since 1970
+)
+
 // isMostlyDistinct reports whether values recur too seldom to be categories.
 func isMostlyDistinct(distinct, rows int) bool {
-	return distinct > 8 && 2*distinct > rows
+	return distinct > fewCategories && 2*distinct > rows
 }
 
 // isIdentifier reports whether a numeric column names its rows instead of
@@ -44,16 +53,16 @@ func isIdentifier(name string, values []float64) bool {
 		distinct := countDistinct(values, rows)
 		return distinct == rows && rows > 2 || isMostlyDistinct(distinct, rows)
 	}
-	if rows < 10 || slices.ContainsFunc(words, func(word string) bool { return timeWords[word] }) {
+	if rows < fewRows || slices.ContainsFunc(words, func(word string) bool { return timeWords[word] }) {
 		return false
 	}
 	if serialWords[words[len(words)-1]] && 10*steps >= 9*rows {
-		return true // a counter that may restart
+		return true // a counter that restarts in at most a tenth of the rows
 	}
 	// Years, and dates or times written as integers, also rise by ones.
-	couldBeTime := 1500 <= low && low <= 2200 || low >= 1e7
+	couldBeTime := earliestYear <= low && low <= latestYear || low >= earliestStamp
 	gapless := high-low+1 == float64(rows)
-	return gapless && (low <= 1 || rows >= 100 && !couldBeTime) && countDistinct(values, rows) == rows
+	return gapless && (low <= 1 || rows >= manyRows && !couldBeTime) && countDistinct(values, rows) == rows
 }
 
 // nameWords splits names such as "passenger_id" and "PassengerId" into

@@ -7,8 +7,10 @@ import (
 	"sync/atomic"
 )
 
-// batchCells is enough work to pay for a goroutine, yet fits in cache.
-const batchCells = 16 << 10
+const (
+	batchCells  = 16 << 10 // enough work to pay for a goroutine, yet it fits in cache
+	mostHelpers = 3        // more would wait for the one goroutine that splits rows
+)
 
 // A batch holds rows that have been split into cells but not yet converted.
 type batch struct {
@@ -29,7 +31,7 @@ func (l *loader) load(size int64) error {
 	}
 	for len(current.lines) > 0 {
 		var helpers sync.WaitGroup
-		for range min(runtime.GOMAXPROCS(0)-1, 3) {
+		for range min(runtime.GOMAXPROCS(0)-1, mostHelpers) {
 			helpers.Add(1)
 			go func(b *batch) {
 				defer helpers.Done()
@@ -49,8 +51,8 @@ func (l *loader) load(size int64) error {
 	case err != nil:
 		return err
 	case l.unlabelled.count > l.rows && (l.rows == 0 || l.options.Label == ""):
-		return fmt.Errorf("the label column %s has a value in %d of %s; name the column of classes with -label",
-			quote(l.names[l.label]), l.rows, plural(l.rows+l.unlabelled.count, "row"))
+		return fmt.Errorf("the label column %s has a value in %d of %s; name the column of classes with %s%s",
+			quote(l.names[l.label]), l.rows, plural(l.rows+l.unlabelled.count, "row"), l.options.spell("Label", ""), l.keepWordLabels())
 	case l.rows == 0:
 		return errNoRows
 	}
@@ -65,8 +67,11 @@ func (l *loader) fill(b *batch) {
 	for len(b.cells) < batchCells && (len(b.lines) == 0 || l.offset < end) && l.next() {
 		switch {
 		case isBlank(l.cells):
-		case l.label >= 0 && isMissing(l.cells[l.label]):
+		case l.label >= 0 && isMissingText(l.cells[l.label], l.options.NotMissing):
 			l.unlabelled.add(l.line, "")
+			if word := l.cells[l.label]; word != "" {
+				l.wordLabels.add(l.line, word)
+			}
 		default:
 			b.cells, b.lines = append(b.cells, l.cells...), append(b.lines, l.line)
 			l.rows, l.lastLine = l.rows+1, l.line
@@ -93,12 +98,16 @@ func (l *loader) convert(b *batch) {
 // reserve sizes the columns of numbers by the rows so far, which saves copying
 // them and the memory of the copies.
 func (l *loader) reserve(size int64) {
-	const spare, mostCells = 1.05, 1 << 27
+	const (
+		spare     = 1.05    // for later rows that are shorter
+		mostCells = 1 << 27 // a gigabyte, in case the first rows mislead
+		topRows   = 3       // by which a column is taken for numbers
+	)
 	if l.rows == 0 {
 		return
 	}
 	rows := spare * float64(l.rows) * float64(size) / float64(l.offset)
-	top := l.sample[:min(len(l.sample), 3)]
+	top := l.sample[:min(len(l.sample), topRows)]
 	for j := range l.columns {
 		if b := &l.columns[j]; !b.ignored && !b.categorical && mostly(top.column(j), isQuantity) {
 			b.numbers = make([]float64, 0, int(min(rows, float64(mostCells/l.width))))
@@ -110,12 +119,12 @@ func (l *loader) reserve(size int64) {
 func (l *loader) checkOverflow() error {
 	for j := range l.columns {
 		b := &l.columns[j]
-		if !b.overflows() || !b.categorical && !b.kept {
+		if !b.text.overflows() || !b.categorical && !b.kept {
 			continue
 		}
-		problem := fmt.Sprintf("%d categories; leave the column out with -ignore", MaxCategories)
+		problem := fmt.Sprintf("%d categories; leave the column out with %s", MaxCategories, l.options.spell("Ignore", ""))
 		if j == l.label {
-			problem = fmt.Sprintf("%d classes, like a measurement or an identifier; name the column of classes with -label", MaxClasses)
+			problem = fmt.Sprintf("%d classes, like a measurement or an identifier; name the column of classes with %s", MaxClasses, l.options.spell("Label", ""))
 		}
 		return fmt.Errorf("line %d, column %s: %s makes more than %s", b.overflow.line, quote(b.name), quote(b.overflow.cell), problem)
 	}

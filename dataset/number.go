@@ -15,6 +15,14 @@ const (
 	comma       mark = ','
 )
 
+const (
+	decimalDigits = "0123456789"
+	currencySigns = "$€£¥₹"
+	spaces        = " \u00a0\u202f" // that programs put inside numbers and times
+	groupDigits   = 3               // between separators of thousands
+	exactDigits   = 15              // that a float64 always holds
+)
+
 var decimalMarks = map[string]mark{"": unknownMark, "point": point, "comma": comma}
 
 func (m mark) name() string {
@@ -59,7 +67,10 @@ func (s *source) findMark(fallback mark) mark {
 
 // parse reads a finite number as a program or a spreadsheet writes it.
 func (m mark) parse(s string) (float64, bool) {
-	if v, ok := m.parsePlain(s); ok {
+	if v, _, ok := m.parseShort(s); ok {
+		return v, true
+	}
+	if v, ok := m.parseLong(s); ok {
 		return v, true
 	}
 	if m != unknownMark {
@@ -75,9 +86,14 @@ func (m mark) parse(s string) (float64, bool) {
 
 // parsePlain reads a sign, digits, a fraction and an exponent.
 func (m mark) parsePlain(s string) (float64, bool) {
-	if v, ok := m.parseShort(s); ok {
+	if v, _, ok := m.parseShort(s); ok {
 		return v, true
 	}
+	return m.parseLong(s)
+}
+
+// parseLong reads the plain numbers that parseShort does not.
+func (m mark) parseLong(s string) (float64, bool) {
 	if s == "" || m == unknownMark || !isDigit(s[len(s)-1]) && s[len(s)-1] != byte(m) {
 		return 0, false
 	}
@@ -97,47 +113,58 @@ func (m mark) parsePlain(s string) (float64, bool) {
 
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 
-// parseShort is the fast path, for at most 15 digits and no exponent. Both the
+// parseShort is the fast path, for at most exactDigits and no exponent. Both the
 // digits and the power of ten are exact in a float64, so that their quotient
 // is correctly rounded.
-func (m mark) parseShort(s string) (float64, bool) {
-	if s == "" || len(s) > 17 {
-		return 0, false
+func (m mark) parseShort(s string) (v float64, decimals int, ok bool) {
+	if s == "" || len(s) > exactDigits+len("-.") {
+		return 0, 0, false
 	}
-	var sign uint64
-	if s[0] == '-' {
-		sign = 1
-	}
+	sign := signBytes(s)
 	s = s[sign:]
 	var n int64
-	digits, decimals := len(s), 0
+	digits := len(s)
 	for i := 0; i < len(s); i++ {
 		if d := s[i] - '0'; d <= 9 {
 			n = n*10 + int64(d)
 		} else if s[i] == byte(m) && digits == len(s) {
 			digits, decimals = len(s)-1, len(s)-1-i
 		} else {
-			return 0, false
+			return 0, 0, false
 		}
 	}
-	if digits == 0 || digits > 15 {
-		return 0, false
+	if digits == 0 || digits > exactDigits {
+		return 0, 0, false
 	}
-	return math.Float64frombits(math.Float64bits(float64(n)/powersOfTen[decimals]) | sign<<63), true
+	return math.Float64frombits(math.Float64bits(float64(n)/powersOfTen[decimals]) | uint64(sign)<<63), decimals, true
 }
 
-// parseFormatted reads groups of thousands, currency signs, percentages and
-// the typographic minus.
+// signBytes is 1 if s starts with a minus, and otherwise 0. It compiles to no
+// branch, which random signs would defeat.
+func signBytes(s string) (n int) {
+	if s[0] == '-' {
+		n = 1
+	}
+	return n
+}
+
+// parseFormatted reads groups of thousands, currency signs, percentages, the
+// typographic minus, and an accountant's (5) or 5.00- for -5 and $- for 0.
 func (m mark) parseFormatted(s string) (float64, bool) {
-	const currency, spaces = "$€£¥₹", " \u00a0\u202f"
-	if !strings.ContainsAny(s, "0123456789") {
-		return 0, false
+	const padding = currencySigns + spaces
+	if !strings.ContainsAny(s, decimalDigits) {
+		return 0, strings.Trim(s, padding) == "-" && strings.ContainsAny(s, currencySigns)
 	}
-	s, sign := strings.Replace(s, "−", "-", 1), ""
+	s, sign := strings.Trim(strings.Replace(s, "−", "-", 1), padding), ""
+	if unsigned, found := strings.CutPrefix(s, "-"); found {
+		s, sign = unsigned, "-"
+	} else if strings.HasPrefix(s, "(") && strings.HasSuffix(s, ")") {
+		s, sign = s[1:len(s)-1], "-"
+	} else if unsigned, found := strings.CutSuffix(s, "-"); found && strings.ContainsRune(s, rune(m)) { // but 5- is a grade
+		s, sign = unsigned, "-"
+	}
 	s, percent := strings.CutSuffix(s, "%")
-	if s = strings.Trim(s, currency+spaces); strings.HasPrefix(s, "-") {
-		s, sign = strings.TrimLeft(s[1:], currency+spaces), "-"
-	}
+	s = strings.Trim(s, padding)
 	whole, _, _ := strings.Cut(s, string(rune(m)))
 	if i := strings.IndexAny(whole, ".,'’"+spaces); i >= 0 {
 		digits, ok := ungroup(whole, string([]rune(whole[i:])[0]))
@@ -156,8 +183,8 @@ func (m mark) parseFormatted(s string) (float64, bool) {
 func ungroup(s, separator string) (string, bool) {
 	groups := strings.Split(s, separator)
 	for i, g := range groups {
-		leads := i == 0 && g != "" && len(g) <= 3 && g[0] != '0'
-		if !leads && (i == 0 || len(g) != 3) || !isDigits(g) {
+		leads := i == 0 && g != "" && len(g) <= groupDigits && g[0] != '0'
+		if !leads && (i == 0 || len(g) != groupDigits) || !isDigits(g) {
 			return "", false
 		}
 	}
@@ -166,22 +193,14 @@ func ungroup(s, separator string) (string, bool) {
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
+func isDigits(s string) bool { return s != "" && strings.Trim(s, decimalDigits) == "" }
 
 func isWhole(v float64) bool { return v == math.Trunc(v) }
 
-// quantity reads a number with either decimal mark, or a date.
-func quantity(s string) (float64, bool) {
+// parseAnyMark reads a number with either decimal mark.
+func parseAnyMark(s string) (float64, bool) {
 	if v, ok := point.parse(s); ok {
 		return v, true
 	}
-	if v, ok := comma.parse(s); ok {
-		return v, true
-	}
-	return parseDate(s)
-}
-
-func isQuantity(s string) bool {
-	_, ok := quantity(s)
-	return ok
+	return comma.parse(s)
 }

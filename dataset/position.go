@@ -86,8 +86,8 @@ func suits(f Field, values []string) bool {
 	if f.Categories == nil {
 		return mostly(values, isQuantity)
 	}
-	categories := indexNames(f.Categories)
-	return slices.ContainsFunc(values, func(v string) bool { return categories.find(v) != nil })
+	categories := NewVocabulary(f.Categories)
+	return slices.ContainsFunc(values, func(v string) bool { return categories.Find(v) >= 0 })
 }
 
 // areMeasurements reports whether most values are distinct fractions, as

@@ -16,6 +16,8 @@ type Options struct {
 	Keep       []string // columns to use, even if they look like identifiers
 	Header     string   // "yes" or "no"; by default it is detected
 	Decimal    string   // "point" or "comma"; by default it is detected
+	Dates      string   // "day-first" or "month-first"; by default each column must show it
+	NotMissing []string // those of the [MissingWords], such as NA, that are categories or classes
 
 	// Unlabelled reads a table for a map. It has no label unless Label names
 	// one or the last column is text, and then one class is enough.
@@ -37,6 +39,25 @@ func (o Options) spell(field, value string) string {
 	return fmt.Sprintf("Options{%s: %q}", field, value)
 }
 
+// check rejects a value that its field cannot have.
+func (o Options) check() error {
+	for _, c := range []struct{ field, value, first, second string }{
+		{"Header", o.Header, "yes", "no"},
+		{"Decimal", o.Decimal, point.name(), comma.name()},
+		{"Dates", o.Dates, string(dayFirst), string(monthFirst)},
+	} {
+		if c.value != "" && c.value != c.first && c.value != c.second {
+			return fmt.Errorf("%s must be %s or %s, not %s", o.spell(c.field, ""), c.first, c.second, quote(c.value))
+		}
+	}
+	for _, word := range o.NotMissing {
+		if word == "" || !isMissing(word) {
+			return fmt.Errorf("%s takes words that stand for a missing value, such as NA, not %s", o.spell("NotMissing", ""), quote(word))
+		}
+	}
+	return nil
+}
+
 // ReadFile is like [Read] for the named file. Its errors start with the path.
 func ReadFile(path string, o Options) (*Table, error) {
 	var t *Table
@@ -55,15 +76,13 @@ func ReadFile(path string, o Options) (*Table, error) {
 }
 
 // Read reads a table of UTF-8 text, which may be compressed with gzip, whose
-// cells are separated by commas, semicolons or tabs. It leaves out rows with no
-// label and columns that cannot help a model, and says so in the notices.
+// cells are separated by commas, semicolons, tabs, pipes or spaces. It leaves out rows
+// with no label and columns that cannot help a model, and says so in the notices.
 func Read(r io.Reader, o Options) (*Table, error) {
-	if o.Header != "" && o.Header != "yes" && o.Header != "no" {
-		return nil, fmt.Errorf("-header must be yes or no, not %s", quote(o.Header))
+	if err := o.check(); err != nil {
+		return nil, err
 	}
-	if _, ok := decimalMarks[o.Decimal]; !ok {
-		return nil, fmt.Errorf("-decimal must be point or comma, not %s", quote(o.Decimal))
-	}
+	size := sizeOf(r)
 	src, err := newSource(r)
 	if err != nil {
 		return nil, err
@@ -75,14 +94,17 @@ func Read(r io.Reader, o Options) (*Table, error) {
 	if err := l.plan(); err != nil {
 		return nil, err
 	}
-	if err := l.load(sizeOf(r)); err != nil {
+	if err := l.load(size); err != nil {
 		return nil, err
 	}
 	return l.assemble()
 }
 
-// sizeOf returns the size of r if it is a file, and otherwise 0.
+// sizeOf returns the size of r if it is a file or in memory, and otherwise 0.
 func sizeOf(r io.Reader) int64 {
+	if memory, ok := r.(interface{ Len() int }); ok {
+		return int64(memory.Len())
+	}
 	if f, ok := r.(fs.File); ok {
 		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
 			return info.Size()
@@ -102,6 +124,7 @@ type loader struct {
 	rows       int // with a label, if one is wanted
 	lastLine   int
 	unlabelled tally
+	wordLabels tally // those of the unlabelled rows whose label is a word such as NA
 }
 
 // plan names the columns and applies the options to them.
@@ -115,7 +138,7 @@ func (l *loader) plan() error {
 	}
 	l.columns = make([]builder, l.width)
 	for j, name := range l.names {
-		l.columns[j] = builder{name: name, notation: notation{l.mark, mostly(l.sample.column(j), isDate)}}
+		l.columns[j] = newBuilder(name, l.sample.column(j), l.mark, &l.options)
 	}
 
 	var label []string
@@ -123,16 +146,16 @@ func (l *loader) plan() error {
 		label = []string{l.options.Label}
 	}
 	for _, option := range []struct {
-		flag    string
+		field   string
 		columns []string
 		apply   func(j int)
 	}{
-		{"-label", label, func(j int) { l.label = j }},
-		{"-ignore", l.options.Ignore, func(j int) { l.columns[j].ignored = true }},
-		{"-categories", l.options.Categories, func(j int) { l.columns[j].categorical = true }},
-		{"-keep", l.options.Keep, func(j int) { l.columns[j].kept = true }},
+		{"Label", label, func(j int) { l.label = j }},
+		{"Ignore", l.options.Ignore, func(j int) { l.columns[j].ignored = true }},
+		{"Categories", l.options.Categories, func(j int) { l.columns[j].categorical = true }},
+		{"Keep", l.options.Keep, func(j int) { l.columns[j].kept = true }},
 	} {
-		positions, err := resolve(option.flag, option.columns, l.names)
+		positions, err := resolve(l.options.spell(option.field, ""), option.columns, l.names)
 		if err != nil {
 			return err
 		}
@@ -148,14 +171,15 @@ func (l *loader) planLabel() error {
 		return nil
 	}
 	if l.width == 1 {
-		return fmt.Errorf("the table has only the column %s; separate columns with commas, semicolons or tabs", quote(l.names[0]))
+		return fmt.Errorf("the table has only the column %s; separate columns with commas, semicolons, tabs, pipes or spaces", quote(l.names[0]))
 	}
 	if l.label < 0 {
 		l.label = l.width - 1
 	}
 	label := &l.columns[l.label]
 	if label.ignored {
-		return fmt.Errorf("column %s is both the label and in -ignore; name another label with -label", quote(label.name))
+		return fmt.Errorf("column %s is both the label and in %s; name another label with %s",
+			quote(label.name), l.options.spell("Ignore", ""), l.options.spell("Label", ""))
 	}
 	label.kept = label.kept || label.categorical
 	label.categorical = true

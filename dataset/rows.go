@@ -3,11 +3,13 @@ package dataset
 import (
 	"fmt"
 	"math"
+	"strings"
 )
 
 // FromRows makes a table of x, which holds rows of cols values one after
 // another. NaN is a missing value. Labels is nil, or names the class of each
-// row. The columns are named as in a file with no header and the label last.
+// row; stray spellings merge as in a file. The columns are named as in a file
+// with no header and the label last.
 func FromRows(x []float32, cols int, labels []string) (*Table, error) {
 	switch {
 	case cols < 1 || cols >= MaxColumns:
@@ -39,7 +41,7 @@ func FromRows(x []float32, cols int, labels []string) (*Table, error) {
 
 	var classes dictionary
 	for i, label := range labels {
-		if label == "" {
+		if label = strings.TrimSpace(label); label == "" {
 			return nil, fmt.Errorf("row %d: the label is empty", i+1)
 		}
 		if classes.add(label); len(classes.words) > MaxClasses {

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -17,16 +18,18 @@ type Scanner struct {
 	label  int // position in the file, or -1
 	row    []float64
 	empty  tally // rows with no value
+
+	notMissing []string // among labels
 }
 
 // An input converts the cells of one field.
 type input struct {
 	Field
 	notation
-	position int
-	names    nameIndex       // of the categories
-	values   map[float64]int // of those that are numbers
-	unseen   tally
+	position   int
+	categories *Vocabulary // nil for a numeric field
+	byValue    bool        // a number is in the categories as formatNumber spells it
+	unseen     tally
 }
 
 // NewScanner reads the start of r, which is as for [Read], and finds the
@@ -54,10 +57,17 @@ func NewScanner(r io.Reader, s Schema, labelled bool) (*Scanner, error) {
 	if s.Layout.Separator == string(src.separator) {
 		trained = decimalMarks[s.Layout.Decimal]
 	}
-	mark, dates := src.findMark(trained), setOf(s.Layout.Dates)
-	sc := &Scanner{src: src, label: -1, row: make([]float64, len(s.Fields))}
+	mark, notations := src.findMark(trained), s.Layout.notations()
+	sc := &Scanner{src: src, label: -1, row: make([]float64, len(s.Fields)), notMissing: s.Layout.NotMissing}
 	for j, f := range s.Fields {
-		sc.inputs = append(sc.inputs, newInput(f, notation{mark, dates[f.Name]}, positions[j]))
+		in := input{Field: f, notation: notations[f.Name], position: positions[j]}
+		in.kind, in.mark = cmp.Or(in.kind, numberKind), mark
+		if f.Categories != nil {
+			in.categories, in.byValue = NewVocabulary(f.Categories), s.Layout.Separator != "" && !s.Layout.Verbatim
+		} else if in.kind == dateKind {
+			in.findOrder(src)
+		}
+		sc.inputs = append(sc.inputs, in)
 	}
 	if labelled {
 		sc.label = positions[len(s.Fields)]
@@ -65,17 +75,12 @@ func NewScanner(r io.Reader, s Schema, labelled bool) (*Scanner, error) {
 	return sc, nil
 }
 
-func newInput(f Field, n notation, position int) input {
-	in := input{Field: f, notation: n, position: position}
-	if f.Categories != nil {
-		in.names, in.values = indexNames(f.Categories), map[float64]int{}
-		for i, category := range f.Categories {
-			if v, ok := nameValue(category); ok {
-				in.values[v] = i
-			}
-		}
+// findOrder prefers the order that the start of the file shows to that of training.
+func (in *input) findOrder(src *source) {
+	if shown := orderOf(src.sample.column(in.position)); shown != unknownOrder && shown != in.order {
+		in.order = shown
+		src.notef("the dates in %s are %s, unlike those of the training file", quote(in.Name), shown)
 	}
-	return in
 }
 
 // Scan advances to the next row. It returns false at the end of the file or at
@@ -93,7 +98,7 @@ func (s *Scanner) Scan() bool {
 		case ok:
 			s.row[j] = v
 			continue
-		case isMissing(cell):
+		case isMissing(cell), in.Categories == nil && isMissingNumber(cell):
 			missing++
 		case in.Categories != nil:
 			in.unseen.add(s.src.line, cell)
@@ -111,19 +116,26 @@ func (s *Scanner) Scan() bool {
 
 func (in *input) convert(cell string) (float64, bool) {
 	if in.Categories == nil {
+		if in.kind == numberKind { // the fast path
+			return in.mark.parse(cell)
+		}
 		return in.parse(cell)
 	}
-	if found := in.names.exact[cell]; found != nil {
-		return float64(found[0]), true
+	if in.byValue {
+		cell = in.respell(cell)
 	}
-	if v, isNumber := in.parse(cell); isNumber {
-		i, ok := in.values[v]
-		return float64(i), ok
+	i := in.categories.Find(cell)
+	return float64(i), i >= 0
+}
+
+// respell writes a number as a layout that is not verbatim has it among its categories.
+func (in *input) respell(cell string) string {
+	if _, known := in.categories.exact[cell]; !known {
+		if v, ok := in.parse(cell); ok {
+			return formatNumber(v)
+		}
 	}
-	if found := in.names.find(cell); len(found) == 1 && !isMissing(cell) {
-		return float64(found[0]), true
-	}
-	return 0, false
+	return cell
 }
 
 // Row returns a value for each field: its number or the index of its category,
@@ -131,8 +143,9 @@ func (in *input) convert(cell string) (float64, bool) {
 func (s *Scanner) Row() []float64 { return s.row }
 
 // Label returns the row's label, or "" if it is missing or was not asked for.
+// A [Vocabulary] of the classes tells which one it is.
 func (s *Scanner) Label() string {
-	if s.label < 0 || s.label >= len(s.src.cells) || isMissing(s.src.cells[s.label]) {
+	if s.label < 0 || s.label >= len(s.src.cells) || isMissingText(s.src.cells[s.label], s.notMissing) {
 		return ""
 	}
 	return s.src.cells[s.label]

@@ -20,6 +20,51 @@ type Layout struct {
 	Header    bool     `json:"header,omitempty"`    // whether the file named its columns
 	Separator string   `json:"separator,omitempty"` // between cells
 	Decimal   string   `json:"decimal,omitempty"`   // "point" or "comma", if known
+
+	Times      []string `json:"times,omitempty"`       // the columns that hold times of day
+	DayFirst   []string `json:"day_first,omitempty"`   // the columns of Dates that were like 31/01/2024
+	MonthFirst []string `json:"month_first,omitempty"` // and those like 01/31/2024
+	NotMissing []string `json:"not_missing,omitempty"` // the classes that are among the [MissingWords]
+
+	// Verbatim says that numbers among categories kept their spelling. In older
+	// files $1,000 became the category 1000, which a [Scanner] then allows for.
+	Verbatim bool `json:"verbatim,omitempty"`
+}
+
+// lists returns the layout's slices.
+func (l *Layout) lists() []*[]string {
+	return []*[]string{&l.Columns, &l.Dates, &l.Times, &l.DayFirst, &l.MonthFirst, &l.NotMissing}
+}
+
+// record notes how a numeric column was written.
+func (l *Layout) record(column string, n notation) {
+	switch n.kind {
+	case timeKind:
+		l.Times = append(l.Times, column)
+	case dateKind:
+		l.Dates = append(l.Dates, column)
+		switch n.order {
+		case dayFirst:
+			l.DayFirst = append(l.DayFirst, column)
+		case monthFirst:
+			l.MonthFirst = append(l.MonthFirst, column)
+		}
+	}
+}
+
+// notations returns what was recorded of each column of dates or times.
+func (l *Layout) notations() map[string]notation {
+	notations := map[string]notation{}
+	set := func(columns []string, n notation) {
+		for _, column := range columns {
+			notations[column] = n
+		}
+	}
+	set(l.Times, notation{kind: timeKind})
+	set(l.Dates, notation{kind: dateKind})
+	set(l.DayFirst, notation{kind: dateKind, order: dayFirst})
+	set(l.MonthFirst, notation{kind: dateKind, order: monthFirst})
+	return notations
 }
 
 // A Schema is what a model stores in order to read later files.
@@ -35,12 +80,22 @@ func (t *Table) Schema() Schema {
 	for j, c := range t.Columns {
 		fields[j] = Field{c.Name, c.Categories}
 	}
-	return Schema{fields, t.Label, t.Layout}.Clone()
+	s := Schema{fields, t.Label, t.Layout}.Clone()
+	s.Layout.NotMissing = nil
+	for _, class := range t.Classes {
+		if isMissing(class) {
+			s.Layout.NotMissing = append(s.Layout.NotMissing, class)
+		}
+	}
+	return s
 }
 
 // Clone returns a schema that shares nothing with s.
 func (s Schema) Clone() Schema {
-	s.Fields, s.Layout.Columns, s.Layout.Dates = slices.Clone(s.Fields), slices.Clone(s.Layout.Columns), slices.Clone(s.Layout.Dates)
+	for _, list := range s.Layout.lists() {
+		*list = slices.Clone(*list)
+	}
+	s.Fields = slices.Clone(s.Fields)
 	for i := range s.Fields {
 		s.Fields[i].Categories = slices.Clone(s.Fields[i].Categories)
 	}
@@ -53,7 +108,7 @@ func (s Schema) Validate() error {
 	if len(s.Fields) == 0 {
 		return errors.New("the schema has no input columns")
 	}
-	if max(len(s.Fields), len(s.Layout.Columns), len(s.Layout.Dates)) > MaxColumns {
+	if len(s.Fields) > MaxColumns || slices.ContainsFunc(s.Layout.lists(), func(list *[]string) bool { return len(*list) > MaxColumns }) {
 		return fmt.Errorf("the schema has more than %d columns", MaxColumns)
 	}
 	if _, ok := decimalMarks[s.Layout.Decimal]; !ok {

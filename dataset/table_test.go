@@ -66,15 +66,6 @@ func TestValidate(t *testing.T) {
 	}
 }
 
-func TestClassIndex(t *testing.T) {
-	classes := []string{"-1", "1", "9007199254740992", "a"}
-	for label, want := range map[string]int{"a": 3, "A": -1, "1.0": 1, "+1": 1, "1,0": 1, "1,000": -1, "": -1, "9007199254740993": -1} {
-		if got := ClassIndex(classes, label); got != want {
-			t.Errorf("ClassIndex(%q) = %d, want %d", label, got, want)
-		}
-	}
-}
-
 func TestValidateRefusesInconsistentTables(t *testing.T) {
 	for name, damage := range map[string]func(*Table){
 		"length": func(t *Table) { t.Columns[1].Codes = t.Columns[1].Codes[:1] },

@@ -7,6 +7,7 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
+	"unicode"
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/cmd/internal/cli"
@@ -23,13 +24,27 @@ func tableFlags(flags *flag.FlagSet, o *dataset.Options) {
 			return nil
 		})
 	}
-	o.Spell = func(field, value string) string { return strings.TrimSpace("-" + strings.ToLower(field) + " " + value) }
+	o.Spell = spellFlag
 	flags.StringVar(&o.Label, "label", "", "the `column` of classes, by name or number from 1 (default: the last)")
 	cli.Strings(flags, &o.Ignore, "ignore", "leave out these `columns`")
 	cli.Strings(flags, &o.Categories, "categories", "read these `columns` as categories, even if they hold numbers")
 	cli.Strings(flags, &o.Keep, "keep", "use these `columns`, even if they look like identifiers")
 	choice(&o.Header, "header", "whether the first row names the columns: `yes|no` (default: detected)", "yes", "no")
 	choice(&o.Decimal, "decimal", "the decimal mark: `point|comma` (default: detected)", "point", "comma")
+	choice(&o.Dates, "dates", "the order in dates such as 01/02/2024: `day-first|month-first` (default: detected)", "day-first", "month-first")
+	cli.Strings(flags, &o.NotMissing, "not-missing", "take these `words`, such as NA, as categories or classes")
+}
+
+// spellFlag names the flag for a field of the options, such as -not-missing for NotMissing.
+func spellFlag(field, value string) string {
+	var name strings.Builder
+	for _, r := range field {
+		if unicode.IsUpper(r) {
+			name.WriteByte('-')
+		}
+		name.WriteRune(unicode.ToLower(r))
+	}
+	return strings.TrimSpace(name.String() + " " + value)
 }
 
 // readTable reads a table, and says how it was understood.

@@ -8,7 +8,6 @@ import (
 	"go/format"
 	"go/token"
 	"regexp"
-	"slices"
 	"strings"
 	"text/template"
 
@@ -24,7 +23,7 @@ var (
 
 // Go returns one file of the named package, which imports nothing but math.
 func Go(m *pith.Model, name string) ([]byte, error) {
-	source, err := render(goTemplate, goLiterals, newListing(m, name))
+	source, err := render(goTemplate+goCategories, goLiterals, newListing(m, name))
 	if err != nil {
 		return nil, err
 	}
@@ -34,9 +33,8 @@ func Go(m *pith.Model, name string) ([]byte, error) {
 // C returns one C99 header, all of whose identifiers start with the name.
 func C(m *pith.Model, name string) ([]byte, error) {
 	p := newListing(m, name)
-	// No C string equals such a name, and strcmp would take it for a shorter one.
-	p.Categories = slices.DeleteFunc(p.Categories, func(c category) bool { return strings.Contains(c.Name, "\x00") })
-	return render(cTemplate, cLiterals, p)
+	p.dropNULs()
+	return render(cTemplate+cCategories, cLiterals, p)
 }
 
 // CheckName reports whether a name can serve as a Go package and as a C prefix.

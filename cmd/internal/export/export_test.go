@@ -33,7 +33,7 @@ func TestGo(t *testing.T) {
 	if unformatted := m.Run("gofmt", "-l", "."); len(unformatted) > 0 {
 		t.Errorf("gofmt would change:\n%s", unformatted)
 	}
-	writeDriver(m, "driver.go")
+	writeDriver(m, "driver.go", samples())
 	m.Run("go", "vet", "./...")
 	compare(t, m.Run("go", "run", "."), func(name string) string { return name })
 }
@@ -49,7 +49,7 @@ func TestC(t *testing.T) {
 		checkASCII(t, s.Name, source)
 		m.Write(s.Name+".h", source)
 	}
-	writeDriver(m, "driver.c")
+	writeDriver(m, "driver.c", samples())
 	m.Run(compiler, "-std=c99", "-O2", "-Wall", "-Wextra", "-pedantic", "-Werror", "-o", "driver.exe", "driver.c", "-lm")
 	compare(t, m.Run(filepath.Join(m.Dir, "driver.exe")), func(name string) string {
 		name, _, _ = strings.Cut(name, "\x00")
@@ -64,13 +64,13 @@ func checkASCII(t *testing.T, name string, source []byte) {
 	}
 }
 
-// writeDriver writes a program that calls all the exports, and the rows for it to read.
-func writeDriver(m *testmodule.Module, name string) {
+// writeDriver writes a program that calls the exports of some samples, and the rows for it to read.
+func writeDriver(m *testmodule.Module, name string, samples []sample) {
 	var driver bytes.Buffer
 	text := string(must(os.ReadFile("testdata/" + name + ".tmpl")))
-	must(0, template.Must(template.New("").Funcs(template.FuncMap{"upper": strings.ToUpper}).Parse(text)).Execute(&driver, samples()))
+	must(0, template.Must(template.New("").Funcs(template.FuncMap{"upper": strings.ToUpper}).Parse(text)).Execute(&driver, samples))
 	m.Write(name, driver.Bytes())
-	for _, s := range samples() {
+	for _, s := range samples {
 		rows := fmt.Appendln(nil, len(s.rows))
 		for _, row := range s.rows {
 			for _, number := range row.Numbers {

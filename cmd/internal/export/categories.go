@@ -1,0 +1,83 @@
+package export
+
+import (
+	"cmp"
+	_ "embed"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/pith/pith/dataset"
+)
+
+// Each defines the template "categories", which prints a [lookup] and its function code.
+var (
+	//go:embed categories_go.tmpl
+	goCategories string
+	//go:embed categories_c.tmpl
+	cCategories string
+)
+
+// A lookup holds what an export needs to find categories as a [dataset.Vocabulary] does.
+type lookup struct {
+	Categories []category // sorted by column and key, for binary search
+	KeyBytes   int        // of the longest key, and at least 1
+	Missing    []string   // the missing words that have a category's key
+	Folds      []fold
+}
+
+type category struct {
+	Column    int // among the text columns
+	Key, Name string
+	Code      int
+}
+
+// A fold replaces a character beyond ASCII with a space or with its lower case.
+type fold struct{ From, To string }
+
+// newLookup describes the text columns among some fields.
+func newLookup(fields []dataset.Field) (l lookup) {
+	column, keys := 0, map[string]bool{}
+	for _, f := range fields {
+		for code, name := range f.Categories {
+			key := dataset.Key(name)
+			l.Categories = append(l.Categories, category{column, key, name, code})
+			l.KeyBytes, keys[key] = max(l.KeyBytes, len(key), 1), true
+		}
+		if len(f.Categories) > 0 {
+			column++
+		}
+	}
+	slices.SortStableFunc(l.Categories, func(a, b category) int {
+		return cmp.Or(cmp.Compare(a.Column, b.Column), cmp.Compare(a.Key, b.Key))
+	})
+	l.Missing = slices.DeleteFunc(dataset.MissingWords(), func(word string) bool { return !keys[dataset.Key(word)] })
+	l.Folds = neededFolds(l.Categories)
+	return l
+}
+
+// neededFolds returns the spaces, and the capitals of the letters in the keys.
+// A text with any other capital has no category's key, folded or not.
+func neededFolds(categories []category) (folds []fold) {
+	const lastFolded = 0x1ffff // no later character is a space or has a case
+	used := map[rune]bool{}
+	for _, c := range categories {
+		for _, r := range c.Key {
+			used[r] = true
+		}
+	}
+	for r := rune(utf8.RuneSelf); r <= lastFolded; r++ {
+		if lower := unicode.ToLower(r); lower != r && used[lower] {
+			folds = append(folds, fold{string(r), string(lower)})
+		} else if unicode.IsSpace(r) {
+			folds = append(folds, fold{string(r), " "})
+		}
+	}
+	return folds
+}
+
+// dropNULs leaves out the names that no C string equals, which strcmp would take for shorter ones.
+func (l *lookup) dropNULs() {
+	l.Categories = slices.DeleteFunc(l.Categories, func(c category) bool { return strings.Contains(c.Name, "\x00") })
+}
