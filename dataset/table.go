@@ -18,9 +18,12 @@ type Column struct {
 	// Codes each row's index into them, or -1 for a missing value.
 	Categories []string
 	Codes      []int32
+
+	// Kept says that the user insists on this input, so it is never set aside.
+	Kept bool
 }
 
-// A Table holds the inputs, and perhaps the class, of each of its rows.
+// A Table holds the inputs, and perhaps the class or target, of each of its rows.
 type Table struct {
 	Columns []Column // the inputs, in the order of the file
 	Label   string   // the name of the label column, if there is one
@@ -28,12 +31,26 @@ type Table struct {
 	Labels  []int    // each row's index into Classes; nil without a label
 	Notices []string // how the file was understood, one line each
 	Layout  Layout
+
+	// Targets holds the label as numbers, for regression. Labels and Classes
+	// are then nil.
+	Targets []float64
+
+	// Groups numbers the rows that the user says belong together, by the
+	// column GroupedBy. A row in no group has -1.
+	Groups    []int32
+	GroupedBy string
+
+	// Times holds each row's time, or NaN, from the column TimedBy that the
+	// user named.
+	Times   []float64
+	TimedBy string
 }
 
 // Rows returns the number of rows.
 func (t *Table) Rows() int {
 	if len(t.Columns) == 0 {
-		return len(t.Labels)
+		return max(len(t.Labels), len(t.Targets))
 	}
 	return max(len(t.Columns[0].Numbers), len(t.Columns[0].Codes))
 }
@@ -42,7 +59,8 @@ func (t *Table) Rows() int {
 // classes and categories with t, whether or not they occur in those rows.
 func (t *Table) Pick(rows []int) *Table {
 	picked := *t
-	picked.Labels = tensor.Elements(t.Labels, rows)
+	picked.Labels, picked.Targets = tensor.Elements(t.Labels, rows), tensor.Elements(t.Targets, rows)
+	picked.Groups, picked.Times = tensor.Elements(t.Groups, rows), tensor.Elements(t.Times, rows)
 	picked.Columns = make([]Column, len(t.Columns))
 	for j, c := range t.Columns {
 		c.Numbers, c.Codes = tensor.Elements(c.Numbers, rows), tensor.Elements(c.Codes, rows)
