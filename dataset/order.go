@@ -1,0 +1,146 @@
+package dataset
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/pith/pith/tensor"
+)
+
+const (
+	orderStrides = 32   // a column's direction is judged over this many strides down the file
+	leastTicks   = 8    // a counter moves in at least this many of them
+	counterTies  = 0.05 // the share of rows in which a counter with no telling name may stand still
+
+	labelReach   = 16  // labels are compared with those up to this many rows on
+	classPersist = 0.5 // their agreement, from which classes come in long runs
+)
+
+// clockWords in a column's name say that it counts rows or tells their time.
+// Durations, such as an age, are measurements.
+var clockWords = setOf(strings.Fields("t ts time timestamp datetime date epoch clock tick ticks millis uptime elapsed counter seq sequence"))
+
+// examineOrder finds out what follows the order of the file.
+func (v *survey) examineOrder() {
+	reach := min(labelReach, 1+v.rows/orderStrides)
+	v.persistence = v.strata.agreement(v.rows-reach, func(row int) rowPair {
+		return rowPair{int32(row), int32(row + 1 + row%labelReach*reach/labelReach)}
+	})
+	v.labelRuns = 1
+	for row, stratum := range v.strata.of[1:] {
+		v.labelRuns += oneIf(stratum != v.strata.of[row])
+	}
+
+	v.sorted = v.sortedByTarget()
+	var others []int
+	for j := range v.Columns {
+		switch ticks := v.ticks(&v.Columns[j]); {
+		case ticks >= leastTicks && v.isCounter(&v.Columns[j]):
+			v.counters = append(v.counters, j)
+		case ticks >= leastTicks:
+			v.sorted = true
+			fallthrough
+		default:
+			others = append(others, j)
+		}
+	}
+	v.chooseWitnesses(others)
+}
+
+func (v *survey) sortedByTarget() bool {
+	falling := func(a, b float64) int { return cmp.Compare(b, a) }
+	return v.Targets != nil && (slices.IsSorted(v.Targets) || slices.IsSortedFunc(v.Targets, falling))
+}
+
+// classesFollowOrder reports whether the classes were recorded one after
+// another or in long runs.
+func (v *survey) classesFollowOrder() bool {
+	classes := v.presentStrata()
+	return v.strata.areClasses && classes > 1 &&
+		(v.persistence >= classPersist || v.labelRuns == classes && v.rows >= 2*classes)
+}
+
+func (v *survey) presentStrata() (n int) {
+	for s := range int32(v.strata.count()) {
+		n += oneIf(len(v.strata.part(s)) > 0)
+	}
+	return n
+}
+
+func (v *survey) longStride() int { return max(1, (v.rows-1)/orderStrides) }
+
+// ticks returns in how many long strides down the file a column moves, or 0 if
+// it both rises and falls. Long strides overlook jitter.
+func (v *survey) ticks(c *Column) int {
+	rises, falls, last := 0, 0, math.NaN()
+	for row := 0; row < v.rows && min(rises, falls) == 0; row += v.longStride() {
+		if value := c.Value(row); !math.IsNaN(value) {
+			rises, falls, last = rises+oneIf(value > last), falls+oneIf(value < last), value
+		}
+	}
+	if min(rises, falls) > 0 {
+		return 0
+	}
+	return rises + falls
+}
+
+// isCounter tells a counter or a clock from a measurement that the file is
+// sorted by, given a column that only rises or falls.
+func (v *survey) isCounter(c *Column) bool {
+	if c.Codes != nil {
+		return false
+	}
+	steps := stepsFrom(c.Numbers, tensor.Sample(v.rows-1, samplePairs), 1)
+	ties := count(steps, func(step float64) bool { return step == 0 })
+	if v.isDate(c) || slices.ContainsFunc(nameWords(c.Name), func(word string) bool { return clockWords[word] }) {
+		// A clock that many rows share, such as a day, matters only if it
+		// gives the class away.
+		return 2*ties < len(steps) || v.classesFollowOrder()
+	}
+	if float64(ties) > counterTies*float64(len(steps)) {
+		return false
+	}
+	var marks []int
+	for row := 0; row+v.longStride() < v.rows; row += v.longStride() {
+		marks = append(marks, row)
+	}
+	return areRegular(steps, 1) || areRegular(stepsFrom(c.Numbers, marks, v.longStride()), v.longStride())
+}
+
+// isDate reports whether a column was written as dates, or runs like the
+// seconds or milliseconds from 1970 to days between 2001 and 2039.
+func (v *survey) isDate(c *Column) bool {
+	const from, to = 1e9, 2.2e9
+	within := func(unit float64) bool {
+		first, last := c.Value(0)*unit, c.Value(v.rows-1)*unit
+		return from <= min(first, last) && max(first, last) <= to
+	}
+	return slices.Contains(v.Layout.Dates, c.Name) || within(1) || within(1e-3)
+}
+
+// stepsFrom returns how far values move in a stride from each of the rows.
+func stepsFrom(values []float64, rows []int, stride int) []float64 {
+	steps := make([]float64, 0, len(rows))
+	for _, row := range rows {
+		if step := math.Abs(values[row+stride] - values[row]); !math.IsNaN(step) {
+			steps = append(steps, step)
+		}
+	}
+	return steps
+}
+
+// areRegular reports whether steps, which it sorts, are clearly more even
+// than those between sorted random numbers.
+func areRegular(steps []float64, stride int) bool {
+	// Most random steps are within chanceScatter times their median of it,
+	// divided by the root of the stride. The doubt shrinks with their number.
+	const most, chanceScatter, doubt, leastBar = 0.85, 1.44, 5, 0.05
+	if len(steps) < leastTicks {
+		return false
+	}
+	usual, n := upperMedian(steps), float64(len(steps))
+	bar := usual * max(leastBar, chanceScatter-doubt/math.Sqrt(n)) / math.Sqrt(float64(stride))
+	return float64(count(steps, func(step float64) bool { return math.Abs(step-usual) < bar })) >= most*n
+}

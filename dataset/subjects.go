@@ -1,0 +1,168 @@
+package dataset
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/pith/pith/tensor"
+)
+
+// A nameHint is how strongly a column's name suggests that it names subjects.
+type nameHint int
+
+const (
+	noHint      nameHint = iota
+	idHint               // such as "store_id", which may as well be a category
+	subjectHint          // such as "patient" or "user_id"
+)
+
+// subjectBars holds, for each hint, what it takes to name subjects.
+var subjectBars = [...]struct {
+	values            int     // the least number of them
+	varying, constant float64 // the unlikeness of their rows, by whether the label varies among those
+}{
+	noHint:      {12, 0.4, 0.8},
+	idHint:      {8, 0.5, 0.85},
+	subjectHint: {4, 0.85, math.Inf(1)},
+}
+
+const (
+	constantLabel = 0.8 // the agreement from which a label is constant within a value
+
+	// Among n rows that all come in twos, a sample of this many times the root
+	// of n has about samplePairs pairs.
+	mateSample = 24
+)
+
+var (
+	subjectWords = setOf(strings.Fields("subject subj patient participant person user customer client speaker writer " +
+		"animal device machine session recording trial"))
+	idWords = setOf(strings.Fields("id uid uuid guid"))
+)
+
+func hintOf(name string) nameHint {
+	words, hint := nameWords(name), noHint
+	for _, word := range slices.Backward(words) {
+		switch {
+		case subjectWords[strings.TrimSuffix(word, "id")]:
+			return subjectHint
+		case idWords[word]:
+			hint = idHint
+		case !serialWords[word] && word != "name":
+			return hint
+		}
+	}
+	return hint
+}
+
+// A suspect is a column whose values may name subjects.
+type suspect struct {
+	column     int
+	hint       nameHint
+	pairs      []rowPair // of rows that share a value
+	unlikeness float64
+}
+
+// A sighting is the last row met with some value, and the pairs that the value has given.
+type sighting struct{ row, pairs int32 }
+
+// findSubjects returns the columns that name subjects, the likeliest first.
+func (v *survey) findSubjects() (columns []int) {
+	var found []suspect
+	var sample []int
+	seen := map[float64]sighting{}
+	for j := range v.Columns {
+		s := suspect{column: j, hint: hintOf(v.Columns[j].Name)}
+		if !v.mayNameSubjects(s) {
+			continue
+		}
+		if sample == nil {
+			sample = tensor.Sample(v.rows, int(mateSample*math.Sqrt(float64(v.rows))))
+			v.rng.Shuffle(len(sample), func(a, b int) { sample[a], sample[b] = sample[b], sample[a] })
+		}
+		if v.findMates(&s, sample, seen) && v.judge(&s, seen) {
+			found = append(found, s)
+		}
+	}
+	isNumeric := func(s suspect) int { return oneIf(v.Columns[s.column].Codes == nil) }
+	slices.SortStableFunc(found, func(a, b suspect) int {
+		return cmp.Or(int(b.hint-a.hint), isNumeric(a)-isNumeric(b), cmp.Compare(a.unlikeness, b.unlikeness))
+	})
+	// A fixed trait of a subject, such as a home town, passes the same tests
+	// and is worth learning from. So any column but the first needs its name.
+	for i, s := range found {
+		if i == 0 || s.hint == subjectHint {
+			columns = append(columns, s.column)
+		}
+	}
+	return columns
+}
+
+// mayNameSubjects rules out, at little cost, most columns that cannot.
+func (v *survey) mayNameSubjects(s suspect) bool {
+	c := &v.Columns[s.column]
+	if c.Codes != nil {
+		return len(c.Categories) >= subjectBars[s.hint].values
+	}
+	isFraction := func(value float64) bool { return !isWhole(value) && !math.IsNaN(value) }
+	isTime := func(word string) bool { return timeWords[word] }
+	return !slices.ContainsFunc(c.Numbers[:min(v.rows, samplePairs)], isFraction) &&
+		!slices.Contains(v.Layout.Dates, c.Name) &&
+		(s.hint != noHint || !slices.ContainsFunc(nameWords(c.Name), isTime))
+}
+
+// findMates pairs rows of the sample that share a value, and notes in seen the
+// values that it meets. It reports whether enough of them recur often enough.
+func (v *survey) findMates(s *suspect, sample []int, seen map[float64]sighting) bool {
+	leastValues := subjectBars[s.hint].values
+	clear(seen)
+	s.pairs = make([]rowPair, 0, samplePairs)
+	for i, row := range sample {
+		if len(s.pairs) == samplePairs || i == samplePairs && len(seen) < leastValues {
+			break
+		}
+		value := v.Columns[s.column].Value(row)
+		if math.IsNaN(value) {
+			continue
+		}
+		// Copies of a row share every value, so they say nothing of this one.
+		// Nor may one common value, such as zero, speak for the rest.
+		last, ok := seen[value]
+		if ok && (v.hashes[last.row] != v.hashes[row] || s.hint == subjectHint) && int(last.pairs) < samplePairs/leastValues {
+			s.pairs = append(s.pairs, rowPair{int32(row), last.row})
+			last.pairs++
+		}
+		seen[value] = sighting{int32(row), last.pairs}
+	}
+	ifAllInTwos := float64(len(sample)) * float64(len(sample)) / float64(2*v.rows)
+	return len(s.pairs) >= max(leastPairs, int(ifAllInTwos/2)) && len(seen) >= leastValues
+}
+
+// judge reports whether the rows that share a value are alike enough.
+func (v *survey) judge(s *suspect, seen map[float64]sighting) bool {
+	bar := subjectBars[s.hint].varying
+	if v.strata.agreement(len(s.pairs), func(i int) rowPair { return s.pairs[i] }) >= constantLabel {
+		bar = subjectBars[s.hint].constant
+	}
+	if s.unlikeness = v.unlikeness(v.withStrangers(s.pairs), s.column, bar); s.unlikeness > bar {
+		return false
+	}
+	return v.Columns[s.column].Codes != nil || s.hint == subjectHint || !v.isMeasurement(s, seen)
+}
+
+// isMeasurement reports whether rows with adjacent values are alike too: nearer
+// in that to rows that share a value than to strangers.
+func (v *survey) isMeasurement(s *suspect, seen map[float64]sighting) bool {
+	values := slices.Sorted(maps.Keys(seen))
+	var adjacent []rowPair
+	for _, i := range tensor.Sample(len(values)-1, samplePairs) {
+		adjacent = append(adjacent, rowPair{seen[values[i]].row, seen[values[i+1]].row})
+	}
+	// A few values give few pairs, so each meets several strangers.
+	adjacent = slices.Repeat(adjacent, samplePairs/len(adjacent))
+	bar := (s.unlikeness + 1) / 2
+	return v.unlikeness(v.withStrangers(adjacent), s.column, bar) <= bar
+}
