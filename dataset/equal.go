@@ -12,31 +12,22 @@ import (
 // share of them. It is well below 1, since real columns go together.
 const chanceRepeats = 0.1
 
-// equalRows relates the rows that are equal but for the ignored columns or,
-// failing that, equal outright. It returns nil if chance explains them.
+// equalRows relates the rows that are equal but for the ignored columns, which
+// it takes out of the survey's hashes. It returns nil if chance explains them.
 func (v *survey) equalRows(ignored []int) relation {
-	hashes := v.hashes
-	if len(ignored) > 0 {
-		hashes = slices.Clone(hashes)
-	}
 	var compared []int
 	for j := range v.Columns {
 		if slices.Contains(ignored, j) {
-			v.Columns[j].toggleHashes(hashes, j)
+			v.Columns[j].toggleHashes(v.hashes, j)
 		} else {
 			compared = append(compared, j)
 		}
 	}
-	equal := firstWithHash(hashes)
-	switch _, distinct := equal.sizes(); {
-	case distinct == v.rows:
+	equal := firstWithHash(v.hashes)
+	if _, distinct := equal.sizes(); distinct == v.rows || v.repeatsByChance(compared, distinct) {
 		return nil
-	case !v.repeatsByChance(compared, distinct):
-		return withoutCrowds(equal)
-	case len(ignored) > 0:
-		return v.equalRows(nil)
 	}
-	return nil
+	return withoutCrowds(equal)
 }
 
 // repeatsByChance reports whether the columns have so few combinations of

@@ -7,7 +7,13 @@ import (
 	"slices"
 )
 
-const noFold = -1
+const (
+	noFold = -1
+
+	// Single rows are shuffled this many at a time, so that dealing them stays
+	// within the cache.
+	shuffleSpan = 4096
+)
 
 // Folds returns k disjoint sets of rows to hold out in turn, each in ascending
 // order. Related rows are never apart, and as far as that allows the folds are
@@ -86,7 +92,7 @@ func (s *Splitter) dealingOrder(rng *rand.Rand) []int32 {
 			single = append(single, int32(group))
 		}
 	}
-	for _, groups := range [][]int32{several, single} {
+	for _, groups := range slices.AppendSeq([][]int32{several}, slices.Chunk(single, shuffleSpan)) {
 		rng.Shuffle(len(groups), func(i, j int) { groups[i], groups[j] = groups[j], groups[i] })
 	}
 	slices.SortFunc(several, func(a, b int32) int { return len(s.groups.part(b)) - len(s.groups.part(a)) })

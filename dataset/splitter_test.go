@@ -197,6 +197,13 @@ func TestSplitterFindsRelatedRows(t *testing.T) {
 		}, shuffle: true, how: `same "who"`, together: 10, subjects: added},
 		"subjects by name": {make: func(f forge) *Table { return addNumbers(f.visits(10, 100), "PatientID", f.serial(10)) },
 			shuffle: true, how: same, together: 10, subjects: added},
+		"subjects among guests": {make: func(f forge) *Table {
+			table, who := f.visits(4, 0.1), f.serial(4)
+			clear(who[:f.rows/2])
+			return addText(table, "who", who)
+		}, shuffle: true, how: same, subjects: added},
+		"copies under two names": {make: func(f forge) *Table { return addText(f.visits(10, 0), "user", f.serial(5)) },
+			shuffle: true, how: same, together: 10, subjects: added},
 		"kept subjects": {make: func(f forge) *Table {
 			table := addText(f.visits(10, 0.1), "who", f.serial(10))
 			table.Columns[6].Kept = true
@@ -228,6 +235,18 @@ func TestSplitterFindsRelatedRows(t *testing.T) {
 			how: random, clocks: added},
 		"jittered clock": {make: counted("", func(f forge) []float64 { return f.around(f.serial(1), 1) }), how: random, clocks: added},
 		"named clock":    {make: counted("event_time", func(f forge) []float64 { return f.rising(f.ExpFloat64) }), how: random, clocks: added},
+		"seconds since 1970": {make: counted("", func(f forge) []float64 {
+			seconds := f.rising(f.ExpFloat64)
+			return f.values(func(row int) float64 { return 1.7e9 + seconds[row] })
+		}), how: random, clocks: added},
+		"counter over short classes": {make: func(f forge) *Table {
+			table := addNumbers(f.visits(1, 0), "", f.serial(1))
+			table.Classes = columnNames(nil, f.rows/8)
+			for row := range table.Labels {
+				table.Labels[row] = row / 8
+			}
+			return table
+		}, how: random, clocks: added},
 		"days": {make: func(f forge) *Table {
 			table := addNumbers(f.classByClass(), "when", f.serial(50))
 			table.Layout.Dates = []string{"when"}
@@ -350,7 +369,11 @@ func TestSplitterLimitsChainsOfGroups(t *testing.T) {
 	f := newForge(0, 1000)
 	table := f.visits(2, 0)
 	table.Groups = asCodes(f.values(func(row int) float64 { return float64((row + 1) / 10) }))
-	for _, fold := range NewSplitter(table).Folds(5, f.Rand) {
+	s := NewSplitter(table)
+	if !strings.HasPrefix(s.String(), "rows with the same") {
+		t.Errorf("got %q, want the stated groups", s)
+	}
+	for _, fold := range s.Folds(5, f.Rand) {
 		if len(fold) < 150 || len(fold) > 250 {
 			t.Errorf("a fold has %d rows, want about 200", len(fold))
 		}

@@ -25,7 +25,7 @@ var subjectBars = [...]struct {
 	varying, constant float64 // the unlikeness of their rows, by whether the label varies among those
 }{
 	noHint:      {12, 0.4, 0.8},
-	idHint:      {8, 0.5, 0.85},
+	idHint:      {8, 0.45, 0.85},
 	subjectHint: {4, 0.85, math.Inf(1)},
 }
 
@@ -73,7 +73,7 @@ type sighting struct{ row, pairs int32 }
 func (v *survey) findSubjects() (columns []int) {
 	var found []suspect
 	var sample []int
-	seen := map[float64]sighting{}
+	seen := map[uint64]sighting{}
 	for j := range v.Columns {
 		s := suspect{column: j, hint: hintOf(v.Columns[j].Name)}
 		if !v.mayNameSubjects(s) {
@@ -116,7 +116,7 @@ func (v *survey) mayNameSubjects(s suspect) bool {
 
 // findMates pairs rows of the sample that share a value, and notes in seen the
 // values that it meets. It reports whether enough of them recur often enough.
-func (v *survey) findMates(s *suspect, sample []int, seen map[float64]sighting) bool {
+func (v *survey) findMates(s *suspect, sample []int, seen map[uint64]sighting) bool {
 	leastValues := subjectBars[s.hint].values
 	clear(seen)
 	s.pairs = make([]rowPair, 0, samplePairs)
@@ -130,19 +130,20 @@ func (v *survey) findMates(s *suspect, sample []int, seen map[float64]sighting) 
 		}
 		// Copies of a row share every value, so they say nothing of this one.
 		// Nor may one common value, such as zero, speak for the rest.
-		last, ok := seen[value]
+		key := hashCell(value, s.column)
+		last, ok := seen[key]
 		if ok && (v.hashes[last.row] != v.hashes[row] || s.hint == subjectHint) && int(last.pairs) < samplePairs/leastValues {
 			s.pairs = append(s.pairs, rowPair{int32(row), last.row})
 			last.pairs++
 		}
-		seen[value] = sighting{int32(row), last.pairs}
+		seen[key] = sighting{int32(row), last.pairs}
 	}
 	ifAllInTwos := float64(len(sample)) * float64(len(sample)) / float64(2*v.rows)
 	return len(s.pairs) >= max(leastPairs, int(ifAllInTwos/2)) && len(seen) >= leastValues
 }
 
 // judge reports whether the rows that share a value are alike enough.
-func (v *survey) judge(s *suspect, seen map[float64]sighting) bool {
+func (v *survey) judge(s *suspect, seen map[uint64]sighting) bool {
 	bar := subjectBars[s.hint].varying
 	if v.strata.agreement(len(s.pairs), func(i int) rowPair { return s.pairs[i] }) >= constantLabel {
 		bar = subjectBars[s.hint].constant
@@ -155,11 +156,12 @@ func (v *survey) judge(s *suspect, seen map[float64]sighting) bool {
 
 // isMeasurement reports whether rows with adjacent values are alike too: nearer
 // in that to rows that share a value than to strangers.
-func (v *survey) isMeasurement(s *suspect, seen map[float64]sighting) bool {
-	values := slices.Sorted(maps.Keys(seen))
+func (v *survey) isMeasurement(s *suspect, seen map[uint64]sighting) bool {
+	x := v.Columns[s.column].Numbers
+	byValue := slices.SortedFunc(maps.Values(seen), func(a, b sighting) int { return cmp.Compare(x[a.row], x[b.row]) })
 	var adjacent []rowPair
-	for _, i := range tensor.Sample(len(values)-1, samplePairs) {
-		adjacent = append(adjacent, rowPair{seen[values[i]].row, seen[values[i+1]].row})
+	for _, i := range tensor.Sample(len(byValue)-1, samplePairs) {
+		adjacent = append(adjacent, rowPair{byValue[i].row, byValue[i+1].row})
 	}
 	// A few values give few pairs, so each meets several strangers.
 	adjacent = slices.Repeat(adjacent, samplePairs/len(adjacent))
