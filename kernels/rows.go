@@ -98,6 +98,17 @@ func (s Set) AddNoise(m tensor.Matrix, sd []float32, seed uint32) {
 	}
 }
 
+// Drop sets about the given share of the elements to 0, and multiplies the others
+// by gain. Which are dropped is a function of seed + i*m.Cols + j, on every set.
+func (s Set) Drop(m tensor.Matrix, share, gain float32, seed uint32) {
+	settings := [...]float32{share * (1 << 24), gain}
+	p := rowArgs{dst: spanOf(&m, m.Rows, m.Cols), table: span{settings[:], 0}, y: math.Float32frombits(uint32(m.Cols))}
+	for s.over(&p, m.Rows, m.Cols); p.next(); seed += uint32(p.rows * m.Cols) {
+		p.x = math.Float32frombits(seed)
+		s.drop(&p)
+	}
+}
+
 // A Pick is a point on the line through two rows of a matrix.
 type Pick struct {
 	Row, Other int32

@@ -13452,6 +13452,634 @@ l2:
 	VZEROUPPER
 	RET
 
+TEXT ·dropAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	VMOVUPS constants<>+1024(SB), Y0
+	VMOVUPS constants<>+1056(SB), Y1
+	VMOVUPS constants<>+1088(SB), Y2
+	VMOVUPS constants<>+32(SB), Y3
+	VMOVUPS constants<>+1216(SB), Y4
+	MOVQ rowArgs_table+span_data(DI), AX
+	VBROADCASTSS 0(AX), Y5
+	MOVQ rowArgs_table+span_data(DI), AX
+	VBROADCASTSS 4(AX), Y6
+	VBROADCASTSS rowArgs_x(DI), Y7
+	VPADDD Y0, Y7, Y0
+	MOVQ $0, AX
+	MOVQ rowArgs_tail(DI), BX
+	LEAQ constants<>+32(SB), CX
+	IMUL3Q $-4, BX, DX
+	LEAQ 0(CX)(DX*1), CX
+
+l1:
+	MOVQ rowArgs_rows(DI), DX
+	LEAQ 1(AX), SI
+	CMPQ DX, SI
+	JLT l2
+	MOVQ rowArgs_dst+span_data(DI), DX
+	MOVQ rowArgs_dst+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	VMOVUPS Y0, Y7
+	MOVQ $0, SI
+	MOVQ rowArgs_whole(DI), R8
+	CMPQ R8, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VPSRLD $15, Y7, Y8
+	VPXOR Y8, Y7, Y8
+	VPMULLD Y1, Y8, Y8
+	VPSRLD $15, Y8, Y9
+	VPXOR Y9, Y8, Y9
+	VPMULLD Y2, Y9, Y9
+	VPSRLD $16, Y9, Y8
+	VPXOR Y8, Y9, Y8
+	VPSRLD $8, Y8, Y8
+	VCVTDQ2PS Y8, Y8
+	VMOVUPS 0(DX)(SI*1), Y9
+	VMULPS Y6, Y9, Y9
+	VCMPPS $0x11, Y5, Y8, Y8
+	VBLENDVPS Y8, Y3, Y9, Y8
+	VMOVUPS Y8, 0(DX)(SI*1)
+	VPADDD Y4, Y7, Y7
+	LEAQ 32(SI), SI
+	DECQ R8
+	JNE l4
+
+l3:
+	VPSRLD $15, Y7, Y8
+	VPXOR Y8, Y7, Y8
+	VPMULLD Y1, Y8, Y8
+	VPSRLD $15, Y8, Y9
+	VPXOR Y9, Y8, Y9
+	VPMULLD Y2, Y9, Y9
+	VPSRLD $16, Y9, Y8
+	VPXOR Y8, Y9, Y8
+	VPSRLD $8, Y8, Y8
+	VCVTDQ2PS Y8, Y8
+	VMOVUPS 0(CX), Y9
+	VMASKMOVPS 0(DX)(SI*1), Y9, Y9
+	VMULPS Y6, Y9, Y9
+	VCMPPS $0x11, Y5, Y8, Y8
+	VBLENDVPS Y8, Y3, Y9, Y8
+	VMOVUPS 0(CX), Y9
+	CMPQ BX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y8, Y9, 0(DX)(SI*1)
+	JMP 2(PC)
+	VMOVUPS Y8, 0(DX)(SI*1)
+	VPADDD Y4, Y7, Y7
+	VBROADCASTSS rowArgs_y(DI), Y7
+	VPADDD Y7, Y0, Y0
+	LEAQ 1(AX), AX
+	JMP l1
+
+l2:
+	VZEROUPPER
+	RET
+
+TEXT ·locateAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	VMOVUPS constants<>+32(SB), Y0
+	VMOVUPS constants<>+1280(SB), Y1
+	VMOVUPS constants<>+1248(SB), Y2
+	VBROADCASTSS rowArgs_x(DI), Y3
+	MOVQ $0, AX
+	MOVQ rowArgs_tail(DI), BX
+	LEAQ constants<>+32(SB), CX
+	IMUL3Q $-4, BX, DX
+	LEAQ 0(CX)(DX*1), CX
+
+l1:
+	MOVQ rowArgs_rows(DI), DX
+	LEAQ 1(AX), SI
+	CMPQ DX, SI
+	JLT l2
+	MOVQ rowArgs_a+span_data(DI), DX
+	MOVQ rowArgs_a+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ rowArgs_c+span_data(DI), SI
+	MOVQ rowArgs_c+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ AX, R8
+	LEAQ 0(SI)(R8*1), SI
+	MOVQ rowArgs_dst+span_data(DI), R8
+	MOVQ rowArgs_dst+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	IMULQ AX, R9
+	LEAQ 0(R8)(R9*1), R8
+	MOVQ $0, R9
+	MOVQ rowArgs_whole(DI), R10
+	CMPQ R10, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VMOVUPS 0(DX)(R9*1), Y4
+	VSUBPS Y2, Y4, Y5
+	VCMPPS $0x11, Y5, Y0, Y6
+	VBLENDVPS Y6, Y5, Y0, Y6
+	VMINPS Y3, Y6, Y6
+	VADDPS Y1, Y6, Y6
+	VPSUBD Y1, Y6, Y5
+	VMOVUPS Y5, 0(R8)(R9*1)
+	VSUBPS Y1, Y6, Y6
+	VSUBPS Y6, Y4, Y6
+	VMOVUPS Y6, 0(SI)(R9*1)
+	LEAQ 32(R9), R9
+	DECQ R10
+	JNE l4
+
+l3:
+	VMOVUPS 0(CX), Y4
+	VMASKMOVPS 0(DX)(R9*1), Y4, Y4
+	VSUBPS Y2, Y4, Y5
+	VCMPPS $0x11, Y5, Y0, Y6
+	VBLENDVPS Y6, Y5, Y0, Y6
+	VMINPS Y3, Y6, Y6
+	VADDPS Y1, Y6, Y6
+	VPSUBD Y1, Y6, Y5
+	VMOVUPS 0(CX), Y7
+	CMPQ BX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y5, Y7, 0(R8)(R9*1)
+	JMP 2(PC)
+	VMOVUPS Y5, 0(R8)(R9*1)
+	VSUBPS Y1, Y6, Y6
+	VSUBPS Y6, Y4, Y6
+	VMOVUPS 0(CX), Y4
+	CMPQ BX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y6, Y4, 0(SI)(R9*1)
+	JMP 2(PC)
+	VMOVUPS Y6, 0(SI)(R9*1)
+	LEAQ 1(AX), AX
+	JMP l1
+
+l2:
+	VZEROUPPER
+	RET
+
+TEXT ·interpolateAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	MOVQ $0, AX
+	MOVQ curveArgs_tail(DI), BX
+	LEAQ constants<>+32(SB), CX
+	IMUL3Q $-4, BX, DX
+	LEAQ 0(CX)(DX*1), CX
+
+l1:
+	MOVQ curveArgs_rows(DI), DX
+	LEAQ 1(AX), SI
+	CMPQ DX, SI
+	JLT l2
+	MOVQ curveArgs_a+span_data(DI), DX
+	MOVQ curveArgs_a+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ curveArgs_b+span_data(DI), SI
+	MOVQ curveArgs_b+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ AX, R8
+	LEAQ 0(SI)(R8*1), SI
+	MOVQ curveArgs_dst+span_data(DI), R8
+	MOVQ curveArgs_dst+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	IMULQ AX, R9
+	LEAQ 0(R8)(R9*1), R8
+	MOVQ curveArgs_table+span_data(DI), R9
+	MOVQ curveArgs_table+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	MOVQ curveArgs_curves(DI), R11
+	CMPQ R11, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VBROADCASTSS 0(SI), Y0
+	MOVLQSX 0(DX), R12
+	IMULQ R10, R12
+	LEAQ 0(R9)(R12*1), R12
+	LEAQ 0(R12)(R10*1), R13
+	MOVQ $0, R14
+	MOVQ curveArgs_whole(DI), R15
+	CMPQ R15, $1
+	JLT l5
+	PCALIGN $16
+
+l6:
+	VMOVUPS 0(R12)(R14*1), Y1
+	VMOVUPS 0(R13)(R14*1), Y2
+	VSUBPS Y1, Y2, Y2
+	VFMADD231PS Y0, Y2, Y1
+	VMOVUPS Y1, 0(R8)(R14*1)
+	LEAQ 32(R14), R14
+	DECQ R15
+	JNE l6
+
+l5:
+	VMOVUPS 0(CX), Y1
+	VMASKMOVPS 0(R12)(R14*1), Y1, Y1
+	VMOVUPS 0(CX), Y2
+	VMASKMOVPS 0(R13)(R14*1), Y2, Y2
+	VSUBPS Y1, Y2, Y2
+	VFMADD231PS Y0, Y2, Y1
+	VMOVUPS 0(CX), Y0
+	CMPQ BX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y1, Y0, 0(R8)(R14*1)
+	JMP 2(PC)
+	VMOVUPS Y1, 0(R8)(R14*1)
+	LEAQ 4(DX), DX
+	LEAQ 4(SI), SI
+	MOVQ curveArgs_step(DI), R12
+	LEAQ 0(R8)(R12*1), R8
+	MOVQ curveArgs_step(DI), R12
+	LEAQ 0(R9)(R12*1), R9
+	DECQ R11
+	JNE l4
+
+l3:
+	LEAQ 1(AX), AX
+	JMP l1
+
+l2:
+	VZEROUPPER
+	RET
+
+TEXT ·distributeAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	MOVQ curveArgs_dst+span_data(DI), AX
+	MOVQ curveArgs_tail(DI), BX
+	LEAQ constants<>+32(SB), CX
+	IMUL3Q $-4, BX, BX
+	LEAQ 0(CX)(BX*1), CX
+	MOVQ curveArgs_a+span_data(DI), BX
+	MOVQ curveArgs_b+span_data(DI), DX
+	MOVQ curveArgs_table+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	MOVQ curveArgs_rows(DI), R8
+	CMPQ R8, $1
+	JLT l1
+	PCALIGN $16
+
+l2:
+	VBROADCASTSS 0(DX), Y0
+	MOVQ curveArgs_table+span_data(DI), R9
+	MOVLQSX 0(BX), R10
+	IMULQ SI, R10
+	LEAQ 0(R9)(R10*1), R9
+	LEAQ 0(R9)(SI*1), R10
+	MOVQ $0, R11
+	MOVQ curveArgs_whole(DI), R12
+	CMPQ R12, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VMOVUPS 0(AX)(R11*1), Y1
+	VMULPS Y0, Y1, Y2
+	VMOVUPS 0(R10)(R11*1), Y3
+	VADDPS Y3, Y2, Y3
+	VMOVUPS Y3, 0(R10)(R11*1)
+	VSUBPS Y2, Y1, Y2
+	VMOVUPS 0(R9)(R11*1), Y1
+	VADDPS Y1, Y2, Y1
+	VMOVUPS Y1, 0(R9)(R11*1)
+	LEAQ 32(R11), R11
+	DECQ R12
+	JNE l4
+
+l3:
+	VMOVUPS 0(CX), Y1
+	VMASKMOVPS 0(AX)(R11*1), Y1, Y1
+	VMULPS Y0, Y1, Y0
+	VMOVUPS 0(R10)(R11*1), Y2
+	VADDPS Y2, Y0, Y2
+	VMOVUPS Y2, 0(R10)(R11*1)
+	VSUBPS Y0, Y1, Y0
+	VMOVUPS 0(R9)(R11*1), Y1
+	VADDPS Y1, Y0, Y1
+	VMOVUPS Y1, 0(R9)(R11*1)
+	MOVQ curveArgs_a+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	LEAQ 0(BX)(R9*1), BX
+	MOVQ curveArgs_b+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	LEAQ 0(DX)(R9*1), DX
+	MOVQ curveArgs_dst+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	LEAQ 0(AX)(R9*1), AX
+	DECQ R8
+	JNE l2
+
+l1:
+	VZEROUPPER
+	RET
+
+TEXT ·sumStepsAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	VMOVUPS constants<>+32(SB), Y0
+	MOVQ rowArgs_tail(DI), AX
+	LEAQ constants<>+32(SB), BX
+	IMUL3Q $-4, AX, CX
+	LEAQ 0(BX)(CX*1), BX
+	MOVQ $0, CX
+	MOVQ rowArgs_whole(DI), DX
+	CMPQ DX, $1
+	JLT l1
+	PCALIGN $16
+
+l2:
+	VMOVUPS Y0, Y1
+	MOVQ rowArgs_a+span_data(DI), SI
+	MOVQ rowArgs_b+span_data(DI), R8
+	MOVQ rowArgs_c+span_data(DI), R9
+	MOVQ rowArgs_dst+span_data(DI), R10
+	MOVQ rowArgs_rows(DI), R11
+	CMPQ R11, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VMOVUPS 0(SI)(CX*1), Y2
+	VMOVUPS 0(R8)(CX*1), Y3
+	VMULPS Y3, Y2, Y3
+	VADDPS Y3, Y1, Y1
+	MOVQ rowArgs_a+span_stride(DI), R12
+	LEAQ (R12*4), R12
+	LEAQ 0(SI)(R12*1), SI
+	MOVQ rowArgs_b+span_stride(DI), R12
+	LEAQ (R12*4), R12
+	LEAQ 0(R8)(R12*1), R8
+	MOVQ rowArgs_c+span_stride(DI), R12
+	LEAQ (R12*4), R12
+	LEAQ 0(R9)(R12*1), R9
+	MOVQ rowArgs_dst+span_stride(DI), R12
+	LEAQ (R12*4), R12
+	LEAQ 0(R10)(R12*1), R10
+	DECQ R11
+	JNE l4
+
+l3:
+	MOVQ rowArgs_a+span_data(DI), SI
+	MOVQ rowArgs_b+span_data(DI), R8
+	MOVQ rowArgs_c+span_data(DI), R9
+	MOVQ rowArgs_dst+span_data(DI), R10
+	MOVQ rowArgs_rows(DI), R11
+	CMPQ R11, $1
+	JLT l5
+	PCALIGN $16
+
+l6:
+	VMOVUPS 0(SI)(CX*1), Y2
+	VSUBPS Y2, Y1, Y1
+	VBROADCASTSS rowArgs_x(DI), Y2
+	VMOVUPS 0(R9)(CX*1), Y3
+	VFMADD231PS Y2, Y1, Y3
+	VMOVUPS Y3, 0(R10)(CX*1)
+	MOVQ rowArgs_a+span_stride(DI), R12
+	LEAQ (R12*4), R12
+	LEAQ 0(SI)(R12*1), SI
+	MOVQ rowArgs_b+span_stride(DI), R12
+	LEAQ (R12*4), R12
+	LEAQ 0(R8)(R12*1), R8
+	MOVQ rowArgs_c+span_stride(DI), R12
+	LEAQ (R12*4), R12
+	LEAQ 0(R9)(R12*1), R9
+	MOVQ rowArgs_dst+span_stride(DI), R12
+	LEAQ (R12*4), R12
+	LEAQ 0(R10)(R12*1), R10
+	DECQ R11
+	JNE l6
+
+l5:
+	LEAQ 32(CX), CX
+	DECQ DX
+	JNE l2
+
+l1:
+	MOVQ rowArgs_a+span_data(DI), DX
+	MOVQ rowArgs_b+span_data(DI), SI
+	MOVQ rowArgs_c+span_data(DI), R8
+	MOVQ rowArgs_dst+span_data(DI), R9
+	MOVQ rowArgs_rows(DI), R10
+	CMPQ R10, $1
+	JLT l7
+	PCALIGN $16
+
+l8:
+	VMOVUPS 0(BX), Y1
+	VMASKMOVPS 0(DX)(CX*1), Y1, Y1
+	VMOVUPS 0(BX), Y2
+	VMASKMOVPS 0(SI)(CX*1), Y2, Y2
+	VMULPS Y2, Y1, Y2
+	VADDPS Y2, Y0, Y0
+	MOVQ rowArgs_a+span_stride(DI), R11
+	LEAQ (R11*4), R11
+	LEAQ 0(DX)(R11*1), DX
+	MOVQ rowArgs_b+span_stride(DI), R11
+	LEAQ (R11*4), R11
+	LEAQ 0(SI)(R11*1), SI
+	MOVQ rowArgs_c+span_stride(DI), R11
+	LEAQ (R11*4), R11
+	LEAQ 0(R8)(R11*1), R8
+	MOVQ rowArgs_dst+span_stride(DI), R11
+	LEAQ (R11*4), R11
+	LEAQ 0(R9)(R11*1), R9
+	DECQ R10
+	JNE l8
+
+l7:
+	MOVQ rowArgs_a+span_data(DI), DX
+	MOVQ rowArgs_b+span_data(DI), SI
+	MOVQ rowArgs_c+span_data(DI), R8
+	MOVQ rowArgs_dst+span_data(DI), R9
+	MOVQ rowArgs_rows(DI), R10
+	CMPQ R10, $1
+	JLT l9
+	PCALIGN $16
+
+l10:
+	VMOVUPS 0(BX), Y1
+	VMASKMOVPS 0(DX)(CX*1), Y1, Y1
+	VSUBPS Y1, Y0, Y0
+	VBROADCASTSS rowArgs_x(DI), Y1
+	VMOVUPS 0(BX), Y2
+	VMASKMOVPS 0(R8)(CX*1), Y2, Y2
+	VFMADD231PS Y1, Y0, Y2
+	VMOVUPS 0(BX), Y1
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y2, Y1, 0(R9)(CX*1)
+	JMP 2(PC)
+	VMOVUPS Y2, 0(R9)(CX*1)
+	MOVQ rowArgs_a+span_stride(DI), R11
+	LEAQ (R11*4), R11
+	LEAQ 0(DX)(R11*1), DX
+	MOVQ rowArgs_b+span_stride(DI), R11
+	LEAQ (R11*4), R11
+	LEAQ 0(SI)(R11*1), SI
+	MOVQ rowArgs_c+span_stride(DI), R11
+	LEAQ (R11*4), R11
+	LEAQ 0(R8)(R11*1), R8
+	MOVQ rowArgs_dst+span_stride(DI), R11
+	LEAQ (R11*4), R11
+	LEAQ 0(R9)(R11*1), R9
+	DECQ R10
+	JNE l10
+
+l9:
+	VZEROUPPER
+	RET
+
+TEXT ·stepGradientAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	VMOVUPS constants<>+32(SB), Y0
+	MOVQ rowArgs_tail(DI), AX
+	LEAQ constants<>+32(SB), BX
+	IMUL3Q $-4, AX, CX
+	LEAQ 0(BX)(CX*1), BX
+	MOVQ $0, CX
+	MOVQ rowArgs_whole(DI), DX
+	CMPQ DX, $1
+	JLT l1
+	PCALIGN $16
+
+l2:
+	VMOVUPS Y0, Y1
+	MOVQ rowArgs_a+span_data(DI), SI
+	MOVQ rowArgs_b+span_data(DI), R8
+	MOVQ rowArgs_dst+span_data(DI), R9
+	MOVQ rowArgs_rows(DI), R10
+	CMPQ R10, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VMOVUPS 0(SI)(CX*1), Y2
+	VADDPS Y2, Y1, Y1
+	MOVQ rowArgs_a+span_stride(DI), R11
+	LEAQ (R11*4), R11
+	LEAQ 0(SI)(R11*1), SI
+	MOVQ rowArgs_b+span_stride(DI), R11
+	LEAQ (R11*4), R11
+	LEAQ 0(R8)(R11*1), R8
+	MOVQ rowArgs_dst+span_stride(DI), R11
+	LEAQ (R11*4), R11
+	LEAQ 0(R9)(R11*1), R9
+	DECQ R10
+	JNE l4
+
+l3:
+	VMOVUPS Y1, Y2
+	MOVQ rowArgs_a+span_data(DI), SI
+	MOVQ rowArgs_b+span_data(DI), R8
+	MOVQ rowArgs_dst+span_data(DI), R9
+	MOVQ rowArgs_rows(DI), R10
+	CMPQ R10, $1
+	JLT l5
+	PCALIGN $16
+
+l6:
+	VMOVUPS 0(R8)(CX*1), Y3
+	VMULPS Y1, Y3, Y3
+	VSUBPS Y3, Y2, Y3
+	VBROADCASTSS rowArgs_x(DI), Y4
+	VMULPS Y4, Y3, Y4
+	VMOVUPS Y4, 0(R9)(CX*1)
+	VMOVUPS 0(SI)(CX*1), Y3
+	VSUBPS Y3, Y2, Y2
+	MOVQ rowArgs_a+span_stride(DI), R11
+	LEAQ (R11*4), R11
+	LEAQ 0(SI)(R11*1), SI
+	MOVQ rowArgs_b+span_stride(DI), R11
+	LEAQ (R11*4), R11
+	LEAQ 0(R8)(R11*1), R8
+	MOVQ rowArgs_dst+span_stride(DI), R11
+	LEAQ (R11*4), R11
+	LEAQ 0(R9)(R11*1), R9
+	DECQ R10
+	JNE l6
+
+l5:
+	LEAQ 32(CX), CX
+	DECQ DX
+	JNE l2
+
+l1:
+	MOVQ rowArgs_a+span_data(DI), DX
+	MOVQ rowArgs_b+span_data(DI), SI
+	MOVQ rowArgs_dst+span_data(DI), R8
+	MOVQ rowArgs_rows(DI), R9
+	CMPQ R9, $1
+	JLT l7
+	PCALIGN $16
+
+l8:
+	VMOVUPS 0(BX), Y1
+	VMASKMOVPS 0(DX)(CX*1), Y1, Y1
+	VADDPS Y1, Y0, Y0
+	MOVQ rowArgs_a+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	LEAQ 0(DX)(R10*1), DX
+	MOVQ rowArgs_b+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	LEAQ 0(SI)(R10*1), SI
+	MOVQ rowArgs_dst+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	LEAQ 0(R8)(R10*1), R8
+	DECQ R9
+	JNE l8
+
+l7:
+	VMOVUPS Y0, Y1
+	MOVQ rowArgs_a+span_data(DI), DX
+	MOVQ rowArgs_b+span_data(DI), SI
+	MOVQ rowArgs_dst+span_data(DI), R8
+	MOVQ rowArgs_rows(DI), R9
+	CMPQ R9, $1
+	JLT l9
+	PCALIGN $16
+
+l10:
+	VMOVUPS 0(BX), Y2
+	VMASKMOVPS 0(SI)(CX*1), Y2, Y2
+	VMULPS Y0, Y2, Y2
+	VSUBPS Y2, Y1, Y2
+	VBROADCASTSS rowArgs_x(DI), Y3
+	VMULPS Y3, Y2, Y3
+	VMOVUPS 0(BX), Y2
+	CMPQ AX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y3, Y2, 0(R8)(CX*1)
+	JMP 2(PC)
+	VMOVUPS Y3, 0(R8)(CX*1)
+	VMOVUPS 0(BX), Y2
+	VMASKMOVPS 0(DX)(CX*1), Y2, Y2
+	VSUBPS Y2, Y1, Y1
+	MOVQ rowArgs_a+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	LEAQ 0(DX)(R10*1), DX
+	MOVQ rowArgs_b+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	LEAQ 0(SI)(R10*1), SI
+	MOVQ rowArgs_dst+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	LEAQ 0(R8)(R10*1), R8
+	DECQ R9
+	JNE l10
+
+l9:
+	VZEROUPPER
+	RET
+
 TEXT ·gatherAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	MOVQ $0, AX
@@ -13531,8 +14159,8 @@ l2:
 
 TEXT ·softmaxAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
-	VMOVUPS constants<>+1248(SB), Y0
-	VMOVUPS constants<>+1280(SB), Y1
+	VMOVUPS constants<>+1312(SB), Y0
+	VMOVUPS constants<>+1344(SB), Y1
 	VMOVUPS constants<>+32(SB), Y2
 	VMOVUPS constants<>+512(SB), Y3
 	VMOVUPS constants<>+128(SB), Y4
@@ -13701,7 +14329,7 @@ l2:
 TEXT ·expSlopeAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	VMOVUPS constants<>+32(SB), Y0
-	VMOVUPS constants<>+1280(SB), Y1
+	VMOVUPS constants<>+1344(SB), Y1
 	VMOVUPS constants<>+320(SB), Y2
 	MOVQ $0, AX
 	MOVQ rowArgs_tail(DI), BX
@@ -14100,11 +14728,11 @@ l10:
 
 TEXT ·leastAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
-	VMOVUPS constants<>+1312(SB), Y0
-	VMOVUPS constants<>+1280(SB), Y1
+	VMOVUPS constants<>+1376(SB), Y0
+	VMOVUPS constants<>+1344(SB), Y1
 	VMOVUPS constants<>+288(SB), Y2
 	VMOVUPS constants<>+32(SB), Y3
-	VMOVUPS constants<>+1344(SB), Y4
+	VMOVUPS constants<>+1408(SB), Y4
 	MOVQ $0, AX
 	MOVQ rowArgs_tail(DI), BX
 	LEAQ constants<>+32(SB), CX
@@ -14649,8 +15277,8 @@ l10:
 	VSUBPS Y8, Y12, Y12
 	VPAND constants<>+960(SB), Y12, Y13
 	VBROADCASTSS latticeArgs_perWidth(DI), Y14
-	VFMADD213PS constants<>+1376(SB), Y11, Y14
-	VSUBPS constants<>+1376(SB), Y14, Y14
+	VFMADD213PS constants<>+1280(SB), Y11, Y14
+	VSUBPS constants<>+1280(SB), Y14, Y14
 	VBROADCASTSS latticeArgs_width(DI), Y15
 	VMULPS Y15, Y14, Y15
 	VSUBPS Y15, Y11, Y15
@@ -14664,8 +15292,8 @@ l10:
 	VPXOR Y13, Y11, Y13
 	VSUBPS Y13, Y12, Y13
 	VBROADCASTSS latticeArgs_perWidth(DI), Y11
-	VFMADD213PS constants<>+1376(SB), Y15, Y11
-	VSUBPS constants<>+1376(SB), Y11, Y11
+	VFMADD213PS constants<>+1280(SB), Y15, Y11
+	VSUBPS constants<>+1280(SB), Y11, Y11
 	VBROADCASTSS latticeArgs_width(DI), Y12
 	VMULPS Y12, Y11, Y12
 	VSUBPS Y12, Y15, Y12
@@ -14708,8 +15336,8 @@ l9:
 	VSUBPS Y8, Y12, Y12
 	VPAND constants<>+960(SB), Y12, Y13
 	VBROADCASTSS latticeArgs_perWidth(DI), Y14
-	VFMADD213PS constants<>+1376(SB), Y11, Y14
-	VSUBPS constants<>+1376(SB), Y14, Y14
+	VFMADD213PS constants<>+1280(SB), Y11, Y14
+	VSUBPS constants<>+1280(SB), Y14, Y14
 	VBROADCASTSS latticeArgs_width(DI), Y15
 	VMULPS Y15, Y14, Y15
 	VSUBPS Y15, Y11, Y15
@@ -14723,8 +15351,8 @@ l9:
 	VPXOR Y13, Y11, Y13
 	VSUBPS Y13, Y12, Y13
 	VBROADCASTSS latticeArgs_perWidth(DI), Y11
-	VFMADD213PS constants<>+1376(SB), Y15, Y11
-	VSUBPS constants<>+1376(SB), Y11, Y11
+	VFMADD213PS constants<>+1280(SB), Y15, Y11
+	VSUBPS constants<>+1280(SB), Y11, Y11
 	VBROADCASTSS latticeArgs_width(DI), Y12
 	VMULPS Y12, Y11, Y12
 	VSUBPS Y12, Y15, Y12
@@ -14987,24 +15615,28 @@ DATA constants<>+1216(SB)/8, $0x0000000800000008
 DATA constants<>+1224(SB)/8, $0x0000000800000008
 DATA constants<>+1232(SB)/8, $0x0000000800000008
 DATA constants<>+1240(SB)/8, $0x0000000800000008
-DATA constants<>+1248(SB)/8, $0xff800000ff800000
-DATA constants<>+1256(SB)/8, $0xff800000ff800000
-DATA constants<>+1264(SB)/8, $0xff800000ff800000
-DATA constants<>+1272(SB)/8, $0xff800000ff800000
-DATA constants<>+1280(SB)/8, $0x3f80000000000000
-DATA constants<>+1288(SB)/8, $0x4040000040000000
-DATA constants<>+1296(SB)/8, $0x40a0000040800000
-DATA constants<>+1304(SB)/8, $0x40e0000040c00000
-DATA constants<>+1312(SB)/8, $0x7f8000007f800000
-DATA constants<>+1320(SB)/8, $0x7f8000007f800000
-DATA constants<>+1328(SB)/8, $0x7f8000007f800000
-DATA constants<>+1336(SB)/8, $0x7f8000007f800000
-DATA constants<>+1344(SB)/8, $0x4100000041000000
-DATA constants<>+1352(SB)/8, $0x4100000041000000
-DATA constants<>+1360(SB)/8, $0x4100000041000000
-DATA constants<>+1368(SB)/8, $0x4100000041000000
-DATA constants<>+1376(SB)/8, $0x4b4000004b400000
-DATA constants<>+1384(SB)/8, $0x4b4000004b400000
-DATA constants<>+1392(SB)/8, $0x4b4000004b400000
-DATA constants<>+1400(SB)/8, $0x4b4000004b400000
-GLOBL constants<>(SB), RODATA|NOPTR, $1408
+DATA constants<>+1248(SB)/8, $0x3f0000003f000000
+DATA constants<>+1256(SB)/8, $0x3f0000003f000000
+DATA constants<>+1264(SB)/8, $0x3f0000003f000000
+DATA constants<>+1272(SB)/8, $0x3f0000003f000000
+DATA constants<>+1280(SB)/8, $0x4b4000004b400000
+DATA constants<>+1288(SB)/8, $0x4b4000004b400000
+DATA constants<>+1296(SB)/8, $0x4b4000004b400000
+DATA constants<>+1304(SB)/8, $0x4b4000004b400000
+DATA constants<>+1312(SB)/8, $0xff800000ff800000
+DATA constants<>+1320(SB)/8, $0xff800000ff800000
+DATA constants<>+1328(SB)/8, $0xff800000ff800000
+DATA constants<>+1336(SB)/8, $0xff800000ff800000
+DATA constants<>+1344(SB)/8, $0x3f80000000000000
+DATA constants<>+1352(SB)/8, $0x4040000040000000
+DATA constants<>+1360(SB)/8, $0x40a0000040800000
+DATA constants<>+1368(SB)/8, $0x40e0000040c00000
+DATA constants<>+1376(SB)/8, $0x7f8000007f800000
+DATA constants<>+1384(SB)/8, $0x7f8000007f800000
+DATA constants<>+1392(SB)/8, $0x7f8000007f800000
+DATA constants<>+1400(SB)/8, $0x7f8000007f800000
+DATA constants<>+1408(SB)/8, $0x4100000041000000
+DATA constants<>+1416(SB)/8, $0x4100000041000000
+DATA constants<>+1424(SB)/8, $0x4100000041000000
+DATA constants<>+1432(SB)/8, $0x4100000041000000
+GLOBL constants<>(SB), RODATA|NOPTR, $1440

@@ -20349,6 +20349,598 @@ l2:
 	VZEROUPPER
 	RET
 
+TEXT ·dropAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	VMOVUPS constants<>+1984(SB), Z0
+	VMOVUPS constants<>+2048(SB), Z1
+	VMOVUPS constants<>+2112(SB), Z2
+	VMOVUPS constants<>+832(SB), Z3
+	VMOVUPS constants<>+2368(SB), Z4
+	MOVQ rowArgs_table+span_data(DI), AX
+	VBROADCASTSS 0(AX), Z5
+	MOVQ rowArgs_table+span_data(DI), AX
+	VBROADCASTSS 4(AX), Z6
+	VBROADCASTSS rowArgs_x(DI), Z7
+	VPADDD Z0, Z7, Z0
+	MOVQ $0, AX
+	MOVQ rowArgs_tail(DI), BX
+	MOVQ $0, CX
+	BTSQ BX, CX
+	DECQ CX
+	KMOVW CX, K1
+
+l1:
+	MOVQ rowArgs_rows(DI), BX
+	LEAQ 1(AX), CX
+	CMPQ BX, CX
+	JLT l2
+	MOVQ rowArgs_dst+span_data(DI), BX
+	MOVQ rowArgs_dst+span_stride(DI), CX
+	LEAQ (CX*4), CX
+	IMULQ AX, CX
+	LEAQ 0(BX)(CX*1), BX
+	VMOVUPS Z0, Z7
+	MOVQ $0, CX
+	MOVQ rowArgs_whole(DI), DX
+	CMPQ DX, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VPSRLD $15, Z7, Z8
+	VPXORD Z8, Z7, Z8
+	VPMULLD Z1, Z8, Z8
+	VPSRLD $15, Z8, Z9
+	VPXORD Z9, Z8, Z9
+	VPMULLD Z2, Z9, Z9
+	VPSRLD $16, Z9, Z8
+	VPXORD Z8, Z9, Z8
+	VPSRLD $8, Z8, Z8
+	VCVTDQ2PS Z8, Z8
+	VMOVUPS 0(BX)(CX*1), Z9
+	VMULPS Z6, Z9, Z9
+	VCMPPS $0x11, Z5, Z8, K2
+	VBLENDMPS Z3, Z9, K2, Z8
+	VMOVUPS Z8, 0(BX)(CX*1)
+	VPADDD Z4, Z7, Z7
+	LEAQ 64(CX), CX
+	DECQ DX
+	JNE l4
+
+l3:
+	VPSRLD $15, Z7, Z8
+	VPXORD Z8, Z7, Z8
+	VPMULLD Z1, Z8, Z8
+	VPSRLD $15, Z8, Z9
+	VPXORD Z9, Z8, Z9
+	VPMULLD Z2, Z9, Z9
+	VPSRLD $16, Z9, Z8
+	VPXORD Z8, Z9, Z8
+	VPSRLD $8, Z8, Z8
+	VCVTDQ2PS Z8, Z8
+	VMOVUPS.Z 0(BX)(CX*1), K1, Z9
+	VMULPS Z6, Z9, Z9
+	VCMPPS $0x11, Z5, Z8, K2
+	VBLENDMPS Z3, Z9, K2, Z8
+	VMOVUPS Z8, K1, 0(BX)(CX*1)
+	VPADDD Z4, Z7, Z7
+	VBROADCASTSS rowArgs_y(DI), Z7
+	VPADDD Z7, Z0, Z0
+	LEAQ 1(AX), AX
+	JMP l1
+
+l2:
+	VZEROUPPER
+	RET
+
+TEXT ·locateAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	VMOVUPS constants<>+832(SB), Z0
+	VMOVUPS constants<>+2496(SB), Z1
+	VMOVUPS constants<>+2432(SB), Z2
+	VBROADCASTSS rowArgs_x(DI), Z3
+	MOVQ $0, AX
+	MOVQ rowArgs_tail(DI), BX
+	MOVQ $0, CX
+	BTSQ BX, CX
+	DECQ CX
+	KMOVW CX, K1
+
+l1:
+	MOVQ rowArgs_rows(DI), BX
+	LEAQ 1(AX), CX
+	CMPQ BX, CX
+	JLT l2
+	MOVQ rowArgs_a+span_data(DI), BX
+	MOVQ rowArgs_a+span_stride(DI), CX
+	LEAQ (CX*4), CX
+	IMULQ AX, CX
+	LEAQ 0(BX)(CX*1), BX
+	MOVQ rowArgs_c+span_data(DI), CX
+	MOVQ rowArgs_c+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	IMULQ AX, DX
+	LEAQ 0(CX)(DX*1), CX
+	MOVQ rowArgs_dst+span_data(DI), DX
+	MOVQ rowArgs_dst+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ $0, SI
+	MOVQ rowArgs_whole(DI), R8
+	CMPQ R8, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VMOVUPS 0(BX)(SI*1), Z4
+	VSUBPS Z2, Z4, Z5
+	VCMPPS $0x11, Z5, Z0, K2
+	VBLENDMPS Z5, Z0, K2, Z5
+	VMINPS Z3, Z5, Z5
+	VADDPS Z1, Z5, Z5
+	VPSUBD Z1, Z5, Z6
+	VMOVUPS Z6, 0(DX)(SI*1)
+	VSUBPS Z1, Z5, Z5
+	VSUBPS Z5, Z4, Z5
+	VMOVUPS Z5, 0(CX)(SI*1)
+	LEAQ 64(SI), SI
+	DECQ R8
+	JNE l4
+
+l3:
+	VMOVUPS.Z 0(BX)(SI*1), K1, Z4
+	VSUBPS Z2, Z4, Z5
+	VCMPPS $0x11, Z5, Z0, K2
+	VBLENDMPS Z5, Z0, K2, Z5
+	VMINPS Z3, Z5, Z5
+	VADDPS Z1, Z5, Z5
+	VPSUBD Z1, Z5, Z6
+	VMOVUPS Z6, K1, 0(DX)(SI*1)
+	VSUBPS Z1, Z5, Z5
+	VSUBPS Z5, Z4, Z5
+	VMOVUPS Z5, K1, 0(CX)(SI*1)
+	LEAQ 1(AX), AX
+	JMP l1
+
+l2:
+	VZEROUPPER
+	RET
+
+TEXT ·interpolateAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	MOVQ $0, AX
+	MOVQ curveArgs_tail(DI), BX
+	MOVQ $0, CX
+	BTSQ BX, CX
+	DECQ CX
+	KMOVW CX, K1
+
+l1:
+	MOVQ curveArgs_rows(DI), BX
+	LEAQ 1(AX), CX
+	CMPQ BX, CX
+	JLT l2
+	MOVQ curveArgs_a+span_data(DI), BX
+	MOVQ curveArgs_a+span_stride(DI), CX
+	LEAQ (CX*4), CX
+	IMULQ AX, CX
+	LEAQ 0(BX)(CX*1), BX
+	MOVQ curveArgs_b+span_data(DI), CX
+	MOVQ curveArgs_b+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	IMULQ AX, DX
+	LEAQ 0(CX)(DX*1), CX
+	MOVQ curveArgs_dst+span_data(DI), DX
+	MOVQ curveArgs_dst+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ curveArgs_table+span_data(DI), SI
+	MOVQ curveArgs_table+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	MOVQ curveArgs_curves(DI), R9
+	CMPQ R9, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VBROADCASTSS 0(CX), Z0
+	MOVLQSX 0(BX), R10
+	IMULQ R8, R10
+	LEAQ 0(SI)(R10*1), R10
+	LEAQ 0(R10)(R8*1), R11
+	MOVQ $0, R12
+	MOVQ curveArgs_whole(DI), R13
+	CMPQ R13, $1
+	JLT l5
+	PCALIGN $16
+
+l6:
+	VMOVUPS 0(R10)(R12*1), Z1
+	VMOVUPS 0(R11)(R12*1), Z2
+	VSUBPS Z1, Z2, Z2
+	VFMADD231PS Z0, Z2, Z1
+	VMOVUPS Z1, 0(DX)(R12*1)
+	LEAQ 64(R12), R12
+	DECQ R13
+	JNE l6
+
+l5:
+	VMOVUPS.Z 0(R10)(R12*1), K1, Z1
+	VMOVUPS.Z 0(R11)(R12*1), K1, Z2
+	VSUBPS Z1, Z2, Z2
+	VFMADD231PS Z0, Z2, Z1
+	VMOVUPS Z1, K1, 0(DX)(R12*1)
+	LEAQ 4(BX), BX
+	LEAQ 4(CX), CX
+	MOVQ curveArgs_step(DI), R10
+	LEAQ 0(DX)(R10*1), DX
+	MOVQ curveArgs_step(DI), R10
+	LEAQ 0(SI)(R10*1), SI
+	DECQ R9
+	JNE l4
+
+l3:
+	LEAQ 1(AX), AX
+	JMP l1
+
+l2:
+	VZEROUPPER
+	RET
+
+TEXT ·distributeAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	MOVQ curveArgs_dst+span_data(DI), AX
+	MOVQ curveArgs_tail(DI), BX
+	MOVQ $0, CX
+	BTSQ BX, CX
+	DECQ CX
+	KMOVW CX, K1
+	MOVQ curveArgs_a+span_data(DI), BX
+	MOVQ curveArgs_b+span_data(DI), CX
+	MOVQ curveArgs_table+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	MOVQ curveArgs_rows(DI), SI
+	CMPQ SI, $1
+	JLT l1
+	PCALIGN $16
+
+l2:
+	VBROADCASTSS 0(CX), Z0
+	MOVQ curveArgs_table+span_data(DI), R8
+	MOVLQSX 0(BX), R9
+	IMULQ DX, R9
+	LEAQ 0(R8)(R9*1), R8
+	LEAQ 0(R8)(DX*1), R9
+	MOVQ $0, R10
+	MOVQ curveArgs_whole(DI), R11
+	CMPQ R11, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VMOVUPS 0(AX)(R10*1), Z1
+	VMULPS Z0, Z1, Z2
+	VMOVUPS 0(R9)(R10*1), Z3
+	VADDPS Z3, Z2, Z3
+	VMOVUPS Z3, 0(R9)(R10*1)
+	VSUBPS Z2, Z1, Z2
+	VMOVUPS 0(R8)(R10*1), Z1
+	VADDPS Z1, Z2, Z1
+	VMOVUPS Z1, 0(R8)(R10*1)
+	LEAQ 64(R10), R10
+	DECQ R11
+	JNE l4
+
+l3:
+	VMOVUPS.Z 0(AX)(R10*1), K1, Z1
+	VMULPS Z0, Z1, Z0
+	VMOVUPS 0(R9)(R10*1), Z2
+	VADDPS Z2, Z0, Z2
+	VMOVUPS Z2, 0(R9)(R10*1)
+	VSUBPS Z0, Z1, Z0
+	VMOVUPS 0(R8)(R10*1), Z1
+	VADDPS Z1, Z0, Z1
+	VMOVUPS Z1, 0(R8)(R10*1)
+	MOVQ curveArgs_a+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	LEAQ 0(BX)(R8*1), BX
+	MOVQ curveArgs_b+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	LEAQ 0(CX)(R8*1), CX
+	MOVQ curveArgs_dst+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	LEAQ 0(AX)(R8*1), AX
+	DECQ SI
+	JNE l2
+
+l1:
+	VZEROUPPER
+	RET
+
+TEXT ·sumStepsAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	VMOVUPS constants<>+832(SB), Z0
+	MOVQ rowArgs_tail(DI), AX
+	MOVQ $0, BX
+	BTSQ AX, BX
+	DECQ BX
+	KMOVW BX, K1
+	MOVQ $0, AX
+	MOVQ rowArgs_whole(DI), BX
+	CMPQ BX, $1
+	JLT l1
+	PCALIGN $16
+
+l2:
+	VMOVUPS Z0, Z1
+	MOVQ rowArgs_a+span_data(DI), CX
+	MOVQ rowArgs_b+span_data(DI), DX
+	MOVQ rowArgs_c+span_data(DI), SI
+	MOVQ rowArgs_dst+span_data(DI), R8
+	MOVQ rowArgs_rows(DI), R9
+	CMPQ R9, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VMOVUPS 0(CX)(AX*1), Z2
+	VMOVUPS 0(DX)(AX*1), Z3
+	VMULPS Z3, Z2, Z3
+	VADDPS Z3, Z1, Z1
+	MOVQ rowArgs_a+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	LEAQ 0(CX)(R10*1), CX
+	MOVQ rowArgs_b+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	LEAQ 0(DX)(R10*1), DX
+	MOVQ rowArgs_c+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	LEAQ 0(SI)(R10*1), SI
+	MOVQ rowArgs_dst+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	LEAQ 0(R8)(R10*1), R8
+	DECQ R9
+	JNE l4
+
+l3:
+	MOVQ rowArgs_a+span_data(DI), CX
+	MOVQ rowArgs_b+span_data(DI), DX
+	MOVQ rowArgs_c+span_data(DI), SI
+	MOVQ rowArgs_dst+span_data(DI), R8
+	MOVQ rowArgs_rows(DI), R9
+	CMPQ R9, $1
+	JLT l5
+	PCALIGN $16
+
+l6:
+	VMOVUPS 0(CX)(AX*1), Z2
+	VSUBPS Z2, Z1, Z1
+	VBROADCASTSS rowArgs_x(DI), Z2
+	VMOVUPS 0(SI)(AX*1), Z3
+	VFMADD231PS Z2, Z1, Z3
+	VMOVUPS Z3, 0(R8)(AX*1)
+	MOVQ rowArgs_a+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	LEAQ 0(CX)(R10*1), CX
+	MOVQ rowArgs_b+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	LEAQ 0(DX)(R10*1), DX
+	MOVQ rowArgs_c+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	LEAQ 0(SI)(R10*1), SI
+	MOVQ rowArgs_dst+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	LEAQ 0(R8)(R10*1), R8
+	DECQ R9
+	JNE l6
+
+l5:
+	LEAQ 64(AX), AX
+	DECQ BX
+	JNE l2
+
+l1:
+	MOVQ rowArgs_a+span_data(DI), BX
+	MOVQ rowArgs_b+span_data(DI), CX
+	MOVQ rowArgs_c+span_data(DI), DX
+	MOVQ rowArgs_dst+span_data(DI), SI
+	MOVQ rowArgs_rows(DI), R8
+	CMPQ R8, $1
+	JLT l7
+	PCALIGN $16
+
+l8:
+	VMOVUPS.Z 0(BX)(AX*1), K1, Z1
+	VMOVUPS.Z 0(CX)(AX*1), K1, Z2
+	VMULPS Z2, Z1, Z2
+	VADDPS Z2, Z0, Z0
+	MOVQ rowArgs_a+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	LEAQ 0(BX)(R9*1), BX
+	MOVQ rowArgs_b+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	LEAQ 0(CX)(R9*1), CX
+	MOVQ rowArgs_c+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	LEAQ 0(DX)(R9*1), DX
+	MOVQ rowArgs_dst+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	LEAQ 0(SI)(R9*1), SI
+	DECQ R8
+	JNE l8
+
+l7:
+	MOVQ rowArgs_a+span_data(DI), BX
+	MOVQ rowArgs_b+span_data(DI), CX
+	MOVQ rowArgs_c+span_data(DI), DX
+	MOVQ rowArgs_dst+span_data(DI), SI
+	MOVQ rowArgs_rows(DI), R8
+	CMPQ R8, $1
+	JLT l9
+	PCALIGN $16
+
+l10:
+	VMOVUPS.Z 0(BX)(AX*1), K1, Z1
+	VSUBPS Z1, Z0, Z0
+	VBROADCASTSS rowArgs_x(DI), Z1
+	VMOVUPS.Z 0(DX)(AX*1), K1, Z2
+	VFMADD231PS Z1, Z0, Z2
+	VMOVUPS Z2, K1, 0(SI)(AX*1)
+	MOVQ rowArgs_a+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	LEAQ 0(BX)(R9*1), BX
+	MOVQ rowArgs_b+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	LEAQ 0(CX)(R9*1), CX
+	MOVQ rowArgs_c+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	LEAQ 0(DX)(R9*1), DX
+	MOVQ rowArgs_dst+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	LEAQ 0(SI)(R9*1), SI
+	DECQ R8
+	JNE l10
+
+l9:
+	VZEROUPPER
+	RET
+
+TEXT ·stepGradientAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	VMOVUPS constants<>+832(SB), Z0
+	MOVQ rowArgs_tail(DI), AX
+	MOVQ $0, BX
+	BTSQ AX, BX
+	DECQ BX
+	KMOVW BX, K1
+	MOVQ $0, AX
+	MOVQ rowArgs_whole(DI), BX
+	CMPQ BX, $1
+	JLT l1
+	PCALIGN $16
+
+l2:
+	VMOVUPS Z0, Z1
+	MOVQ rowArgs_a+span_data(DI), CX
+	MOVQ rowArgs_b+span_data(DI), DX
+	MOVQ rowArgs_dst+span_data(DI), SI
+	MOVQ rowArgs_rows(DI), R8
+	CMPQ R8, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VMOVUPS 0(CX)(AX*1), Z2
+	VADDPS Z2, Z1, Z1
+	MOVQ rowArgs_a+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	LEAQ 0(CX)(R9*1), CX
+	MOVQ rowArgs_b+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	LEAQ 0(DX)(R9*1), DX
+	MOVQ rowArgs_dst+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	LEAQ 0(SI)(R9*1), SI
+	DECQ R8
+	JNE l4
+
+l3:
+	VMOVUPS Z1, Z2
+	MOVQ rowArgs_a+span_data(DI), CX
+	MOVQ rowArgs_b+span_data(DI), DX
+	MOVQ rowArgs_dst+span_data(DI), SI
+	MOVQ rowArgs_rows(DI), R8
+	CMPQ R8, $1
+	JLT l5
+	PCALIGN $16
+
+l6:
+	VMOVUPS 0(DX)(AX*1), Z3
+	VMULPS Z1, Z3, Z3
+	VSUBPS Z3, Z2, Z3
+	VBROADCASTSS rowArgs_x(DI), Z4
+	VMULPS Z4, Z3, Z4
+	VMOVUPS Z4, 0(SI)(AX*1)
+	VMOVUPS 0(CX)(AX*1), Z3
+	VSUBPS Z3, Z2, Z2
+	MOVQ rowArgs_a+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	LEAQ 0(CX)(R9*1), CX
+	MOVQ rowArgs_b+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	LEAQ 0(DX)(R9*1), DX
+	MOVQ rowArgs_dst+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	LEAQ 0(SI)(R9*1), SI
+	DECQ R8
+	JNE l6
+
+l5:
+	LEAQ 64(AX), AX
+	DECQ BX
+	JNE l2
+
+l1:
+	MOVQ rowArgs_a+span_data(DI), BX
+	MOVQ rowArgs_b+span_data(DI), CX
+	MOVQ rowArgs_dst+span_data(DI), DX
+	MOVQ rowArgs_rows(DI), SI
+	CMPQ SI, $1
+	JLT l7
+	PCALIGN $16
+
+l8:
+	VMOVUPS.Z 0(BX)(AX*1), K1, Z1
+	VADDPS Z1, Z0, Z0
+	MOVQ rowArgs_a+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	LEAQ 0(BX)(R8*1), BX
+	MOVQ rowArgs_b+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	LEAQ 0(CX)(R8*1), CX
+	MOVQ rowArgs_dst+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	LEAQ 0(DX)(R8*1), DX
+	DECQ SI
+	JNE l8
+
+l7:
+	VMOVUPS Z0, Z1
+	MOVQ rowArgs_a+span_data(DI), BX
+	MOVQ rowArgs_b+span_data(DI), CX
+	MOVQ rowArgs_dst+span_data(DI), DX
+	MOVQ rowArgs_rows(DI), SI
+	CMPQ SI, $1
+	JLT l9
+	PCALIGN $16
+
+l10:
+	VMOVUPS.Z 0(CX)(AX*1), K1, Z2
+	VMULPS Z0, Z2, Z2
+	VSUBPS Z2, Z1, Z2
+	VBROADCASTSS rowArgs_x(DI), Z3
+	VMULPS Z3, Z2, Z3
+	VMOVUPS Z3, K1, 0(DX)(AX*1)
+	VMOVUPS.Z 0(BX)(AX*1), K1, Z2
+	VSUBPS Z2, Z1, Z1
+	MOVQ rowArgs_a+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	LEAQ 0(BX)(R8*1), BX
+	MOVQ rowArgs_b+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	LEAQ 0(CX)(R8*1), CX
+	MOVQ rowArgs_dst+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	LEAQ 0(DX)(R8*1), DX
+	DECQ SI
+	JNE l10
+
+l9:
+	VZEROUPPER
+	RET
+
 TEXT ·gatherAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	MOVQ $0, AX
@@ -20422,8 +21014,8 @@ l2:
 
 TEXT ·softmaxAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
-	VMOVUPS constants<>+2432(SB), Z0
-	VMOVUPS constants<>+2496(SB), Z1
+	VMOVUPS constants<>+2560(SB), Z0
+	VMOVUPS constants<>+2624(SB), Z1
 	VMOVUPS constants<>+832(SB), Z2
 	VMOVUPS constants<>+960(SB), Z3
 	VMOVUPS constants<>+128(SB), Z4
@@ -20593,7 +21185,7 @@ l2:
 TEXT ·expSlopeAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	VMOVUPS constants<>+832(SB), Z0
-	VMOVUPS constants<>+2496(SB), Z1
+	VMOVUPS constants<>+2624(SB), Z1
 	VMOVUPS constants<>+512(SB), Z2
 	MOVQ $0, AX
 	MOVQ rowArgs_tail(DI), BX
@@ -20964,11 +21556,11 @@ l10:
 
 TEXT ·leastAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
-	VMOVUPS constants<>+2560(SB), Z0
-	VMOVUPS constants<>+2496(SB), Z1
+	VMOVUPS constants<>+2688(SB), Z0
+	VMOVUPS constants<>+2624(SB), Z1
 	VMOVUPS constants<>+448(SB), Z2
 	VMOVUPS constants<>+832(SB), Z3
-	VMOVUPS constants<>+2624(SB), Z4
+	VMOVUPS constants<>+2752(SB), Z4
 	MOVQ $0, AX
 	MOVQ rowArgs_tail(DI), BX
 	MOVQ $0, CX
@@ -21363,7 +21955,7 @@ TEXT ·latticeGaussianAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS constants<>+448(SB), Z8
 	VMOVUPS constants<>+832(SB), Z9
 	VMOVUPS constants<>+1856(SB), Z10
-	VMOVUPS constants<>+2688(SB), Z11
+	VMOVUPS constants<>+2496(SB), Z11
 	VBROADCASTSS latticeArgs_x(DI), Z12
 	VBROADCASTSS latticeArgs_y(DI), Z13
 	VBROADCASTSS latticeArgs_aspect(DI), Z14
@@ -21992,44 +22584,52 @@ DATA constants<>+2400(SB)/8, $0x0000001000000010
 DATA constants<>+2408(SB)/8, $0x0000001000000010
 DATA constants<>+2416(SB)/8, $0x0000001000000010
 DATA constants<>+2424(SB)/8, $0x0000001000000010
-DATA constants<>+2432(SB)/8, $0xff800000ff800000
-DATA constants<>+2440(SB)/8, $0xff800000ff800000
-DATA constants<>+2448(SB)/8, $0xff800000ff800000
-DATA constants<>+2456(SB)/8, $0xff800000ff800000
-DATA constants<>+2464(SB)/8, $0xff800000ff800000
-DATA constants<>+2472(SB)/8, $0xff800000ff800000
-DATA constants<>+2480(SB)/8, $0xff800000ff800000
-DATA constants<>+2488(SB)/8, $0xff800000ff800000
-DATA constants<>+2496(SB)/8, $0x3f80000000000000
-DATA constants<>+2504(SB)/8, $0x4040000040000000
-DATA constants<>+2512(SB)/8, $0x40a0000040800000
-DATA constants<>+2520(SB)/8, $0x40e0000040c00000
-DATA constants<>+2528(SB)/8, $0x4110000041000000
-DATA constants<>+2536(SB)/8, $0x4130000041200000
-DATA constants<>+2544(SB)/8, $0x4150000041400000
-DATA constants<>+2552(SB)/8, $0x4170000041600000
-DATA constants<>+2560(SB)/8, $0x7f8000007f800000
-DATA constants<>+2568(SB)/8, $0x7f8000007f800000
-DATA constants<>+2576(SB)/8, $0x7f8000007f800000
-DATA constants<>+2584(SB)/8, $0x7f8000007f800000
-DATA constants<>+2592(SB)/8, $0x7f8000007f800000
-DATA constants<>+2600(SB)/8, $0x7f8000007f800000
-DATA constants<>+2608(SB)/8, $0x7f8000007f800000
-DATA constants<>+2616(SB)/8, $0x7f8000007f800000
-DATA constants<>+2624(SB)/8, $0x4180000041800000
-DATA constants<>+2632(SB)/8, $0x4180000041800000
-DATA constants<>+2640(SB)/8, $0x4180000041800000
-DATA constants<>+2648(SB)/8, $0x4180000041800000
-DATA constants<>+2656(SB)/8, $0x4180000041800000
-DATA constants<>+2664(SB)/8, $0x4180000041800000
-DATA constants<>+2672(SB)/8, $0x4180000041800000
-DATA constants<>+2680(SB)/8, $0x4180000041800000
-DATA constants<>+2688(SB)/8, $0x4b4000004b400000
-DATA constants<>+2696(SB)/8, $0x4b4000004b400000
-DATA constants<>+2704(SB)/8, $0x4b4000004b400000
-DATA constants<>+2712(SB)/8, $0x4b4000004b400000
-DATA constants<>+2720(SB)/8, $0x4b4000004b400000
-DATA constants<>+2728(SB)/8, $0x4b4000004b400000
-DATA constants<>+2736(SB)/8, $0x4b4000004b400000
-DATA constants<>+2744(SB)/8, $0x4b4000004b400000
-GLOBL constants<>(SB), RODATA|NOPTR, $2752
+DATA constants<>+2432(SB)/8, $0x3f0000003f000000
+DATA constants<>+2440(SB)/8, $0x3f0000003f000000
+DATA constants<>+2448(SB)/8, $0x3f0000003f000000
+DATA constants<>+2456(SB)/8, $0x3f0000003f000000
+DATA constants<>+2464(SB)/8, $0x3f0000003f000000
+DATA constants<>+2472(SB)/8, $0x3f0000003f000000
+DATA constants<>+2480(SB)/8, $0x3f0000003f000000
+DATA constants<>+2488(SB)/8, $0x3f0000003f000000
+DATA constants<>+2496(SB)/8, $0x4b4000004b400000
+DATA constants<>+2504(SB)/8, $0x4b4000004b400000
+DATA constants<>+2512(SB)/8, $0x4b4000004b400000
+DATA constants<>+2520(SB)/8, $0x4b4000004b400000
+DATA constants<>+2528(SB)/8, $0x4b4000004b400000
+DATA constants<>+2536(SB)/8, $0x4b4000004b400000
+DATA constants<>+2544(SB)/8, $0x4b4000004b400000
+DATA constants<>+2552(SB)/8, $0x4b4000004b400000
+DATA constants<>+2560(SB)/8, $0xff800000ff800000
+DATA constants<>+2568(SB)/8, $0xff800000ff800000
+DATA constants<>+2576(SB)/8, $0xff800000ff800000
+DATA constants<>+2584(SB)/8, $0xff800000ff800000
+DATA constants<>+2592(SB)/8, $0xff800000ff800000
+DATA constants<>+2600(SB)/8, $0xff800000ff800000
+DATA constants<>+2608(SB)/8, $0xff800000ff800000
+DATA constants<>+2616(SB)/8, $0xff800000ff800000
+DATA constants<>+2624(SB)/8, $0x3f80000000000000
+DATA constants<>+2632(SB)/8, $0x4040000040000000
+DATA constants<>+2640(SB)/8, $0x40a0000040800000
+DATA constants<>+2648(SB)/8, $0x40e0000040c00000
+DATA constants<>+2656(SB)/8, $0x4110000041000000
+DATA constants<>+2664(SB)/8, $0x4130000041200000
+DATA constants<>+2672(SB)/8, $0x4150000041400000
+DATA constants<>+2680(SB)/8, $0x4170000041600000
+DATA constants<>+2688(SB)/8, $0x7f8000007f800000
+DATA constants<>+2696(SB)/8, $0x7f8000007f800000
+DATA constants<>+2704(SB)/8, $0x7f8000007f800000
+DATA constants<>+2712(SB)/8, $0x7f8000007f800000
+DATA constants<>+2720(SB)/8, $0x7f8000007f800000
+DATA constants<>+2728(SB)/8, $0x7f8000007f800000
+DATA constants<>+2736(SB)/8, $0x7f8000007f800000
+DATA constants<>+2744(SB)/8, $0x7f8000007f800000
+DATA constants<>+2752(SB)/8, $0x4180000041800000
+DATA constants<>+2760(SB)/8, $0x4180000041800000
+DATA constants<>+2768(SB)/8, $0x4180000041800000
+DATA constants<>+2776(SB)/8, $0x4180000041800000
+DATA constants<>+2784(SB)/8, $0x4180000041800000
+DATA constants<>+2792(SB)/8, $0x4180000041800000
+DATA constants<>+2800(SB)/8, $0x4180000041800000
+DATA constants<>+2808(SB)/8, $0x4180000041800000
+GLOBL constants<>(SB), RODATA|NOPTR, $2816

@@ -185,6 +185,114 @@ func (s Set) noise(p *rowArgs) {
 }
 
 //go:noescape
+func dropAVX2(p *rowArgs)
+
+//go:noescape
+func dropAVX512(p *rowArgs)
+
+func (s Set) drop(p *rowArgs) {
+	if s == AVX2 {
+		dropAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		dropAVX512(p)
+		return
+	}
+	dropPortable(p)
+}
+
+//go:noescape
+func locateAVX2(p *rowArgs)
+
+//go:noescape
+func locateAVX512(p *rowArgs)
+
+func (s Set) locate(p *rowArgs) {
+	if s == AVX2 {
+		locateAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		locateAVX512(p)
+		return
+	}
+	locatePortable(p)
+}
+
+//go:noescape
+func interpolateAVX2(p *curveArgs)
+
+//go:noescape
+func interpolateAVX512(p *curveArgs)
+
+func (s Set) interpolate(p *curveArgs) {
+	if s == AVX2 {
+		interpolateAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		interpolateAVX512(p)
+		return
+	}
+	interpolatePortable(p)
+}
+
+//go:noescape
+func distributeAVX2(p *curveArgs)
+
+//go:noescape
+func distributeAVX512(p *curveArgs)
+
+func (s Set) distribute(p *curveArgs) {
+	if s == AVX2 {
+		distributeAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		distributeAVX512(p)
+		return
+	}
+	distributePortable(p)
+}
+
+//go:noescape
+func sumStepsAVX2(p *rowArgs)
+
+//go:noescape
+func sumStepsAVX512(p *rowArgs)
+
+func (s Set) sumSteps(p *rowArgs) {
+	if s == AVX2 {
+		sumStepsAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		sumStepsAVX512(p)
+		return
+	}
+	sumStepsPortable(p)
+}
+
+//go:noescape
+func stepGradientAVX2(p *rowArgs)
+
+//go:noescape
+func stepGradientAVX512(p *rowArgs)
+
+func (s Set) stepGradient(p *rowArgs) {
+	if s == AVX2 {
+		stepGradientAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		stepGradientAVX512(p)
+		return
+	}
+	stepGradientPortable(p)
+}
+
+//go:noescape
 func gatherAVX2(p *rowArgs)
 
 //go:noescape

@@ -115,6 +115,72 @@ func (s Set) noise(p *rowArgs) {
 }
 
 //go:noescape
+func dropNEON(p *rowArgs)
+
+func (s Set) drop(p *rowArgs) {
+	if s == NEON {
+		dropNEON(p)
+		return
+	}
+	dropPortable(p)
+}
+
+//go:noescape
+func locateNEON(p *rowArgs)
+
+func (s Set) locate(p *rowArgs) {
+	if s == NEON {
+		locateNEON(p)
+		return
+	}
+	locatePortable(p)
+}
+
+//go:noescape
+func interpolateNEON(p *curveArgs)
+
+func (s Set) interpolate(p *curveArgs) {
+	if s == NEON {
+		interpolateNEON(p)
+		return
+	}
+	interpolatePortable(p)
+}
+
+//go:noescape
+func distributeNEON(p *curveArgs)
+
+func (s Set) distribute(p *curveArgs) {
+	if s == NEON {
+		distributeNEON(p)
+		return
+	}
+	distributePortable(p)
+}
+
+//go:noescape
+func sumStepsNEON(p *rowArgs)
+
+func (s Set) sumSteps(p *rowArgs) {
+	if s == NEON {
+		sumStepsNEON(p)
+		return
+	}
+	sumStepsPortable(p)
+}
+
+//go:noescape
+func stepGradientNEON(p *rowArgs)
+
+func (s Set) stepGradient(p *rowArgs) {
+	if s == NEON {
+		stepGradientNEON(p)
+		return
+	}
+	stepGradientPortable(p)
+}
+
+//go:noescape
 func gatherNEON(p *rowArgs)
 
 func (s Set) gather(p *rowArgs) {

@@ -44,6 +44,30 @@ func (s Set) noise(p *rowArgs) {
 	noisePortable(p)
 }
 
+func (s Set) drop(p *rowArgs) {
+	dropPortable(p)
+}
+
+func (s Set) locate(p *rowArgs) {
+	locatePortable(p)
+}
+
+func (s Set) interpolate(p *curveArgs) {
+	interpolatePortable(p)
+}
+
+func (s Set) distribute(p *curveArgs) {
+	distributePortable(p)
+}
+
+func (s Set) sumSteps(p *rowArgs) {
+	sumStepsPortable(p)
+}
+
+func (s Set) stepGradient(p *rowArgs) {
+	stepGradientPortable(p)
+}
+
 func (s Set) gather(p *rowArgs) {
 	gatherPortable(p)
 }

@@ -38404,6 +38404,783 @@ l3:
 l2:
 	RET
 
+TEXT ·dropNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	MOVD (rowArgs_table+span_data)(R26), R0
+	VLD1R (R0), [V0.S4]
+	MOVD (rowArgs_table+span_data)(R26), R0
+	ADD $4, R0, R0
+	VLD1R (R0), [V1.S4]
+	ADD $rowArgs_x, R26, R24
+	VLD1R (R24), [V2.S4]
+	FMOVQ 496(R25), F3
+	VADD V3.S4, V2.S4, V3.S4
+	MOVD $0, R0
+	MOVD (rowArgs_tail)(R26), R1
+
+l1:
+	MOVD (rowArgs_rows)(R26), R2
+	ADD $1, R0, R3
+	CMP R3, R2
+	BLT l2
+	MOVD (rowArgs_dst+span_data)(R26), R2
+	MOVD (rowArgs_dst+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R0, R3, R3
+	ADD R3, R2, R3
+	VMOV V3.B16, V2.B16
+	MOVD $0, R2
+	MOVD (rowArgs_whole)(R26), R4
+	CMP $1, R4
+	BLT l3
+	PCALIGN $16
+
+l4:
+	VUSHR $15, V2.S4, V4.S4
+	VEOR V4.B16, V2.B16, V4.B16
+	FMOVQ 512(R25), F5
+	WORD $0x4ea59c84 // mul v4.4s, v4.4s, v5.4s
+	VUSHR $15, V4.S4, V5.S4
+	VEOR V5.B16, V4.B16, V5.B16
+	FMOVQ 528(R25), F4
+	WORD $0x4ea49ca5 // mul v5.4s, v5.4s, v4.4s
+	VUSHR $16, V5.S4, V4.S4
+	VEOR V4.B16, V5.B16, V4.B16
+	VUSHR $8, V4.S4, V4.S4
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	ADD R2, R3, R5
+	FMOVQ 0(R5), F5
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6ea4e404 // fcmgt v4.4s, v0.4s, v4.4s
+	FMOVQ 208(R25), F6
+	VBSL V5.B16, V6.B16, V4.B16
+	ADD R2, R3, R5
+	FMOVQ F4, 0(R5)
+	FMOVQ 592(R25), F4
+	VADD V4.S4, V2.S4, V2.S4
+	ADD $16, R2, R2
+	SUBS $1, R4
+	BNE l4
+
+l3:
+	VUSHR $15, V2.S4, V4.S4
+	VEOR V4.B16, V2.B16, V4.B16
+	FMOVQ 512(R25), F5
+	WORD $0x4ea59c84 // mul v4.4s, v4.4s, v5.4s
+	VUSHR $15, V4.S4, V5.S4
+	VEOR V5.B16, V4.B16, V5.B16
+	FMOVQ 528(R25), F4
+	WORD $0x4ea49ca5 // mul v5.4s, v5.4s, v4.4s
+	VUSHR $16, V5.S4, V4.S4
+	VEOR V4.B16, V5.B16, V4.B16
+	VUSHR $8, V4.S4, V4.S4
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	ADD R2, R3, R4
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R4), F5
+	B 7(PC)
+	FMOVS (R4), F5
+	TBZ $1, R1, 5(PC)
+	FMOVD (R4), F5
+	TBZ $0, R1, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V5.S[2]
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6ea4e404 // fcmgt v4.4s, v0.4s, v4.4s
+	FMOVQ 208(R25), F6
+	VBSL V5.B16, V6.B16, V4.B16
+	ADD R2, R3, R2
+	TBZ $2, R1, 3(PC)
+	FMOVQ F4, (R2)
+	B 7(PC)
+	FMOVS F4, (R2)
+	TBZ $1, R1, 5(PC)
+	FMOVD F4, (R2)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R2, R24
+	VST1 V4.S[2], (R24)
+	FMOVQ 592(R25), F4
+	VADD V4.S4, V2.S4, V2.S4
+	ADD $rowArgs_y, R26, R24
+	VLD1R (R24), [V2.S4]
+	VADD V2.S4, V3.S4, V3.S4
+	ADD $1, R0, R0
+	B l1
+
+l2:
+	RET
+
+TEXT ·locateNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	ADD $rowArgs_x, R26, R24
+	VLD1R (R24), [V0.S4]
+	MOVD $0, R0
+	MOVD (rowArgs_tail)(R26), R1
+
+l1:
+	MOVD (rowArgs_rows)(R26), R2
+	ADD $1, R0, R3
+	CMP R3, R2
+	BLT l2
+	MOVD (rowArgs_a+span_data)(R26), R2
+	MOVD (rowArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R0, R3, R3
+	ADD R3, R2, R3
+	MOVD (rowArgs_c+span_data)(R26), R2
+	MOVD (rowArgs_c+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R0, R4, R4
+	ADD R4, R2, R4
+	MOVD (rowArgs_dst+span_data)(R26), R2
+	MOVD (rowArgs_dst+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R0, R5, R5
+	ADD R5, R2, R5
+	MOVD $0, R2
+	MOVD (rowArgs_whole)(R26), R6
+	CMP $1, R6
+	BLT l3
+	PCALIGN $16
+
+l4:
+	ADD R2, R3, R7
+	FMOVQ 0(R7), F1
+	FMOVQ 608(R25), F2
+	WORD $0x4ea2d422 // fsub v2.4s, v1.4s, v2.4s
+	FMOVQ 208(R25), F3
+	WORD $0x6ea3e443 // fcmgt v3.4s, v2.4s, v3.4s
+	FMOVQ 208(R25), F4
+	VBSL V4.B16, V2.B16, V3.B16
+	WORD $0x4ea0f463 // fmin v3.4s, v3.4s, v0.4s
+	FMOVQ 624(R25), F2
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	FMOVQ 624(R25), F2
+	VSUB V2.S4, V3.S4, V2.S4
+	ADD R2, R5, R7
+	FMOVQ F2, 0(R7)
+	FMOVQ 624(R25), F2
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	ADD R2, R4, R7
+	FMOVQ F1, 0(R7)
+	ADD $16, R2, R2
+	SUBS $1, R6
+	BNE l4
+
+l3:
+	ADD R2, R3, R3
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R3), F1
+	B 7(PC)
+	FMOVS (R3), F1
+	TBZ $1, R1, 5(PC)
+	FMOVD (R3), F1
+	TBZ $0, R1, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V1.S[2]
+	FMOVQ 608(R25), F2
+	WORD $0x4ea2d422 // fsub v2.4s, v1.4s, v2.4s
+	FMOVQ 208(R25), F3
+	WORD $0x6ea3e443 // fcmgt v3.4s, v2.4s, v3.4s
+	FMOVQ 208(R25), F4
+	VBSL V4.B16, V2.B16, V3.B16
+	WORD $0x4ea0f463 // fmin v3.4s, v3.4s, v0.4s
+	FMOVQ 624(R25), F2
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	FMOVQ 624(R25), F2
+	VSUB V2.S4, V3.S4, V2.S4
+	ADD R2, R5, R5
+	TBZ $2, R1, 3(PC)
+	FMOVQ F2, (R5)
+	B 7(PC)
+	FMOVS F2, (R5)
+	TBZ $1, R1, 5(PC)
+	FMOVD F2, (R5)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R5, R24
+	VST1 V2.S[2], (R24)
+	FMOVQ 624(R25), F2
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	ADD R2, R4, R2
+	TBZ $2, R1, 3(PC)
+	FMOVQ F1, (R2)
+	B 7(PC)
+	FMOVS F1, (R2)
+	TBZ $1, R1, 5(PC)
+	FMOVD F1, (R2)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R2, R24
+	VST1 V1.S[2], (R24)
+	ADD $1, R0, R0
+	B l1
+
+l2:
+	RET
+
+TEXT ·interpolateNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	MOVD $0, R0
+	MOVD (curveArgs_tail)(R26), R1
+
+l1:
+	MOVD (curveArgs_rows)(R26), R2
+	ADD $1, R0, R3
+	CMP R3, R2
+	BLT l2
+	MOVD (curveArgs_a+span_data)(R26), R2
+	MOVD (curveArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R0, R3, R3
+	ADD R3, R2, R3
+	MOVD (curveArgs_b+span_data)(R26), R2
+	MOVD (curveArgs_b+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R0, R4, R4
+	ADD R4, R2, R4
+	MOVD (curveArgs_dst+span_data)(R26), R2
+	MOVD (curveArgs_dst+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R0, R5, R5
+	ADD R5, R2, R5
+	MOVD (curveArgs_table+span_data)(R26), R2
+	MOVD (curveArgs_table+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MOVD (curveArgs_curves)(R26), R7
+	CMP $1, R7
+	BLT l3
+	PCALIGN $16
+
+l4:
+	VLD1R (R4), [V0.S4]
+	MOVW (R3), R8
+	MUL R6, R8, R8
+	ADD R8, R2, R8
+	ADD R6, R8, R9
+	MOVD $0, R10
+	MOVD (curveArgs_whole)(R26), R11
+	CMP $1, R11
+	BLT l5
+	PCALIGN $16
+
+l6:
+	ADD R10, R8, R12
+	FMOVQ 0(R12), F1
+	ADD R10, R9, R12
+	FMOVQ 0(R12), F2
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	VFMLA V0.S4, V2.S4, V1.S4
+	ADD R10, R5, R12
+	FMOVQ F1, 0(R12)
+	ADD $16, R10, R10
+	SUBS $1, R11
+	BNE l6
+
+l5:
+	ADD R10, R8, R8
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R8), F1
+	B 7(PC)
+	FMOVS (R8), F1
+	TBZ $1, R1, 5(PC)
+	FMOVD (R8), F1
+	TBZ $0, R1, 3(PC)
+	ADD $8, R8, R24
+	VLD1 (R24), V1.S[2]
+	ADD R10, R9, R9
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R9), F2
+	B 7(PC)
+	FMOVS (R9), F2
+	TBZ $1, R1, 5(PC)
+	FMOVD (R9), F2
+	TBZ $0, R1, 3(PC)
+	ADD $8, R9, R24
+	VLD1 (R24), V2.S[2]
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	VFMLA V0.S4, V2.S4, V1.S4
+	ADD R10, R5, R10
+	TBZ $2, R1, 3(PC)
+	FMOVQ F1, (R10)
+	B 7(PC)
+	FMOVS F1, (R10)
+	TBZ $1, R1, 5(PC)
+	FMOVD F1, (R10)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R10, R24
+	VST1 V1.S[2], (R24)
+	ADD $4, R3, R3
+	ADD $4, R4, R4
+	MOVD (curveArgs_step)(R26), R8
+	ADD R8, R5, R5
+	MOVD (curveArgs_step)(R26), R8
+	ADD R8, R2, R2
+	SUBS $1, R7
+	BNE l4
+
+l3:
+	ADD $1, R0, R0
+	B l1
+
+l2:
+	RET
+
+TEXT ·distributeNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	MOVD (curveArgs_dst+span_data)(R26), R0
+	MOVD (curveArgs_tail)(R26), R1
+	MOVD (curveArgs_a+span_data)(R26), R2
+	MOVD (curveArgs_b+span_data)(R26), R3
+	MOVD (curveArgs_table+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MOVD (curveArgs_rows)(R26), R5
+	CMP $1, R5
+	BLT l1
+	PCALIGN $16
+
+l2:
+	VLD1R (R3), [V0.S4]
+	MOVD (curveArgs_table+span_data)(R26), R6
+	MOVW (R2), R7
+	MUL R4, R7, R7
+	ADD R7, R6, R7
+	ADD R4, R7, R6
+	MOVD $0, R8
+	MOVD (curveArgs_whole)(R26), R9
+	CMP $1, R9
+	BLT l3
+	PCALIGN $16
+
+l4:
+	ADD R8, R0, R10
+	FMOVQ 0(R10), F1
+	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
+	ADD R8, R6, R10
+	FMOVQ 0(R10), F3
+	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
+	ADD R8, R6, R10
+	FMOVQ F3, 0(R10)
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	ADD R8, R7, R10
+	FMOVQ 0(R10), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD R8, R7, R10
+	FMOVQ F1, 0(R10)
+	ADD $16, R8, R8
+	SUBS $1, R9
+	BNE l4
+
+l3:
+	ADD R8, R0, R9
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R9), F1
+	B 7(PC)
+	FMOVS (R9), F1
+	TBZ $1, R1, 5(PC)
+	FMOVD (R9), F1
+	TBZ $0, R1, 3(PC)
+	ADD $8, R9, R24
+	VLD1 (R24), V1.S[2]
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	ADD R8, R6, R9
+	FMOVQ 0(R9), F2
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	ADD R8, R6, R6
+	FMOVQ F2, 0(R6)
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	ADD R8, R7, R6
+	FMOVQ 0(R6), F0
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	ADD R8, R7, R8
+	FMOVQ F1, 0(R8)
+	MOVD (curveArgs_a+span_stride)(R26), R6
+	LSL $2, R6, R6
+	ADD R6, R2, R2
+	MOVD (curveArgs_b+span_stride)(R26), R6
+	LSL $2, R6, R6
+	ADD R6, R3, R3
+	MOVD (curveArgs_dst+span_stride)(R26), R6
+	LSL $2, R6, R6
+	ADD R6, R0, R0
+	SUBS $1, R5
+	BNE l2
+
+l1:
+	RET
+
+TEXT ·sumStepsNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	MOVD (rowArgs_tail)(R26), R0
+	MOVD $0, R1
+	MOVD (rowArgs_whole)(R26), R2
+	CMP $1, R2
+	BLT l1
+	PCALIGN $16
+
+l2:
+	FMOVQ 208(R25), F0
+	MOVD (rowArgs_a+span_data)(R26), R3
+	MOVD (rowArgs_b+span_data)(R26), R4
+	MOVD (rowArgs_c+span_data)(R26), R5
+	MOVD (rowArgs_dst+span_data)(R26), R6
+	MOVD (rowArgs_rows)(R26), R7
+	CMP $1, R7
+	BLT l3
+	PCALIGN $16
+
+l4:
+	ADD R1, R3, R8
+	FMOVQ 0(R8), F1
+	ADD R1, R4, R8
+	FMOVQ 0(R8), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	MOVD (rowArgs_a+span_stride)(R26), R8
+	LSL $2, R8, R8
+	ADD R8, R3, R3
+	MOVD (rowArgs_b+span_stride)(R26), R8
+	LSL $2, R8, R8
+	ADD R8, R4, R4
+	MOVD (rowArgs_c+span_stride)(R26), R8
+	LSL $2, R8, R8
+	ADD R8, R5, R5
+	MOVD (rowArgs_dst+span_stride)(R26), R8
+	LSL $2, R8, R8
+	ADD R8, R6, R6
+	SUBS $1, R7
+	BNE l4
+
+l3:
+	MOVD (rowArgs_a+span_data)(R26), R3
+	MOVD (rowArgs_b+span_data)(R26), R4
+	MOVD (rowArgs_c+span_data)(R26), R5
+	MOVD (rowArgs_dst+span_data)(R26), R6
+	MOVD (rowArgs_rows)(R26), R7
+	CMP $1, R7
+	BLT l5
+	PCALIGN $16
+
+l6:
+	ADD R1, R3, R8
+	FMOVQ 0(R8), F1
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	ADD $rowArgs_x, R26, R24
+	VLD1R (R24), [V1.S4]
+	ADD R1, R5, R8
+	FMOVQ 0(R8), F2
+	VFMLA V1.S4, V0.S4, V2.S4
+	ADD R1, R6, R8
+	FMOVQ F2, 0(R8)
+	MOVD (rowArgs_a+span_stride)(R26), R8
+	LSL $2, R8, R8
+	ADD R8, R3, R3
+	MOVD (rowArgs_b+span_stride)(R26), R8
+	LSL $2, R8, R8
+	ADD R8, R4, R4
+	MOVD (rowArgs_c+span_stride)(R26), R8
+	LSL $2, R8, R8
+	ADD R8, R5, R5
+	MOVD (rowArgs_dst+span_stride)(R26), R8
+	LSL $2, R8, R8
+	ADD R8, R6, R6
+	SUBS $1, R7
+	BNE l6
+
+l5:
+	ADD $16, R1, R1
+	SUBS $1, R2
+	BNE l2
+
+l1:
+	FMOVQ 208(R25), F0
+	MOVD (rowArgs_a+span_data)(R26), R2
+	MOVD (rowArgs_b+span_data)(R26), R3
+	MOVD (rowArgs_c+span_data)(R26), R4
+	MOVD (rowArgs_dst+span_data)(R26), R5
+	MOVD (rowArgs_rows)(R26), R6
+	CMP $1, R6
+	BLT l7
+	PCALIGN $16
+
+l8:
+	ADD R1, R2, R7
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R7), F1
+	B 7(PC)
+	FMOVS (R7), F1
+	TBZ $1, R0, 5(PC)
+	FMOVD (R7), F1
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V1.S[2]
+	ADD R1, R3, R7
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R7), F2
+	B 7(PC)
+	FMOVS (R7), F2
+	TBZ $1, R0, 5(PC)
+	FMOVD (R7), F2
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V2.S[2]
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	MOVD (rowArgs_a+span_stride)(R26), R7
+	LSL $2, R7, R7
+	ADD R7, R2, R2
+	MOVD (rowArgs_b+span_stride)(R26), R7
+	LSL $2, R7, R7
+	ADD R7, R3, R3
+	MOVD (rowArgs_c+span_stride)(R26), R7
+	LSL $2, R7, R7
+	ADD R7, R4, R4
+	MOVD (rowArgs_dst+span_stride)(R26), R7
+	LSL $2, R7, R7
+	ADD R7, R5, R5
+	SUBS $1, R6
+	BNE l8
+
+l7:
+	MOVD (rowArgs_a+span_data)(R26), R2
+	MOVD (rowArgs_b+span_data)(R26), R3
+	MOVD (rowArgs_c+span_data)(R26), R4
+	MOVD (rowArgs_dst+span_data)(R26), R5
+	MOVD (rowArgs_rows)(R26), R6
+	CMP $1, R6
+	BLT l9
+	PCALIGN $16
+
+l10:
+	ADD R1, R2, R7
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R7), F1
+	B 7(PC)
+	FMOVS (R7), F1
+	TBZ $1, R0, 5(PC)
+	FMOVD (R7), F1
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V1.S[2]
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	ADD $rowArgs_x, R26, R24
+	VLD1R (R24), [V1.S4]
+	ADD R1, R4, R7
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R7), F2
+	B 7(PC)
+	FMOVS (R7), F2
+	TBZ $1, R0, 5(PC)
+	FMOVD (R7), F2
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V2.S[2]
+	VFMLA V1.S4, V0.S4, V2.S4
+	ADD R1, R5, R7
+	TBZ $2, R0, 3(PC)
+	FMOVQ F2, (R7)
+	B 7(PC)
+	FMOVS F2, (R7)
+	TBZ $1, R0, 5(PC)
+	FMOVD F2, (R7)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VST1 V2.S[2], (R24)
+	MOVD (rowArgs_a+span_stride)(R26), R7
+	LSL $2, R7, R7
+	ADD R7, R2, R2
+	MOVD (rowArgs_b+span_stride)(R26), R7
+	LSL $2, R7, R7
+	ADD R7, R3, R3
+	MOVD (rowArgs_c+span_stride)(R26), R7
+	LSL $2, R7, R7
+	ADD R7, R4, R4
+	MOVD (rowArgs_dst+span_stride)(R26), R7
+	LSL $2, R7, R7
+	ADD R7, R5, R5
+	SUBS $1, R6
+	BNE l10
+
+l9:
+	RET
+
+TEXT ·stepGradientNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	MOVD (rowArgs_tail)(R26), R0
+	MOVD $0, R1
+	MOVD (rowArgs_whole)(R26), R2
+	CMP $1, R2
+	BLT l1
+	PCALIGN $16
+
+l2:
+	FMOVQ 208(R25), F0
+	MOVD (rowArgs_a+span_data)(R26), R3
+	MOVD (rowArgs_b+span_data)(R26), R4
+	MOVD (rowArgs_dst+span_data)(R26), R5
+	MOVD (rowArgs_rows)(R26), R6
+	CMP $1, R6
+	BLT l3
+	PCALIGN $16
+
+l4:
+	ADD R1, R3, R7
+	FMOVQ 0(R7), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	MOVD (rowArgs_a+span_stride)(R26), R7
+	LSL $2, R7, R7
+	ADD R7, R3, R3
+	MOVD (rowArgs_b+span_stride)(R26), R7
+	LSL $2, R7, R7
+	ADD R7, R4, R4
+	MOVD (rowArgs_dst+span_stride)(R26), R7
+	LSL $2, R7, R7
+	ADD R7, R5, R5
+	SUBS $1, R6
+	BNE l4
+
+l3:
+	VMOV V0.B16, V1.B16
+	MOVD (rowArgs_a+span_data)(R26), R3
+	MOVD (rowArgs_b+span_data)(R26), R4
+	MOVD (rowArgs_dst+span_data)(R26), R5
+	MOVD (rowArgs_rows)(R26), R6
+	CMP $1, R6
+	BLT l5
+	PCALIGN $16
+
+l6:
+	ADD R1, R4, R7
+	FMOVQ 0(R7), F2
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4ea2d422 // fsub v2.4s, v1.4s, v2.4s
+	ADD $rowArgs_x, R26, R24
+	VLD1R (R24), [V3.S4]
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	ADD R1, R5, R7
+	FMOVQ F2, 0(R7)
+	ADD R1, R3, R7
+	FMOVQ 0(R7), F2
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	MOVD (rowArgs_a+span_stride)(R26), R7
+	LSL $2, R7, R7
+	ADD R7, R3, R3
+	MOVD (rowArgs_b+span_stride)(R26), R7
+	LSL $2, R7, R7
+	ADD R7, R4, R4
+	MOVD (rowArgs_dst+span_stride)(R26), R7
+	LSL $2, R7, R7
+	ADD R7, R5, R5
+	SUBS $1, R6
+	BNE l6
+
+l5:
+	ADD $16, R1, R1
+	SUBS $1, R2
+	BNE l2
+
+l1:
+	FMOVQ 208(R25), F0
+	MOVD (rowArgs_a+span_data)(R26), R2
+	MOVD (rowArgs_b+span_data)(R26), R3
+	MOVD (rowArgs_dst+span_data)(R26), R4
+	MOVD (rowArgs_rows)(R26), R5
+	CMP $1, R5
+	BLT l7
+	PCALIGN $16
+
+l8:
+	ADD R1, R2, R6
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R6), F1
+	B 7(PC)
+	FMOVS (R6), F1
+	TBZ $1, R0, 5(PC)
+	FMOVD (R6), F1
+	TBZ $0, R0, 3(PC)
+	ADD $8, R6, R24
+	VLD1 (R24), V1.S[2]
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	MOVD (rowArgs_a+span_stride)(R26), R6
+	LSL $2, R6, R6
+	ADD R6, R2, R2
+	MOVD (rowArgs_b+span_stride)(R26), R6
+	LSL $2, R6, R6
+	ADD R6, R3, R3
+	MOVD (rowArgs_dst+span_stride)(R26), R6
+	LSL $2, R6, R6
+	ADD R6, R4, R4
+	SUBS $1, R5
+	BNE l8
+
+l7:
+	VMOV V0.B16, V1.B16
+	MOVD (rowArgs_a+span_data)(R26), R2
+	MOVD (rowArgs_b+span_data)(R26), R3
+	MOVD (rowArgs_dst+span_data)(R26), R4
+	MOVD (rowArgs_rows)(R26), R5
+	CMP $1, R5
+	BLT l9
+	PCALIGN $16
+
+l10:
+	ADD R1, R3, R6
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R6), F2
+	B 7(PC)
+	FMOVS (R6), F2
+	TBZ $1, R0, 5(PC)
+	FMOVD (R6), F2
+	TBZ $0, R0, 3(PC)
+	ADD $8, R6, R24
+	VLD1 (R24), V2.S[2]
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4ea2d422 // fsub v2.4s, v1.4s, v2.4s
+	ADD $rowArgs_x, R26, R24
+	VLD1R (R24), [V3.S4]
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	ADD R1, R4, R6
+	TBZ $2, R0, 3(PC)
+	FMOVQ F2, (R6)
+	B 7(PC)
+	FMOVS F2, (R6)
+	TBZ $1, R0, 5(PC)
+	FMOVD F2, (R6)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R6, R24
+	VST1 V2.S[2], (R24)
+	ADD R1, R2, R6
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R6), F2
+	B 7(PC)
+	FMOVS (R6), F2
+	TBZ $1, R0, 5(PC)
+	FMOVD (R6), F2
+	TBZ $0, R0, 3(PC)
+	ADD $8, R6, R24
+	VLD1 (R24), V2.S[2]
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	MOVD (rowArgs_a+span_stride)(R26), R6
+	LSL $2, R6, R6
+	ADD R6, R2, R2
+	MOVD (rowArgs_b+span_stride)(R26), R6
+	LSL $2, R6, R6
+	ADD R6, R3, R3
+	MOVD (rowArgs_dst+span_stride)(R26), R6
+	LSL $2, R6, R6
+	ADD R6, R4, R4
+	SUBS $1, R5
+	BNE l10
+
+l9:
+	RET
+
 TEXT ·gatherNEON(SB), NOSPLIT, $0-8
 	MOVD p+0(FP), R26
 	MOVD $constants<>(SB), R25
@@ -38523,7 +39300,7 @@ l1:
 	LSL $2, R4, R4
 	MUL R0, R4, R4
 	ADD R4, R2, R4
-	FMOVQ 608(R25), F0
+	FMOVQ 640(R25), F0
 	MOVD $0, R2
 	MOVD (rowArgs_whole)(R26), R5
 	CMP $1, R5
@@ -38552,9 +39329,9 @@ l3:
 	ADD $rowArgs_tail, R26, R24
 	VLD1R (R24), [V2.S4]
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ 624(R25), F3
+	FMOVQ 656(R25), F3
 	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
-	FMOVQ 608(R25), F3
+	FMOVQ 640(R25), F3
 	VBSL V3.B16, V1.B16, V2.B16
 	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
 	VEXT $8, V0.B16, V0.B16, V1.B16
@@ -38646,7 +39423,7 @@ l5:
 	ADD $rowArgs_tail, R26, R24
 	VLD1R (R24), [V2.S4]
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ 624(R25), F3
+	FMOVQ 656(R25), F3
 	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
 	FMOVQ 208(R25), F3
 	VBSL V3.B16, V0.B16, V2.B16
@@ -38763,7 +39540,7 @@ l3:
 	ADD $rowArgs_tail, R26, R24
 	VLD1R (R24), [V3.S4]
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 624(R25), F4
+	FMOVQ 656(R25), F4
 	WORD $0x6ea4e463 // fcmgt v3.4s, v3.4s, v4.4s
 	FMOVQ 208(R25), F4
 	VBSL V4.B16, V2.B16, V3.B16
@@ -39251,7 +40028,7 @@ l1:
 	LSL $2, R4, R4
 	MUL R0, R4, R4
 	ADD R4, R2, R4
-	FMOVQ 640(R25), F0
+	FMOVQ 672(R25), F0
 	MOVD $0, R2
 	MOVD (rowArgs_whole)(R26), R5
 	CMP $1, R5
@@ -39280,9 +40057,9 @@ l3:
 	ADD $rowArgs_tail, R26, R24
 	VLD1R (R24), [V2.S4]
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ 624(R25), F3
+	FMOVQ 656(R25), F3
 	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
-	FMOVQ 640(R25), F3
+	FMOVQ 672(R25), F3
 	VBSL V3.B16, V1.B16, V2.B16
 	WORD $0x4ea2f400 // fmin v0.4s, v0.4s, v2.4s
 	VEXT $8, V0.B16, V0.B16, V1.B16
@@ -39294,7 +40071,7 @@ l3:
 	ADD $rowArgs_y, R26, R24
 	VLD1R (R24), [V2.S4]
 	VFMLA V1.S4, V0.S4, V2.S4
-	FMOVQ 624(R25), F0
+	FMOVQ 656(R25), F0
 	FMOVQ 112(R25), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ 208(R25), F1
@@ -39313,7 +40090,7 @@ l6:
 	VBSL V5.B16, V0.B16, V4.B16
 	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 656(R25), F4
+	FMOVQ 688(R25), F4
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	ADD $16, R2, R2
 	SUBS $1, R5
@@ -39333,16 +40110,16 @@ l5:
 	ADD $rowArgs_tail, R26, R24
 	VLD1R (R24), [V5.S4]
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 624(R25), F6
+	FMOVQ 656(R25), F6
 	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
-	FMOVQ 640(R25), F6
+	FMOVQ 672(R25), F6
 	VBSL V6.B16, V4.B16, V5.B16
 	WORD $0x6ea5e445 // fcmgt v5.4s, v2.4s, v5.4s
 	FMOVQ 208(R25), F4
 	VBSL V4.B16, V0.B16, V5.B16
 	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 656(R25), F4
+	FMOVQ 688(R25), F4
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	VEXT $8, V1.B16, V1.B16, V0.B16
 	WORD $0x4e20f421 // fmax v1.4s, v1.4s, v0.4s
@@ -39853,9 +40630,9 @@ l10:
 	VAND V6.B16, V5.B16, V6.B16
 	ADD $latticeArgs_perWidth, R26, R24
 	VLD1R (R24), [V7.S4]
-	FMOVQ 672(R25), F8
+	FMOVQ 624(R25), F8
 	VFMLA V7.S4, V4.S4, V8.S4
-	FMOVQ 672(R25), F7
+	FMOVQ 624(R25), F7
 	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
 	ADD $latticeArgs_width, R26, R24
 	VLD1R (R24), [V7.S4]
@@ -39874,9 +40651,9 @@ l10:
 	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
 	ADD $latticeArgs_perWidth, R26, R24
 	VLD1R (R24), [V6.S4]
-	FMOVQ 672(R25), F8
+	FMOVQ 624(R25), F8
 	VFMLA V6.S4, V4.S4, V8.S4
-	FMOVQ 672(R25), F6
+	FMOVQ 624(R25), F6
 	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
 	ADD $latticeArgs_width, R26, R24
 	VLD1R (R24), [V6.S4]
@@ -39951,9 +40728,9 @@ l9:
 	VAND V6.B16, V5.B16, V6.B16
 	ADD $latticeArgs_perWidth, R26, R24
 	VLD1R (R24), [V7.S4]
-	FMOVQ 672(R25), F8
+	FMOVQ 624(R25), F8
 	VFMLA V7.S4, V4.S4, V8.S4
-	FMOVQ 672(R25), F7
+	FMOVQ 624(R25), F7
 	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
 	ADD $latticeArgs_width, R26, R24
 	VLD1R (R24), [V7.S4]
@@ -39972,9 +40749,9 @@ l9:
 	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
 	ADD $latticeArgs_perWidth, R26, R24
 	VLD1R (R24), [V6.S4]
-	FMOVQ 672(R25), F8
+	FMOVQ 624(R25), F8
 	VFMLA V6.S4, V4.S4, V8.S4
-	FMOVQ 672(R25), F6
+	FMOVQ 624(R25), F6
 	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
 	ADD $latticeArgs_width, R26, R24
 	VLD1R (R24), [V6.S4]
@@ -40209,14 +40986,16 @@ DATA constants<>+576(SB)/8, $0xc05cd692c05cd692
 DATA constants<>+584(SB)/8, $0xc05cd692c05cd692
 DATA constants<>+592(SB)/8, $0x0000000400000004
 DATA constants<>+600(SB)/8, $0x0000000400000004
-DATA constants<>+608(SB)/8, $0xff800000ff800000
-DATA constants<>+616(SB)/8, $0xff800000ff800000
-DATA constants<>+624(SB)/8, $0x3f80000000000000
-DATA constants<>+632(SB)/8, $0x4040000040000000
-DATA constants<>+640(SB)/8, $0x7f8000007f800000
-DATA constants<>+648(SB)/8, $0x7f8000007f800000
-DATA constants<>+656(SB)/8, $0x4080000040800000
-DATA constants<>+664(SB)/8, $0x4080000040800000
-DATA constants<>+672(SB)/8, $0x4b4000004b400000
-DATA constants<>+680(SB)/8, $0x4b4000004b400000
-GLOBL constants<>(SB), RODATA|NOPTR, $688
+DATA constants<>+608(SB)/8, $0x3f0000003f000000
+DATA constants<>+616(SB)/8, $0x3f0000003f000000
+DATA constants<>+624(SB)/8, $0x4b4000004b400000
+DATA constants<>+632(SB)/8, $0x4b4000004b400000
+DATA constants<>+640(SB)/8, $0xff800000ff800000
+DATA constants<>+648(SB)/8, $0xff800000ff800000
+DATA constants<>+656(SB)/8, $0x3f80000000000000
+DATA constants<>+664(SB)/8, $0x4040000040000000
+DATA constants<>+672(SB)/8, $0x7f8000007f800000
+DATA constants<>+680(SB)/8, $0x7f8000007f800000
+DATA constants<>+688(SB)/8, $0x4080000040800000
+DATA constants<>+696(SB)/8, $0x4080000040800000
+GLOBL constants<>(SB), RODATA|NOPTR, $704

@@ -8712,6 +8712,670 @@ l3:
 l2:
 }
 
+func dropPortable(p *rowArgs) {
+	var (
+		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
+		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		i0    int
+		i1    int
+		i2    int
+		i3    int
+		v0    float32
+		v1    float32
+		v2    float32
+		v3    float32
+		v4    float32
+		v5    float32
+	)
+	i0 = 0
+	v0 = *(*float32)(unsafe.Add(table, i0))
+	i0 = 0
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(table, i0), 4))
+	v2 = p.x
+	v2 = math.Float32frombits(math.Float32bits(v2) + 0x0)
+	i0 = 0
+	i1 = p.tail
+
+l1:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l2
+	}
+	i1 = 0
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	v3 = v2
+	i2 = 0
+	i3 = p.whole
+	if i3 < 1 {
+		goto l3
+	}
+
+l4:
+	v4 = math.Float32frombits(math.Float32bits(v3) >> 15)
+	v4 = math.Float32frombits(math.Float32bits(v3) ^ math.Float32bits(v4))
+	v4 = math.Float32frombits(math.Float32bits(v4) * 0x85ebca6b)
+	v5 = math.Float32frombits(math.Float32bits(v4) >> 15)
+	v4 = math.Float32frombits(math.Float32bits(v4) ^ math.Float32bits(v5))
+	v4 = math.Float32frombits(math.Float32bits(v4) * 0xc2b2ae35)
+	v5 = math.Float32frombits(math.Float32bits(v4) >> 16)
+	v4 = math.Float32frombits(math.Float32bits(v4) ^ math.Float32bits(v5))
+	v4 = math.Float32frombits(math.Float32bits(v4) >> 8)
+	v4 = float32(int32(math.Float32bits(v4)))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), i2))
+	v5 = v5 * v1
+	v4 = choose(v4 < v0, float32(0), v5)
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), i2)) = v4
+	v3 = math.Float32frombits(math.Float32bits(v3) + 0x1)
+	i2 = i2 + 4
+	if i3--; i3 != 0 {
+		goto l4
+	}
+
+l3:
+	v4 = math.Float32frombits(math.Float32bits(v3) >> 15)
+	v4 = math.Float32frombits(math.Float32bits(v3) ^ math.Float32bits(v4))
+	v4 = math.Float32frombits(math.Float32bits(v4) * 0x85ebca6b)
+	v5 = math.Float32frombits(math.Float32bits(v4) >> 15)
+	v4 = math.Float32frombits(math.Float32bits(v4) ^ math.Float32bits(v5))
+	v4 = math.Float32frombits(math.Float32bits(v4) * 0xc2b2ae35)
+	v5 = math.Float32frombits(math.Float32bits(v4) >> 16)
+	v4 = math.Float32frombits(math.Float32bits(v4) ^ math.Float32bits(v5))
+	v4 = math.Float32frombits(math.Float32bits(v4) >> 8)
+	v4 = float32(int32(math.Float32bits(v4)))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), i2))
+	v5 = v5 * v1
+	v4 = choose(v4 < v0, float32(0), v5)
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), i2)) = v4
+	v3 = math.Float32frombits(math.Float32bits(v3) + 0x1)
+	v3 = p.y
+	v2 = math.Float32frombits(math.Float32bits(v2) + math.Float32bits(v3))
+	i0 = i0 + 1
+	goto l1
+
+l2:
+}
+
+func locatePortable(p *rowArgs) {
+	var (
+		a   = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		dst = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		c   = unsafe.Pointer(unsafe.SliceData(p.c.data))
+		i0  int
+		i1  int
+		i2  int
+		i3  int
+		i4  int
+		i5  int
+		v0  float32
+		v1  float32
+		v2  float32
+		v3  float32
+	)
+	v0 = p.x
+	i0 = 0
+	i1 = p.tail
+
+l1:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l2
+	}
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = 0
+	i3 = p.c.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	i3 = 0
+	i4 = p.dst.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	i4 = 0
+	i5 = p.whole
+	if i5 < 1 {
+		goto l3
+	}
+
+l4:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i4))
+	v2 = v1 - float32(0.5)
+	v2 = choose(float32(0) < v2, v2, float32(0))
+	v2 = choose(v2 < v0, v2, v0)
+	v2 = v2 + float32(1.2582912e+07)
+	v3 = math.Float32frombits(math.Float32bits(v2) - 0x4b400000)
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i4)) = v3
+	v2 = v2 - float32(1.2582912e+07)
+	v1 = v1 - v2
+	*(*float32)(unsafe.Add(unsafe.Add(c, i2), i4)) = v1
+	i4 = i4 + 4
+	if i5--; i5 != 0 {
+		goto l4
+	}
+
+l3:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i4))
+	v2 = v1 - float32(0.5)
+	v2 = choose(float32(0) < v2, v2, float32(0))
+	v2 = choose(v2 < v0, v2, v0)
+	v2 = v2 + float32(1.2582912e+07)
+	v3 = math.Float32frombits(math.Float32bits(v2) - 0x4b400000)
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i4)) = v3
+	v2 = v2 - float32(1.2582912e+07)
+	v1 = v1 - v2
+	*(*float32)(unsafe.Add(unsafe.Add(c, i2), i4)) = v1
+	i0 = i0 + 1
+	goto l1
+
+l2:
+}
+
+func interpolatePortable(p *curveArgs) {
+	var (
+		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		a     = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
+		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		i0    int
+		i1    int
+		i2    int
+		i3    int
+		i4    int
+		i5    int
+		i6    int
+		i7    int
+		i8    int
+		i9    int
+		i10   int
+		v0    float32
+		v1    float32
+		v2    float32
+	)
+	i0 = 0
+	i1 = p.tail
+
+l1:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l2
+	}
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = 0
+	i3 = p.b.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	i3 = 0
+	i4 = p.dst.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	i4 = 0
+	i5 = p.table.stride
+	i5 = i5 * 4
+	i6 = p.curves
+	if i6 < 1 {
+		goto l3
+	}
+
+l4:
+	v0 = *(*float32)(unsafe.Add(b, i2))
+	i7 = int(*(*int32)(unsafe.Add(a, i1)))
+	i7 = i7 * i5
+	i7 = i4 + i7
+	i8 = i7 + i5
+	i9 = 0
+	i10 = p.whole
+	if i10 < 1 {
+		goto l5
+	}
+
+l6:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(table, i7), i9))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i8), i9))
+	v2 = v2 - v1
+	v1 = v2*v0 + v1
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i9)) = v1
+	i9 = i9 + 4
+	if i10--; i10 != 0 {
+		goto l6
+	}
+
+l5:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(table, i7), i9))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i8), i9))
+	v2 = v2 - v1
+	v1 = v2*v0 + v1
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i9)) = v1
+	i1 = i1 + 4
+	i2 = i2 + 4
+	i7 = p.step
+	i3 = i3 + i7
+	i7 = p.step
+	i4 = i4 + i7
+	if i6--; i6 != 0 {
+		goto l4
+	}
+
+l3:
+	i0 = i0 + 1
+	goto l1
+
+l2:
+}
+
+func distributePortable(p *curveArgs) {
+	var (
+		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		a     = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
+		i0    int
+		i1    int
+		i2    int
+		i3    int
+		i4    int
+		i5    int
+		i6    int
+		i7    int
+		i8    int
+		v0    float32
+		v1    float32
+		v2    float32
+		v3    float32
+	)
+	i0 = 0
+	i1 = p.tail
+	i1 = 0
+	i2 = 0
+	i3 = p.table.stride
+	i3 = i3 * 4
+	i4 = p.rows
+	if i4 < 1 {
+		goto l1
+	}
+
+l2:
+	v0 = *(*float32)(unsafe.Add(b, i2))
+	i5 = 0
+	i6 = int(*(*int32)(unsafe.Add(a, i1)))
+	i6 = i6 * i3
+	i5 = i5 + i6
+	i6 = i5 + i3
+	i7 = 0
+	i8 = p.whole
+	if i8 < 1 {
+		goto l3
+	}
+
+l4:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(dst, i0), i7))
+	v2 = v1 * v0
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(table, i6), i7))
+	v3 = v2 + v3
+	*(*float32)(unsafe.Add(unsafe.Add(table, i6), i7)) = v3
+	v1 = v1 - v2
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), i7))
+	v1 = v1 + v2
+	*(*float32)(unsafe.Add(unsafe.Add(table, i5), i7)) = v1
+	i7 = i7 + 4
+	if i8--; i8 != 0 {
+		goto l4
+	}
+
+l3:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(dst, i0), i7))
+	v0 = v1 * v0
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i6), i7))
+	v2 = v0 + v2
+	*(*float32)(unsafe.Add(unsafe.Add(table, i6), i7)) = v2
+	v1 = v1 - v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), i7))
+	v1 = v1 + v0
+	*(*float32)(unsafe.Add(unsafe.Add(table, i5), i7)) = v1
+	i5 = p.a.stride
+	i5 = i5 * 4
+	i1 = i1 + i5
+	i5 = p.b.stride
+	i5 = i5 * 4
+	i2 = i2 + i5
+	i5 = p.dst.stride
+	i5 = i5 * 4
+	i0 = i0 + i5
+	if i4--; i4 != 0 {
+		goto l2
+	}
+
+l1:
+}
+
+func sumStepsPortable(p *rowArgs) {
+	var (
+		a   = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		b   = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		c   = unsafe.Pointer(unsafe.SliceData(p.c.data))
+		dst = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		i0  int
+		i1  int
+		i2  int
+		i3  int
+		i4  int
+		i5  int
+		i6  int
+		i7  int
+		v0  float32
+		v1  float32
+		v2  float32
+	)
+	i0 = p.tail
+	i0 = 0
+	i1 = p.whole
+	if i1 < 1 {
+		goto l1
+	}
+
+l2:
+	v0 = float32(0)
+	i2 = 0
+	i3 = 0
+	i4 = 0
+	i5 = 0
+	i6 = p.rows
+	if i6 < 1 {
+		goto l3
+	}
+
+l4:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i0))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), i0))
+	v1 = v1 * v2
+	v0 = v0 + v1
+	i7 = p.a.stride
+	i7 = i7 * 4
+	i2 = i2 + i7
+	i7 = p.b.stride
+	i7 = i7 * 4
+	i3 = i3 + i7
+	i7 = p.c.stride
+	i7 = i7 * 4
+	i4 = i4 + i7
+	i7 = p.dst.stride
+	i7 = i7 * 4
+	i5 = i5 + i7
+	if i6--; i6 != 0 {
+		goto l4
+	}
+
+l3:
+	i2 = 0
+	i3 = 0
+	i4 = 0
+	i5 = 0
+	i6 = p.rows
+	if i6 < 1 {
+		goto l5
+	}
+
+l6:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i0))
+	v0 = v0 - v1
+	v1 = p.x
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(c, i4), i0))
+	v2 = v0*v1 + v2
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i5), i0)) = v2
+	i7 = p.a.stride
+	i7 = i7 * 4
+	i2 = i2 + i7
+	i7 = p.b.stride
+	i7 = i7 * 4
+	i3 = i3 + i7
+	i7 = p.c.stride
+	i7 = i7 * 4
+	i4 = i4 + i7
+	i7 = p.dst.stride
+	i7 = i7 * 4
+	i5 = i5 + i7
+	if i6--; i6 != 0 {
+		goto l6
+	}
+
+l5:
+	i0 = i0 + 4
+	if i1--; i1 != 0 {
+		goto l2
+	}
+
+l1:
+	v0 = float32(0)
+	i1 = 0
+	i2 = 0
+	i3 = 0
+	i4 = 0
+	i5 = p.rows
+	if i5 < 1 {
+		goto l7
+	}
+
+l8:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i0))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i0))
+	v1 = v1 * v2
+	v0 = v0 + v1
+	i6 = p.a.stride
+	i6 = i6 * 4
+	i1 = i1 + i6
+	i6 = p.b.stride
+	i6 = i6 * 4
+	i2 = i2 + i6
+	i6 = p.c.stride
+	i6 = i6 * 4
+	i3 = i3 + i6
+	i6 = p.dst.stride
+	i6 = i6 * 4
+	i4 = i4 + i6
+	if i5--; i5 != 0 {
+		goto l8
+	}
+
+l7:
+	i1 = 0
+	i2 = 0
+	i3 = 0
+	i4 = 0
+	i5 = p.rows
+	if i5 < 1 {
+		goto l9
+	}
+
+l10:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i0))
+	v0 = v0 - v1
+	v1 = p.x
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(c, i3), i0))
+	v2 = v0*v1 + v2
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i0)) = v2
+	i6 = p.a.stride
+	i6 = i6 * 4
+	i1 = i1 + i6
+	i6 = p.b.stride
+	i6 = i6 * 4
+	i2 = i2 + i6
+	i6 = p.c.stride
+	i6 = i6 * 4
+	i3 = i3 + i6
+	i6 = p.dst.stride
+	i6 = i6 * 4
+	i4 = i4 + i6
+	if i5--; i5 != 0 {
+		goto l10
+	}
+
+l9:
+}
+
+func stepGradientPortable(p *rowArgs) {
+	var (
+		a   = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		b   = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		dst = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		i0  int
+		i1  int
+		i2  int
+		i3  int
+		i4  int
+		i5  int
+		i6  int
+		v0  float32
+		v1  float32
+		v2  float32
+		v3  float32
+	)
+	i0 = p.tail
+	i0 = 0
+	i1 = p.whole
+	if i1 < 1 {
+		goto l1
+	}
+
+l2:
+	v0 = float32(0)
+	i2 = 0
+	i3 = 0
+	i4 = 0
+	i5 = p.rows
+	if i5 < 1 {
+		goto l3
+	}
+
+l4:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i0))
+	v0 = v0 + v1
+	i6 = p.a.stride
+	i6 = i6 * 4
+	i2 = i2 + i6
+	i6 = p.b.stride
+	i6 = i6 * 4
+	i3 = i3 + i6
+	i6 = p.dst.stride
+	i6 = i6 * 4
+	i4 = i4 + i6
+	if i5--; i5 != 0 {
+		goto l4
+	}
+
+l3:
+	v1 = v0
+	i2 = 0
+	i3 = 0
+	i4 = 0
+	i5 = p.rows
+	if i5 < 1 {
+		goto l5
+	}
+
+l6:
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), i0))
+	v2 = v2 * v0
+	v2 = v1 - v2
+	v3 = p.x
+	v2 = v2 * v3
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i0)) = v2
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i0))
+	v1 = v1 - v2
+	i6 = p.a.stride
+	i6 = i6 * 4
+	i2 = i2 + i6
+	i6 = p.b.stride
+	i6 = i6 * 4
+	i3 = i3 + i6
+	i6 = p.dst.stride
+	i6 = i6 * 4
+	i4 = i4 + i6
+	if i5--; i5 != 0 {
+		goto l6
+	}
+
+l5:
+	i0 = i0 + 4
+	if i1--; i1 != 0 {
+		goto l2
+	}
+
+l1:
+	v0 = float32(0)
+	i1 = 0
+	i2 = 0
+	i3 = 0
+	i4 = p.rows
+	if i4 < 1 {
+		goto l7
+	}
+
+l8:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i0))
+	v0 = v0 + v1
+	i5 = p.a.stride
+	i5 = i5 * 4
+	i1 = i1 + i5
+	i5 = p.b.stride
+	i5 = i5 * 4
+	i2 = i2 + i5
+	i5 = p.dst.stride
+	i5 = i5 * 4
+	i3 = i3 + i5
+	if i4--; i4 != 0 {
+		goto l8
+	}
+
+l7:
+	v1 = v0
+	i1 = 0
+	i2 = 0
+	i3 = 0
+	i4 = p.rows
+	if i4 < 1 {
+		goto l9
+	}
+
+l10:
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i0))
+	v2 = v2 * v0
+	v2 = v1 - v2
+	v3 = p.x
+	v2 = v2 * v3
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i0)) = v2
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i0))
+	v1 = v1 - v2
+	i5 = p.a.stride
+	i5 = i5 * 4
+	i1 = i1 + i5
+	i5 = p.b.stride
+	i5 = i5 * 4
+	i2 = i2 + i5
+	i5 = p.dst.stride
+	i5 = i5 * 4
+	i3 = i3 + i5
+	if i4--; i4 != 0 {
+		goto l10
+	}
+
+l9:
+}
+
 func gatherPortable(p *rowArgs) {
 	var (
 		c     = unsafe.Pointer(unsafe.SliceData(p.c.data))

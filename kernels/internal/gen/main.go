@@ -4,7 +4,7 @@
 // [machine]. A [backend] turns those calls into instructions on virtual
 // registers, which are then assigned to real ones and printed.
 //
-//	descriptions  tile.go, epilogue.go, dot.go, rows.go, maps.go, math.go
+//	descriptions  tile.go, epilogue.go, dot.go, rows.go, curves.go, maps.go, math.go
 //	machine       machine.go, control.go, schedule.go, program.go
 //	back ends     x86.go, neon.go, portable.go, quads.go
 //
@@ -37,6 +37,12 @@ var kernels = []kernel{
 	{"mulAdd", "rowArgs", mulAddRows},
 	{"squash", "rowArgs", squashRows},
 	{"noise", "rowArgs", noiseRows},
+	{"drop", "rowArgs", dropRows},
+	{"locate", "rowArgs", locateRows},
+	{"interpolate", "curveArgs", interpolate},
+	{"distribute", "curveArgs", distribute},
+	{"sumSteps", "rowArgs", sumSteps},
+	{"stepGradient", "rowArgs", stepGradient},
 	{"gather", "rowArgs", gatherRows},
 	{"softmax", "rowArgs", softmaxRows},
 	{"expSlope", "rowArgs", expSlopeRows},

@@ -90,14 +90,17 @@ func flushed(m *machine, a, b Vec) Vec {
 	return m.Sub(m.MulAdd(a, b, m.Const(flusher)), m.Const(flusher))
 }
 
-// bell turns counters into independent numbers of mean 0 and variance 1. Each is
-// the sum of the four bytes of a hash, which is close to a normal distribution.
-func bell(m *machine, counter Vec) Vec {
-	hash := counter
+// hash turns counters into independent random bits.
+func hash(m *machine, bits Vec) Vec {
 	for _, odd := range []uint32{0x85ebca6b, 0xc2b2ae35} { // the multipliers of MurmurHash3
-		hash = m.MulInt(m.Xor(hash, m.Shift(right, hash, 15)), m.Bits(odd))
+		bits = m.MulInt(m.Xor(bits, m.Shift(right, bits, 15)), m.Bits(odd))
 	}
-	hash = m.Xor(hash, m.Shift(right, hash, 16))
+	return m.Xor(bits, m.Shift(right, bits, 16))
+}
+
+// bell turns hashes into numbers of mean 0 and variance 1. Each is the sum
+// of four bytes, which is close to a normal distribution.
+func bell(m *machine, hash Vec) Vec {
 	evenBytes := m.Bits(0x00ff00ff)
 	pairs := m.AddInt(m.And(hash, evenBytes), m.And(m.Shift(right, hash, 8), evenBytes))
 	sum := m.Shift(right, m.AddInt(pairs, m.Shift(left, pairs, 16)), 16)

@@ -101,16 +101,29 @@ func squashRows(m *machine) {
 	})
 }
 
-// noiseRows is dst += a * noise. The noise of dst[i,j] depends on the bits of x + i*y + j alone.
-func noiseRows(m *machine) {
+// randomRows sets dst to a function of itself and of a hash. That of dst[i,j] depends on the bits of x + i*y + j alone.
+func randomRows(m *machine, spans []string, f func(p place, hash Vec) Vec) {
 	first := m.AddInt(m.Param("x"), m.Iota())
-	eachRow(m, []string{"a", "dst"}, func(r *row) {
+	eachRow(m, append(spans, "dst"), func(r *row) {
 		counter := m.Var(first)
 		r.each(func(p place) {
-			p.store("dst", m.MulAdd(bell(m, counter), p.load("a"), p.load("dst")))
+			p.store("dst", f(p, hash(m, counter)))
 			m.Set(counter, m.AddInt(counter, m.Bits(uint32(m.lanes))))
 		})
 		m.Set(first, m.AddInt(first, m.Param("y")))
+	})
+}
+
+// noiseRows is dst += a * noise.
+func noiseRows(m *machine) {
+	randomRows(m, []string{"a"}, func(p place, hash Vec) Vec { return m.MulAdd(bell(m, hash), p.load("a"), p.load("dst")) })
+}
+
+// dropRows is dst *= table[1], or dst = 0 where the top 24 bits of the hash are below table[0].
+func dropRows(m *machine) {
+	limit, gain := m.Broadcast(at(m.Start("table"))), m.Broadcast(Mem{base: m.Start("table"), offset: 4})
+	randomRows(m, nil, func(p place, hash Vec) Vec {
+		return m.IfLess(m.ToFloat(m.Shift(right, hash, 8)), limit, m.Const(0), m.Mul(p.load("dst"), gain))
 	})
 }
 
