@@ -13,7 +13,6 @@ type batcher struct {
 	set   kernels.Set
 	part  Data
 	rng   *rand.Rand // nil if the rows stay in place
-	noise []float32
 	blend float32
 
 	order   []kernels.Pick
@@ -73,11 +72,5 @@ func (b *batcher) take(lo, hi int) {
 	b.Labels = b.Labels[:0]
 	for _, pick := range picks {
 		b.Labels = append(b.Labels, from.Labels[pick.Row])
-	}
-}
-
-func (b *batcher) addNoise() {
-	if b.noise != nil {
-		b.set.AddNoise(b.X, b.noise, b.rng.Uint32())
 	}
 }

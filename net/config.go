@@ -24,6 +24,13 @@ type Config struct {
 	ClassWeights []float32 // multiply the loss of each class's rows; needs Labels
 	Penalties    []Penalty // for the first layers, which must be hidden sigmoids; entries may be nil
 
+	// These are for dense layers only, without Validation. The network
+	// answers rightly only once [Trainer.Run] has folded them into its weights.
+	Curves  *Curves
+	Gates   *Gates
+	Centred bool    // train on hidden outputs less one half, which learns faster
+	Dropout float32 // the share of those to leave out of each row; needs Centred and Rand
+
 	// Validation, unless it is nil, has rows to stop early on. Training then
 	// ends with the parameters of the best epoch.
 	Validation Source

@@ -11,7 +11,7 @@ import (
 
 // A Dense is a layer whose neurons weigh their inputs.
 type Dense struct {
-	Activation Kind          // Sigmoid or Softmax
+	Activation Kind          // any but the Gaussians
 	Weights    tensor.Matrix // a row per input, a column per neuron
 	Bias       []float32
 }
@@ -39,7 +39,22 @@ func (l *Dense) Parameters() []Parameter {
 }
 
 func (l *Dense) Operations() []Operation {
-	return []Operation{{"weigh", l.Parameters()}, {Name: string(l.Activation)}}
+	all := []Operation{{"weigh", l.Parameters()}}
+	if name, _ := l.activation(); name != "" {
+		all = append(all, Operation{Name: name})
+	}
+	return all
+}
+
+// activation returns the name of the operation that follows the sums, if any.
+func (l *Dense) activation() (name string, known bool) {
+	switch l.Activation {
+	case Sigmoid, Softmax:
+		return string(l.Activation), true
+	case Exponential:
+		return "exponentiate", true
+	}
+	return "", l.Activation == Linear
 }
 
 // Absorb changes the layer so that it answers an input x as it used to answer
@@ -57,7 +72,7 @@ func (l *Dense) Absorb(centre, scale []float32) {
 }
 
 func (l *Dense) check(Layer) error {
-	if l.Activation != Sigmoid && l.Activation != Softmax {
+	if _, known := l.activation(); !known {
 		return fmt.Errorf("is of the unknown kind %q", l.Activation)
 	}
 	if len(l.Bias) != l.Neurons() {
@@ -66,7 +81,7 @@ func (l *Dense) check(Layer) error {
 	return nil
 }
 
-// A denseStage leaves a softmax to the head, which gets the sums.
+// A denseStage leaves any activation but the sigmoid to the head, which gets the sums.
 type denseStage struct {
 	*Dense
 	frozen *kernels.Frozen // the weights, if they are final
@@ -74,12 +89,15 @@ type denseStage struct {
 	output tensor.Matrix
 }
 
-func (l *Dense) newStage(final *kernels.Engine) stage {
-	s := l.stage()
+func (l *Dense) prepare(final *kernels.Engine) func() stage {
+	shared := l.stage()
 	if final != nil {
-		s.frozen = final.Freeze(l.Weights)
+		shared.frozen = final.Freeze(l.Weights)
 	}
-	return &s
+	return func() stage {
+		own := shared
+		return &own
+	}
 }
 
 func (l *Dense) stage() denseStage {
@@ -87,11 +105,6 @@ func (l *Dense) stage() denseStage {
 		return denseStage{Dense: l, finish: kernels.Sigmoid(l.Bias)}
 	}
 	return denseStage{Dense: l, finish: kernels.Bias(l.Bias)}
-}
-
-func (s denseStage) fork() stage {
-	s.output = tensor.Matrix{}
-	return &s
 }
 
 func (s *denseStage) forward(e *kernels.Engine, x *tensor.Matrix) *tensor.Matrix {

@@ -20,8 +20,11 @@ type head interface {
 
 // headOf returns the head that a last layer makes.
 func headOf(top Layer) head {
-	if top.Kind() == Softmax {
+	switch top.Kind() {
+	case Softmax:
 		return classHead{}
+	case Linear, Exponential:
+		return numberHead{exponential: top.Kind() == Exponential}
 	}
 	return plainHead{}
 }
@@ -44,6 +47,45 @@ func (plainHead) tally(s *tally, answers *tensor.Matrix, wanted Data) {
 		}
 		s.rows++
 	}
+}
+
+// A numberHead answers with numbers, and measures their squared error. It minimizes
+// that too, unless it is exponential: then it minimizes the Poisson deviance, which
+// forgives large amounts a large error and still gives the right mean.
+type numberHead struct {
+	plainHead
+	exponential bool
+}
+
+func (h numberHead) answer(e *kernels.Engine, dst, outputs *tensor.Matrix) {
+	if h.exponential {
+		e.Exp(*dst, *outputs, 1, 1)
+	} else {
+		dst.CopyFrom(*outputs)
+	}
+}
+
+// loss divides the gradient by the recent mean of the squared errors. That makes it
+// the gradient of a log likelihood, as for classes, so the penalties suit any amount of noise.
+func (h numberHead) loss(t *Trainer, gradient, outputs *tensor.Matrix) float64 {
+	const (
+		memory        = 0.99 // of the mean, in each step
+		leastVariance = 1e-4
+	)
+	if h.exponential {
+		h.answer(t.engine, outputs, outputs)
+	}
+	targets, scale := &t.batch.Targets, float32(1/t.variance)/float32(outputs.Rows)
+	var squares float32
+	for i := range outputs.Rows {
+		for j := range outputs.Cols {
+			miss := outputs.Data[i*outputs.Stride+j] - targets.Data[i*targets.Stride+j]
+			gradient.Data[i*gradient.Stride+j] = scale * miss
+			squares += miss * miss
+		}
+	}
+	t.variance = max(memory*t.variance+(1-memory)*float64(squares)/float64(outputs.Rows), leastVariance)
+	return float64(squares) / 2
 }
 
 // A classHead answers with the probability of each class, and measures their cross-entropy.

@@ -15,6 +15,8 @@ type Kind string
 const (
 	Sigmoid            Kind = "sigmoid"             // 1 / (1 + exp(-(x·w + b)))
 	Softmax            Kind = "softmax"             // exp(x·w + b), scaled to sum to 1 over the layer
+	Linear             Kind = "linear"              // x·w + b
+	Exponential        Kind = "exponential"         // exp(x·w + b)
 	Gaussian           Kind = "gaussian"            // exp(-|g*x - w|² / σ²)
 	NormalizedGaussian Kind = "normalized-gaussian" // the same, scaled to sum to 1 over the layer
 )
@@ -31,8 +33,8 @@ type Layer interface {
 
 	// check reports whether the parameters fit each other, and the layer below, which may be nil.
 	check(below Layer) error
-	// newStage prepares to compute the layer's outputs. Given an engine, it takes the weights to be final.
-	newStage(final *kernels.Engine) stage
+	// prepare returns a maker of the layer's stages. Given an engine, it takes the weights to be final.
+	prepare(final *kernels.Engine) func() stage
 	// newLearner prepares to train the layer, under a penalty that may be nil.
 	newLearner(t *Trainer, p Penalty) learner
 	// chooseInputs returns which count of the inputs x to keep, and makes up for the others if it can.
@@ -76,7 +78,7 @@ func Assemble(kind Kind, parameter func(name string) tensor.Matrix) (Layer, erro
 		return nil
 	}
 	switch kind {
-	case Sigmoid, Softmax:
+	case Sigmoid, Softmax, Linear, Exponential:
 		return &Dense{kind, parameter("weights"), row("bias")}, nil
 	case Gaussian, NormalizedGaussian:
 		return &Radial{kind == NormalizedGaussian, parameter("weights"), row("log_widths"), row("log_gains")}, nil

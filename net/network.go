@@ -3,7 +3,8 @@
 //
 // A network's last layer is its head, and decides the loss. A classifier ends in
 // a [Softmax] layer and minimizes cross-entropy. An autoencoder ends in a
-// [Sigmoid] layer and minimizes squared error.
+// [Sigmoid] layer and minimizes squared error. A network that predicts numbers
+// ends in a [Linear] layer, or an [Exponential] one for skewed, positive amounts.
 package net
 
 import (
@@ -54,7 +55,7 @@ func (n Network) copyFrom(src Network) {
 }
 
 // Validate reports whether the layers fit together and hold only finite numbers.
-// Radial layers must come before all others, and only the last may be a softmax.
+// Radial layers must come before all others, and hidden layers must be radial or sigmoid.
 func (n Network) Validate() error {
 	if len(n) == 0 {
 		return errors.New("the network has no layers")
@@ -73,7 +74,7 @@ func checkLayer(l, below Layer) error {
 	switch {
 	case l.Inputs() < 1 || l.Neurons() < 1 || below != nil && l.Inputs() != below.Neurons():
 		return errShape
-	case below != nil && below.Kind() == Softmax:
+	case below != nil && headOf(below) != head(plainHead{}):
 		return errOrder
 	case slices.ContainsFunc(l.Parameters(), func(p Parameter) bool { return !p.Values.Finite() }):
 		return errors.New("holds a value that is not finite")

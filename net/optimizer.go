@@ -34,19 +34,26 @@ func (t *Trainer) tick() {
 	if t.config.Anneal {
 		t.schedule = float32(1+math.Cos(math.Pi*t.rowsSeen/float64(t.config.Epochs)/float64(t.rows))) / 2
 	}
-	t.adamRate = t.clock.Tick() * kernels.AdamRate(t.schedule)
+	t.correction = t.clock.Tick()
 }
 
 // descent returns the epilogue that moves v against a gradient.
-func (t *Trainer) descent(v *variable) kernels.Epilogue {
+func (t *Trainer) descent(v *variable) kernels.Epilogue { return t.descentAt(v, t.correction) }
+
+// descentAt is like descent for a variable that keeps Adam's time itself.
+func (t *Trainer) descentAt(v *variable, correction kernels.AdamRate) kernels.Epilogue {
 	if t.config.Optimizer == Momentum {
 		return kernels.Momentum(&v.first, v.rate*t.schedule, v.l2)
 	}
-	return kernels.Adam(&v.first, &v.second, kernels.AdamRate(v.rate)*t.adamRate, v.l2)
+	return kernels.Adam(&v.first, &v.second, kernels.AdamRate(v.rate*t.schedule)*correction, v.l2)
 }
 
 // descendRow moves a variable of one row against the column sums of terms.
 func (t *Trainer) descendRow(v *variable, terms *tensor.Matrix) {
+	t.sumColumns(&v.values, terms, t.descent(v))
+}
+
+func (t *Trainer) sumColumns(dst, terms *tensor.Matrix, finish kernels.Epilogue) {
 	ones := tensor.Matrix{Data: t.ones, Rows: 1, Cols: terms.Rows}
-	t.engine.Mul(&v.values, &ones, terms, t.descent(v))
+	t.engine.Mul(dst, &ones, terms, finish)
 }

@@ -13,8 +13,6 @@ const chunkRows = 240
 type stage interface {
 	// forward returns the layer's outputs, which are valid until the next call.
 	forward(e *kernels.Engine, x *tensor.Matrix) *tensor.Matrix
-	// fork returns a stage for another goroutine.
-	fork() stage
 }
 
 // A learner is a stage that can also learn from the rows that it saw last.
@@ -29,12 +27,23 @@ type learner interface {
 // A pass carries rows through a network.
 type pass []stage
 
-func newPass(n Network, final *kernels.Engine) pass {
-	p := make(pass, len(n))
+// A plan makes the stages of a network, as many times as there are goroutines.
+type plan []func() stage
+
+func newPlan(n Network, final *kernels.Engine) plan {
+	p := make(plan, len(n))
 	for i, l := range n {
-		p[i] = l.newStage(final)
+		p[i] = l.prepare(final)
 	}
 	return p
+}
+
+func (p plan) newPass() pass {
+	stages := make(pass, len(p))
+	for i, newStage := range p {
+		stages[i] = newStage()
+	}
+	return stages
 }
 
 // forward returns what the head makes its answers of.

@@ -15,15 +15,18 @@ type Penalty interface {
 type penalizer struct {
 	Penalty
 	trainer               *Trainer
+	learner               int // of the layer, among the trainer's
 	mean, variance, byRow []float32
 }
 
-// newPenalizer returns nil for no penalty.
+// newPenalizer returns the penalizer of the learner that is being made, or nil for no penalty.
 func (t *Trainer) newPenalizer(p Penalty, neurons int) *penalizer {
 	if p == nil {
 		return nil
 	}
-	return &penalizer{p, t, make([]float32, neurons), make([]float32, neurons), make([]float32, neurons)}
+	made := &penalizer{p, t, len(t.learners), make([]float32, neurons), make([]float32, neurons), make([]float32, neurons)}
+	t.penalizers = append(t.penalizers, made)
+	return made
 }
 
 // gradient returns that of the penalty by any one row of a batch's outputs, or nil if there is no penalty.
@@ -47,13 +50,10 @@ func (p *penalizer) gradient(outputs *tensor.Matrix) []float32 {
 func (t *Trainer) survey() {
 	const sample = 4096
 	t.batch.take(0, min(t.batch.part.X.Rows, sample))
-	x := &t.batch.X
-	for i, p := range t.config.Penalties {
-		if x = t.learners[i].forward(t.engine, x); p != nil {
-			t.surveyed.Resize(2, t.widest)
-			mean, variance := t.surveyed.Row(0)[:x.Cols], t.surveyed.Row(1)[:x.Cols]
-			t.engine.Moments(mean, variance, *x)
-			p.Observe(mean, variance)
-		}
+	x, done := &t.batch.X, 0
+	for _, p := range t.penalizers {
+		x, done = t.pass[done:p.learner+1].forward(t.engine, x), p.learner+1
+		t.engine.Moments(p.mean, p.variance, *x)
+		p.Observe(p.mean, p.variance)
 	}
 }

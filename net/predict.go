@@ -10,6 +10,7 @@ import (
 // result does not depend on the rows around it.
 type Predictor struct {
 	engine  *kernels.Engine
+	plan    plan
 	head    head
 	workers []predictorScratch
 
@@ -25,22 +26,20 @@ type predictorScratch struct {
 
 // NewPredictor prepares a valid network, which it shares, to run on an engine.
 func NewPredictor(e *kernels.Engine, n Network) *Predictor {
-	return newPredictor(e, newPass(n, e), headOf(n[len(n)-1]))
+	return newPredictor(e, newPlan(n, e), headOf(n[len(n)-1]))
 }
 
 // Fork returns a predictor for another goroutine, with an engine of the same set.
-// It shares all of p's weights. Calls may overlap as long as p itself is not in use.
+// It shares all of p's weights.
 func (p *Predictor) Fork(e *kernels.Engine) *Predictor {
-	return newPredictor(e, p.workers[0].pass, p.head)
+	return newPredictor(e, p.plan, p.head)
 }
 
-func newPredictor(e *kernels.Engine, shared pass, h head) *Predictor {
-	p := &Predictor{engine: e, head: h, workers: make([]predictorScratch, e.Threads())}
+func newPredictor(e *kernels.Engine, shared plan, h head) *Predictor {
+	p := &Predictor{engine: e, plan: shared, head: h, workers: make([]predictorScratch, e.Threads())}
 	p.chunkTask = p.predictChunk
 	for worker := range p.workers {
-		for _, s := range shared {
-			p.workers[worker].pass = append(p.workers[worker].pass, s.fork())
-		}
+		p.workers[worker].pass = shared.newPass()
 	}
 	return p
 }

@@ -70,7 +70,9 @@ type radialStage struct {
 	scaled, distances, output tensor.Matrix // g*x and |g*x - w|²
 }
 
-func (l *Radial) newStage(*kernels.Engine) stage { return l.stage() }
+func (l *Radial) prepare(*kernels.Engine) func() stage {
+	return func() stage { return l.stage() }
+}
 
 func (l *Radial) stage() *radialStage {
 	return &radialStage{
@@ -78,8 +80,6 @@ func (l *Radial) stage() *radialStage {
 		zeros: make([]float32, max(l.Inputs(), l.Neurons())),
 	}
 }
-
-func (s *radialStage) fork() stage { return s.stage() }
 
 // forward computes equation 1 of the SOM paper. Distances come from direct
 // differences, and the softmax subtracts the least before exp, so narrow

@@ -24,7 +24,7 @@ type tally struct {
 // Score measures the network on at least one row, which for a classifier must have
 // a label. Rows count by the weight of their class, or alike if that is nil.
 func (n Network) Score(e *kernels.Engine, rows Source, classWeights []float32) Score {
-	return newPass(n, nil).score(e, headOf(n[len(n)-1]), rows, classWeights)
+	return newPlan(n, nil).newPass().score(e, headOf(n[len(n)-1]), rows, classWeights)
 }
 
 func (p pass) score(e *kernels.Engine, h head, rows Source, classWeights []float32) Score {

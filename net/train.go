@@ -23,20 +23,22 @@ type Trainer struct {
 	rows    int // in an epoch
 	config  Config
 
-	head     head
-	learners []learner
-	pass     pass             // the learners again
-	inputs   []*tensor.Matrix // of each layer, in this step
-	batch    batcher
+	head       head
+	learners   []learner // the layers, and between them what the config adds
+	pass       pass      // the same
+	folds      []func()  // put the additions into the layers
+	penalizers []*penalizer
+	inputs     []*tensor.Matrix // of each learner, in this step
+	noisy      int              // the learner whose inputs get the noise
+	batch      batcher
 
-	rowsSeen float64
-	clock    kernels.AdamClock
-	schedule float32          // this step's share of the full rates
-	adamRate kernels.AdamRate // the same with Adam's correction
+	rowsSeen   float64
+	clock      kernels.AdamClock
+	schedule   float32          // this step's share of the full rates
+	correction kernels.AdamRate // Adam's, for this step
+	variance   float64          // of the errors, for a head of numbers
 
-	widest          int       // of a batch's rows, and each layer's inputs and neurons
-	ones, minusOnes []float32 // that many
-	surveyed        tensor.Matrix
+	ones, minusOnes []float32 // as many as a batch has rows, or a layer inputs or neurons
 }
 
 // Train is [NewTrainer] followed by [Trainer.Run].
@@ -48,19 +50,45 @@ func Train(ctx context.Context, e *kernels.Engine, n Network, rows Source, confi
 func NewTrainer(e *kernels.Engine, n Network, rows Source, config Config) *Trainer {
 	config.Batch = min(cmp.Or(config.Batch, rows.Rows()), rows.Rows())
 	t := &Trainer{
-		engine: e, network: n, source: rows, rows: rows.Rows(), config: config, widest: config.Batch,
-		head: headOf(n[len(n)-1]), inputs: make([]*tensor.Matrix, len(n)),
-		batch: batcher{set: e.Set, rng: config.Rand, noise: config.Noise, blend: config.Blend},
+		engine: e, network: n, source: rows, rows: rows.Rows(), config: config, head: headOf(n[len(n)-1]), variance: 1,
+		batch: batcher{set: e.Set, rng: config.Rand, blend: config.Blend},
+	}
+	t.addLearners()
+	longest := config.Batch
+	for _, l := range n {
+		longest = max(longest, l.Inputs(), l.Neurons())
+	}
+	t.ones, t.minusOnes = slices.Repeat([]float32{1}, longest), slices.Repeat([]float32{-1}, longest)
+	return t
+}
+
+func (t *Trainer) addLearners() {
+	c, n := &t.config, t.network
+	add := func(l learner) {
+		t.learners, t.pass, t.inputs = append(t.learners, l), append(t.pass, l), append(t.inputs, nil)
+	}
+	if c.Curves != nil {
+		add(c.Curves.newLearner(t))
+	}
+	if t.noisy = len(t.learners); c.Gates != nil {
+		gates := c.Gates.newLearner(t, n[0].(*Dense))
+		add(gates)
+		t.folds = append(t.folds, gates.fold)
 	}
 	penalties := make([]Penalty, len(n))
-	copy(penalties, config.Penalties)
+	copy(penalties, c.Penalties)
 	for i, layer := range n {
 		l := layer.newLearner(t, penalties[i])
-		t.learners, t.pass = append(t.learners, l), append(t.pass, l)
-		t.widest = max(t.widest, layer.Inputs(), layer.Neurons())
+		if add(l); c.Centred && i < len(n)-1 {
+			gain := float32(4) // makes the sigmoid's steepest slope 1, so that a signal keeps its size in a stack
+			if i == len(n)-2 {
+				gain = 1
+			}
+			centring := newCentring(t, l, n[i+1].(*Dense), gain)
+			add(centring)
+			t.folds = append(t.folds, centring.fold)
+		}
 	}
-	t.ones, t.minusOnes = slices.Repeat([]float32{1}, t.widest), slices.Repeat([]float32{-1}, t.widest)
-	return t
 }
 
 // Run trains for the configured epochs, or until validation stops improving.
@@ -94,6 +122,9 @@ func (t *Trainer) Run(ctx context.Context) error {
 	if kept != nil {
 		t.network.copyFrom(kept)
 	}
+	for _, fold := range t.folds {
+		fold()
+	}
 	if t.network.Validate() != nil {
 		return ErrDiverged
 	}
@@ -107,7 +138,7 @@ func (t *Trainer) Epoch(ctx context.Context) (loss float64, err error) {
 			t.batch.load(t.source.Part(i))
 		}
 		t.batch.shuffle()
-		if i == 0 && t.config.Penalties != nil && t.config.Batch < t.rows {
+		if i == 0 && t.penalizers != nil && t.config.Batch < t.rows {
 			t.survey()
 		}
 		sum, err := t.learnPart(ctx)
@@ -133,7 +164,6 @@ func (t *Trainer) learnPart(ctx context.Context) (loss float64, err error) {
 		default:
 		}
 		t.batch.take(share(rows, batches, i))
-		t.batch.addNoise()
 		loss += t.step()
 	}
 	return loss, nil
@@ -145,6 +175,9 @@ func (t *Trainer) step() float64 {
 	x := &t.batch.X
 	t.rowsSeen += float64(x.Rows)
 	for i, l := range t.learners {
+		if i == t.noisy && t.config.Noise != nil {
+			t.engine.AddNoise(*x, t.config.Noise, t.config.Rand.Uint32())
+		}
 		t.inputs[i], x = x, l.forward(t.engine, x)
 	}
 	top := len(t.learners) - 1
