@@ -23,11 +23,23 @@ func (l *loader) assemble() (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	if endsInTotals(t.Columns) {
+	if err := l.addGroups(t); err != nil {
+		return nil, err
+	}
+	var labelErr error
+	totalled := t.Columns
+	if l.label >= 0 {
+		labelErr = l.readClasses(t)
+		totalled = append(slices.Clip(totalled), Column{Numbers: l.columns[l.label].numbers})
+	}
+	if endsInTotals(totalled) { // which may be all that is wrong with the label
 		return nil, fmt.Errorf("line %d holds the totals of the rows above it; delete it", l.lastLine)
 	}
+	if labelErr != nil {
+		return nil, labelErr
+	}
 	if l.label >= 0 {
-		if err := l.addLabel(t); err != nil {
+		if err := l.finishLabel(t); err != nil {
 			return nil, err
 		}
 	}
@@ -52,19 +64,32 @@ func (l *loader) addInputs(t *Table) (omissions []string, err error) {
 		b := &l.columns[j]
 		if b.ignored {
 			ignored = append(ignored, b.name)
+		} else if l.onlyGroups(b) {
+			omissions = append(omissions, leftOut(b.name, "it only groups the rows; to learn from it too, list it in "+l.options.spell("Keep", "")))
 		}
-		if b.ignored || j == l.label {
+		isInput := !b.ignored && j != l.label && !l.onlyGroups(b)
+		if !isInput && j != l.time {
 			continue
 		}
 		c, omitted, err := b.finish()
+		if err == nil && j == l.time {
+			err = l.addTimes(t, c, omitted)
+		}
 		if err != nil {
 			return nil, err
 		}
-		if c.Numbers != nil && !b.kept && b.kind == numberKind && isIdentifier(l.telltaleName(j), c.Numbers) {
+		switch {
+		case !isInput:
+			l.noteOddNumbers(b)
+			continue
+		case b.kept || b.kind != numberKind:
+		case j == l.time:
+			omitted = "it only orders the rows; to learn from it too, list it in " + l.options.spell("Keep", "")
+		case c.Numbers != nil && isIdentifier(l.telltaleName(j), c.Numbers):
 			omitted = "it looks like a row number or an identifier; to use it, list it in " + l.options.spell("Keep", "")
 		}
 		if omitted != "" {
-			omissions = append(omissions, fmt.Sprintf("%s is left out: %s", quote(b.name), omitted))
+			omissions = append(omissions, leftOut(b.name, omitted))
 			continue
 		}
 		if c.Codes != nil {
@@ -73,6 +98,7 @@ func (l *loader) addInputs(t *Table) (omissions []string, err error) {
 			t.Layout.record(c.Name, b.notation())
 			l.noteOddNumbers(b)
 		}
+		c.Kept = b.kept
 		t.Columns = append(t.Columns, c)
 	}
 	if ignored != nil {
@@ -80,6 +106,8 @@ func (l *loader) addInputs(t *Table) (omissions []string, err error) {
 	}
 	return omissions, nil
 }
+
+func leftOut(column, reason string) string { return quote(column) + " is left out: " + reason }
 
 // telltaleName is the name by which column j is judged. A first column that
 // the header leaves unnamed is the index that pandas and R write.
@@ -90,57 +118,9 @@ func (l *loader) telltaleName(j int) string {
 	return l.names[j]
 }
 
-func (l *loader) addLabel(t *Table) error {
-	b := &l.columns[l.label]
-	t.setLabel(b.name, &b.text)
-	if len(t.Classes) == 1 && !l.options.Unlabelled {
-		return fmt.Errorf("the label column %s has only one class, %s; add rows of another, or name the column of classes with %s%s",
-			quote(t.Label), quote(t.Classes[0]), l.options.spell("Label", ""), l.keepWordLabels())
-	}
-	if !b.kept {
-		if err := t.checkClasses(l.options); err != nil {
-			return err
-		}
-	}
-	l.notices = slices.Insert(l.notices, 0, fmt.Sprintf("the label is %s (number %d of %d), with %s: %s",
-		quote(t.Label), l.label+1, l.width, plural(len(t.Classes), "class"), list(t.Classes)))
-	if !b.kept && len(classValues(t.Classes)) > manyIntegers {
-		l.notef("each number in %s is a class of its own; if they are measurements, name another column with %s",
-			quote(t.Label), l.options.spell("Label", ""))
-	}
-	if lone := t.loneClasses(); lone != nil {
-		l.notef("classes with only one row: %s", list(lone))
-	}
-	l.noteSpellings(b, t.Classes)
-	if n := l.unlabelled.count; n > 0 {
-		l.notef("left out %s with no label, the first on line %d%s", plural(n, "row"), l.unlabelled.line, l.keepWordLabels())
-	}
-	return nil
-}
-
-// keepWordLabels returns the end of a message on rows whose label, such as NA, may be a class.
-func (l *loader) keepWordLabels() string {
-	if l.wordLabels.count == 0 {
-		return ""
-	}
-	return "; " + l.keepWord(l.wordLabels, "class")
-}
-
 func (l *loader) keepWord(word tally, as string) string {
 	return fmt.Sprintf("%s on line %d counts as missing, so if it is a %s, list it in %s",
 		quote(word.cell), word.line, as, l.options.spell("NotMissing", ""))
-}
-
-// labelByLastColumn takes a last column of text, with no gaps, as the label of a table that needs none.
-func (l *loader) labelByLastColumn(t *Table) {
-	last, b := len(t.Columns)-1, &l.columns[len(l.columns)-1]
-	if c := t.Columns[last]; last > 0 && c.Name == b.name && c.Codes != nil && b.missing == 0 && !b.kept {
-		t.Columns, t.Label, t.Classes, l.label = t.Columns[:last], c.Name, c.Categories, len(l.columns)-1
-		for _, code := range c.Codes {
-			t.Labels = append(t.Labels, int(code))
-		}
-		l.notef("the label is %s, the last column; to train on it instead, list it in %s", quote(t.Label), l.options.spell("Keep", ""))
-	}
 }
 
 // noteOddNumbers points out what was assumed in reading a numeric column.
@@ -169,7 +149,7 @@ func (l *loader) noteOddCategories(b *builder, c Column) {
 	if b.gapWords.cell == "NA" && mostly(c.Categories, isInitials) {
 		l.notef("in %s, %s", quote(c.Name), l.keepWord(b.gapWords, "category"))
 	}
-	l.noteSpellings(b, c.Categories)
+	l.noteSpellings(b)
 }
 
 // isInitials reports whether a word is two capitals, like the codes of countries.
@@ -179,7 +159,7 @@ func isInitials(word string) bool {
 }
 
 // noteSpellings says which of a column's spellings were merged, and which were not.
-func (l *loader) noteSpellings(b *builder, names []string) {
+func (l *loader) noteSpellings(b *builder) {
 	if merged := b.text.respelled; merged != nil {
 		others := ""
 		if len(merged) > 1 {
@@ -187,7 +167,7 @@ func (l *loader) noteSpellings(b *builder, names []string) {
 		}
 		l.notef("in %s, %s counts as %s%s", quote(b.name), quote(merged[0].stray), quote(merged[0].usual), others)
 	}
-	if first, second, found := lookalikes(names); found {
+	if first, second, found := lookalikes(b.text.apart); found {
 		l.notef("%s has both %s and %s, which count as different values", quote(b.name), quote(first), quote(second))
 	}
 }
@@ -202,7 +182,7 @@ func (l *loader) describeInputs(t *Table) {
 			numeric = append(numeric, c.Name)
 		}
 	}
-	used := setOf(t.Schema().usedColumns())
+	used := setOf(t.sharedSchema().usedColumns())
 	missing := 0
 	for j := range l.columns {
 		if b := &l.columns[j]; b.missing > 0 && used[b.name] {

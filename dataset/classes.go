@@ -50,10 +50,10 @@ func (t *Table) setLabel(name string, d *dictionary) {
 	if len(classValues(d.words)) == len(d.words) {
 		compare = compareValues
 	}
-	classes, codes := d.finish(compare)
-	t.Label, t.Classes, t.Labels = name, classes, make([]int, len(codes))
-	for i, code := range codes {
-		t.Labels[i] = int(code)
+	classes, recode := d.sort(compare)
+	t.Label, t.Classes, t.Labels = name, classes, make([]int, len(d.codes))
+	for i, code := range d.codes {
+		t.Labels[i] = int(recode[code])
 	}
 }
 

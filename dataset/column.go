@@ -10,12 +10,15 @@ import (
 // Cells in its notation are kept as values and all else as words.
 type builder struct {
 	name        string
+	position    int // in a row
+	limit       int // on the distinct words
 	options     *Options
 	mark        mark
 	kind        kind
 	ignored     bool
 	categorical bool // numbers are words too
 	kept        bool // even if it looks like an identifier
+	undecided   bool // a label that is read as classes, but may prove a measurement
 
 	numbers   []float64 // NaN for a word or a missing value
 	spelling  spelling
@@ -26,15 +29,19 @@ type builder struct {
 	rows     int
 	missing  int
 	gapWords tally // missing values that are not empty cells
-	nones    int   // cells that are missing among numbers, but words among words
+	nones    tally // cells that are missing among numbers, but words among words
 	words    int
 	overflow tally // words from the first beyond the limit, after which only counting goes on
 }
 
 // newBuilder starts a column from the values that the file's sample has in it.
-func newBuilder(name string, sample []string, m mark, o *Options) builder {
+func newBuilder(name string, position int, sample []string, m mark, o *Options) builder {
+	limit := MaxCategories
+	if o.Unlabelled {
+		limit = MaxMapCategories
+	}
 	return builder{
-		name: name, options: o, mark: m, kind: kindOf(sample),
+		name: name, position: position, limit: limit, options: o, mark: m, kind: kindOf(sample),
 		spelling: spelling{decimals: paddedDecimals(sample, m)},
 		calendar: calendar{order: order(o.Dates)},
 	}
@@ -61,7 +68,7 @@ func (b *builder) addAny(cell string, line int) {
 	case b.categorical:
 		b.addWord(cell, line)
 	case isMissingNumber(cell):
-		b.nones++
+		b.nones.add(line, cell)
 		b.spelling.addOdd(b.rows-1, cell, b.numbers)
 		b.addNumber(math.NaN())
 	default:
@@ -106,7 +113,7 @@ func (b *builder) read(cell string, line int) (v float64, ok bool) {
 func (b *builder) notation() notation { return notation{b.kind, b.mark, b.calendar.order} }
 
 func (b *builder) addNumber(v float64) {
-	if b.text.overflows() {
+	if b.overflows() {
 		return
 	}
 	for len(b.numbers) < b.rows-1 {
@@ -117,18 +124,23 @@ func (b *builder) addNumber(v float64) {
 
 func (b *builder) addWord(cell string, line int) {
 	b.words++
-	if !b.text.overflows() {
+	if !b.overflows() {
 		b.text.padTo(b.rows - 1)
 		if b.text.add(cell); len(b.wordLines) < len(b.text.words) {
 			b.wordLines = append(b.wordLines, line)
 		}
 	}
-	if b.text.overflows() {
+	if b.overflows() {
 		b.overflow.add(line, cell)
+		b.tryNumbers()
 	}
 }
 
-func (b *builder) numberCount() int { return b.rows - b.missing - b.nones - b.words }
+func (b *builder) overflows() bool { return len(b.text.words) > b.limit }
+
+func (b *builder) numberCount() int { return b.rows - b.missing - b.nones.count - b.words }
+
+const noValues = "it has no values"
 
 // finish returns the column, or the reason for leaving it out.
 func (b *builder) finish() (c Column, omitted string, err error) {
@@ -142,10 +154,10 @@ func (b *builder) finish() (c Column, omitted string, err error) {
 	}
 	switch {
 	case b.missing == b.rows:
-		return c, "it has no values", nil
+		return c, noValues, nil
 	case b.words == 0 && b.numberCount() > 0:
 		b.calendar.correct(b.numbers)
-		b.missing, b.nones = b.missing+b.nones, 0
+		b.missing, b.nones = b.missing+b.nones.count, tally{}
 		return Column{Name: b.name, Numbers: b.numbers}, "", nil
 	}
 	return b.finishText()
@@ -154,12 +166,12 @@ func (b *builder) finish() (c Column, omitted string, err error) {
 func (b *builder) finishText() (c Column, omitted string, err error) {
 	words := b.text.words // before the numbers join them
 	if !b.categorical && b.hasStrayWords() {
-		return c, "", b.reject(0)
+		return c, "", b.rejectInput(0)
 	}
 	b.text.padTo(b.rows)
-	b.spelling.restore(&b.text, b.numbers, b.mark)
-	if b.text.overflows() {
-		omitted = fmt.Sprintf("it has more than %d different values, like an identifier or free text", MaxCategories)
+	b.spelling.restore(&b.text, b.numbers, b.mark, b.limit)
+	if b.overflows() {
+		omitted = fmt.Sprintf("it has more than %d different values, like an identifier or free text", b.limit)
 	} else {
 		c.Name = b.name
 		c.Categories, c.Codes = b.text.finish(strings.Compare)
@@ -170,20 +182,23 @@ func (b *builder) finishText() (c Column, omitted string, err error) {
 	}
 	if omitted != "" {
 		if i := b.unreadNumber(words); i >= 0 {
-			return c, "", b.reject(i)
+			return c, "", b.rejectInput(i)
 		}
 	}
 	return c, omitted, nil
 }
 
-// reject explains why word i is not a value.
-func (b *builder) reject(i int) error {
+func (b *builder) rejectInput(i int) error {
+	return b.reject(i, fmt.Sprintf("if the column is text, list it in %s or %s", b.options.spell("Categories", ""), b.options.spell("Ignore", "")))
+}
+
+// reject explains why word i is not a value. The remedy is for a column of text.
+func (b *builder) reject(i int, remedy string) error {
 	n, cell := b.notation(), b.text.words[i]
 	if n.kind == numberKind && mostly(b.text.words, startsLikeDate) && !isDate(cell) {
 		n.kind = dateKind
 	}
 	spell := b.options.spell
-	remedy := fmt.Sprintf("if the column is text, list it in %s or %s", spell("Categories", ""), spell("Ignore", ""))
 	switch witness := b.calendar.witness; {
 	case b.mark == unknownMark && n.hasOtherMark(cell):
 		remedy = fmt.Sprintf("or use %s or %s", spell("Decimal", "point"), spell("Decimal", "comma"))
@@ -191,4 +206,9 @@ func (b *builder) reject(i int) error {
 		remedy = fmt.Sprintf("the order is that of %s on line %d", quote(witness.cell), witness.line)
 	}
 	return fmt.Errorf("%w (%s)", n.reject(b.wordLines[i], b.name, cell), remedy)
+}
+
+// rejectOverflow names the word that broke the limit on some things.
+func (b *builder) rejectOverflow(things string) error {
+	return fmt.Errorf("line %d, column %s: %s makes more than %d %s", b.overflow.line, quote(b.name), quote(b.overflow.cell), b.limit, things)
 }

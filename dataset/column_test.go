@@ -86,7 +86,7 @@ func TestNumbersKeepTheirSpellingWhenTextComesLate(t *testing.T) {
 }
 
 func TestSpellingsOfMeasurementsAreNotKept(t *testing.T) {
-	b := newBuilder("v", nil, point, &Options{})
+	b := newBuilder("v", 0, nil, point, &Options{})
 	for i, cell := range series(20*MaxCategories, "+%d") {
 		b.add(cell, i)
 	}

@@ -11,7 +11,9 @@ type dictionary struct {
 	codes []int32  // indices into words, or -1
 	index map[string]int32
 
-	respelled []respelling // by finish
+	// What sort found among the words that share a key.
+	respelled []respelling
+	apart     []string
 }
 
 // add appends a row.
@@ -40,23 +42,42 @@ func (d *dictionary) padTo(n int) {
 	}
 }
 
-func (d *dictionary) overflows() bool { return len(d.words) > MaxCategories }
-
 // finish returns the sorted words, without stray spellings, and the codes changed to suit.
 func (d *dictionary) finish(compare func(a, b string) int) ([]string, []int32) {
-	spelling := usualSpellings(d.words, histogram(d.codes, len(d.words)))
-	words := slices.Compact(slices.SortedFunc(slices.Values(spelling), compare))
-	recode := make([]int32, len(spelling))
-	for i, word := range spelling {
-		at, _ := slices.BinarySearchFunc(words, word, compare)
-		if recode[i] = int32(at); word != d.words[i] {
-			d.respelled = append(d.respelled, respelling{d.words[i], word})
-		}
-	}
+	words, recode := d.sort(compare)
 	for i, code := range d.codes {
 		if code >= 0 {
 			d.codes[i] = recode[code]
 		}
 	}
 	return words, d.codes
+}
+
+// sort returns the sorted words, without stray spellings, and each code's index into them.
+func (d *dictionary) sort(compare func(a, b string) int) (words []string, recode []int32) {
+	type entry struct {
+		word string
+		code int32
+	}
+	usual, apart := usualSpellings(d.words, histogram(d.codes, len(d.words)))
+	entries := make([]entry, 0, len(usual))
+	for code, word := range d.words {
+		if usual[code] == code {
+			entries = append(entries, entry{word, int32(code)})
+		} else {
+			d.respelled = append(d.respelled, respelling{word, d.words[usual[code]]})
+		}
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return compare(a.word, b.word) })
+	slices.SortFunc(apart, compare)
+	d.apart = apart
+
+	words, recode = make([]string, len(entries)), make([]int32, len(usual))
+	for i, e := range entries {
+		words[i], recode[e.code] = e.word, int32(i)
+	}
+	for code := range recode {
+		recode[code] = recode[usual[code]]
+	}
+	return words, recode
 }

@@ -7,6 +7,9 @@
 // an error of one line, with the place, the value and the remedy. Remedies
 // name the fields of [Options].
 //
+// The label gives each row a class, in [Table.Labels], or a number to predict,
+// in [Table.Targets]. Its values decide which, unless a [Task] does.
+//
 // A table's [Schema] is all that a model keeps of its training file. With it,
 // a [Scanner] streams the rows of later files in the same terms, and a
 // [Vocabulary] says which category or class a text is.

@@ -41,17 +41,23 @@ func (l *loader) load(size int64) error {
 		l.fill(next)
 		l.convert(current)
 		helpers.Wait()
-		if err := l.checkOverflow(); err != nil {
+		if err := l.checkWords(); err != nil {
 			return err
 		}
 		current, next = next, current
 	}
 
-	switch err := l.failure(); {
-	case err != nil:
+	if err := l.failure(); err != nil {
 		return err
+	}
+	return l.checkRows()
+}
+
+// checkRows rejects a table with too few rows that have a label.
+func (l *loader) checkRows() error {
+	switch {
 	case l.unlabelled.count > l.rows && (l.rows == 0 || l.options.Label == ""):
-		return fmt.Errorf("the label column %s has a value in %d of %s; name the column of classes with %s%s",
+		return fmt.Errorf("the label column %s has a value in %d of %s; name the column to predict with %s%s",
 			quote(l.names[l.label]), l.rows, plural(l.rows+l.unlabelled.count, "row"), l.options.spell("Label", ""), l.keepWordLabels())
 	case l.rows == 0:
 		return errNoRows
@@ -81,16 +87,15 @@ func (l *loader) fill(b *batch) {
 
 // convert adds the columns of b that no other goroutine has taken.
 func (l *loader) convert(b *batch) {
-	columns := l.columns
+	active, width := l.active, len(l.columns)
 	for {
 		j := int(b.taken.Add(1)) - 1
-		if j >= len(columns) {
+		if j >= len(active) {
 			return
 		}
-		if column := &columns[j]; !column.ignored {
-			for i, line := range b.lines {
-				column.add(b.cells[i*len(columns)+j], line)
-			}
+		column := active[j]
+		for i, line := range b.lines {
+			column.add(b.cells[i*width+column.position], line)
 		}
 	}
 }
@@ -108,25 +113,29 @@ func (l *loader) reserve(size int64) {
 	}
 	rows := spare * float64(l.rows) * float64(size) / float64(l.offset)
 	top := l.sample[:min(len(l.sample), topRows)]
-	for j := range l.columns {
-		if b := &l.columns[j]; !b.ignored && !b.categorical && mostly(top.column(j), isQuantity) {
+	for _, b := range l.active {
+		if !b.categorical && mostly(top.column(b.position), isQuantity) {
 			b.numbers = make([]float64, 0, int(min(rows, float64(mostCells/l.width))))
 		}
 	}
 }
 
-// checkOverflow rejects too many values in a column that cannot be left out.
-func (l *loader) checkOverflow() error {
-	for j := range l.columns {
-		b := &l.columns[j]
-		if !b.text.overflows() || !b.categorical && !b.kept {
-			continue
+// checkWords rejects words where numbers are needed, and too many of them in a
+// column that cannot be left out.
+func (l *loader) checkWords() error {
+	spell := l.options.spell
+	for _, b := range l.active {
+		switch {
+		case b.words == 0, b == l.groups:
+		case b.position == l.time:
+			return b.reject(0, spell("Time", "")+" needs dates, times of day or numbers")
+		case b.position == l.label && !b.categorical:
+			return l.rejectTarget()
+		case b.overflow.count > 0 && b.position == l.label:
+			return b.rejectOverflow("classes, like a measurement or an identifier; name the column of classes with " + spell("Label", ""))
+		case b.overflow.count > 0 && (b.categorical || b.kept):
+			return b.rejectOverflow("categories; leave the column out with " + spell("Ignore", ""))
 		}
-		problem := fmt.Sprintf("%d categories; leave the column out with %s", MaxCategories, l.options.spell("Ignore", ""))
-		if j == l.label {
-			problem = fmt.Sprintf("%d classes, like a measurement or an identifier; name the column of classes with %s", MaxClasses, l.options.spell("Label", ""))
-		}
-		return fmt.Errorf("line %d, column %s: %s makes more than %s", b.overflow.line, quote(b.name), quote(b.overflow.cell), problem)
 	}
 	return nil
 }

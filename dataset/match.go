@@ -10,15 +10,19 @@ type matcher struct {
 	*source
 	schema   Schema
 	labelled bool
-	wanted   []string // the fields, and then the label if labelled
+	inputs   []input  // the fields that are used
+	wanted   []string // their names, and then the label if labelled
 }
 
-func newMatcher(src *source, s Schema, labelled bool) matcher {
-	wanted := s.usedColumns()
-	if !labelled {
-		wanted = wanted[:len(s.Fields)]
+func newMatcher(src *source, s Schema, inputs []input, labelled bool) matcher {
+	var wanted []string
+	for _, in := range inputs {
+		wanted = append(wanted, in.Name)
 	}
-	return matcher{src, s, labelled, wanted}
+	if labelled {
+		wanted = append(wanted, s.Label)
+	}
+	return matcher{src, s, labelled, inputs, wanted}
 }
 
 // match returns the position of each wanted column.
@@ -50,7 +54,7 @@ func (m matcher) preferOneColumn() {
 	_, namedIfSplit := m.findNames()
 	asTrained := m.schema.Layout.Separator == string(m.separator)
 	m.survey(slices.DeleteFunc(slices.Clone(dialects), dialect.occursInText))
-	if _, named := m.findNames(); !named && (namedIfSplit || asTrained && !suits(m.schema.Fields[0], m.sample.column(0))) {
+	if _, named := m.findNames(); !named && (namedIfSplit || asTrained && !m.inputs[0].suits(m.sample.column(0))) {
 		m.survey(dialects)
 	}
 }
@@ -83,11 +87,11 @@ func (m matcher) findNames() (best int, found bool) {
 
 // isForeignHeader reports whether a row holds nothing that the fields could.
 func (m matcher) isForeignHeader(cells []string) bool {
-	present := setOf(cells)
 	numeric := false
-	for _, f := range m.schema.Fields {
-		numeric = numeric || f.Categories == nil
-		if slices.ContainsFunc(f.Categories, func(c string) bool { return present[c] }) {
+	present := setOf(cells)
+	for _, in := range m.inputs {
+		numeric = numeric || in.Categories == nil
+		if slices.ContainsFunc(in.Categories, func(c string) bool { return present[c] }) {
 			return false
 		}
 	}

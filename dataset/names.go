@@ -151,6 +151,14 @@ func resolve(option string, wanted, names []string) ([]int, error) {
 
 // duplicate returns the positions of the first value that occurs twice.
 func duplicate(values []string) (first, second int, found bool) {
+	if slices.IsSorted(values) { // as categories are, which may be too many for a cheap map
+		for j := 1; j < len(values); j++ {
+			if values[j] == values[j-1] {
+				return j - 1, j, true
+			}
+		}
+		return 0, 0, false
+	}
 	seen := make(map[string]bool, len(values))
 	for j, v := range values {
 		if seen[v] {

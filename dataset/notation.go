@@ -80,8 +80,7 @@ func (n notation) problem(cell string) string {
 // hasOtherMark reports whether a cell that parse rejects would be a number
 // with another decimal mark.
 func (n notation) hasOtherMark(cell string) bool {
-	_, ok := parseAnyMark(cell)
-	return ok && n.kind == numberKind
+	return n.kind == numberKind && isNumber(cell)
 }
 
 func isInfinite(cell string) bool {

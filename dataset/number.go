@@ -204,3 +204,8 @@ func parseAnyMark(s string) (float64, bool) {
 	}
 	return comma.parse(s)
 }
+
+func isNumber(s string) bool {
+	_, ok := parseAnyMark(s)
+	return ok
+}

@@ -62,15 +62,17 @@ func (m matcher) readings(width int) (readings []reading) {
 		for _, name := range m.wanted {
 			r.positions = append(r.positions, index.exact[name][0])
 		}
-		for i, f := range m.schema.Fields {
-			if !suits(f, m.sample.column(r.positions[i])) {
+		for i, in := range m.inputs {
+			if !in.suits(m.sample.column(r.positions[i])) {
 				r.misfits++
 			}
 		}
 		for j, name := range names {
 			isLabel, isID := name == m.schema.Label, !used[name] && namesIdentifier(nameWords(name))
-			if (isLabel || isID) && areMeasurements(m.sample.column(j)) {
-				r.misfits++
+			if isLabel && m.schema.Numeric {
+				r.misfits += oneIf(!couldBeNumbers(m.sample.column(j)))
+			} else if isLabel || isID {
+				r.misfits += oneIf(areMeasurements(m.sample.column(j)))
 			}
 		}
 		readings = append(readings, r)
@@ -78,17 +80,15 @@ func (m matcher) readings(width int) (readings []reading) {
 	return readings
 }
 
-// suits reports whether some values, none of them missing, could be those of a field.
-func suits(f Field, values []string) bool {
-	if len(values) == 0 {
-		return true
+// suits reports whether some values, none of them missing, could be those of the field.
+func (in *input) suits(values []string) bool {
+	if in.categories == nil {
+		return couldBeNumbers(values)
 	}
-	if f.Categories == nil {
-		return mostly(values, isQuantity)
-	}
-	categories := NewVocabulary(f.Categories)
-	return slices.ContainsFunc(values, func(v string) bool { return categories.Find(v) >= 0 })
+	return len(values) == 0 || slices.ContainsFunc(values, func(v string) bool { return in.categories.Find(v) >= 0 })
 }
+
+func couldBeNumbers(values []string) bool { return len(values) == 0 || mostly(values, isQuantity) }
 
 // areMeasurements reports whether most values are distinct fractions, as
 // neither classes nor identifiers are.

@@ -7,10 +7,22 @@ import (
 	"os"
 )
 
+// A Task says what is to be predicted of a row.
+type Task string
+
+// The tasks.
+const (
+	Classify Task = "classify" // its class, even if the label looks like a measurement
+	Regress  Task = "regress"  // a number, even if the label has few values
+)
+
 // Options say what a file cannot. The zero value suits a table whose last
 // column is the label. A column is given by name or by its number from 1.
 type Options struct {
-	Label      string   // the column of classes; by default the last
+	Label      string   // the column to predict; by default the last
+	Task       Task     // by default Regress if the label looks like a measurement, and otherwise Classify
+	Group      string   // the column whose equal values mark rows that belong together
+	Time       string   // the column that says when each row was recorded
 	Ignore     []string // columns to leave out
 	Categories []string // columns to read as text, even if they hold numbers
 	Keep       []string // columns to use, even if they look like identifiers
@@ -20,7 +32,8 @@ type Options struct {
 	NotMissing []string // those of the [MissingWords], such as NA, that are categories or classes
 
 	// Unlabelled reads a table for a map. It has no label unless Label names
-	// one or the last column is text, and then one class is enough.
+	// one or the last column is text, and then one class is enough. Task does
+	// not apply, and a column has at most [MaxMapCategories].
 	Unlabelled bool
 
 	// Spell says how messages name one of these fields, and a value for it unless
@@ -42,6 +55,7 @@ func (o Options) spell(field, value string) string {
 // check rejects a value that its field cannot have.
 func (o Options) check() error {
 	for _, c := range []struct{ field, value, first, second string }{
+		{"Task", string(o.Task), string(Classify), string(Regress)},
 		{"Header", o.Header, "yes", "no"},
 		{"Decimal", o.Decimal, point.name(), comma.name()},
 		{"Dates", o.Dates, string(dayFirst), string(monthFirst)},
@@ -90,7 +104,7 @@ func Read(r io.Reader, o Options) (*Table, error) {
 	if err := src.findHeader(o); err != nil {
 		return nil, err
 	}
-	l := &loader{source: src, options: o, label: -1}
+	l := &loader{source: src, options: o, label: -1, time: -1}
 	if err := l.plan(); err != nil {
 		return nil, err
 	}
@@ -120,68 +134,12 @@ type loader struct {
 	names      []string
 	mark       mark
 	columns    []builder
-	label      int // index into columns, or -1
-	rows       int // with a label, if one is wanted
+	label      int        // index into columns, or -1
+	time       int        // likewise
+	groups     *builder   // reads the group column as text, whatever it is as an input
+	active     []*builder // those that are given cells
+	rows       int        // with a label, if one is wanted
 	lastLine   int
 	unlabelled tally
 	wordLabels tally // those of the unlabelled rows whose label is a word such as NA
-}
-
-// plan names the columns and applies the options to them.
-func (l *loader) plan() error {
-	l.names = columnNames(l.header, l.width)
-	if i, j, found := duplicate(l.names); found {
-		return fmt.Errorf("line %d: columns %d and %d are both named %s; rename one", l.skip, i+1, j+1, quote(l.names[i]))
-	}
-	if l.mark = decimalMarks[l.options.Decimal]; l.mark == unknownMark {
-		l.mark = l.findMark(unknownMark)
-	}
-	l.columns = make([]builder, l.width)
-	for j, name := range l.names {
-		l.columns[j] = newBuilder(name, l.sample.column(j), l.mark, &l.options)
-	}
-
-	var label []string
-	if l.options.Label != "" {
-		label = []string{l.options.Label}
-	}
-	for _, option := range []struct {
-		field   string
-		columns []string
-		apply   func(j int)
-	}{
-		{"Label", label, func(j int) { l.label = j }},
-		{"Ignore", l.options.Ignore, func(j int) { l.columns[j].ignored = true }},
-		{"Categories", l.options.Categories, func(j int) { l.columns[j].categorical = true }},
-		{"Keep", l.options.Keep, func(j int) { l.columns[j].kept = true }},
-	} {
-		positions, err := resolve(l.options.spell(option.field, ""), option.columns, l.names)
-		if err != nil {
-			return err
-		}
-		for _, j := range positions {
-			option.apply(j)
-		}
-	}
-	return l.planLabel()
-}
-
-func (l *loader) planLabel() error {
-	if l.label < 0 && l.options.Unlabelled {
-		return nil
-	}
-	if l.width == 1 {
-		return fmt.Errorf("the table has only the column %s; separate columns with commas, semicolons, tabs, pipes or spaces", quote(l.names[0]))
-	}
-	if l.label < 0 {
-		l.label = l.width - 1
-	}
-	label := &l.columns[l.label]
-	if label.ignored {
-		return fmt.Errorf("column %s is both the label and in %s; name another label with %s",
-			quote(label.name), l.options.spell("Ignore", ""), l.options.spell("Label", ""))
-	}
-	label.kept = label.kept || label.categorical
-	label.categorical = true
-	return nil
 }

@@ -15,35 +15,47 @@ type respelling struct{ stray, usual string }
 // groupByKey returns the indices of the words that share their [Key] with
 // others, a group to each key.
 func groupByKey(words []string) (groups [][]int) {
-	members := make(map[string][]int, len(words))
-	var shared []string
+	first := make(map[string]int32, len(words))
+	groupOf := map[int32]int{} // by first member
 	for i, word := range words {
 		key := Key(word)
-		if members[key] = append(members[key], i); len(members[key]) == 2 {
-			shared = append(shared, key)
+		head, seen := first[key]
+		if !seen {
+			first[key] = int32(i)
+			continue
 		}
-	}
-	for _, key := range shared {
-		groups = append(groups, members[key])
+		g, started := groupOf[head]
+		if !started {
+			g, groups = len(groups), append(groups, []int{int(head)})
+			groupOf[head] = g
+		}
+		groups[g] = append(groups[g], i)
 	}
 	return groups
 }
 
-// usualSpellings returns the word that each word counts as, given how many rows
-// have each. Words of one key merge all together or not at all, since a
-// [Vocabulary] finds a stray spelling only if one name has its key.
-func usualSpellings(words []string, rows []int) []string {
-	spellings := slices.Clone(words)
+// usualSpellings returns the index of the word that each word counts as, given
+// how many rows have each, and the words that stay apart from others of their
+// key. Words of one key merge all together or not at all, since a [Vocabulary]
+// finds a stray spelling only if one name has its key.
+func usualSpellings(words []string, rows []int) (spellings []int, apart []string) {
+	spellings = make([]int, len(words))
+	for i := range spellings {
+		spellings[i] = i
+	}
 	for _, group := range groupByKey(words) {
 		usual := slices.MaxFunc(group, func(i, j int) int { return rows[i] - rows[j] })
 		standsApart := func(i int) bool { return i != usual && !isRespelling(words[i], words[usual], rows[i], rows[usual]) }
-		if !slices.ContainsFunc(group, standsApart) {
-			for _, i := range group {
-				spellings[i] = words[usual]
+		merges := !slices.ContainsFunc(group, standsApart)
+		for _, i := range group {
+			if merges {
+				spellings[i] = usual
+			} else {
+				apart = append(apart, words[i])
 			}
 		}
 	}
-	return spellings
+	return spellings, apart
 }
 
 // isRespelling reports whether a word means the same as a commoner one of its key.

@@ -3,6 +3,7 @@ package dataset
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -53,5 +54,23 @@ func FromRows(x []float32, cols int, labels []string) (*Table, error) {
 	if len(t.Classes) == 1 {
 		return nil, fmt.Errorf("every row has the class %s; at least two classes are needed", quote(t.Classes[0]))
 	}
+	return t, nil
+}
+
+// FromValues is like [FromRows] for regression: targets holds the number to
+// predict for each row. They must be finite, and not all the same.
+func FromValues(x []float32, cols int, targets []float64) (*Table, error) {
+	t, err := FromRows(x, cols, nil)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkTargets(targets, t.Rows()); err != nil {
+		return nil, err
+	}
+	if isConstant(targets) {
+		return nil, fmt.Errorf("every row has the target %g; at least two values are needed", targets[0])
+	}
+	t.Label, t.Targets = placeName(cols), slices.Clone(targets)
+	t.Layout.Columns = append(t.Layout.Columns, t.Label)
 	return t, nil
 }

@@ -14,19 +14,23 @@ import (
 // line up with the rows of a spreadsheet.
 type Scanner struct {
 	src    *source
-	inputs []input
-	label  int // position in the file, or -1
+	inputs []input // the fields that are used
+	unused []int   // the places of the others in a row
+	label  int     // position in the file, or -1
 	row    []float64
 	empty  tally // rows with no value
 
-	notMissing []string // among labels
+	notMissing   []string // among labels
+	numericLabel *input   // nil unless one was asked for
+	target       float64
 }
 
 // An input converts the cells of one field.
 type input struct {
 	Field
 	notation
-	position   int
+	position   int         // in the file
+	place      int         // in a row
 	categories *Vocabulary // nil for a numeric field
 	byValue    bool        // a number is in the categories as formatNumber spells it
 	unseen     tally
@@ -47,7 +51,8 @@ func NewScanner(r io.Reader, s Schema, labelled bool) (*Scanner, error) {
 	if err != nil {
 		return nil, err
 	}
-	positions, err := newMatcher(src, s, labelled).match()
+	inputs, unused := inputsOf(s)
+	positions, err := newMatcher(src, s, inputs, labelled).match()
 	if err != nil {
 		return nil, err
 	}
@@ -58,21 +63,40 @@ func NewScanner(r io.Reader, s Schema, labelled bool) (*Scanner, error) {
 		trained = decimalMarks[s.Layout.Decimal]
 	}
 	mark, notations := src.findMark(trained), s.Layout.notations()
-	sc := &Scanner{src: src, label: -1, row: make([]float64, len(s.Fields)), notMissing: s.Layout.NotMissing}
-	for j, f := range s.Fields {
-		in := input{Field: f, notation: notations[f.Name], position: positions[j]}
+	for j := range inputs {
+		in := &inputs[j]
+		in.notation, in.position = notations[in.Name], positions[j]
 		in.kind, in.mark = cmp.Or(in.kind, numberKind), mark
-		if f.Categories != nil {
-			in.categories, in.byValue = NewVocabulary(f.Categories), s.Layout.Separator != "" && !s.Layout.Verbatim
-		} else if in.kind == dateKind {
+		if in.Categories == nil && in.kind == dateKind {
 			in.findOrder(src)
 		}
-		sc.inputs = append(sc.inputs, in)
+	}
+	sc := &Scanner{
+		src: src, inputs: inputs, unused: unused, label: -1,
+		row: make([]float64, len(s.Fields)), notMissing: s.Layout.NotMissing, target: math.NaN(),
 	}
 	if labelled {
-		sc.label = positions[len(s.Fields)]
+		if sc.label = positions[len(inputs)]; s.Numeric {
+			sc.numericLabel = &input{Field: Field{Name: s.Label}, notation: notation{kind: numberKind, mark: mark}}
+		}
 	}
 	return sc, nil
+}
+
+// inputsOf returns an input for each field that is used, and the places of the others.
+func inputsOf(s Schema) (inputs []input, unused []int) {
+	for j, f := range s.Fields {
+		if f.Unused {
+			unused = append(unused, j)
+			continue
+		}
+		in := input{Field: f, place: j}
+		if f.Categories != nil {
+			in.categories, in.byValue = NewVocabulary(f.Categories), s.Layout.Separator != "" && !s.Layout.Verbatim
+		}
+		inputs = append(inputs, in)
+	}
+	return inputs, unused
 }
 
 // findOrder prefers the order that the start of the file shows to that of training.
@@ -96,7 +120,7 @@ func (s *Scanner) Scan() bool {
 		v, ok := in.convert(cell)
 		switch {
 		case ok:
-			s.row[j] = v
+			s.row[in.place] = v
 			continue
 		case isMissing(cell), in.Categories == nil && isMissingNumber(cell):
 			missing++
@@ -106,12 +130,27 @@ func (s *Scanner) Scan() bool {
 			s.src.err = in.reject(s.src.line, in.Name, cell)
 			return false
 		}
-		s.row[j] = math.NaN()
+		s.row[in.place] = math.NaN()
 	}
-	if missing == len(s.row) {
+	if missing == len(s.inputs) {
 		s.empty.add(s.src.line, "")
 	}
-	return true
+	for _, place := range s.unused {
+		s.row[place] = math.NaN()
+	}
+	return s.numericLabel == nil || s.scanTarget()
+}
+
+func (s *Scanner) scanTarget() bool {
+	in, cell := s.numericLabel, s.Label()
+	var ok bool
+	if s.target, ok = in.convert(cell); ok {
+		return true
+	}
+	if s.target = math.NaN(); !isMissingNumber(cell) {
+		s.src.err = in.reject(s.src.line, in.Name, cell)
+	}
+	return s.src.err == nil
 }
 
 func (in *input) convert(cell string) (float64, bool) {
@@ -139,7 +178,8 @@ func (in *input) respell(cell string) string {
 }
 
 // Row returns a value for each field: its number or the index of its category,
-// or NaN if it is missing or the category is unknown. Scan overwrites it.
+// or NaN if it is missing, the category is unknown or the field is unused. Scan
+// overwrites it.
 func (s *Scanner) Row() []float64 { return s.row }
 
 // Label returns the row's label, or "" if it is missing or was not asked for.
@@ -150,6 +190,10 @@ func (s *Scanner) Label() string {
 	}
 	return s.src.cells[s.label]
 }
+
+// Target returns the row's label as a number. It is NaN if the label is missing
+// or was not asked for, or if the schema is not Numeric.
+func (s *Scanner) Target() float64 { return s.target }
 
 // Line returns the line, from 1, on which the row starts.
 func (s *Scanner) Line() int { return s.src.line }

@@ -93,3 +93,38 @@ func TestScannerErrors(t *testing.T) {
 		wantError(t, err, want)
 	}
 }
+
+func TestScannerTarget(t *testing.T) {
+	schema := mustRead(t, "id,x,y\n1,0.5,1.5\n2,1.5,2.5\n3,2.5,9\n", Options{Task: Regress}).Schema()
+	s, err := NewScanner(strings.NewReader("y;x\n1,5;1\n;2\nNone;3\n$4;4\nlow;5\n6;6\n"), schema, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var targets []float64
+	for s.Scan() {
+		targets = append(targets, s.Target())
+	}
+	if got := fmt.Sprint(targets); got != "[1.5 NaN NaN 4]" {
+		t.Errorf("got %s", got)
+	}
+	wantError(t, s.Err(), `line 6, column "y": "low" is not a number`)
+
+	// The first column cannot be the id, so the second is the label.
+	if got, _, err := scan("0.25,1.75\n0.75,2.25\n", schema, false); got != "[0.25][0.75]" || err != nil {
+		t.Errorf("got %s and error %v", got, err)
+	}
+}
+
+func TestUnusedFields(t *testing.T) {
+	schema := Schema{Label: "y", Fields: []Field{
+		{Name: "who", Categories: []string{"ann"}, Unused: true}, {Name: "n", Unused: true}, {Name: "x"},
+	}}
+	for _, text := range []string{"x,y\n5,a\n", "y,x,who,n\na,5,bob,many\n", "ann,1,5,a\n", "bob,many,5,a\n"} {
+		got, notices, err := scan(text, schema, true)
+		if got != "[NaN NaN 5]a" || err != nil || strings.Contains(fmt.Sprint(notices), "who") {
+			t.Errorf("%q: got %s, notices %q and error %v", text, got, notices, err)
+		}
+	}
+	schema.Fields = schema.Fields[:2]
+	wantError(t, schema.Validate(), "no input columns")
+}

@@ -10,6 +10,10 @@ import (
 type Field struct {
 	Name       string   `json:"name"`
 	Categories []string `json:"categories,omitempty"` // nil for a numeric input
+
+	// Unused says that the model reads nothing from the field. It keeps its place
+	// in a row, but a file with a header may lack it, and a [Scanner] gives NaN.
+	Unused bool `json:"unused,omitempty"`
 }
 
 // A Layout records how a training file was written. Without one, a file with
@@ -69,18 +73,22 @@ func (l *Layout) notations() map[string]notation {
 
 // A Schema is what a model stores in order to read later files.
 type Schema struct {
-	Fields []Field `json:"fields"`
-	Label  string  `json:"label,omitempty"`
-	Layout Layout  `json:"layout"`
+	Fields  []Field `json:"fields"`
+	Label   string  `json:"label,omitempty"`
+	Numeric bool    `json:"numeric_label,omitempty"` // the label is a number, not a class
+	Layout  Layout  `json:"layout"`
 }
 
 // Schema describes the table's columns. It shares nothing with the table.
-func (t *Table) Schema() Schema {
+func (t *Table) Schema() Schema { return t.sharedSchema().Clone() }
+
+// sharedSchema is like Schema, but copies no categories.
+func (t *Table) sharedSchema() Schema {
 	fields := make([]Field, len(t.Columns))
 	for j, c := range t.Columns {
-		fields[j] = Field{c.Name, c.Categories}
+		fields[j] = Field{Name: c.Name, Categories: c.Categories}
 	}
-	s := Schema{fields, t.Label, t.Layout}.Clone()
+	s := Schema{Fields: fields, Label: t.Label, Numeric: t.Targets != nil, Layout: t.Layout}
 	s.Layout.NotMissing = nil
 	for _, class := range t.Classes {
 		if isMissing(class) {
@@ -105,7 +113,7 @@ func (s Schema) Clone() Schema {
 // Validate checks that a schema from an untrusted source is consistent and
 // within the limits.
 func (s Schema) Validate() error {
-	if len(s.Fields) == 0 {
+	if !slices.ContainsFunc(s.Fields, func(f Field) bool { return !f.Unused }) {
 		return errors.New("the schema has no input columns")
 	}
 	if len(s.Fields) > MaxColumns || slices.ContainsFunc(s.Layout.lists(), func(list *[]string) bool { return len(*list) > MaxColumns }) {

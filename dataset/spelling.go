@@ -73,13 +73,13 @@ func (s *spelling) oddCells() iter.Seq2[int, string] {
 	}
 }
 
-// restore enters the values in text as they were written, until it overflows.
-func (s *spelling) restore(text *dictionary, values []float64, m mark) {
+// restore enters the values in text as they were written, until it has more words than the limit.
+func (s *spelling) restore(text *dictionary, values []float64, m mark, limit int) {
 	for row, cell := range s.oddCells() {
 		text.codes[row] = text.code(cell)
 	}
 	for row, v := range values {
-		if text.overflows() {
+		if len(text.words) > limit {
 			return
 		}
 		if text.codes[row] < 0 && !math.IsNaN(v) {

@@ -57,8 +57,8 @@ func TestValidate(t *testing.T) {
 		"no input":         {},
 		"no name":          {Fields: []Field{{}}},
 		"two columns":      {Fields: x, Label: "x"},
-		"not 0":            {Fields: []Field{{"x", []string{}}}},
-		"twice":            {Fields: []Field{{"x", []string{"a", "a"}}}},
+		"not 0":            {Fields: []Field{{Name: "x", Categories: []string{}}}},
+		"twice":            {Fields: []Field{{Name: "x", Categories: []string{"a", "a"}}}},
 		"lacks the column": {Fields: x, Layout: Layout{Columns: []string{"y"}}},
 		"decimal mark":     {Fields: x, Layout: Layout{Decimal: "dot"}},
 	} {
@@ -68,11 +68,17 @@ func TestValidate(t *testing.T) {
 
 func TestValidateRefusesInconsistentTables(t *testing.T) {
 	for name, damage := range map[string]func(*Table){
-		"length": func(t *Table) { t.Columns[1].Codes = t.Columns[1].Codes[:1] },
-		"code":   func(t *Table) { t.Columns[1].Codes[0] = 1 },
-		"name":   func(t *Table) { t.Classes[0] = "caf\xe9" },
-		"label":  func(t *Table) { t.Labels[0] = 2 },
-		"value":  func(t *Table) { t.Columns[0].Numbers[0] = math.Inf(1) },
+		"length":         func(t *Table) { t.Columns[1].Codes = t.Columns[1].Codes[:1] },
+		"code":           func(t *Table) { t.Columns[1].Codes[0] = 1 },
+		"name":           func(t *Table) { t.Classes[0] = "caf\xe9" },
+		"label":          func(t *Table) { t.Labels[0] = 2 },
+		"pair of labels": func(t *Table) { t.Targets = []float64{1, 2} },
+		"target":         func(t *Table) { t.Labels, t.Classes, t.Targets = nil, nil, []float64{1, math.NaN()} },
+		"group":          func(t *Table) { t.Groups = []int32{0, -2} },
+		"group count":    func(t *Table) { t.Groups = []int32{0} },
+		"time":           func(t *Table) { t.Times = []float64{0, math.Inf(1)} },
+		"time count":     func(t *Table) { t.Times = []float64{} },
+		"value":          func(t *Table) { t.Columns[0].Numbers[0] = math.Inf(1) },
 	} {
 		table := &Table{
 			Columns: []Column{{Name: "n", Numbers: []float64{1, 2}}, {Name: "c", Categories: []string{"a"}, Codes: []int32{0, -1}}},

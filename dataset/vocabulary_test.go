@@ -58,7 +58,7 @@ func TestFind(t *testing.T) {
 
 func TestOlderLayoutsFindNumbersByValue(t *testing.T) {
 	const text = "price\n\"$1,000\"\n12.5%\n$5\n"
-	s := Schema{Fields: []Field{{"price", []string{"$5", "0.125", "1000", "5"}}}, Layout: Layout{Separator: ","}}
+	s := Schema{Fields: []Field{{Name: "price", Categories: []string{"$5", "0.125", "1000", "5"}}}, Layout: Layout{Separator: ","}}
 	for verbatim, want := range map[bool]string{false: "[2][1][0]", true: "[NaN][NaN][0]"} {
 		s.Layout.Verbatim = verbatim
 		if got, _, err := scan(text, s, false); got != want || err != nil {
