@@ -3,7 +3,6 @@ package dataset
 import (
 	"fmt"
 	"math"
-	"strings"
 )
 
 // A builder collects one column, which may turn out to be text at its last row.
@@ -24,14 +23,18 @@ type builder struct {
 	spelling  spelling
 	calendar  calendar
 	text      dictionary // as far as the last word
-	wordLines []int      // on which each of text's words first occurs
+	wordLines []int      // on which each of text's first words first occurs
 
 	rows     int
 	missing  int
 	gapWords tally // missing values that are not empty cells
 	nones    tally // cells that are missing among numbers, but words among words
 	words    int
-	overflow tally // words from the first beyond the limit, after which only counting goes on
+	overflow tally // the word that broke the limit
+
+	mayDrop bool // the file can be read again, should the words be needed after all
+	dropped bool // all but the first words are forgotten, and later cells only counted
+	census  *census
 }
 
 // newBuilder starts a column from the values that the file's sample has in it.
@@ -55,8 +58,9 @@ func (b *builder) add(cell string, line int) {
 }
 
 func (b *builder) addAny(cell string, line int) {
-	if _, isWord := b.text.index[cell]; isWord {
-		b.addWord(cell, line)
+	if code, known := b.text.index[cell]; known {
+		b.words++
+		b.text.put(b.rows-1, code)
 		return
 	}
 	switch {
@@ -113,7 +117,8 @@ func (b *builder) read(cell string, line int) (v float64, ok bool) {
 func (b *builder) notation() notation { return notation{b.kind, b.mark, b.calendar.order} }
 
 func (b *builder) addNumber(v float64) {
-	if b.overflows() {
+	if b.dropped {
+		b.census.addNumber(v)
 		return
 	}
 	for len(b.numbers) < b.rows-1 {
@@ -121,22 +126,6 @@ func (b *builder) addNumber(v float64) {
 	}
 	b.numbers = append(b.numbers, v)
 }
-
-func (b *builder) addWord(cell string, line int) {
-	b.words++
-	if !b.overflows() {
-		b.text.padTo(b.rows - 1)
-		if b.text.add(cell); len(b.wordLines) < len(b.text.words) {
-			b.wordLines = append(b.wordLines, line)
-		}
-	}
-	if b.overflows() {
-		b.overflow.add(line, cell)
-		b.tryNumbers()
-	}
-}
-
-func (b *builder) overflows() bool { return len(b.text.words) > b.limit }
 
 func (b *builder) numberCount() int { return b.rows - b.missing - b.nones.count - b.words }
 
@@ -163,31 +152,6 @@ func (b *builder) finish() (c Column, omitted string, err error) {
 	return b.finishText()
 }
 
-func (b *builder) finishText() (c Column, omitted string, err error) {
-	words := b.text.words // before the numbers join them
-	if !b.categorical && b.hasStrayWords() {
-		return c, "", b.rejectInput(0)
-	}
-	b.text.padTo(b.rows)
-	b.spelling.restore(&b.text, b.numbers, b.mark, b.limit)
-	if b.overflows() {
-		omitted = fmt.Sprintf("it has more than %d different values, like an identifier or free text", b.limit)
-	} else {
-		c.Name = b.name
-		c.Categories, c.Codes = b.text.finish(strings.Compare)
-		if distinct, filled := len(c.Categories), b.rows-b.missing; !b.categorical && !b.kept && isMostlyDistinct(distinct, filled) {
-			omitted = fmt.Sprintf("%d of its %d values differ, like an identifier or free text; to use it, list it in %s",
-				distinct, filled, b.options.spell("Keep", ""))
-		}
-	}
-	if omitted != "" {
-		if i := b.unreadNumber(words); i >= 0 {
-			return c, "", b.rejectInput(i)
-		}
-	}
-	return c, omitted, nil
-}
-
 func (b *builder) rejectInput(i int) error {
 	return b.reject(i, fmt.Sprintf("if the column is text, list it in %s or %s", b.options.spell("Categories", ""), b.options.spell("Ignore", "")))
 }
@@ -195,7 +159,7 @@ func (b *builder) rejectInput(i int) error {
 // reject explains why word i is not a value. The remedy is for a column of text.
 func (b *builder) reject(i int, remedy string) error {
 	n, cell := b.notation(), b.text.words[i]
-	if n.kind == numberKind && mostly(b.text.words, startsLikeDate) && !isDate(cell) {
+	if n.kind == numberKind && mostly(b.firstWords(), startsLikeDate) && !isDate(cell) {
 		n.kind = dateKind
 	}
 	spell := b.options.spell

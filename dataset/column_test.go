@@ -87,10 +87,10 @@ func TestNumbersKeepTheirSpellingWhenTextComesLate(t *testing.T) {
 
 func TestSpellingsOfMeasurementsAreNotKept(t *testing.T) {
 	b := newBuilder("v", 0, nil, point, &Options{})
-	for i, cell := range series(20*MaxCategories, "+%d") {
+	for i, cell := range series(20*manyValues, "+%d") {
 		b.add(cell, i)
 	}
-	if n := len(b.spelling.rows); n > 2*MaxCategories {
+	if n := len(b.spelling.rows); n > 2*manyValues {
 		t.Errorf("%d cells are kept", n)
 	}
 }

@@ -16,22 +16,28 @@ type dictionary struct {
 	apart     []string
 }
 
-// add appends a row.
-func (d *dictionary) add(word string) {
-	d.codes = append(d.codes, d.code(word))
+// put appends a row, after missing values for any that were skipped.
+func (d *dictionary) put(row int, code int32) {
+	d.padTo(row)
+	d.codes = append(d.codes, code)
 }
 
 // code returns the index of a word, which it enters if it is new.
 func (d *dictionary) code(word string) int32 {
-	code, known := d.index[word]
-	if !known {
-		if d.index == nil {
-			d.index = map[string]int32{}
-		}
-		word = strings.Clone(word) // it would keep its whole row alive
-		code = int32(len(d.words))
-		d.index[word], d.words = code, append(d.words, word)
+	if code, known := d.index[word]; known {
+		return code
 	}
+	return d.enter(word)
+}
+
+// enter returns the index that it gives to a new word.
+func (d *dictionary) enter(word string) int32 {
+	if d.index == nil {
+		d.index = map[string]int32{}
+	}
+	word = strings.Clone(word) // it would keep its whole row alive
+	code := int32(len(d.words))
+	d.index[word], d.words = code, append(d.words, word)
 	return code
 }
 
@@ -54,11 +60,13 @@ func (d *dictionary) finish(compare func(a, b string) int) ([]string, []int32) {
 }
 
 // sort returns the sorted words, without stray spellings, and each code's index into them.
+// No word may be added afterwards.
 func (d *dictionary) sort(compare func(a, b string) int) (words []string, recode []int32) {
 	type entry struct {
 		word string
 		code int32
 	}
+	d.index = nil // to make room
 	usual, apart := usualSpellings(d.words, histogram(d.codes, len(d.words)))
 	entries := make([]entry, 0, len(usual))
 	for code, word := range d.words {

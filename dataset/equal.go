@@ -107,11 +107,18 @@ func (c *Column) toggleHashes(hashes []uint64, j int) {
 
 // hashCell hashes a value of column j. Both zeros are one value, as are all NaNs.
 func hashCell(value float64, j int) uint64 {
-	const golden, odd = 0x9e3779b97f4a7c15, 0xd6e8feb86659fd93
 	x := math.Float64bits(value + 0)
 	if math.IsNaN(value) {
 		x = 1
 	}
-	high, low := bits.Mul64(x^uint64(j+1)*golden, odd)
+	return mix(x ^ uint64(j+1)*golden)
+}
+
+const golden = 0x9e3779b97f4a7c15 // 2^64 divided by the golden ratio
+
+// mix makes each bit of its result depend on all those of x.
+func mix(x uint64) uint64 {
+	const odd = 0xd6e8feb86659fd93
+	high, low := bits.Mul64(x, odd)
 	return bits.RotateLeft64((high^low)*golden, 32)
 }

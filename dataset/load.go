@@ -19,7 +19,7 @@ type batch struct {
 	taken atomic.Int32 // columns that have been claimed for conversion
 }
 
-// load reads every row. Size is that of the file, or 0 if it is not known.
+// load reads every row.
 //
 // While one batch is read, other goroutines convert the one before it, a whole
 // column each, so the result does not depend on their number.
@@ -133,7 +133,7 @@ func (l *loader) checkWords() error {
 			return l.rejectTarget()
 		case b.overflow.count > 0 && b.position == l.label:
 			return b.rejectOverflow("classes, like a measurement or an identifier; name the column of classes with " + spell("Label", ""))
-		case b.overflow.count > 0 && (b.categorical || b.kept):
+		case b.overflow.count > 0 && b.isInsisted():
 			return b.rejectOverflow("categories; leave the column out with " + spell("Ignore", ""))
 		}
 	}

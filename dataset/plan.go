@@ -17,6 +17,7 @@ func (l *loader) plan() error {
 	l.columns = make([]builder, l.width)
 	for j, name := range l.names {
 		l.columns[j] = newBuilder(name, j, l.sample.column(j), l.mark, &l.options)
+		l.columns[j].mayDrop, l.columns[j].spelling.complete = l.canReread && !l.inFull[j], l.inFull[j]
 	}
 
 	group := -1

@@ -92,26 +92,44 @@ func ReadFile(path string, o Options) (*Table, error) {
 // Read reads a table of UTF-8 text, which may be compressed with gzip, whose
 // cells are separated by commas, semicolons, tabs, pipes or spaces. It leaves out rows
 // with no label and columns that cannot help a model, and says so in the notices.
+//
+// If r is a file or in memory, and can seek, Read does not hold text that looks
+// like identifiers. It reads r a second time if such text proves to be categories.
 func Read(r io.Reader, o Options) (*Table, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
-	size := sizeOf(r)
-	src, err := newSource(r)
+	size, rewind := sizeOf(r), rewinder(r)
+	inFull := map[int]bool{}
+	for {
+		l := &loader{options: o, label: -1, time: -1, canReread: rewind != nil, inFull: inFull}
+		if err := l.read(r, size); err != nil {
+			return nil, err
+		}
+		if !l.canReread || !l.markIncomplete() {
+			return l.assemble()
+		}
+		if err := rewind(); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// rewinder returns a function that takes r back to where it is now, or nil if
+// r is a stream.
+func rewinder(r io.Reader) func() error {
+	s, ok := r.(io.Seeker)
+	if !ok || sizeOf(r) == 0 {
+		return nil
+	}
+	start, err := s.Seek(0, io.SeekCurrent)
 	if err != nil {
-		return nil, err
+		return nil
 	}
-	if err := src.findHeader(o); err != nil {
-		return nil, err
+	return func() error {
+		_, err := s.Seek(start, io.SeekStart)
+		return err
 	}
-	l := &loader{source: src, options: o, label: -1, time: -1}
-	if err := l.plan(); err != nil {
-		return nil, err
-	}
-	if err := l.load(size); err != nil {
-		return nil, err
-	}
-	return l.assemble()
 }
 
 // sizeOf returns the size of r if it is a file or in memory, and otherwise 0.
@@ -142,4 +160,32 @@ type loader struct {
 	lastLine   int
 	unlabelled tally
 	wordLabels tally // those of the unlabelled rows whose label is a word such as NA
+
+	canReread bool
+	inFull    map[int]bool // the columns whose text an earlier reading lacked
+}
+
+// read loads a table. Size is that of the file, or 0 if it is not known.
+func (l *loader) read(r io.Reader, size int64) (err error) {
+	if l.source, err = newSource(r); err != nil {
+		return err
+	}
+	if err := l.findHeader(l.options); err != nil {
+		return err
+	}
+	if err := l.plan(); err != nil {
+		return err
+	}
+	return l.load(size)
+}
+
+// markIncomplete notes the columns to read again in full, and reports whether there are any.
+func (l *loader) markIncomplete() bool {
+	before := len(l.inFull)
+	for _, b := range l.active {
+		if b.needsRereading() {
+			l.inFull[b.position] = true
+		}
+	}
+	return len(l.inFull) > before
 }

@@ -206,7 +206,7 @@ func TestReadErrors(t *testing.T) {
 		"bad header":       {plain, Options{Header: "maybe"}, "yes or no"},
 		"bad decimal":      {plain, Options{Decimal: "dot"}, "point or comma"},
 		"many classes":     {labelled(MaxClasses+1, "%d"), Options{Task: Classify}, "line 1002"},
-		"many categories":  {stray(MaxCategories, "1"), Options{Categories: []string{"w"}}, "more than 1000 categories"},
+		"many categories":  {stray(MaxMapCategories, "1"), Options{Unlabelled: true, Categories: []string{"w"}}, "more than 1000 categories"},
 		"many columns":     {strings.Repeat("1,", MaxColumns) + "1", Options{}, "the limit is 100000"},
 		"long cell":        {stray(1, strings.Repeat("x", MaxCellBytes+1)), Options{}, "line 3, column 1"},
 	} {

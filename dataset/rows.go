@@ -45,7 +45,7 @@ func FromRows(x []float32, cols int, labels []string) (*Table, error) {
 		if label = strings.TrimSpace(label); label == "" {
 			return nil, fmt.Errorf("row %d: the label is empty", i+1)
 		}
-		if classes.add(label); len(classes.words) > MaxClasses {
+		if classes.put(i, classes.code(label)); len(classes.words) > MaxClasses {
 			return nil, fmt.Errorf("row %d: more than %d classes", i+1, MaxClasses)
 		}
 	}

@@ -13,7 +13,8 @@ type spelling struct {
 	decimals int             // to which the column pads its fractions with zeros
 	odd      strings.Builder // the cells that would be printed otherwise, a line each
 	rows     []int           // of those
-	tooMany  bool            // distinct values for a column of text, so that spelling no longer matters
+	tooMany  bool            // distinct values for text to be likely, so that no more cells are kept
+	complete bool            // they are kept however many they are
 }
 
 // paddedDecimals returns the decimals of the first number whose fraction ends in 0.
@@ -55,8 +56,8 @@ func (s *spelling) addOdd(row int, cell string, values []float64) {
 	s.odd.WriteString(cell)
 	s.odd.WriteByte('\n')
 	s.rows = append(s.rows, row)
-	if n := len(s.rows); n > MaxCategories && n&(n-1) == 0 { // at powers of two, since counting is slow
-		s.tooMany = countDistinct(values, MaxCategories+1) > MaxCategories
+	if n := len(s.rows); !s.complete && n > manyValues && isPowerOfTwo(n) { // since counting is slow
+		s.tooMany = countDistinct(values, manyValues+1) > manyValues
 	}
 }
 

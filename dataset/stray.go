@@ -26,7 +26,7 @@ func (b *builder) hasStrayWords() bool {
 	switch {
 	case b.words == 0:
 		return false
-	case b.kind == dateKind, mostly(b.text.words, b.notation().hasOtherMark):
+	case b.kind == dateKind, mostly(b.firstWords(), b.notation().hasOtherMark):
 		return true
 	case b.words < numbers && b.words <= fewSlips, numbersPerSlip*b.words <= numbers:
 		return true
@@ -35,10 +35,11 @@ func (b *builder) hasStrayWords() bool {
 		(len(b.text.words) <= fewRemarks || measurementsPerRemark*b.words <= numbers)
 }
 
-// unreadNumber looks at the words of a column with too many values for
-// categories. If the column is one of quantities rather than identifiers, it
-// returns the index of a word to blame, and otherwise -1.
-func (b *builder) unreadNumber(words []string) int {
+// unreadNumber looks at the words of a column of many values. If they are
+// quantities rather than codes, it returns the index of a word to blame, and
+// otherwise -1.
+func (b *builder) unreadNumber() int {
+	words := b.firstWords()
 	if b.numberCount() > b.words {
 		hasFractions := slices.ContainsFunc(b.numbers, func(v float64) bool { return !math.IsNaN(v) && !isWhole(v) })
 		if hasFractions || !mostly(words, isCode) {
