@@ -106,6 +106,9 @@ type writtenDay struct {
 // cutDay reads a day such as 2024-01-31, 31/01/2024, 31-Jan-24 or
 // Wed, January 31, 2024 from the start of s.
 func cutDay(s string) (d writtenDay, rest string, ok bool) {
+	if len(s) < len("1Jan24") {
+		return d, "", false
+	}
 	if word, rest := cutLetters(s); numberOf(word, weekdays) > 0 {
 		s = strings.TrimLeft(rest, ", ")
 	}
@@ -164,7 +167,7 @@ func cutSeparator(s string) (separator, rest string) {
 
 func cutLetters(s string) (letters, rest string) {
 	i := 0
-	for i < len(s) && ('a' <= s[i] && s[i] <= 'z' || 'A' <= s[i] && s[i] <= 'Z') {
+	for i < len(s) && isASCIILetter(s[i]) {
 		i++
 	}
 	return s[:i], s[i:]

@@ -33,13 +33,15 @@ func isMostlyDistinct(distinct, rows int) bool {
 // measuring them. Distinct integers are no proof, so it also takes a telling
 // name, or values that leave no gaps.
 func isIdentifier(name string, values []float64) bool {
+	words := nameWords(name)
+	mayRepeat := namesIdentifier(words) || serialWords[words[len(words)-1]]
 	rows, steps := 0, 0
 	low, high := math.Inf(1), math.Inf(-1)
 	for i, v := range values {
 		if math.IsNaN(v) {
 			continue
 		}
-		if !isWhole(v) || v < 0 {
+		if !isWhole(v) || v < 0 || !mayRepeat && i > 0 && v == values[i-1] {
 			return false
 		}
 		if i > 0 && v == values[i-1]+1 {
@@ -48,7 +50,6 @@ func isIdentifier(name string, values []float64) bool {
 		rows, low, high = rows+1, min(low, v), max(high, v)
 	}
 
-	words := nameWords(name)
 	if namesIdentifier(words) {
 		distinct := countDistinct(values, rows)
 		return distinct == rows && rows > 2 || isMostlyDistinct(distinct, rows)

@@ -47,8 +47,11 @@ func (b *builder) tryNumbers() bool {
 
 // rejectTarget names the first word in a label of numbers.
 func (l *loader) rejectTarget() error {
-	return l.columns[l.label].reject(0, fmt.Sprintf("for classes, use %s, or name another column with %s",
-		l.options.spell("Task", string(Classify)), l.options.spell("Label", "")))
+	return l.columns[l.label].reject(0, l.waysToClasses())
+}
+
+func (l *loader) waysToClasses() string {
+	return fmt.Sprintf("for classes, use %s, or name another column with %s", l.options.spell("Task", string(Classify)), l.options.spell("Label", ""))
 }
 
 // finishLabel completes a table that has all its other columns, and says what the label is.
@@ -106,7 +109,7 @@ func (l *loader) addTargets(t *Table, b *builder) error {
 		return fmt.Errorf("the label column %s looks like a row number or an identifier; name the column to predict with %s, or predict this one with %s",
 			quote(t.Label), spell("Label", ""), spell("Task", string(Regress)))
 	}
-	l.notef("%s looks like a measurement, so the task is regression; for classes, use %s", quote(t.Label), spell("Task", string(Classify)))
+	l.notef("%s looks like a measurement, so the task is regression; %s", quote(t.Label), l.waysToClasses())
 	return nil
 }
 

@@ -10,6 +10,7 @@ import (
 const (
 	batchCells  = 16 << 10 // enough work to pay for a goroutine, yet it fits in cache
 	mostHelpers = 3        // more would wait for the one goroutine that splits rows
+	soloBytes   = 8 << 20  // a smaller file takes too little time to be worth their processors
 )
 
 // A batch holds rows that have been split into cells but not yet converted.
@@ -19,38 +20,45 @@ type batch struct {
 	taken atomic.Int32 // columns that have been claimed for conversion
 }
 
-// load reads every row.
-//
-// While one batch is read, other goroutines convert the one before it, a whole
-// column each, so the result does not depend on their number.
+// load reads every row. Size is that of the file, or 0 if it is not known.
 func (l *loader) load(size int64) error {
-	current, next := new(batch), new(batch)
+	current, next := l.newBatch(), new(batch)
 	l.fill(current)
 	if !l.text.compressed {
 		l.reserve(size)
 	}
 	for len(current.lines) > 0 {
-		var helpers sync.WaitGroup
-		for range min(runtime.GOMAXPROCS(0)-1, mostHelpers) {
-			helpers.Add(1)
-			go func(b *batch) {
-				defer helpers.Done()
-				l.convert(b)
-			}(current)
+		if max(size, l.offset) < soloBytes {
+			l.convert(current)
+			l.fill(current)
+		} else {
+			l.convertAndFill(current, next)
+			current, next = next, current
 		}
-		l.fill(next)
-		l.convert(current)
-		helpers.Wait()
 		if err := l.checkWords(); err != nil {
 			return err
 		}
-		current, next = next, current
 	}
-
 	if err := l.failure(); err != nil {
 		return err
 	}
 	return l.checkRows()
+}
+
+// convertAndFill fills the next batch while other goroutines convert the current
+// one, a whole column each, so the result does not depend on their number.
+func (l *loader) convertAndFill(current, next *batch) {
+	var helpers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0)-1, mostHelpers) {
+		helpers.Add(1)
+		go func() {
+			defer helpers.Done()
+			l.convert(current)
+		}()
+	}
+	l.fill(next)
+	l.convert(current)
+	helpers.Wait()
 }
 
 // checkRows rejects a table with too few rows that have a label.
@@ -63,6 +71,11 @@ func (l *loader) checkRows() error {
 		return errNoRows
 	}
 	return nil
+}
+
+// newBatch has room for the sample's rows, which in a small file are all.
+func (l *loader) newBatch() *batch {
+	return &batch{cells: make([]string, 0, min(len(l.sample)*l.width, batchCells)+l.width)}
 }
 
 // fill replaces the rows of b with the next ones that are of use.
@@ -100,7 +113,7 @@ func (l *loader) convert(b *batch) {
 	}
 }
 
-// reserve sizes the columns of numbers by the rows so far, which saves copying
+// reserve sizes the columns by the rows so far, which saves copying
 // them and the memory of the copies.
 func (l *loader) reserve(size int64) {
 	const (
@@ -112,10 +125,13 @@ func (l *loader) reserve(size int64) {
 		return
 	}
 	rows := spare * float64(l.rows) * float64(size) / float64(l.offset)
+	room := int(min(rows, float64(mostCells/l.width)))
 	top := l.sample[:min(len(l.sample), topRows)]
 	for _, b := range l.active {
 		if !b.categorical && mostly(top.column(b.position), isQuantity) {
-			b.numbers = make([]float64, 0, int(min(rows, float64(mostCells/l.width))))
+			b.numbers = make([]float64, 0, room)
+		} else {
+			b.text.codes = make([]int32, 0, room)
 		}
 	}
 }

@@ -21,7 +21,10 @@ const (
 
 // kindOf returns the kind of most of the cells. It counts words as numbers.
 func kindOf(cells []string) kind {
-	switch cells = slices.DeleteFunc(slices.Clone(cells), isMissingNumber); {
+	if slices.ContainsFunc(cells, isMissingNumber) {
+		cells = slices.DeleteFunc(slices.Clone(cells), isMissingNumber)
+	}
+	switch {
 	case len(cells) == 0:
 		return unknownKind
 	case mostly(cells, isDate):
@@ -90,8 +93,8 @@ func isInfinite(cell string) bool {
 
 // quantity reads a number, a date or a time of day, in any notation.
 func quantity(s string) (float64, bool) {
-	if v, ok := parseAnyMark(s); ok {
-		return v, true
+	if v, ok := parseAnyMark(s); ok || !hasDigit(s) {
+		return v, ok
 	}
 	if d, ok := parseDate(s); ok {
 		if v, ok := d.in(dayFirst); ok {

@@ -41,7 +41,7 @@ func (s *source) findMark(fallback mark) mark {
 	votes, commas := 0, false
 	for _, r := range s.sample {
 		for _, cell := range r.cells {
-			if !strings.ContainsAny(cell, ".,") {
+			if !hasByte(cell, func(c byte) bool { return mark(c) == point || mark(c) == comma }) {
 				continue
 			}
 			_, byPoint := point.parse(cell)
@@ -152,7 +152,10 @@ func signBytes(s string) (n int) {
 // typographic minus, and an accountant's (5) or 5.00- for -5 and $- for 0.
 func (m mark) parseFormatted(s string) (float64, bool) {
 	const padding = currencySigns + spaces
-	if !strings.ContainsAny(s, decimalDigits) {
+	if s != "" && isASCIILetter(s[0]) { // most words stop here
+		return 0, false
+	}
+	if !hasDigit(s) {
 		return 0, strings.Trim(s, padding) == "-" && strings.ContainsAny(s, currencySigns)
 	}
 	s, sign := strings.Trim(strings.Replace(s, "−", "-", 1), padding), ""
@@ -192,6 +195,20 @@ func ungroup(s, separator string) (string, bool) {
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func isASCIILetter(c byte) bool { return 'a' <= c|' ' && c|' ' <= 'z' }
+
+func hasDigit(s string) bool { return hasByte(s, isDigit) }
+
+// hasByte is several times faster than [strings.ContainsAny] on a short cell.
+func hasByte(s string, f func(byte) bool) bool {
+	for i := range len(s) {
+		if f(s[i]) {
+			return true
+		}
+	}
+	return false
+}
 
 func isDigits(s string) bool { return s != "" && strings.Trim(s, decimalDigits) == "" }
 

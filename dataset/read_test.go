@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -248,5 +249,14 @@ func TestReadFile(t *testing.T) {
 	_, err = ReadFile("absent.csv", Options{})
 	if !errors.Is(err, fs.ErrNotExist) || !strings.HasPrefix(err.Error(), "absent.csv: ") {
 		t.Errorf("got error %v", err)
+	}
+}
+
+func TestLargeFileIsReadAlike(t *testing.T) {
+	text := withColumn("v", 30_000, func(i int) any { return fmt.Sprint("P", i%50) })
+	padded := strings.ReplaceAll(text, "\n", strings.Repeat(" ", soloBytes/30_000)+"\n")
+	o := Options{Group: "v", Keep: []string{"v"}}
+	if !reflect.DeepEqual(mustRead(t, padded, o), mustRead(t, text, o)) {
+		t.Error("helpers change the table")
 	}
 }

@@ -51,7 +51,8 @@ func (s sample) cells() (values []string) {
 }
 
 // column returns the values in column j that are not missing.
-func (s sample) column(j int) (values []string) {
+func (s sample) column(j int) []string {
+	values := make([]string, 0, len(s))
 	for _, r := range s {
 		if j < len(r.cells) && !isMissing(r.cells[j]) {
 			values = append(values, r.cells[j])
@@ -84,5 +85,9 @@ func count[T any](values []T, f func(T) bool) (n int) {
 
 // mostly reports whether more than half of the values satisfy f.
 func mostly[T any](values []T, f func(T) bool) bool {
-	return 2*count(values, f) > len(values)
+	needed := len(values)/2 + 1
+	for i := 0; needed > 0 && needed <= len(values)-i; i++ {
+		needed -= oneIf(f(values[i]))
+	}
+	return needed == 0
 }

@@ -66,7 +66,7 @@ var missingWords = []string{"", "?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "
 func MissingWords() []string { return slices.Clone(missingWords) }
 
 func isMissing(cell string) bool {
-	return len(cell) <= len("NULL") && slices.Contains(missingWords, cell)
+	return len(cell) <= len("NULL") && (cell == "" || !isDigit(cell[len(cell)-1])) && slices.Contains(missingWords, cell)
 }
 
 // isMissingText spares the words that are known to be categories or classes.
