@@ -6,14 +6,14 @@ import (
 	"testing"
 
 	"github.com/pith/pith"
-	"github.com/pith/pith/kernels"
+	"github.com/pith/pith/tensor"
 )
 
 // BenchmarkFit times whole fits on spam, on one thread.
 func BenchmarkFit(b *testing.B) {
 	spam := readTable("spam")
 	for name, o := range map[string]pith.Options{
-		"sim": {}, "entropy": {Method: pith.Entropy}, "som": {Method: pith.SOM}, "compact": {Compact: true},
+		"sim": {}, "quick": {Quick: true}, "entropy": {Method: pith.Entropy}, "som": {Method: pith.SOM}, "compact": {Compact: true},
 	} {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
@@ -29,7 +29,11 @@ func BenchmarkModel(b *testing.B) {
 	spam, text := readTable("spam"), must(os.ReadFile("testdata/spam.csv"))
 	m := must(pith.Fit(background, spam, pith.Options{}))
 	values, labels := floats(spam)
-	file, classes, e := bytesOf(m), make([]int, spam.Rows()), kernels.NewEngine(1)
+	file, classes := bytesOf(m), make([]int, spam.Rows())
+	encoder, inputs, fields := m.Encoding().NewEncoder(), tensor.New(240, m.Encoding().Width()), make([]float64, 240*57)
+	for i := range fields {
+		fields[i] = float64(values[i])
+	}
 	ignore := func(pith.Prediction, []float32) error { return nil }
 	for _, c := range []struct {
 		name string
@@ -39,7 +43,7 @@ func BenchmarkModel(b *testing.B) {
 		{"Predict", 1, func() { must(m.Predict(values[:57], nil)) }},
 		{"PredictBatch", spam.Rows(), func() { must(m, m.PredictBatch(values, classes, nil)) }},
 		{"PredictCSV", spam.Rows(), func() { must(m.PredictCSV(background, bytes.NewReader(text), ignore)) }},
-		{"Encode", 0, func() { m.Encoding().Rows(e, spam, nil) }},
+		{"Encode240", 0, func() { encoder.Encode(inputs, fields) }},
 		{"Update100", 0, func() { must(m.Update(background, values[:5700], labels[:100])) }},
 		{"Read", 0, func() { must(pith.Read(bytes.NewReader(file))) }},
 	} {

@@ -5,32 +5,68 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/net"
 )
 
-// An Evaluation compares predictions with the true classes.
+// An Evaluation compares predictions with the truth: by a confusion matrix for classes, and by residuals for numbers.
 type Evaluation struct {
-	Classes   []string `json:"classes"`
-	Confusion [][]int  `json:"confusion"` // rows, by true and then by predicted class
+	Classes   []string   `json:"classes,omitempty"`
+	Confusion [][]int    `json:"confusion,omitempty"` // rows, by true and then by predicted class
+	Residuals *Residuals `json:"residuals,omitempty"`
 }
 
+// Residuals sum up how far some predicted numbers were from the true ones.
+type Residuals struct {
+	Rows    int     `json:"rows"`
+	Squares float64 `json:"squares"` // the sum of the squared misses
+
+	// Mean is that of the true numbers, and Spread the sum of their squared distances from it.
+	Mean   float64 `json:"mean"`
+	Spread float64 `json:"spread"`
+}
+
+func (r *Residuals) add(predicted, actual float64) {
+	r.Rows++
+	step := actual - r.Mean // Welford's recurrence
+	r.Mean += step / float64(r.Rows)
+	r.Spread += step * (actual - r.Mean)
+	r.Squares += (predicted - actual) * (predicted - actual)
+}
+
+// RMSE returns the root of the mean squared miss.
+func (r *Residuals) RMSE() float64 { return math.Sqrt(r.Squares / float64(r.Rows)) }
+
+// Deviation returns the RMSE of always answering the mean.
+func (r *Residuals) Deviation() float64 { return math.Sqrt(r.Spread / float64(r.Rows)) }
+
+// newEvaluation returns one of no rows. No classes stand for numbers.
 func newEvaluation(classes []string) *Evaluation {
-	e := &Evaluation{slices.Clone(classes), make([][]int, len(classes))}
-	for i := range e.Confusion {
-		e.Confusion[i] = make([]int, len(classes))
+	if len(classes) == 0 {
+		return &Evaluation{Residuals: new(Residuals)}
+	}
+	e := new(Evaluation)
+	for _, class := range classes {
+		e.grow(class)
 	}
 	return e
 }
 
-func (e *Evaluation) add(other *Evaluation) {
-	for i, row := range other.Confusion {
-		for j, count := range row {
-			e.Confusion[i][j] += count
-		}
+func (e *Evaluation) clone() *Evaluation {
+	if e == nil {
+		return nil
 	}
+	clone := newEvaluation(e.Classes)
+	for i, row := range e.Confusion {
+		copy(clone.Confusion[i], row)
+	}
+	if e.Residuals != nil {
+		*clone.Residuals = *e.Residuals
+	}
+	return clone
 }
 
 // Support returns the number of rows that are truly of a class.
@@ -43,14 +79,20 @@ func (e *Evaluation) Support(class int) (rows int) {
 
 // Rows returns the number of rows.
 func (e *Evaluation) Rows() (rows int) {
+	if e.Residuals != nil {
+		return e.Residuals.Rows
+	}
 	for class := range e.Confusion {
 		rows += e.Support(class)
 	}
 	return rows
 }
 
-// Error returns the share of rows that got the wrong class.
+// Error returns the share of rows that got the wrong class, or for numbers the RMSE.
 func (e *Evaluation) Error() float64 {
+	if e.Residuals != nil {
+		return e.Residuals.RMSE()
+	}
 	wrong := e.Rows()
 	for class, row := range e.Confusion {
 		wrong -= row[class]
@@ -81,10 +123,14 @@ func (m *Model) EvaluateCSV(ctx context.Context, r io.Reader) (e *Evaluation, no
 	defer m.scratch.Put(s)
 	e, known, unlabelled := newEvaluation(m.classes), dataset.NewVocabulary(m.classes), 0
 	notices, err = m.scan(ctx, r, true, func(b *block) error {
-		probabilities := s.predict(b.values)
+		answers := s.predict(b.values)
 		for i, label := range b.labels {
 			if label == "" {
 				unlabelled++
+				continue
+			}
+			if m.Numeric() {
+				e.Residuals.add(m.prediction(answers.Row(i)).Value, b.targets[i])
 				continue
 			}
 			class := known.Find(label)
@@ -97,7 +143,7 @@ func (m *Model) EvaluateCSV(ctx context.Context, r io.Reader) (e *Evaluation, no
 				}
 				e.grow(label)
 			}
-			e.Confusion[class][net.ArgMax(probabilities.Row(i))]++
+			e.Confusion[class][net.ArgMax(answers.Row(i))]++
 		}
 		return nil
 	})

@@ -24,22 +24,48 @@ const formatVersion = 2
 // Errors for a file of the other kind.
 var (
 	ErrIsMap   = errors.New("the file holds a map, not a classifier")
-	ErrIsModel = errors.New("the file holds a classifier, not a map")
+	ErrIsModel = errors.New("the file holds a model that predicts, not a map")
 )
 
 // The values of a file's "kind".
 const (
-	modelKind = "classifier"
-	mapKind   = "map"
+	classifierKind = "classifier"
+	regressorKind  = "regressor"
+	mapKind        = "map"
 )
 
 // entries are the parts of a file's metadata that are JSON, by key.
 type entries map[string]any
 
+// parse fills the pointers in e. An entry that is absent leaves its own as it is.
+func (e entries) parse(file safetensors.File) error {
+	for key, value := range e {
+		if text, found := file.Metadata[key]; found {
+			if err := json.Unmarshal([]byte(text), value); err != nil {
+				return damaged(fmt.Errorf("%s: %w", key, err))
+			}
+		}
+	}
+	return nil
+}
+
+const heightsName = "curves.heights"
+
+func lookupName(derived int) string { return "derived." + strconv.Itoa(derived) + ".values" }
+
 // write writes a file with the given columns, further entries and tensors.
 func (c *columns) write(w io.Writer, kind string, more entries, tensors map[string]tensor.Matrix) (int64, error) {
+	parts := c.encoding.Parts()
+	more["columns"], more["inputs"] = parts.Schema, append([]encode.Input{}, parts.Inputs...)
+	if len(parts.Curves) > 0 {
+		more["curves"], tensors[heightsName] = parts.Curves, parts.Heights
+	}
+	for i, d := range parts.Derived {
+		if more["derived"] = parts.Derived; d.Kind == encode.Lookup {
+			tensors[lookupName(i)] = d.Values
+		}
+	}
 	metadata := map[string]string{safetensors.VersionKey: strconv.Itoa(formatVersion), "kind": kind}
-	more["columns"], more["inputs"] = c.schema, c.encoding.Inputs()
 	for key, value := range more {
 		text, err := json.Marshal(value)
 		if err != nil {
@@ -51,33 +77,33 @@ func (c *columns) write(w io.Writer, kind string, more entries, tensors map[stri
 	return int64(n), err
 }
 
-// read reads a file of the given kind, and fills the pointers in more.
-func read(r io.Reader, kind string, more entries) (*encode.Encoding, map[string]tensor.Matrix, error) {
+// read reads the file of a map or of a model, and its encoding.
+func read(r io.Reader, wantMap bool) (safetensors.File, *encode.Encoding, error) {
 	file, err := safetensors.Decode(r, formatVersion)
-	switch found := file.Metadata["kind"]; {
+	switch kind := file.Metadata["kind"]; {
 	case err != nil:
-		return nil, nil, err
-	case found == kind:
-	case found == mapKind:
-		return nil, nil, ErrIsMap
-	case found == modelKind:
-		return nil, nil, ErrIsModel
-	default:
-		return nil, nil, damaged(fmt.Errorf("its kind is %q", found))
+	case kind != mapKind && kind != classifierKind && kind != regressorKind:
+		err = damaged(fmt.Errorf("its kind is %q", kind))
+	case kind == mapKind && !wantMap:
+		err = ErrIsMap
+	case kind != mapKind && wantMap:
+		err = ErrIsModel
 	}
-	var schema dataset.Schema
-	var inputs []encode.Input
-	more["columns"], more["inputs"] = &schema, &inputs
-	for key, value := range more {
-		if err := json.Unmarshal([]byte(file.Metadata[key]), value); err != nil {
-			return nil, nil, damaged(fmt.Errorf("%s: %w", key, err))
-		}
+	p := encode.Parts{Heights: file.Tensors[heightsName], KeepMissing: wantMap}
+	if err == nil {
+		err = entries{"columns": &p.Schema, "derived": &p.Derived, "curves": &p.Curves, "inputs": &p.Inputs}.parse(file)
 	}
-	encoding, err := encode.NewEncoding(schema, inputs, kind == mapKind)
 	if err != nil {
-		return nil, nil, damaged(err)
+		return file, nil, err
 	}
-	return encoding, file.Tensors, nil
+	for i := range p.Derived {
+		p.Derived[i].Values = file.Tensors[lookupName(i)]
+	}
+	encoding, err := encode.New(p)
+	if err != nil {
+		return file, nil, damaged(err)
+	}
+	return file, encoding, nil
 }
 
 func damaged(cause error) error { return fmt.Errorf("damaged model file: %w", cause) }
@@ -120,7 +146,10 @@ func (m *Model) WriteTo(w io.Writer) (int64, error) {
 			tensors[tensorName(i, p.Name)] = p.Values
 		}
 	}
-	return m.write(w, modelKind, entries{"layers": kinds, "classes": m.classes, "training": m.training}, tensors)
+	if m.Numeric() {
+		return m.write(w, regressorKind, entries{"layers": kinds, "target": m.target, "training": m.training}, tensors)
+	}
+	return m.write(w, classifierKind, entries{"layers": kinds, "classes": m.classes, "training": m.training}, tensors)
 }
 
 // Load reads a model from a file that [Model.Save] wrote, in this or any earlier release.
@@ -131,34 +160,48 @@ func Read(r io.Reader) (*Model, error) {
 	var (
 		kinds    []net.Kind
 		classes  []string
+		fitted   fit.Model
 		training Training
 	)
-	encoding, tensors, err := read(r, modelKind, entries{"layers": &kinds, "classes": &classes, "training": &training})
+	file, encoding, err := read(r, false)
+	if err == nil {
+		err = entries{"layers": &kinds, "classes": &classes, "target": &fitted.Target, "training": &training}.parse(file)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if len(kinds) > MaxLayers+1 {
-		return nil, damaged(fmt.Errorf("it has %d layers", len(kinds)))
-	}
-	network := make(net.Network, len(kinds))
-	for i, kind := range kinds {
-		if network[i], err = net.Assemble(kind, func(name string) tensor.Matrix { return tensors[tensorName(i, name)] }); err != nil {
-			return nil, damaged(err)
-		}
-		if neurons := network[i].Neurons(); neurons > MaxNeurons {
-			return nil, damaged(fmt.Errorf("layer %d has %d neurons", i+1, neurons))
-		}
-	}
-	if err := network.Validate(); err != nil {
+	if fitted.Network, err = assemble(kinds, file.Tensors); err != nil {
 		return nil, damaged(err)
 	}
-	top, moments := len(network)-1, tensors["input_moments"]
-	if kinds[top] != net.Softmax || network.Inputs() != encoding.Width() || network.Outputs() != len(classes) ||
+	top, outputs, moments := len(kinds)-1, fitted.Network.Outputs(), file.Tensors["input_moments"]
+	answers := kinds[top] == net.Softmax && outputs == len(classes) && fitted.Target == encode.Target{}
+	if file.Metadata["kind"] == regressorKind {
+		answers = (kinds[top] == net.Linear || kinds[top] == net.Exponential) && outputs == 1 && classes == nil && fitted.Target.Scale > 0
+	}
+	if !answers || encoding.Schema().Numeric != (classes == nil) || fitted.Network.Inputs() != encoding.Width() ||
 		moments.Rows != 2 || moments.Cols != encoding.Width() || !training.fits(top, classes) {
 		return nil, damaged(errors.New("its network does not fit its description"))
 	}
-	fitted := fit.Model{Encoding: encoding, Network: network, Moments: fit.Moments{Mean: moments.Row(0), Deviation: moments.Row(1)}}
+	fitted.Encoding, fitted.Moments = encoding, fit.Moments{Mean: moments.Row(0), Deviation: moments.Row(1)}
 	return newModel(fitted, classes, training), nil
+}
+
+// assemble returns the valid network that has those kinds of layer.
+func assemble(kinds []net.Kind, tensors map[string]tensor.Matrix) (network net.Network, err error) {
+	if len(kinds) > MaxLayers+1 {
+		return nil, fmt.Errorf("it has %d layers", len(kinds))
+	}
+	for i, kind := range kinds {
+		layer, err := net.Assemble(kind, func(name string) tensor.Matrix { return tensors[tensorName(i, name)] })
+		if err != nil {
+			return nil, err
+		}
+		if layer.Neurons() > MaxNeurons {
+			return nil, fmt.Errorf("layer %d has %d neurons", i+1, layer.Neurons())
+		}
+		network = append(network, layer)
+	}
+	return network, network.Validate()
 }
 
 // fits reports whether a record from a file suits a model of that many hidden layers and those classes.
@@ -167,8 +210,12 @@ func (t *Training) fits(hidden int, classes []string) bool {
 		(len(t.ClassWeights) == 0 || len(t.ClassWeights) == len(classes)) && t.Estimate.fits(classes)
 }
 
-// fits reports whether an evaluation from a file is absent, or is of the given classes.
+// fits reports whether an evaluation from a file is absent, or starts with the given classes.
 func (e *Evaluation) fits(classes []string) bool {
-	return e == nil || slices.Equal(e.Classes, classes) && len(e.Confusion) == len(classes) &&
-		!slices.ContainsFunc(e.Confusion, func(row []int) bool { return len(row) != len(classes) }) && e.Rows() > 0
+	if e == nil {
+		return true
+	}
+	n := len(e.Classes)
+	return n >= len(classes) && slices.Equal(e.Classes[:len(classes)], classes) && len(e.Confusion) == n && (e.Residuals != nil) == (n == 0) &&
+		!slices.ContainsFunc(e.Confusion, func(row []int) bool { return len(row) != n }) && e.Rows() > 0
 }

@@ -1,9 +1,12 @@
 package pith
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"slices"
 
 	"github.com/pith/pith/dataset"
@@ -11,8 +14,8 @@ import (
 	"github.com/pith/pith/net"
 )
 
-// FitCSV fits a model to a file whose last column is the label. For any other
-// file, or to see how it was understood, use [dataset.ReadFile] and [Fit].
+// FitCSV fits a model to a file whose last column is the label: classes, or a
+// measurement. For any other file, or to see how it was understood, use [dataset.ReadFile] and [Fit].
 func FitCSV(ctx context.Context, path string, o Options) (*Model, error) {
 	t, err := dataset.ReadFile(path, dataset.Options{})
 	if err != nil {
@@ -33,9 +36,28 @@ func FitRows(ctx context.Context, rows []float32, labels []string, o Options) (*
 	return Fit(ctx, t, o)
 }
 
-// Fit fits a model to a labelled table.
+// FitValues is like [FitRows] for a number to predict of each row.
+func FitValues(ctx context.Context, rows []float32, values []float64, o Options) (*Model, error) {
+	if len(values) == 0 {
+		return nil, errNoLabels
+	}
+	t, err := dataset.FromValues(rows, len(rows)/len(values), values)
+	if err != nil {
+		return nil, err
+	}
+	return Fit(ctx, t, o)
+}
+
+// Fit fits a model to a labelled table. It predicts a number if the table has targets, and otherwise a class.
 func Fit(ctx context.Context, t *dataset.Table, o Options) (*Model, error) {
 	if err := cmp.Or(o.Validate(), checkLabelled(t), ctx.Err()); err != nil {
+		return nil, err
+	}
+	if o.Balanced && t.Targets != nil {
+		return nil, fmt.Errorf("balancing weighs classes, but the label %q is a number", t.Label)
+	}
+	test, err := readTest(o.Test, t)
+	if err != nil {
 		return nil, err
 	}
 	o = o.withDefaults()
@@ -43,29 +65,92 @@ func Fit(ctx context.Context, t *dataset.Table, o Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	training := Training{Method: o.Method, Rows: t.Rows(), ClassWeights: r.ClassWeights, Compaction: (*Compaction)(r.Compaction)}
-	for _, firing := range r.Firing {
-		training.Layers = append(training.Layers, LayerFiring{firing.Information(), firing.Active(), firing.ByRank()})
-	}
-	if len(r.Tests) > 0 {
-		training.Estimate = newEvaluation(t.Classes)
-	}
-	for _, test := range r.Tests {
-		for i, row := range test.Rows {
-			training.Estimate.Confusion[t.Labels[row]][net.ArgMax(test.Answers.Row(i))]++
+	m := newModel(r.Model, slices.Clone(t.Classes), record(o.Method, t, r))
+	if o.Test != nil {
+		m.training.HeldOut = "those of the test file"
+		if m.training.Estimate, _, err = m.EvaluateCSV(ctx, bytes.NewReader(test)); err != nil {
+			return nil, fmt.Errorf("the test file: %w", err)
 		}
 	}
-	return newModel(r.Model, slices.Clone(t.Classes), training), nil
+	return m, nil
 }
 
 func checkLabelled(t *dataset.Table) error {
 	switch err := t.Validate(); {
 	case err != nil:
 		return err
+	case t.Targets != nil:
+		if largest := max(slices.Max(t.Targets), -slices.Min(t.Targets)); largest > MaxTarget {
+			return fmt.Errorf("the label has a number as large as %g, and the limit is %g", largest, MaxTarget)
+		}
 	case t.Labels == nil:
 		return errNoLabels
 	case slices.Min(t.Labels) == slices.Max(t.Labels):
 		return errors.New("all rows are of one class, and a classifier needs two")
 	}
+	return checkNames(t)
+}
+
+// checkNames refuses a table whose model would be too large to open.
+func checkNames(t *dataset.Table) error {
+	const punctuation = 5 // bytes around a name
+	var total int64
+	for _, c := range t.Columns {
+		for _, category := range c.Categories {
+			total += int64(len(category)) + punctuation
+		}
+	}
+	if total > MaxNameBytes {
+		return fmt.Errorf("the names of the categories take %d MiB, and the limit is %d", total>>20, MaxNameBytes>>20)
+	}
 	return nil
+}
+
+// readTest returns the content of a test file, if there is one. It finds its faults now, and not after the training.
+func readTest(r io.Reader, t *dataset.Table) (content []byte, err error) {
+	if r == nil {
+		return nil, nil
+	}
+	var seen bytes.Buffer
+	scanner, err := dataset.NewScanner(io.TeeReader(r, &seen), t.Schema(), true)
+	if err == nil {
+		labelled := false
+		for scanner.Scan() {
+			labelled = labelled || scanner.Label() != ""
+		}
+		if err = scanner.Err(); err == nil && !labelled {
+			err = errNoLabels
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the test file: %w", err)
+	}
+	return seen.Bytes(), nil
+}
+
+// record describes how a model came about.
+func record(method Method, t *dataset.Table, r *fit.Result) Training {
+	training := Training{Method: method, Rows: t.Rows(), ClassWeights: r.ClassWeights, Compaction: (*Compaction)(r.Compaction)}
+	for _, firing := range r.Firing {
+		training.Layers = append(training.Layers, LayerFiring{firing.Information(), firing.Active(), firing.ByRank()})
+	}
+	for _, j := range r.Subjects {
+		training.Subjects = append(training.Subjects, t.Columns[j].Name)
+	}
+	for _, j := range r.Clocks {
+		training.Clocks = append(training.Clocks, t.Columns[j].Name)
+	}
+	if len(r.Tests) > 0 {
+		training.Estimate, training.HeldOut = newEvaluation(t.Classes), r.HeldOut
+	}
+	for _, test := range r.Tests {
+		for i, row := range test.Rows {
+			if test.Values != nil {
+				training.Estimate.Residuals.add(test.Values[i], t.Targets[row])
+			} else {
+				training.Estimate.Confusion[t.Labels[row]][net.ArgMax(test.Probabilities.Row(i))]++
+			}
+		}
+	}
+	return training
 }

@@ -29,8 +29,9 @@ type Map struct {
 
 // A mapScratch is the memory that one goroutine needs to locate a row.
 type mapScratch struct {
-	values []float64
-	inputs tensor.Matrix
+	encoder *encode.Encoder
+	values  []float64
+	inputs  tensor.Matrix
 }
 
 // A MapSummary tells how the training rows lie on a map. Its slices have an element per unit.
@@ -68,11 +69,12 @@ func FitMap(ctx context.Context, t *dataset.Table, o MapOptions) (*Map, error) {
 		return nil, err
 	}
 	e := kernels.NewEngine(o.Threads)
-	encoding := encode.Learn(e, t, nil, encode.Standard)
+	frame := encode.NewFrame(t)
+	encoding := frame.Learn(e, nil, encode.Standard)
 	if err := fit.CheckValues(t.Rows(), encoding.Width()); err != nil {
 		return nil, err
 	}
-	x, labels := withoutBlankRows(encoding.Rows(e, t, nil), t.Labels)
+	x, labels := withoutBlankRows(frame.Encode(e, encoding, nil), t.Labels)
 	fitted, err := som.Fit(ctx, e, x, o.Options)
 	if err != nil {
 		return nil, err
@@ -132,7 +134,9 @@ func withoutBlankRows(x tensor.Matrix, labels []int) (_ tensor.Matrix, keptLabel
 
 func newMap(encoding *encode.Encoding, fitted *som.Map, summary MapSummary) *Map {
 	m := &Map{columns: newColumns(encoding), som: fitted, summary: summary}
-	m.scratch.New = func() any { return &mapScratch{make([]float64, m.width()), tensor.New(1, encoding.Width())} }
+	m.scratch.New = func() any {
+		return &mapScratch{encoding.NewEncoder(), make([]float64, m.width()), tensor.New(1, encoding.Width())}
+	}
 	return m
 }
 
@@ -192,7 +196,7 @@ func (m *Map) LocateCSV(ctx context.Context, r io.Reader, each func(Place) error
 }
 
 func (m *Map) locate(s *mapScratch, values []float64) Place {
-	m.encoding.Encode(s.inputs, values)
+	s.encoder.Encode(s.inputs, values)
 	if blank(s.inputs.Row(0)) {
 		return Place{Unit: -1, X: -1, Y: -1, Distance: math.NaN(), Cluster: -1}
 	}
@@ -220,16 +224,19 @@ func LoadMap(path string) (*Map, error) { return load(path, ReadMap) }
 func ReadMap(r io.Reader) (*Map, error) {
 	var grid som.Grid
 	var s MapSummary
-	encoding, tensors, err := read(r, mapKind, entries{"grid": &grid, "summary": &s})
+	file, encoding, err := read(r, true)
+	if err == nil {
+		err = entries{"grid": &grid, "summary": &s}.parse(file)
+	}
 	if err != nil {
 		return nil, err
 	}
-	fitted, err := som.New(grid, tensors["codebook"])
+	fitted, err := som.New(grid, file.Tensors["codebook"])
 	if err != nil {
 		return nil, damaged(err)
 	}
 	units := grid.Units()
-	if tensors["codebook"].Cols != encoding.Width() || len(s.Hits) != units || len(s.Clusters) != units ||
+	if file.Tensors["codebook"].Cols != encoding.Width() || len(s.Hits) != units || len(s.Clusters) != units ||
 		len(s.Labels) > 0 && (len(s.Labels) != units || slices.Min(s.Labels) < 0 || slices.Max(s.Labels) >= len(s.Classes)) {
 		return nil, damaged(fmt.Errorf("its %d units do not fit its description", units))
 	}

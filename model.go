@@ -4,17 +4,19 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/pith/pith/encode"
 	"github.com/pith/pith/internal/fit"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/net"
 )
 
-// A Model is a trained classifier: the encoding of a table's columns, a network,
-// and the names of the classes. It is immutable and safe for concurrent use.
+// A Model predicts a class or a number. It has the encoding of a table's columns, a
+// network, and the names of any classes. It is immutable and safe for concurrent use.
 type Model struct {
 	columns
 	network  net.Network
-	classes  []string
+	classes  []string // nil if it predicts a number
+	target   encode.Target
 	training Training
 	moments  fit.Moments // for updates
 
@@ -33,10 +35,17 @@ type Training struct {
 	// Layers describes each hidden layer on the rows of the first fit.
 	Layers []LayerFiring `json:"layers"`
 
-	// Estimate is the result of networks that were fitted in the same way, on
-	// rows that they had not seen. It is nil without [Options.Estimate], after
-	// an update, and if the table has no rows to spare.
+	// Estimate is the result of networks that were fitted in the same way, on rows that
+	// they had not seen, or of the model itself on [Options.Test]. It is nil without either
+	// that or [Options.Estimate], after an update, and if the table has no rows to spare.
 	Estimate *Evaluation `json:"estimate,omitempty"`
+	// HeldOut says, in a phrase, how the rows of the estimate were chosen.
+	HeldOut string `json:"held_out,omitempty"`
+
+	// Subjects are the columns that name whom rows belong to, and Clocks those that
+	// merely follow the order of recording. Neither kind was learned from.
+	Subjects []string `json:"subjects,omitempty"`
+	Clocks   []string `json:"clocks,omitempty"`
 
 	// Compaction is nil without [Options.Compact].
 	Compaction *Compaction `json:"compaction,omitempty"`
@@ -49,9 +58,9 @@ type LayerFiring struct {
 	ByRank      []float32 `json:"by_rank"`     // mean outputs, in order of falling variance
 }
 
-// A Compaction tells what pruning achieved. Its errors are on the fifth of the
-// rows that guided it, before the pruned network learned from those too, so the
-// second flatters a little. [Training.Estimate] does not.
+// A Compaction tells what pruning achieved. Its errors, which for numbers are root mean
+// squares, are on the fifth of the rows that guided it, before the pruned network learned
+// from those too. So the second flatters a little. [Training.Estimate] does not.
 type Compaction struct {
 	ParametersBefore int     `json:"parameters_before"`
 	ParametersAfter  int     `json:"parameters_after"`
@@ -60,12 +69,23 @@ type Compaction struct {
 }
 
 func newModel(fitted fit.Model, classes []string, training Training) *Model {
-	m := &Model{columns: newColumns(fitted.Encoding), network: fitted.Network, classes: classes, training: training, moments: fitted.Moments}
+	m := &Model{columns: newColumns(fitted.Encoding), network: fitted.Network, classes: classes, target: fitted.Target, training: training, moments: fitted.Moments}
 	shared := net.NewPredictor(kernels.NewEngine(1), m.network)
-	m.scratch.New = func() any { return &modelScratch{model: m, predictor: shared.Fork(kernels.NewEngine(1))} }
+	m.scratch.New = func() any {
+		return &modelScratch{model: m, encoder: m.encoding.NewEncoder(), predictor: shared.Fork(kernels.NewEngine(1))}
+	}
 	m.batches.New = func() any { return newBatch(m) }
 	return m
 }
+
+// Numeric reports whether the model predicts a number, and not a class.
+func (m *Model) Numeric() bool { return m.classes == nil }
+
+// Target returns how the network's answer becomes that number.
+func (m *Model) Target() encode.Target { return m.target }
+
+// Parameters counts the numbers that the model has learned: those of its network, curves and lookups.
+func (m *Model) Parameters() int { return m.network.Parameters() + m.encoding.Parameters() }
 
 // Classes returns the names of the classes, in the order of their probabilities.
 func (m *Model) Classes() []string { return slices.Clone(m.classes) }
@@ -80,10 +100,7 @@ func (m *Model) Training() Training {
 	for i := range t.Layers {
 		t.Layers[i].ByRank = slices.Clone(t.Layers[i].ByRank)
 	}
-	if t.Estimate != nil {
-		t.Estimate = newEvaluation(m.classes)
-		t.Estimate.add(m.training.Estimate)
-	}
+	t.Estimate, t.Subjects, t.Clocks = t.Estimate.clone(), slices.Clone(t.Subjects), slices.Clone(t.Clocks)
 	if t.Compaction != nil {
 		compaction := *t.Compaction
 		t.Compaction = &compaction

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 
@@ -11,7 +12,7 @@ import (
 	"github.com/pith/pith/internal/fit"
 )
 
-// A Method is a way to prepare a network's hidden layers before they learn the classes.
+// A Method is a way to prepare a network's hidden layers before they learn the label.
 type Method string
 
 // The methods.
@@ -24,10 +25,12 @@ const (
 
 // Limits on a network, and on the table that it learns from.
 const (
-	MaxLayers  = 64             // hidden layers
-	MaxNeurons = 1 << 14        // in one layer
-	MaxWeights = fit.MaxWeights // in all layers
-	MaxValues  = fit.MaxValues  // for a map or a sweep: rows times inputs, which are rounded up to a multiple of 16
+	MaxLayers    = 64             // hidden layers
+	MaxNeurons   = 1 << 14        // in one layer
+	MaxWeights   = fit.MaxWeights // in all layers
+	MaxTarget    = 1e100          // the magnitude of a number to predict
+	MaxNameBytes = 32 << 20       // of all categories
+	MaxValues    = fit.MaxValues  // for a map or a sweep: rows times inputs, which are rounded up to a multiple of 16
 )
 
 // Options say how to fit a [Model]. Zero fields are chosen to suit the table.
@@ -49,12 +52,15 @@ type Options struct {
 	Without bool // stands for an R of 0, the SOM paper's "without information maximization"
 	Literal bool // for SOM: do not scale each row's Gaussians to sum to 1
 
+	Quick    bool // fit one short recipe, and not the best of several
 	Balanced bool // weigh all classes alike, however many rows they have
 	Compact  bool // prune inputs and hidden layers as far as validation error allows
 
-	// Estimate also measures the error, by fitting further networks and testing
-	// each on rows that it has not seen. See [Training].
+	// Estimate also measures the error, on rows that the measured network has not
+	// learned from. With Paper or Compact that takes further fits. See [Training].
 	Estimate bool
+	// Test is a labelled file, as for [Model.EvaluateCSV], to measure the finished model on instead.
+	Test io.Reader
 
 	Seed    uint64
 	Threads int // at most; all processors by default
@@ -90,6 +96,8 @@ func (o Options) Validate() error {
 		return errors.New("gamma applies to the methods sim and entropy only")
 	case o.Method != SOM && (o.R > 0 || o.Without || o.Literal):
 		return errors.New("r and literal apply to the method som only")
+	case o.Quick && o.Paper:
+		return errors.New("quick and paper are two different recipes: choose one")
 	case o.R > 0 && o.Without:
 		return fmt.Errorf("r is %v, but Without stands for 0", o.R)
 	}
@@ -112,9 +120,9 @@ func (o Options) job(t *dataset.Table) fit.Job {
 	request := fit.Request{
 		Method: fit.Method(o.Method), Hidden: o.Hidden, Sigma: o.Sigma, Gamma: o.Gamma, RankByMean: o.RankByMean, R: o.R, Literal: o.Literal,
 	}
-	job := fit.Job{Table: t, Recipe: request.Everyday, Balanced: o.Balanced, Compact: o.Compact, Estimate: o.Estimate, Seed: o.Seed, Threads: o.Threads}
-	if o.Paper {
-		job.Recipe = request.Paper
+	job := fit.Job{Table: t, Balanced: o.Balanced, Estimate: o.Estimate && o.Test == nil, Seed: o.Seed, Threads: o.Threads}
+	if job.Plan = request.Everyday(o.Quick, o.Compact); o.Paper {
+		job.Plan = request.Paper(o.Compact)
 	}
 	if o.Progress != nil {
 		job.Progress = func(p fit.Progress) { o.Progress(Progress(p)) }

@@ -4,8 +4,8 @@ package pith
 type Progress struct {
 	Done float64 // from 0 to 1
 
-	// These are set after each epoch in which the returned network learns the classes.
+	// These are set after each epoch in which the returned network learns from all its rows.
 	Epoch          int     // from 1
-	Loss           float64 // mean cross-entropy on the training rows
+	Loss           float64 // on the training rows: the mean cross-entropy, or half the mean squared miss of a scaled number
 	ValidationLoss float64 // 0 unless the recipe stops early
 }

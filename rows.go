@@ -102,10 +102,11 @@ func (c *columns) blockRows() int { return max(1, min(240, 1<<20/max(c.width(), 
 
 // A block is some rows of a file.
 type block struct {
-	rows   int
-	values []float64
-	labels []string // if they were asked for
-	lines  []int
+	rows    int
+	values  []float64
+	labels  []string  // if they were asked for
+	targets []float64 // the labels again, if they are numbers
+	lines   []int
 }
 
 // scan calls do for each block of rows of a file, and returns the reader's
@@ -116,14 +117,14 @@ func (c *columns) scan(ctx context.Context, r io.Reader, labelled bool, do func(
 		return nil, err
 	}
 	for b, more := new(block), true; more; {
-		*b = block{0, b.values[:0], b.labels[:0], b.lines[:0]}
+		*b = block{0, b.values[:0], b.labels[:0], b.targets[:0], b.lines[:0]}
 		for limit := c.blockRows(); b.rows < limit; b.rows++ {
 			if more = scanner.Scan(); !more {
 				break
 			}
 			b.values, b.lines = append(b.values, scanner.Row()...), append(b.lines, scanner.Line())
 			if labelled {
-				b.labels = append(b.labels, scanner.Label())
+				b.labels, b.targets = append(b.labels, scanner.Label()), append(b.targets, scanner.Target())
 			}
 		}
 		if err := ctx.Err(); err != nil {

@@ -3,6 +3,7 @@ package pith
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/pith/pith/dataset"
@@ -55,6 +56,9 @@ func Sweep(ctx context.Context, t *dataset.Table, o SweepOptions) (*SweepResult,
 	if err := cmp.Or(o.Validate(), checkLabelled(t)); err != nil {
 		return nil, err
 	}
+	if t.Targets != nil {
+		return nil, fmt.Errorf("the label %q is a number, but a sweep repeats the papers' experiments, which need classes", t.Label)
+	}
 	o = o.withDefaults()
 	r := &SweepResult{Method: o.Method, Parameter: "sigma", Values: slices.Clone(o.values()), Hidden: slices.Clone(o.Hidden), Seeds: o.Seeds}
 	p := trial.Protocol{Table: trial.Always(t), Scaling: o.recipe().Scaling, Hidden: o.Hidden, Depths: o.Depths, FirstSeed: o.Seed, Seeds: o.Seeds}
@@ -65,7 +69,7 @@ func Sweep(ctx context.Context, t *dataset.Table, o SweepOptions) (*SweepResult,
 	if p.Split, err = o.splitOf(t); err != nil {
 		return nil, err
 	}
-	inputs := encode.Learn(kernels.NewEngine(o.Threads), t, nil, p.Scaling).Width()
+	inputs := encode.NewFrame(t).Learn(kernels.NewEngine(o.Threads), nil, p.Scaling).Width()
 	if err := cmp.Or(fit.CheckValues(p.Rows(), max(inputs, slices.Max(o.Hidden))), fit.CheckWeights(inputs, o.Hidden, len(t.Classes))); err != nil {
 		return nil, err
 	}

@@ -132,7 +132,7 @@ func (o SweepOptions) withDefaults() SweepOptions {
 
 // recipe returns that of the method's paper.
 func (o SweepOptions) recipe() fit.Recipe {
-	return fit.Request{Method: fit.Method(o.Method), Hidden: o.Hidden}.Paper(fit.Size{})
+	return fit.Request{Method: fit.Method(o.Method), Hidden: o.Hidden}.PaperRecipe(fit.Size{})
 }
 
 func listOr[T any](list []T, fallback ...T) []T {

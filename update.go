@@ -4,13 +4,16 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
+	"strconv"
+	"strings"
 
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/internal/fit"
 )
 
 // Update returns a model that has also learned from some new rows, one after
-// another, and the class of each. It needs none of the earlier rows, yet gives
+// another, and the label of each: its class, or its number as [strconv.FormatFloat] writes it. It needs none of the earlier rows, yet gives
 // the new ones only their share of the weight. Its memory is bounded, and it
 // works on the calling goroutine. Columns, classes and the network's size stay as they are.
 func (m *Model) Update(ctx context.Context, rows []float32, labels []string) (*Model, error) {
@@ -34,7 +37,7 @@ func (m *Model) update(ctx context.Context, rows int, labels []string, row func(
 	for i, label := range labels {
 		err := row(values, i)
 		if err == nil {
-			err = u.add(values, label)
+			err = u.addText(values, label)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("row %d: %w", i+1, err)
@@ -50,7 +53,7 @@ func (m *Model) UpdateCSV(ctx context.Context, r io.Reader) (updated *Model, not
 		for i, label := range b.labels {
 			if label == "" {
 				unlabelled++
-			} else if err := u.add(b.values[i*m.width():][:m.width()], label); err != nil {
+			} else if err := u.add(b.values[i*m.width():][:m.width()], label, b.targets[i]); err != nil {
 				return fmt.Errorf("line %d: %w", b.lines[i], err)
 			}
 		}
@@ -72,17 +75,30 @@ type updater struct {
 }
 
 func (m *Model) newUpdater(ctx context.Context) *updater {
-	fitted := fit.Model{Encoding: m.encoding, Network: m.network, Moments: m.moments}
+	fitted := fit.Model{Encoding: m.encoding, Network: m.network, Moments: m.moments, Target: m.target}
 	return &updater{Updater: fit.NewUpdater(ctx, fitted, m.training.Rows, m.training.ClassWeights), original: m, classes: dataset.NewVocabulary(m.classes)}
 }
 
-func (u *updater) add(values []float64, label string) error {
-	class := u.classes.Find(label)
-	if class < 0 {
-		return fmt.Errorf("the model has no class %q: to add a class, train a new model", label)
+// addText takes a label that no scanner has read.
+func (u *updater) addText(values []float64, label string) error {
+	if !u.original.Numeric() {
+		return u.add(values, label, 0)
 	}
-	u.added = true
-	return u.Add(values, class)
+	target, err := strconv.ParseFloat(strings.TrimSpace(label), 64)
+	if err != nil || math.IsNaN(target) || math.IsInf(target, 0) {
+		return fmt.Errorf("the label %q is not a finite number", label)
+	}
+	return u.add(values, label, target)
+}
+
+// add takes a row's label as text and, if it is one, as a number.
+func (u *updater) add(values []float64, label string, target float64) error {
+	if u.added = true; !u.original.Numeric() {
+		if target = float64(u.classes.Find(label)); target < 0 {
+			return fmt.Errorf("the model has no class %q: to add a class, train a new model", label)
+		}
+	}
+	return u.Add(values, target)
 }
 
 func (u *updater) finish() (*Model, error) {
@@ -93,6 +109,6 @@ func (u *updater) finish() (*Model, error) {
 		return nil, err
 	}
 	training := u.original.Training()
-	training.Rows, training.Estimate = u.RowsLearned, nil
+	training.Rows, training.Estimate, training.HeldOut = u.RowsLearned, nil, ""
 	return newModel(u.Model, u.original.classes, training), nil
 }

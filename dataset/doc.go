@@ -14,6 +14,7 @@
 // a [Scanner] streams the rows of later files in the same terms, and a
 // [Vocabulary] says which category or class a text is.
 //
-// [Split] and [Folds] divide rows so that each part keeps the proportions of
-// the classes.
+// A [Splitter] finds the rows that are related, and holds them out together.
+// [Split] merely divides rows so that each part keeps the proportions of the
+// classes.
 package dataset

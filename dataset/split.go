@@ -45,30 +45,6 @@ func Split(labels []int, sizes []int, rng *rand.Rand) [][]int {
 	return parts
 }
 
-// Folds deals the rows into k stratified folds to hold out in turn, each in
-// ascending order. The only row of a class is in no fold, so that the rows
-// outside any fold have every class. It panics if k is less than 2.
-func Folds(labels []int, k int, rng *rand.Rand) [][]int {
-	if k < 2 {
-		panic("dataset: fewer than two folds")
-	}
-	folds := make([][]int, k)
-	next := 0
-	for _, rows := range shuffledClasses(labels, rng) {
-		if len(rows) == 1 {
-			continue
-		}
-		for _, row := range rows {
-			folds[next] = append(folds[next], row)
-			next = (next + 1) % k
-		}
-	}
-	for _, fold := range folds {
-		slices.Sort(fold)
-	}
-	return folds
-}
-
 // shuffledClasses returns the rows of each class that occurs, in random order.
 func shuffledClasses(labels []int, rng *rand.Rand) [][]int {
 	if len(labels) == 0 {

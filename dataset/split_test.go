@@ -46,24 +46,3 @@ func TestSplitFavoursTraining(t *testing.T) {
 		t.Errorf("got %v, want a row of each class and then the spare one", parts)
 	}
 }
-
-func TestFolds(t *testing.T) {
-	checkProperty(t, func(seed uint64) bool {
-		rng := rand.New(rand.NewPCG(seed, 0))
-		labels, k := skewedLabels(rng), 2+rng.IntN(9)
-		all, folds := histogram(labels, testClasses), Folds(labels, k, rng)
-		for _, fold := range folds {
-			for class, got := range histogram(tensor.Elements(labels, fold), testClasses) {
-				if got < all[class]/k || got > (all[class]+k-1)/k {
-					return false
-				}
-			}
-		}
-		for row, times := range histogram(slices.Concat(folds...), len(labels)) {
-			if times != min(1, all[labels[row]]-1) {
-				return false
-			}
-		}
-		return len(folds) == k
-	})
-}

@@ -1,197 +1,188 @@
 // Package encode turns the columns of a table into the inputs of a network or a map.
+//
+// A row's values are those of its fields, followed by any [Derived] ones. Each
+// [Curve] makes several inputs of one value, and each [Input] makes one.
 package encode
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/pith/pith/dataset"
-	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )
 
-// An InputKind says what an input takes from its field's value x.
-type InputKind string
+// Parts are what an [Encoding] consists of.
+type Parts struct {
+	Schema  dataset.Schema
+	Derived []Derived
 
-// The kinds of input. Each gives a number u.
-const (
-	NumberInput   InputKind = "number"   // u = (x - Centre) * Scale, limited to ±MaxInput
-	CategoryInput InputKind = "category" // u = 1 if x is Category, and otherwise 0
-	MissingInput  InputKind = "missing"  // u = 1 if x is missing, and otherwise 0
-)
+	// Curves give the first inputs, an equal number each. Heights has a column for each
+	// of those, and a row for each knot. Without heights, a curve gives just its position.
+	Curves  []Curve
+	Heights tensor.Matrix
 
-// MaxInput limits u, so that no later sum overflows.
-const MaxInput = 1e9
-
-// An Input is one of the numbers that a row becomes:
-//
-//	Linear*u + Curved*asinh(u) + Offset
-//
-// u is computed in float64 and then narrowed, so a large offset costs no precision.
-type Input struct {
-	Kind     InputKind `json:"kind"`
-	Field    int       `json:"field"` // index into the schema's fields
-	Category int       `json:"category,omitempty"`
-	Centre   float64   `json:"centre,omitempty"`
-	Scale    float64   `json:"scale,omitempty"`
-	Fill     float32   `json:"fill,omitempty"` // u of a number or category that is missing
-	Linear   float32   `json:"linear,omitempty"`
-	Curved   float32   `json:"curved,omitempty"`
-	Offset   float32   `json:"offset,omitempty"`
-}
-
-func (in *Input) u(x float64, keepMissing bool) float32 {
-	switch {
-	case x != x && in.Kind == MissingInput, x == float64(in.Category) && in.Kind == CategoryInput:
-		return 1
-	case x != x && keepMissing:
-		return float32(x)
-	case x != x:
-		return in.Fill
-	case in.Scale == 0: // an indicator, or a constant column
-		return 0
-	}
-	u := (x - in.Centre) * in.Scale
-	if math.Abs(u) > MaxInput {
-		return float32(math.Copysign(MaxInput, u))
-	}
-	return float32(u)
+	Inputs      []Input
+	KeepMissing bool // a missing value becomes NaN, and not an input's Fill
 }
 
 // An Encoding turns the rows of a schema into the inputs of a network or a map.
 // It is immutable and safe for concurrent use.
 type Encoding struct {
-	schema      dataset.Schema
-	inputs      []Input
-	keepMissing bool
-
-	// The inputs again, in the forms that encode fastest.
-	numbers                []number
-	linear, curved, offset []float32
+	parts  Parts
+	values int // in a row, derived ones included
+	plain  plainInputs
 }
 
-// A number is what most values need of an input. Its scale is NaN if the input is of another kind.
-type number struct {
-	field         int
-	centre, scale float64
-}
-
-// NewEncoding checks and assembles the parts of an encoding, and keeps them.
-// With keepMissing, a missing value becomes NaN and not the input's Fill.
-func NewEncoding(schema dataset.Schema, inputs []Input, keepMissing bool) (*Encoding, error) {
-	if err := schema.Validate(); err != nil {
+// New checks the parts of an encoding, and keeps them.
+func New(p Parts) (*Encoding, error) {
+	if err := p.Schema.Validate(); err != nil {
 		return nil, err
 	}
-	if len(inputs) == 0 {
-		return nil, errors.New("the encoding has no inputs")
+	categories := make([]int, len(p.Schema.Fields)) // of each value
+	for j, f := range p.Schema.Fields {
+		categories[j] = len(f.Categories)
 	}
-	for i, in := range inputs {
-		if !in.fits(schema) {
+	for i, d := range p.Derived {
+		if !d.fits(categories[:len(p.Schema.Fields)]) {
+			return nil, fmt.Errorf("derived value %d does not fit its column", i+1)
+		}
+		categories = append(categories, make([]int, d.Width())...)
+	}
+	for i, c := range p.Curves {
+		if !c.fits(categories, p.Heights.Rows) {
+			return nil, fmt.Errorf("curve %d does not fit its column", i+1)
+		}
+	}
+	for i, in := range p.Inputs {
+		if !in.fits(categories) {
 			return nil, fmt.Errorf("input %d does not fit its column", i+1)
 		}
 	}
-	return assemble(schema, inputs, keepMissing), nil
+	switch curves, heights := len(p.Curves), p.Heights; {
+	case curves+len(p.Inputs) == 0:
+		return nil, errors.New("the encoding has no inputs")
+	case curves == 0 && heights.Cols > 0, curves > 0 && (heights.Cols == 0 || heights.Cols%curves != 0), !heights.Finite():
+		return nil, errors.New("the heights do not fit the curves")
+	}
+	return assemble(p), nil
 }
 
-func (in *Input) fits(schema dataset.Schema) bool {
-	if in.Field < 0 || in.Field >= len(schema.Fields) {
-		return false
-	}
-	categories := len(schema.Fields[in.Field].Categories)
-	switch in.Kind {
-	case NumberInput:
-		return categories == 0
-	case CategoryInput:
-		return in.Scale == 0 && in.Category >= 0 && in.Category < categories
-	}
-	return in.Kind == MissingInput && in.Scale == 0
-}
-
-func assemble(schema dataset.Schema, inputs []Input, keepMissing bool) *Encoding {
-	e := &Encoding{schema: schema, inputs: inputs, keepMissing: keepMissing}
-	for _, in := range inputs {
-		e.numbers = append(e.numbers, number{in.Field, in.Centre, cmp.Or(in.Scale, math.NaN())})
-		e.linear, e.curved, e.offset = append(e.linear, in.Linear), append(e.curved, in.Curved), append(e.offset, in.Offset)
+func assemble(p Parts) *Encoding {
+	e := &Encoding{parts: p, values: len(p.Schema.Fields), plain: newPlainInputs(p.Inputs)}
+	for _, d := range p.Derived {
+		e.values += d.Width()
 	}
 	return e
 }
 
 // Schema returns a copy of the description of the rows.
-func (e *Encoding) Schema() dataset.Schema { return e.schema.Clone() }
+func (e *Encoding) Schema() dataset.Schema { return e.parts.Schema.Clone() }
 
-// Inputs returns a copy of the inputs.
-func (e *Encoding) Inputs() []Input { return slices.Clone(e.inputs) }
-
-// Pick returns the encoding that has only the given inputs. Its rows have the same columns.
-func (e *Encoding) Pick(inputs []int) *Encoding {
-	return assemble(e.schema, tensor.Elements(e.inputs, inputs), e.keepMissing)
+// Parts returns a copy of the parts.
+func (e *Encoding) Parts() Parts {
+	p := e.parts
+	p.Schema, p.Heights = p.Schema.Clone(), p.Heights.Clone()
+	p.Derived, p.Curves, p.Inputs = slices.Clone(p.Derived), slices.Clone(p.Curves), slices.Clone(p.Inputs)
+	for i, d := range p.Derived {
+		p.Derived[i].Keys, p.Derived[i].Values = slices.Clone(d.Keys), d.Values.Clone()
+	}
+	for i, c := range p.Curves {
+		p.Curves[i].Knots = slices.Clone(c.Knots)
+	}
+	return p
 }
 
 // Width returns the number of inputs.
-func (e *Encoding) Width() int { return len(e.inputs) }
+func (e *Encoding) Width() int { return e.curved() + len(e.parts.Inputs) }
 
-// Encode fills dst from as many rows, which lie one after another in values
-// and are in the form of [dataset.Scanner.Row]. It allocates nothing.
-func (e *Encoding) Encode(dst tensor.Matrix, values []float64) {
-	fields := len(e.schema.Fields)
-	for i := range dst.Rows {
-		row, encoded := values[i*fields:][:fields], dst.Row(i)[:len(e.inputs)]
-		for j := encodeOrdinary(encoded, e.numbers, row); j < len(encoded); {
-			encoded[j] = e.inputs[j].u(row[e.numbers[j].field], e.keepMissing)
-			j += 1 + encodeOrdinary(encoded[j+1:], e.numbers[j+1:], row)
+// curved returns the number of inputs that the curves give.
+func (e *Encoding) curved() int { return max(e.parts.Heights.Cols, len(e.parts.Curves)) }
+
+// Parameters counts the numbers that the encoding has learned from the label: heights and lookup values.
+func (e *Encoding) Parameters() int {
+	count := 0
+	for _, c := range e.parts.Curves {
+		count += len(c.Knots) * e.parts.Heights.Cols / len(e.parts.Curves)
+	}
+	for _, d := range e.parts.Derived {
+		count += d.Values.Rows * d.Values.Cols
+	}
+	return count
+}
+
+// Heights returns a copy of the heights of the curves.
+func (e *Encoding) Heights() tensor.Matrix { return e.parts.Heights.Clone() }
+
+// WithHeights returns the encoding that has other heights, which it keeps. With
+// the zero matrix it gives positions on the curves, which is what training them takes.
+func (e *Encoding) WithHeights(heights tensor.Matrix) *Encoding {
+	changed := *e
+	changed.parts.Heights = heights
+	return &changed
+}
+
+// A Source says what an input is made of.
+type Source struct {
+	Value int // index into a row's values
+	Kind  InputKind
+}
+
+// Sources returns that of each input. A curve's inputs are of the kind [NumberInput].
+func (e *Encoding) Sources() (all []Source) {
+	for j := range e.curved() {
+		all = append(all, Source{e.parts.Curves[j*len(e.parts.Curves)/e.curved()].Field, NumberInput})
+	}
+	for _, in := range e.parts.Inputs {
+		all = append(all, Source{in.Field, in.Kind})
+	}
+	return all
+}
+
+// Pick returns the encoding that has only the given inputs, which are in
+// ascending order and include all of a curve's or none. Its rows have the same columns.
+func (e *Encoding) Pick(inputs []int) *Encoding {
+	p, curved := e.parts, e.curved()
+	split, _ := slices.BinarySearch(inputs, curved)
+	p.Curves, p.Heights, p.Inputs = nil, tensor.Matrix{}, nil
+	if split > 0 {
+		width := curved / len(e.parts.Curves)
+		for group := range slices.Chunk(inputs[:split], width) {
+			p.Curves = append(p.Curves, e.parts.Curves[group[0]/width])
+		}
+		p.Heights = e.parts.Heights.PickCols(inputs[:split])
+	}
+	for _, j := range inputs[split:] {
+		p.Inputs = append(p.Inputs, e.parts.Inputs[j-curved])
+	}
+	return assemble(p)
+}
+
+// Trim returns the encoding without the derived values that no input reads. A [Frame] cannot fill it.
+func (e *Encoding) Trim() *Encoding {
+	p, read := e.parts, make([]bool, e.values)
+	for _, source := range e.Sources() {
+		read[source.Value] = true
+	}
+	p.Derived, p.Curves, p.Inputs = nil, slices.Clone(p.Curves), slices.Clone(p.Inputs)
+	first, dropped := len(p.Schema.Fields), make([]int, e.values) // before each value
+	gone := 0
+	for _, d := range e.parts.Derived {
+		if slices.Contains(read[first:][:d.Width()], true) {
+			p.Derived = append(p.Derived, d)
+		} else {
+			gone += d.Width()
+		}
+		for range d.Width() {
+			dropped[first], first = gone, first+1
 		}
 	}
-	kernels.Best().Squash(dst, e.linear, e.curved, e.offset)
-}
-
-// encodeOrdinary computes u up to the first input that is not a number within range, and returns where that is.
-func encodeOrdinary(dst []float32, numbers []number, row []float64) int {
-	for j, n := range numbers[:len(dst)] {
-		u := (row[n.field] - n.centre) * n.scale
-		if !(u*u <= MaxInput*MaxInput) {
-			return j
-		}
-		dst[j] = float32(u)
+	for i, c := range p.Curves {
+		p.Curves[i].Field -= dropped[c.Field]
 	}
-	return len(dst)
-}
-
-// Rows encodes some rows of a table that has the encoding's schema. Nil stands for all.
-func (e *Encoding) Rows(engine *kernels.Engine, t *dataset.Table, rows []int) tensor.Matrix {
-	rows = rowsOrAll(t, rows)
-	x := tensor.New(len(rows), len(e.inputs))
-	e.Fill(engine, x, t, rows)
-	return x
-}
-
-// Fill is like [Encoding.Rows] for a matrix that has room for the given rows.
-func (e *Encoding) Fill(engine *kernels.Engine, dst tensor.Matrix, t *dataset.Table, rows []int) {
-	const blockRows = 64
-	fields, blocks := len(t.Columns), make([][]float64, engine.Threads())
-	engine.Each((len(rows)+blockRows-1)/blockRows, func(task, worker int) {
-		if blocks[worker] == nil {
-			blocks[worker] = make([]float64, blockRows*fields)
-		}
-		lo, hi, values := task*blockRows, min((task+1)*blockRows, len(rows)), blocks[worker]
-		for j := range t.Columns {
-			column := &t.Columns[j]
-			for i, row := range rows[lo:hi] {
-				values[i*fields+j] = column.Value(row)
-			}
-		}
-		e.Encode(dst.RowRange(lo, hi), values)
-	})
-}
-
-func rowsOrAll(t *dataset.Table, rows []int) []int {
-	if rows == nil {
-		rows = make([]int, t.Rows())
-		for i := range rows {
-			rows[i] = i
-		}
+	for i, in := range p.Inputs {
+		p.Inputs[i].Field -= dropped[in.Field]
 	}
-	return rows
+	return assemble(p)
 }

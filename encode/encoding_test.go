@@ -15,7 +15,8 @@ var allScalings = []Scaling{Robust, Detailed, Standard, UnitRange, SignedRange, 
 
 func encodeColumn(c dataset.Column, scaling Scaling) tensor.Matrix {
 	e, t := kernels.NewEngine(1), &dataset.Table{Columns: []dataset.Column{c}}
-	return Learn(e, t, nil, scaling).Rows(e, t, nil)
+	f := NewFrame(t)
+	return f.Encode(e, f.Learn(e, nil, scaling), nil)
 }
 
 func TestConstantColumnsScaleToZeros(t *testing.T) {
@@ -62,11 +63,11 @@ func TestScalingsByExample(t *testing.T) {
 		{numbers, UnitRange, 3, []float64{1}},
 		{numbers, UnitRange, 2, []float64{0.5}},
 		{numbers, SignedRange, 0, []float64{-1}},
-		{numbers, Asinh, 3, []float64{math.Asinh(1.5)}},
-		{numbers, Robust, 0, []float64{-math.Sqrt(1.5)}},
+		{numbers, Asinh, 3, []float64{math.Asinh(1.5), -0.25}},
+		{numbers, Robust, 0, []float64{-math.Sqrt(1.5), -0.25}},
 		{text, UnitRange, 4, []float64{0, 1, 0}},
 		{text, UnitRange, 2, []float64{0.75, 0.25, 0}},
-		{text, Robust, 0, []float64{0.25, -0.25, 0}},
+		{text, Robust, 0, []float64{0.25, -0.25, 0, -0.2}},
 	} {
 		got := encodeColumn(c.column, c.scaling).Row(c.row)
 		if !slices.EqualFunc(got, c.want, func(a float32, b float64) bool { return math.Abs(float64(a)-b) < 1e-6 || a != a && b != b }) {
@@ -84,7 +85,7 @@ func TestOneOutlierLeavesTheOthersApart(t *testing.T) {
 	}
 }
 
-func TestFrequentGapsGetAnInput(t *testing.T) {
+func TestGapsGetAnInput(t *testing.T) {
 	x := encodeColumn(dataset.Column{Numbers: slices.Repeat([]float64{1, 2, 4, math.NaN()}, 10)}, Robust)
 	if x.Cols != 2 || x.Row(3)[1]-x.Row(2)[1] != 1 || x.Row(3)[0] != x.Row(1)[0] {
 		t.Errorf("a missing value is %v, and the median %v", x.Row(3), x.Row(1))

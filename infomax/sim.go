@@ -57,6 +57,9 @@ type Autoencoders struct {
 	Scale   float64                                    // of the initial weights; [PaperScale] by default
 }
 
+// Views returns the number of rows in all the steps of a layer.
+func (a Autoencoders) Views() int { return cmp.Or(a.Steps, paperSteps) * paperBatch }
+
 // Pretrain returns a stack of sigmoid layers for the rows of x, whose values must lie from 0 to 1.
 // The first layers of a deep stack are the stack that fewer layers would give.
 func (a Autoencoders) Pretrain(ctx context.Context, e *kernels.Engine, x tensor.Matrix, rng *rand.Rand) (net.Network, error) {

@@ -6,13 +6,18 @@ import (
 	"github.com/pith/pith/net"
 )
 
-// Classifier returns a copy of a stack under a new softmax head. Over Gaussian layers the head starts as zeros.
+// Classifier returns a copy of a stack under a new softmax head.
 func Classifier(stack net.Network, classes int, rng *rand.Rand) net.Network {
+	return append(stack.Clone(), Head(stack, net.Softmax, classes, rng))
+}
+
+// Head returns a new head of any kind for a stack. Over Gaussian layers it starts as zeros.
+func Head(stack net.Network, kind net.Kind, outputs int, rng *rand.Rand) *net.Dense {
 	scale := 1.0
 	if _, radial := stack[0].(*net.Radial); radial {
 		scale = 0
 	}
-	return append(stack.Clone(), net.NewLayer(net.Softmax, stack.Outputs(), classes, scale, rng))
+	return net.NewLayer(kind, stack.Outputs(), outputs, scale, rng)
 }
 
 // UseConfig returns the settings of the information use phase in the papers'

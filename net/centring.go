@@ -22,8 +22,20 @@ type centring struct {
 	gradient       *tensor.Matrix // that of the layer below
 }
 
-// newCentring changes the layer above to suit, until [centring.fold].
-func newCentring(t *Trainer, below learner, above *Dense, gain float32) *centring {
+// newCentring follows the learner of hidden layer i. It changes the layer above to suit, until [centring.fold].
+func newCentring(t *Trainer, below learner, i int) *centring {
+	const (
+		stackGain = 4 // makes the sigmoid's steepest slope 1, so that a signal keeps its size in a stack
+		// Adam moves every weight alike, so the more of those signals a neuron has, the sooner it saturates.
+		mostInputsAtFullRate = 32
+	)
+	if i > 0 {
+		below.(*denseLearner).weights.rate *= min(1, mostInputsAtFullRate/float32(t.network[i].Inputs()))
+	}
+	above, gain := t.network[i+1].(*Dense), float32(stackGain)
+	if i+1 == len(t.network)-1 {
+		gain = 1
+	}
 	c := &centring{Trainer: t, below: below, above: above, gain: gain}
 	c.gains, c.offsets = c.repeated(gain), c.repeated(-gain/2)
 	above.Absorb(c.offsets, c.repeated(1/gain))

@@ -12,6 +12,8 @@ type Config struct {
 	Optimizer Optimizer
 	Rate      float32 // of dense layers
 	Anneal    bool    // lower all rates to zero along a half cosine
+	WarmUp    float64 // the share of the training in which the rates first rise from zero
+	Leniency  float64 // the same for the L1 and L2 penalties, which would otherwise end a search too soon
 
 	// RadialRates are the learning rates in radial layers. Zero holds a parameter fixed.
 	RadialRates struct{ Centres, Widths, Gains float32 }

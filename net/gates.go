@@ -79,7 +79,7 @@ func (l *gatesLearner) backward(x *tensor.Matrix, below learner) {
 	l.sumColumns(&l.byInput, &l.gradient, kernels.Epilogue{})
 	byGroup := l.byGroup.Row(0)
 	for group := range byGroup {
-		byGroup[group] = l.L1
+		byGroup[group] = l.L1 * l.strictness
 	}
 	for j, sum := range l.byInput.Row(0) {
 		byGroup[l.Group[j]] += sum

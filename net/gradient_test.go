@@ -66,8 +66,11 @@ func reference(n net.Network, row []float32) (outputs [][]float64) {
 	for _, l := range n {
 		y, total := make([]float64, l.Neurons()), 0.0
 		for j := range y {
-			if y[j] = math.Exp(exponent(l, x, j)); l.Kind() == net.Sigmoid {
+			switch y[j] = math.Exp(exponent(l, x, j)); l.Kind() {
+			case net.Sigmoid:
 				y[j] /= 1 + y[j]
+			case net.Linear:
+				y[j] = exponent(l, x, j)
 			}
 			total += y[j]
 		}
@@ -98,8 +101,9 @@ func (p problem) objective() (loss, total float64) {
 		}
 		for j, y := range outputs[len(outputs)-1] {
 			var term float64
+			head := p.network[len(p.network)-1].Kind()
 			switch {
-			case p.network[len(p.network)-1].Kind() == net.Sigmoid:
+			case head != net.Softmax:
 				term = math.Pow(y-float64(p.data.Targets.Row(i)[j]), 2) / 2
 			case p.data.Labels == nil:
 				term = -float64(p.data.Targets.Row(i)[j]) * math.Log(y)
@@ -108,6 +112,9 @@ func (p problem) objective() (loss, total float64) {
 			}
 			if loss += term / rows; p.config.ClassWeights != nil {
 				term *= float64(p.config.ClassWeights[j])
+			}
+			if head == net.Exponential { // half the Poisson deviance, but for a constant
+				term = y - float64(p.data.Targets.Row(i)[j])*math.Log(y)
 			}
 			total += term / rows
 		}
@@ -204,6 +211,8 @@ func problems(s kernels.Set) map[string]problem {
 		"L2 and class weights": {network: classifier, data: labelled, config: net.Config{L2: 0.1, ClassWeights: []float32{1, 2, 0.5}}},
 		"soft targets":         {network: classifier, data: net.Data{X: x, Targets: soft}},
 		"squared error":        {network: autoencoder, data: itself},
+		"numbers":              {network: randomNetwork(rng, []int{5, 7, 3}, net.Sigmoid, net.Linear), data: net.Data{X: x, Targets: soft}},
+		"amounts":              {network: randomNetwork(rng, []int{5, 7, 3}, net.Sigmoid, net.Exponential), data: net.Data{X: x, Targets: soft}},
 		"KL by variance":       {autoencoder, itself, with(infomax.KL(18, sigma, gamma, false)), kl(firing.Variance)},
 		"KL by mean":           {autoencoder, itself, with(infomax.KL(18, sigma, gamma, true)), kl(firing.Mean)},
 		"entropy":              {classifier, labelled, with(infomax.EntropyPenalty(s, gamma)), entropy},

@@ -30,9 +30,15 @@ func newVariable(values tensor.Matrix, rate, l2 float32) variable {
 
 // tick sets the rates for the next step.
 func (t *Trainer) tick() {
-	t.schedule = 1
-	if t.config.Anneal {
-		t.schedule = float32(1+math.Cos(math.Pi*t.rowsSeen/float64(t.config.Epochs)/float64(t.rows))) / 2
+	done := t.rowsSeen / float64(t.config.Epochs) / float64(t.rows)
+	if t.schedule = 1; t.config.Anneal {
+		t.schedule = float32(1+math.Cos(math.Pi*done)) / 2
+	}
+	if done < t.config.WarmUp {
+		t.schedule *= float32(done / t.config.WarmUp)
+	}
+	if t.strictness = 1; done < t.config.Leniency {
+		t.strictness = float32(done / t.config.Leniency)
 	}
 	t.correction = t.clock.Tick()
 }
@@ -43,9 +49,9 @@ func (t *Trainer) descent(v *variable) kernels.Epilogue { return t.descentAt(v, 
 // descentAt is like descent for a variable that keeps Adam's time itself.
 func (t *Trainer) descentAt(v *variable, correction kernels.AdamRate) kernels.Epilogue {
 	if t.config.Optimizer == Momentum {
-		return kernels.Momentum(&v.first, v.rate*t.schedule, v.l2)
+		return kernels.Momentum(&v.first, v.rate*t.schedule, v.l2*t.strictness)
 	}
-	return kernels.Adam(&v.first, &v.second, kernels.AdamRate(v.rate*t.schedule)*correction, v.l2)
+	return kernels.Adam(&v.first, &v.second, kernels.AdamRate(v.rate*t.schedule)*correction, v.l2*t.strictness)
 }
 
 // descendRow moves a variable of one row against the column sums of terms.

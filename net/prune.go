@@ -27,6 +27,11 @@ func (n Network) Prune(e *kernels.Engine, x tensor.Matrix, layer, count int) (pr
 	return n, kept
 }
 
+// WithInputs returns a network that has only some of n's inputs, and shares its later layers.
+func (n Network) WithInputs(kept []int) Network {
+	return append(Network{keeping(n[0], perInput, kept)}, n[1:]...)
+}
+
 // mostRefitted bounds the neurons that enter the refit, whose time is cubic in them.
 const mostRefitted = 512
 

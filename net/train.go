@@ -35,6 +35,7 @@ type Trainer struct {
 	rowsSeen   float64
 	clock      kernels.AdamClock
 	schedule   float32          // this step's share of the full rates
+	strictness float32          // and of the L1 and L2 penalties
 	correction kernels.AdamRate // Adam's, for this step
 	variance   float64          // of the errors, for a head of numbers
 
@@ -80,11 +81,7 @@ func (t *Trainer) addLearners() {
 	for i, layer := range n {
 		l := layer.newLearner(t, penalties[i])
 		if add(l); c.Centred && i < len(n)-1 {
-			gain := float32(4) // makes the sigmoid's steepest slope 1, so that a signal keeps its size in a stack
-			if i == len(n)-2 {
-				gain = 1
-			}
-			centring := newCentring(t, l, n[i+1].(*Dense), gain)
+			centring := newCentring(t, l, i)
 			add(centring)
 			t.folds = append(t.folds, centring.fold)
 		}

@@ -2,7 +2,6 @@ package tensor
 
 import (
 	"math/rand/v2"
-	"slices"
 )
 
 // Sample returns at most that many of the indices below n, in ascending order.
@@ -17,9 +16,13 @@ func Sample(n, most int) []int {
 		if taken[i] {
 			i = last
 		}
-		indices, taken[i] = append(indices, i), true
+		taken[i] = true
 	}
-	slices.Sort(indices)
+	for i, is := range taken {
+		if is {
+			indices = append(indices, i)
+		}
+	}
 	return indices
 }
 

@@ -14,7 +14,7 @@ import (
 
 var evalCommand = cli.Command{
 	Name: "eval", Operands: []string{"MODEL", "DATA.csv"},
-	Summary: "Measure a classifier on a labelled table",
+	Summary: "Measure a model on a labelled table",
 	Example: "pith eval iris.pith testdata/iris.csv",
 	Setup: func(flags *flag.FlagSet) func(*cli.Call) error {
 		asJSON := cli.JSON(flags)
@@ -37,6 +37,21 @@ func eval(c *cli.Call, asJSON bool) error {
 		return err
 	}
 	c.Notify(notices...)
+	if e.Residuals != nil {
+		return printResiduals(c, e.Residuals, asJSON)
+	}
+	return printConfusion(c, e, asJSON)
+}
+
+func printResiduals(c *cli.Call, r *pith.Residuals, asJSON bool) error {
+	if asJSON {
+		return c.PrintJSON(map[string]any{"rmse": r.RMSE(), "deviation": r.Deviation(), "rows": r.Rows})
+	}
+	fmt.Fprintf(c.Stdout, "RMSE %s on %d rows; always answering their mean gives %s\n", pages.Amount(r.RMSE()), r.Rows, pages.Amount(r.Deviation()))
+	return nil
+}
+
+func printConfusion(c *cli.Call, e *pith.Evaluation, asJSON bool) error {
 	if asJSON {
 		return c.PrintJSON(struct {
 			Error float64 `json:"error"`

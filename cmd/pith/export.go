@@ -10,7 +10,7 @@ import (
 
 var exportCommand = cli.Command{
 	Name: "export", Operands: []string{"MODEL"},
-	Summary: "Write a classifier as standalone source code, in Go or C",
+	Summary: "Write a model as standalone source code, in Go or C",
 	Example: "pith export iris.pith -format c -name iris > iris.h",
 	Setup: func(flags *flag.FlagSet) func(*cli.Call) error {
 		format := flags.String("format", "go", "the language: `go|c`")

@@ -16,22 +16,14 @@ import (
 
 // tableFlags declares the flags that say how to read a table.
 func tableFlags(flags *flag.FlagSet, o *dataset.Options) {
-	choice := func(option *string, name, usage, first, second string) {
-		flags.Func(name, usage, func(text string) error {
-			if *option = text; text != first && text != second {
-				return errors.New("want " + first + " or " + second)
-			}
-			return nil
-		})
-	}
 	o.Spell = spellFlag
-	flags.StringVar(&o.Label, "label", "", "the `column` of classes, by name or number from 1 (default: the last)")
+	flags.StringVar(&o.Label, "label", "", "the `column` to predict, by name or number from 1 (default: the last)")
 	cli.Strings(flags, &o.Ignore, "ignore", "leave out these `columns`")
 	cli.Strings(flags, &o.Categories, "categories", "read these `columns` as categories, even if they hold numbers")
 	cli.Strings(flags, &o.Keep, "keep", "use these `columns`, even if they look like identifiers")
-	choice(&o.Header, "header", "whether the first row names the columns: `yes|no` (default: detected)", "yes", "no")
-	choice(&o.Decimal, "decimal", "the decimal mark: `point|comma` (default: detected)", "point", "comma")
-	choice(&o.Dates, "dates", "the order in dates such as 01/02/2024: `day-first|month-first` (default: detected)", "day-first", "month-first")
+	cli.Choice(flags, &o.Header, "header", "whether the first row names the columns: `yes|no` (default: detected)", "yes", "no")
+	cli.Choice(flags, &o.Decimal, "decimal", "the decimal mark: `point|comma` (default: detected)", "point", "comma")
+	cli.Choice(flags, &o.Dates, "dates", "the order in dates such as 01/02/2024: `day-first|month-first` (default: detected)", "day-first", "month-first")
 	cli.Strings(flags, &o.NotMissing, "not-missing", "take these `words`, such as NA, as categories or classes")
 }
 
@@ -59,7 +51,7 @@ func readTable(c *cli.Call, path string, o dataset.Options) (t *dataset.Table, e
 	return t, err
 }
 
-// readModel reads a classifier.
+// readModel reads a model that predicts.
 func readModel(c *cli.Call, path string) (m *pith.Model, err error) {
 	err = c.Read(path, func(r io.Reader) error {
 		m, err = pith.Read(r)

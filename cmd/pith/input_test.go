@@ -12,7 +12,8 @@ import (
 func TestMessagesNameRealFlags(t *testing.T) {
 	var o dataset.Options
 	flags := flag.NewFlagSet("", flag.ContinueOnError)
-	tableFlags(flags, &o)
+	setupTrain(flags)
+	o.Spell = spellFlag
 	for _, field := range reflect.VisibleFields(reflect.TypeOf(o)) {
 		if field.Name == "Spell" || field.Name == "Unlabelled" {
 			continue

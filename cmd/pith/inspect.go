@@ -3,6 +3,7 @@ package main
 import (
 	"flag"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pith/pith"
@@ -13,7 +14,7 @@ import (
 
 var inspectCommand = cli.Command{
 	Name: "inspect", Operands: []string{"MODEL"},
-	Summary: "Show the columns and layers of a classifier, or the grid of a map",
+	Summary: "Show the columns and layers of a model, or the grid of a map",
 	Example: "pith inspect iris.pith",
 	Setup: func(flags *flag.FlagSet) func(*cli.Call) error {
 		asJSON := cli.JSON(flags)
@@ -37,7 +38,11 @@ func inspect(c *cli.Call, asJSON bool) error {
 	}
 
 	d := describeModel(model)
-	cli.PrintTable(c.Stdout, append(trainingSummary(model), []string{"label", d.Label}, []string{"classes", list(d.Classes)}))
+	summary := append(trainingSummary(model), []string{"label", d.Label})
+	if !model.Numeric() {
+		summary = append(summary, []string{"classes", list(d.Classes)})
+	}
+	cli.PrintTable(c.Stdout, summary)
 	layers := [][]string{{"layer", "kind", "neurons", "active", "information (nats)"}}
 	for i, l := range d.Layers {
 		row := []string{fmt.Sprint(i + 1), string(l.Kind), fmt.Sprint(l.Neurons)}
@@ -56,8 +61,15 @@ func printColumns(c *cli.Call, schema dataset.Schema) {
 	rows := [][]string{{"column", "holds"}}
 	for _, field := range schema.Fields {
 		holds := "numbers"
-		if len(field.Categories) > 0 {
+		switch {
+		case field.Unused:
+			holds = "names of subjects, which are not read"
+		case len(field.Categories) > 0:
 			holds = fmt.Sprintf("%d categories: %s", len(field.Categories), list(field.Categories))
+		case slices.Contains(schema.Layout.Dates, field.Name):
+			holds = "dates"
+		case slices.Contains(schema.Layout.Times, field.Name):
+			holds = "times of day"
 		}
 		rows = append(rows, []string{field.Name, holds})
 	}
@@ -74,17 +86,19 @@ func list(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-// modelDescription is what -json prints for a classifier.
+// modelDescription is what -json prints for a model.
 type modelDescription struct {
 	Kind        string             `json:"kind"`
 	Method      pith.Method        `json:"method"`
 	Rows        int                `json:"rows"`
 	Parameters  int                `json:"parameters"`
 	Error       *float64           `json:"error,omitempty"`
+	RMSE        *float64           `json:"rmse,omitempty"`
+	HeldOut     string             `json:"held_out,omitempty"`
 	HeldOutRows int                `json:"held_out_rows,omitempty"`
 	Compaction  *pith.Compaction   `json:"compaction,omitempty"`
 	Label       string             `json:"label"`
-	Classes     []string           `json:"classes"`
+	Classes     []string           `json:"classes,omitempty"`
 	Columns     []dataset.Field    `json:"columns"`
 	Layers      []layerDescription `json:"layers"`
 }
@@ -99,12 +113,15 @@ type layerDescription struct {
 func describeModel(m *pith.Model) modelDescription {
 	t, n, schema := m.Training(), m.Network(), m.Encoding().Schema()
 	d := modelDescription{
-		Kind: "classifier", Method: t.Method, Rows: t.Rows, Parameters: n.Parameters(), Compaction: t.Compaction,
+		Kind: "classifier", Method: t.Method, Rows: t.Rows, Parameters: m.Parameters(), HeldOut: t.HeldOut, Compaction: t.Compaction,
 		Label: schema.Label, Classes: m.Classes(), Columns: schema.Fields,
 	}
 	if t.Estimate != nil {
 		rate := t.Estimate.Error()
 		d.Error, d.HeldOutRows = &rate, t.Estimate.Rows()
+	}
+	if m.Numeric() {
+		d.Kind, d.Error, d.RMSE = "regressor", nil, d.Error
 	}
 	for i, l := range n {
 		d.Layers = append(d.Layers, layerDescription{Kind: l.Kind(), Inputs: l.Inputs(), Neurons: l.Neurons()})

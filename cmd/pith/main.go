@@ -1,4 +1,4 @@
-// Pith trains small neural classifiers and self-organizing maps on CSV files.
+// Pith trains small neural networks and self-organizing maps on CSV files.
 //
 // Run "pith -h" for its commands, and "pith COMMAND -h" for their flags.
 package main
@@ -7,7 +7,7 @@ import "github.com/pith/pith/cmd/internal/cli"
 
 var program = cli.Program{
 	Name:    "pith",
-	Summary: "pith trains small neural classifiers by information maximization, and self-organizing maps.",
+	Summary: "pith trains small neural networks by information maximization, and self-organizing maps.",
 	Commands: []cli.Command{
 		trainCommand,
 		predictCommand,

@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"flag"
 	"io"
+	"math"
 	"strconv"
 
 	"github.com/pith/pith"
@@ -15,7 +16,7 @@ import (
 
 var predictCommand = cli.Command{
 	Name: "predict", Operands: []string{"MODEL", "DATA.csv"},
-	Summary: "Write each row's class, or its place on a map, as CSV",
+	Summary: "Write each row's class or number, or its place on a map, as CSV",
 	Example: "pith predict -proba iris.pith testdata/iris.csv > predictions.csv",
 	Setup: func(flags *flag.FlagSet) func(*cli.Call) error {
 		proba := flags.Bool("proba", false, "add a column p_CLASS with the probability of each class")
@@ -28,15 +29,18 @@ func predict(c *cli.Call, proba bool) error {
 	if err != nil {
 		return err
 	}
-	if som != nil && proba {
-		return cli.Usagef("a map has no probabilities")
+	if proba && (som != nil || model.Numeric()) {
+		return cli.Usagef("only a classifier has probabilities")
 	}
 	out := &rowWriter{csv: csv.NewWriter(c.Stdout)}
 	var notices []string
 	err = c.Read(c.Operands[1], func(r io.Reader) (err error) {
-		if som != nil {
+		switch {
+		case som != nil:
 			notices, err = writePlaces(out, som, r)
-		} else {
+		case model.Numeric():
+			notices, err = writeValues(out, model, r)
+		default:
 			notices, err = writeClasses(out, model, r, proba)
 		}
 		return err
@@ -85,6 +89,20 @@ func writeClasses(w *rowWriter, m *pith.Model, r io.Reader, proba bool) (notices
 		for i := range cells[1:] {
 			cells[1+i] = strconv.FormatFloat(float64(probabilities[i]), 'g', -1, 32)
 		}
+		return w.write(cells)
+	})
+}
+
+// writeValues writes every digit, since a label may have a large offset.
+func writeValues(w *rowWriter, m *pith.Model, r io.Reader) (notices []string, err error) {
+	w.header = []string{"prediction"}
+	cells := make([]string, 1)
+	return m.PredictCSV(context.Background(), r, func(p pith.Prediction, _ []float32) error {
+		format := byte('f')
+		if magnitude := math.Abs(p.Value); magnitude < 1e-6 || magnitude >= 1e21 {
+			format = 'g'
+		}
+		cells[0] = strconv.FormatFloat(p.Value, format, -1, 64)
 		return w.write(cells)
 	})
 }

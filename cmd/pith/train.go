@@ -4,6 +4,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/pith/pith"
@@ -15,7 +16,7 @@ import (
 
 var trainCommand = cli.Command{
 	Name: "train", Operands: []string{"DATA.csv"},
-	Summary: "Train a classifier on a table, and estimate its error",
+	Summary: "Train a model of a table's classes or numbers, and estimate its error",
 	Example: "pith train -o iris.pith testdata/iris.csv",
 	Setup:   setupTrain,
 }
@@ -25,6 +26,11 @@ func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
 	var o pith.Options
 	tableFlags(flags, &table)
 	output, report, asJSON := flags.String("o", "", "save the model as `MODEL`"), cli.Report(flags), cli.JSON(flags)
+	cli.Choice(flags, &table.Task, "task", "whether the label is a class or a number: `classify|regress` (default: detected)", dataset.Classify, dataset.Regress)
+	flags.BoolVar(&o.Quick, "quick", false, "fit one short recipe, not the best of several")
+	flags.StringVar(&table.Group, "group", "", "hold out together the rows that share a value of this `column` (default: detected)")
+	flags.StringVar(&table.Time, "time", "", "hold out the rows that are latest by this `column`")
+	test := flags.String("test", "", "measure the finished model on this labelled `file`, not on held-out rows")
 	method := flags.String("method", "", "how to prepare the hidden layers: `sim|entropy|som|std` (default: sim)")
 	cli.Ints(flags, &o.Hidden, "hidden", "`neurons` in each hidden layer, as in 50,50 (default: by the table)")
 	cli.Floats(flags, &o.Sigma, "sigma", "SIM's `spread`, for all layers or for each; less leaves fewer neurons firing")
@@ -35,7 +41,7 @@ func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
 	flags.BoolVar(&o.Literal, "literal", false, "for som: do not scale each row's Gaussians to sum to 1")
 	flags.BoolVar(&o.Balanced, "balanced", false, "weigh all classes alike, however many rows they have")
 	flags.BoolVar(&o.Compact, "compact", false, "prune inputs and hidden layers as far as validation error allows")
-	flags.BoolVar(&o.Estimate, "estimate", true, "measure the error on held-out rows, which takes further fits")
+	flags.BoolVar(&o.Estimate, "estimate", true, "print and save the error on held-out rows")
 	flags.Uint64Var(&o.Seed, "seed", 0, "seed `N` of all random choices")
 	cli.Threads(flags, &o.Threads)
 
@@ -47,6 +53,17 @@ func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
 		}
 		if err := c.CheckOutputs(path, *output, *report); err != nil {
 			return err
+		}
+		if *test != "" {
+			if err := c.CheckOutputs(*test, *output, *report); err != nil {
+				return err
+			}
+			file, err := os.Open(*test)
+			if err != nil {
+				return err
+			}
+			defer file.Close()
+			o.Test = file
 		}
 		t, err := readTable(c, path, table)
 		if err != nil {
@@ -64,6 +81,7 @@ func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
 		if bar.Clear(); err != nil {
 			return err
 		}
+		noteSetAside(c, m.Training())
 		if e := m.Training().Estimate; e != nil && !o.Balanced {
 			noteGuessing(c, e)
 		}
@@ -71,7 +89,7 @@ func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
 			return err
 		}
 		if *report != "" {
-			if err := pages.Save(*report, pages.Training(title("Classifier", path), m, epochs)); err != nil {
+			if err := pages.Save(*report, pages.Training(title("Model", path), m, epochs)); err != nil {
 				return err
 			}
 		}
@@ -79,9 +97,24 @@ func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
 	}
 }
 
+func noteSetAside(c *cli.Call, t pith.Training) {
+	for _, name := range t.Subjects {
+		c.Notify(fmt.Sprintf("%q names whom the rows belong to, so it is not learned from; to use it, list it in -keep", name))
+	}
+	for _, name := range t.Clocks {
+		c.Notify(fmt.Sprintf("%q only follows the order of recording, so its rise is not learned from; to use it, list it in -keep", name))
+	}
+}
+
 // noteGuessing says so if a model does no better than a constant answer. The
 // error alone hides that when one class has nearly all the rows.
 func noteGuessing(c *cli.Call, e *pith.Evaluation) {
+	if r := e.Residuals; r != nil {
+		if r.RMSE() >= r.Deviation() {
+			c.Notify("on held-out rows, the model does no better than always answering the mean")
+		}
+		return
+	}
 	commonest, right := 0, 0
 	for class := range e.Classes {
 		if right += e.Confusion[class][class]; e.Support(class) > e.Support(commonest) {
@@ -116,17 +149,24 @@ func printTraining(c *cli.Call, m *pith.Model, asJSON bool) error {
 }
 
 func trainingSummary(m *pith.Model) [][]string {
-	t, n := m.Training(), m.Network()
+	t := m.Training()
+	measure, format := "error", pages.Percent
+	if m.Numeric() {
+		measure, format = "RMSE", pages.Amount
+	}
 	rows := [][]string{
 		{"method", fmt.Sprintf("%s, on %d rows", t.Method, t.Rows)},
-		{"network", fmt.Sprintf("%s, %d parameters", shape(n), n.Parameters())},
+		{"network", fmt.Sprintf("%s, %d parameters", shape(m.Network()), m.Parameters())},
 	}
 	if c := t.Compaction; c != nil {
-		rows = append(rows, []string{"pruning", fmt.Sprintf("%d to %d parameters, validation error %s to %s",
-			c.ParametersBefore, c.ParametersAfter, pages.Percent(c.ErrorBefore), pages.Percent(c.ErrorAfter))})
+		rows = append(rows, []string{"pruning", fmt.Sprintf("%d to %d parameters, validation %s %s to %s",
+			c.ParametersBefore, c.ParametersAfter, measure, format(c.ErrorBefore), format(c.ErrorAfter))})
 	}
 	if e := t.Estimate; e != nil {
-		rows = append(rows, []string{"error", fmt.Sprintf("%s on %d held-out rows", pages.Percent(e.Error()), e.Rows())})
+		rows = append(rows, []string{measure, fmt.Sprintf("%s on %d held-out rows", format(e.Error()), e.Rows())})
+	}
+	if t.HeldOut != "" {
+		rows = append(rows, []string{"held out", t.HeldOut})
 	}
 	return rows
 }

@@ -10,7 +10,7 @@ import (
 
 var updateCommand = cli.Command{
 	Name: "update", Operands: []string{"MODEL", "DATA.csv"},
-	Summary: "Teach a classifier new rows, without the old ones",
+	Summary: "Teach a model new rows, without the old ones",
 	Example: "pith update iris.pith new.csv -o iris2.pith",
 	Setup: func(flags *flag.FlagSet) func(*cli.Call) error {
 		output, asJSON := flags.String("o", "", "save the result as `MODEL2`, which may be MODEL (required)"), cli.JSON(flags)

@@ -1,83 +1,75 @@
 package fit
 
 import (
-	"cmp"
 	"context"
 	"math/rand/v2"
 
-	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/encode"
-	"github.com/pith/pith/infomax"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/net"
 	"github.com/pith/pith/tensor"
 )
 
-// A fitter fits one network to some rows of a table: it encodes the columns,
-// pretrains the hidden layers, and then trains all layers on the classes.
+// A fitter works on a problem, on one goroutine and the threads of its engine.
 type fitter struct {
-	Job
-	ctx    context.Context
-	engine *kernels.Engine
-	rng    *rand.Rand
-	report func(Progress)
-
-	recipe       Recipe
-	classWeights []float32 // or nil
+	*problem
+	ctx      context.Context
+	engine   *kernels.Engine
+	rng      *rand.Rand
+	progress *meter
+	aside    bool // its networks are for measuring, and not for returning
 }
 
-// A division is the rows that a fitter has. Unless some are set aside, all three are the same.
-type division struct{ all, training, validation []int }
-
-func (f *fitter) fit(rows []int) (*Result, error) {
-	classes, labels := len(f.Table.Classes), tensor.Elements(f.Table.Labels, rows)
-	if f.recipe = f.Recipe(Size{len(rows), classes}); f.Balanced {
-		f.classWeights = dataset.BalancedWeights(labels, classes)
-	}
-	d := division{rows, rows, rows}
-	if f.recipe.stopsEarly || f.Compact {
-		if parts := dataset.Split(labels, []int{len(rows) - len(rows)/5, len(rows) / 5}, f.rng); len(parts[1]) > 0 {
-			d.training, d.validation = tensor.Elements(rows, parts[0]), tensor.Elements(rows, parts[1])
+// each does n tasks side by side, as a part of the work that is left, and stops at the first
+// error. Each has a fitter and random numbers of its own, so the threads change no result.
+func (f *fitter) each(n int, part float64, task func(i int, f *fitter) error) error {
+	ctx, cancel := context.WithCancelCause(f.ctx)
+	defer cancel(nil)
+	meters, seed := f.progress.split(part, n), f.rng.Uint64()
+	f.engine.Each(n, func(i, _ int) {
+		own := &fitter{f.problem, ctx, kernels.NewEngine(max(1, f.engine.Threads()/n)), newRand(seed, i), &meters[i], true}
+		if err := task(i, own); err != nil {
+			cancel(err)
 		}
-	}
-	if f.recipe.stopsEarly { // then the validation rows are never learned from
-		d.all = d.training
-	}
-
-	r := &Result{Model: Model{Encoding: encode.Learn(f.engine, f.Table, d.all, f.recipe.Scaling)}, ClassWeights: f.classWeights}
-	if err := cmp.Or(CheckWeights(r.Encoding.Width(), f.recipe.Hidden, classes), f.ctx.Err()); err != nil {
-		return nil, err
-	}
-	training := f.source(r.Encoding, d.training)
-	stack, err := f.recipe.start.pretrain(f.ctx, f.engine, training.sample(), f.rng)
-	if err != nil {
-		return nil, err
-	}
-	r.Network, r.Moments = infomax.Classifier(stack, classes, f.rng), training.moments()
-	if f.Compact {
-		return r, f.compact(r, d)
-	}
-	return r, f.finish(r.Network, training, f.config(r.Model, d.training, d.validation), 0)
+		own.progress.report(Progress{Done: 1})
+	})
+	return context.Cause(ctx)
 }
 
-func (f *fitter) source(encoding *encode.Encoding, rows []int) *source {
-	return newSource(f.engine, f.Table, encoding, rows)
-}
-
-// config returns the settings of the information use phase.
-func (f *fitter) config(m Model, training, validation []int) net.Config {
-	c := f.recipe.config(m, Size{len(training), len(f.Table.Classes)}, f.source(m.Encoding, validation))
+// config returns how a student is to learn from that many rows.
+func (f *fitter) config(s *student, rows int) net.Config {
+	c := s.recipe.config(s, f.size(rows))
 	c.Rand, c.ClassWeights = f.rng, f.classWeights
 	return c
 }
 
-// finish trains the network that the fit will return, and reports that as the progress from some share on.
-func (f *fitter) finish(n net.Network, rows net.Source, c net.Config, from float64) error {
-	c.Progress = func(e net.Epoch) {
-		done := from + (1-from)*float64(e.Number)/float64(c.Epochs)
-		f.report(Progress{Done: done, Epoch: e.Number, Loss: e.Loss, ValidationLoss: e.Validation.Loss})
+// finish trains a student, as the rest of the fitter's work.
+func (f *fitter) finish(s *student, rows *source, c net.Config) error {
+	f.progress.follow(&c, !f.aside)
+	if err := net.Train(f.ctx, f.engine, s.network, rows, c); err != nil {
+		return err
 	}
-	err := net.Train(f.ctx, f.engine, n, rows, c)
-	f.report(Progress{Done: 1})
-	return err
+	f.progress.report(Progress{Done: 1})
+	return nil
+}
+
+// test returns a model's answers to some rows of a frame.
+func (f *fitter) test(m Model, frame *encode.Frame, rows []int) Test {
+	const chunkValues = 1 << 16 // stay in the cache
+	answers, predictor := tensor.New(len(rows), m.Network.Outputs()), net.NewPredictor(f.engine, m.Network)
+	var x tensor.Matrix
+	for lo, size := 0, max(64, chunkValues/m.Encoding.Width()); lo < len(rows); lo += size {
+		hi := min(lo+size, len(rows))
+		x.Resize(hi-lo, m.Encoding.Width())
+		frame.Fill(f.engine, x, m.Encoding, rows[lo:hi])
+		predictor.Predict(answers.RowRange(lo, hi), x)
+	}
+	if !m.numeric() {
+		return Test{Rows: rows, Probabilities: answers}
+	}
+	values := make([]float64, len(rows))
+	for i := range values {
+		values[i] = m.Target.Decode(answers.Row(i)[0])
+	}
+	return Test{Rows: rows, Values: values}
 }

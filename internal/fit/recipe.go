@@ -33,25 +33,48 @@ type Request struct {
 }
 
 // A Size is all that a recipe knows of a table.
-type Size struct{ Rows, Classes int }
+type Size struct {
+	Rows     int
+	Classes  int     // 0 if the label is a number
+	Skewness float64 // of that number
+}
+
+func (s Size) outputs() int { return max(s.Classes, 1) }
+
+// head returns the kind that suits the label.
+func (s Size) head() net.Kind {
+	if s.Classes == 0 {
+		return net.Linear
+	}
+	return net.Softmax
+}
 
 // A Recipe is every setting of one fit.
 type Recipe struct {
-	Scaling encode.Scaling
-	Hidden  []int
+	Form
+	Hidden []int
 
-	start      start
-	stopsEarly bool // on a fifth of the rows, which are then never learned from
-	// config returns how a model learns from training rows of some size.
-	config func(m Model, s Size, validation net.Source) net.Config
+	start start
+	// prepare readies a new student, beyond its pretraining; it may be nil.
+	prepare func(s *student, p *problem)
+	// config returns how a student learns from rows of some size.
+	config func(s *student, size Size) net.Config
 }
 
 // PaperR is the r that suits both of the SOM paper's data sets.
 const PaperR = 2
 
-// Paper returns the recipe of the papers' experiments, which suits any size.
-func (q Request) Paper(Size) Recipe {
-	r := Recipe{Scaling: encode.UnitRange, Hidden: []int{50}, stopsEarly: true}
+// Paper returns the plan of the papers' experiments, which stop early on a fifth of the rows.
+func (q Request) Paper(compact bool) Plan {
+	return Plan{
+		recipes: func(s Size) []Recipe { return []Recipe{q.PaperRecipe(s)} },
+		run:     alone{stopsEarly: true, compact: compact}.run, plain: true,
+	}
+}
+
+// PaperRecipe returns the recipe of the papers' experiments.
+func (q Request) PaperRecipe(s Size) Recipe {
+	r := Recipe{Form: Form{Scaling: encode.UnitRange, Head: s.head()}, Hidden: []int{50}}
 	if q.Method == SOM {
 		r.Scaling, r.Hidden = encode.SignedRange, []int{25, 25, 25, 25, 25}
 	}
@@ -60,9 +83,7 @@ func (q Request) Paper(Size) Recipe {
 	}
 	sim := infomax.SIM{Hidden: r.Hidden, Sigma: q.Sigma, Gamma: cmp.Or(q.Gamma, infomax.PaperGamma), Scale: infomax.PaperScale}
 	r.start = q.start(sim, infomax.SOM{R: q.R})
-	r.config = func(m Model, s Size, validation net.Source) net.Config {
-		return infomax.UseConfig(m.Network, s.Rows, validation, nil)
-	}
+	r.config = func(s *student, size Size) net.Config { return infomax.UseConfig(s.network, size.Rows, nil, nil) }
 	return r
 }
 

@@ -14,24 +14,32 @@ import (
 // partValues bounds the inputs that a source has encoded at any time, to 64 MiB.
 const partValues = 1 << 24
 
-// A source is a [net.Source] of some rows of a table, which it encodes as they are needed.
+// A source is a [net.Source] of some rows of a table, which it encodes as they
+// are needed. Once it has loaded its only part, several goroutines may read it.
 type source struct {
-	engine   *kernels.Engine
-	table    *dataset.Table
-	encoding *encode.Encoding
-	rows     []int
-	parts    [][]int
+	*shaped
+	engine *kernels.Engine
+	table  *dataset.Table
+	frame  *encode.Frame
+	rows   []int
+	parts  [][]int
 
-	loaded int // the part that data holds, or -1
-	data   net.Data
+	stepped *encode.Encoding // what a step of training takes: positions, for curves
+	loaded  int              // the part that data holds, or -1
+	data    net.Data
 }
 
-func newSource(e *kernels.Engine, t *dataset.Table, encoding *encode.Encoding, rows []int) *source {
-	s := &source{engine: e, table: t, encoding: encoding, rows: rows, parts: [][]int{rows}, loaded: -1}
-	if most := max(1, partValues/tensor.Stride(encoding.Width())); len(rows) > most {
-		s.parts = deal(rows, (len(rows)+most-1)/most)
+func (f *fitter) newSource(frame *encode.Frame, form *shaped, rows []int) *source {
+	s := &source{shaped: form, engine: f.engine, table: f.Table, frame: frame, rows: rows, parts: [][]int{rows}, loaded: -1}
+	if s.stepped = form.encoding.WithHeights(tensor.Matrix{}); len(rows) > form.partRows() {
+		s.parts = deal(rows, (len(rows)+form.partRows()-1)/form.partRows())
 	}
 	return s
+}
+
+// partRows returns the most rows in a part.
+func (s *shaped) partRows() int {
+	return max(1, partValues/tensor.Stride(s.encoding.WithHeights(tensor.Matrix{}).Width()))
 }
 
 // deal gives each run of n rows to the n parts in a random order. Every part
@@ -52,38 +60,34 @@ func (s *source) Rows() int  { return len(s.rows) }
 func (s *source) Parts() int { return len(s.parts) }
 
 func (s *source) Part(i int) net.Data {
-	if rows := s.parts[i]; i != s.loaded {
-		s.data.X.Resize(len(rows), s.encoding.Width())
-		s.encoding.Fill(s.engine, s.data.X, s.table, rows)
-		s.data.Labels, s.loaded = tensor.Elements(s.table.Labels, rows), i
+	if i == s.loaded {
+		return s.data
+	}
+	rows := s.parts[i]
+	if s.data.X.Rows == 0 { // with room for the longest part
+		s.data.X = tensor.New((len(s.rows)+len(s.parts)-1)/len(s.parts), s.stepped.Width())
+	}
+	s.data.X.Resize(len(rows), s.stepped.Width())
+	s.frame.Fill(s.engine, s.data.X, s.stepped, rows)
+	s.data.Labels, s.loaded = tensor.Elements(s.table.Labels, rows), i
+	if s.table.Targets != nil {
+		s.data.Targets = tensor.Dense(len(rows), 1, make([]float32, len(rows)))
+		for k, row := range rows {
+			s.data.Targets.Data[k] = s.target.Encode(s.table.Targets[row])
+		}
 	}
 	return s.data
 }
 
-// sampleRows is enough rows to pretrain, prune or describe a network on.
-const sampleRows = 4096
-
-// sample returns a copy of the inputs of some of the rows.
-func (s *source) sample() tensor.Matrix { return s.Part(0).X.Sample(sampleRows) }
-
-// answers returns those of a network to the rows, in their order.
-func (s *source) answers(n net.Network) tensor.Matrix {
-	all, predictor := tensor.New(len(s.rows), n.Outputs()), net.NewPredictor(s.engine, n)
-	var x tensor.Matrix
-	for lo, size := 0, len(s.parts[0]); lo < len(s.rows); lo += size {
-		hi := min(lo+size, len(s.rows))
-		x.Resize(hi-lo, s.encoding.Width())
-		s.encoding.Fill(s.engine, x, s.table, s.rows[lo:hi])
-		predictor.Predict(all.RowRange(lo, hi), x)
-	}
-	return all
+// sample returns a copy of the network's inputs for at most that many of the rows.
+func (s *source) sample(e *kernels.Engine, most int) tensor.Matrix {
+	most = min(most, max(1, partValues/tensor.Stride(s.encoding.Width())))
+	return s.frame.Encode(e, s.encoding, tensor.Elements(s.rows, tensor.Sample(len(s.rows), most)))
 }
 
-// moments describes the inputs, by the first part.
-func (s *source) moments() Moments {
-	x := s.Part(0).X
+func momentsOf(s kernels.Set, x tensor.Matrix) Moments {
 	m := Moments{make([]float32, x.Cols), make([]float32, x.Cols)}
-	s.engine.Moments(m.Mean, m.Deviation, x)
+	s.Moments(m.Mean, m.Deviation, x)
 	for j, variance := range m.Deviation {
 		m.Deviation[j] = float32(math.Sqrt(float64(variance)))
 	}

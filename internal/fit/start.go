@@ -15,9 +15,14 @@ import (
 type start interface {
 	// pretrain returns the hidden layers for inputs like x, which it may overwrite.
 	pretrain(ctx context.Context, e *kernels.Engine, x tensor.Matrix, rng *rand.Rand) (net.Network, error)
+	// rows returns how many rows x needs at most.
+	rows() int
 	// penalties returns those of the hidden layers, if the method has any.
 	penalties(s kernels.Set) []net.Penalty
 }
+
+// sampleRows is enough rows to pretrain or prune a network on.
+const sampleRows = 4096
 
 // fromAutoencoders starts the methods sim and entropy.
 type fromAutoencoders struct{ infomax.Autoencoders }
@@ -30,6 +35,8 @@ func (a fromAutoencoders) pretrain(ctx context.Context, e *kernels.Engine, x ten
 	}
 	return stack, err
 }
+
+func (a fromAutoencoders) rows() int { return min(a.Views(), sampleRows) }
 
 func (a fromAutoencoders) penalties(s kernels.Set) (all []net.Penalty) {
 	for layer := range a.Hidden {
@@ -69,6 +76,8 @@ func (m fromMaps) pretrain(ctx context.Context, e *kernels.Engine, x tensor.Matr
 	return m.Pretrain(ctx, e, x)
 }
 
+func (fromMaps) rows() int { return sampleRows }
+
 func (fromMaps) penalties(kernels.Set) []net.Penalty { return nil }
 
 // fromRandom starts the method std.
@@ -80,5 +89,7 @@ type fromRandom struct {
 func (r fromRandom) pretrain(ctx context.Context, e *kernels.Engine, x tensor.Matrix, rng *rand.Rand) (net.Network, error) {
 	return infomax.Untrained(ctx, e, x, r.hidden, r.scale, rng)
 }
+
+func (fromRandom) rows() int { return sampleRows }
 
 func (fromRandom) penalties(kernels.Set) []net.Penalty { return nil }

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/pith/pith/encode"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/net"
 	"github.com/pith/pith/tensor"
@@ -20,7 +21,11 @@ type Updater struct {
 	engine       *kernels.Engine
 	rng          *rand.Rand
 	classWeights []float32
-	waiting      net.Data // new rows that have yet to be learned; X has room for more
+	encoder      *encode.Encoder
+
+	// New rows that have yet to be learned, with room for more, and the class or the target of each.
+	waiting tensor.Matrix
+	wanted  []float32
 }
 
 // NewUpdater starts from a copy of a model that has learned that many rows, with those weights of its classes or none.
@@ -28,24 +33,31 @@ func NewUpdater(ctx context.Context, m Model, rows int, classWeights []float32) 
 	const leastRows, mostRows, mostValues = 64, 4096, 1 << 18 // to keep waiting
 	m.Network = m.Network.Clone()
 	u := &Updater{Model: m, RowsLearned: rows, ctx: ctx, engine: kernels.NewEngine(1), rng: newRand(uint64(rows), 0), classWeights: classWeights}
-	u.waiting.X = tensor.New(max(leastRows, min(mostRows, mostValues/m.Encoding.Width())), m.Encoding.Width())
+	u.encoder = m.Encoding.NewEncoder()
+	u.waiting = tensor.New(max(leastRows, min(mostRows, mostValues/m.Encoding.Width())), m.Encoding.Width())
 	return u
 }
 
-// Add takes a row, in the form that an encoding does, and its class.
-func (u *Updater) Add(values []float64, class int) error {
-	n := len(u.waiting.Labels)
-	u.Encoding.Encode(u.waiting.X.RowRange(n, n+1), values)
-	if u.waiting.Labels = append(u.waiting.Labels, class); n+1 == u.waiting.X.Rows {
+// Add takes a row, in the form that an encoder does, and its label: the index of its class, or its number.
+func (u *Updater) Add(fields []float64, label float64) error {
+	n := len(u.wanted)
+	u.encoder.Encode(u.waiting.RowRange(n, n+1), fields)
+	wanted := float32(label)
+	if u.numeric() {
+		wanted = u.Target.Encode(label)
+	}
+	if u.wanted = append(u.wanted, wanted); n+1 == u.waiting.Rows {
 		return u.Flush()
 	}
 	return nil
 }
 
+func (m *Model) numeric() bool { return m.Target != encode.Target{} }
+
 // Flush learns the rows that are waiting.
 func (u *Updater) Flush() error {
 	const rate, batch = 0.002, 32
-	n := len(u.waiting.Labels)
+	n := len(u.wanted)
 	if n == 0 {
 		return nil
 	}
@@ -54,7 +66,7 @@ func (u *Updater) Flush() error {
 		return err
 	}
 	u.RowsLearned = min(u.RowsLearned, math.MaxInt32-n) + n // so that 32-bit devices can open the file
-	u.waiting.Labels = u.waiting.Labels[:0]
+	u.wanted = u.wanted[:0]
 	return nil
 }
 
@@ -82,17 +94,17 @@ func (u *Updater) newRehearsal() *rehearsal {
 	)
 	r := &rehearsal{Updater: u, teacher: net.NewPredictor(u.engine, u.Network.Clone())}
 	var weight float64
-	for _, class := range u.waiting.Labels {
-		if len(u.classWeights) > 0 && u.classWeights[class] > 0 {
+	for _, wanted := range u.wanted {
+		if class := int(wanted); len(u.classWeights) > 0 && u.classWeights[class] > 0 {
 			weight += float64(u.classWeights[class])
 		} else {
 			weight++
 		}
 		r.totals = append(r.totals, weight)
 	}
-	total, rows := weight+float64(min(u.RowsLearned, mostEarlier)), min(partRows, u.waiting.X.Rows)
+	total, rows := weight+float64(min(u.RowsLearned, mostEarlier)), min(partRows, u.waiting.Rows)
 	r.newShare, r.parts = weight/total, 1+int(min(views*total, mostRows))/rows
-	r.part = net.Data{X: tensor.New(rows, u.waiting.X.Cols), Targets: tensor.New(rows, u.Network.Outputs())}
+	r.part = net.Data{X: tensor.New(rows, u.waiting.Cols), Targets: tensor.New(rows, u.Network.Outputs())}
 	return r
 }
 
@@ -112,7 +124,11 @@ func (r *rehearsal) Part(i int) net.Data {
 		centre := r.Moments.Mean
 		if i < near {
 			row, _ := slices.BinarySearch(r.totals, r.rng.Float64()*r.totals[len(r.totals)-1])
-			centre, targets.Row(i)[r.waiting.Labels[row]] = r.waiting.X.Row(row), 1
+			if centre = r.waiting.Row(row); r.numeric() {
+				targets.Row(i)[0] = r.wanted[row]
+			} else {
+				targets.Row(i)[int(r.wanted[row])] = 1
+			}
 		}
 		copy(x.Row(i), centre)
 	}

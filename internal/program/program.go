@@ -9,12 +9,33 @@ import (
 	"github.com/pith/pith/net"
 )
 
-// A Program takes a row's values, which are its numbers followed by the codes of
-// its categories, to vector 0 by its inputs. Then it applies its steps in turn.
+// A Program starts from a row's values: its numbers, then the codes of its categories,
+// then what is derived from those. Its curves and inputs make vector 0 of them, and then it takes its steps in turn.
 type Program struct {
 	Numbers, Texts []dataset.Field
-	Inputs         []Input
-	Steps          []Step
+	Derived        []Derived
+	Values         int // all told
+
+	Curves     []Curve
+	CurveWidth int // the inputs that each gives
+	Knots      []float64
+	Heights    []float32 // CurveWidth for each knot
+	Inputs     []Input
+
+	Steps []Step
+}
+
+// A Derived makes the values from First on, out of the one at Value.
+type Derived struct {
+	encode.Derived
+	Value, First int
+	Table        []float32 // of a lookup: its values for each key or category in turn, and then for any other
+}
+
+// A Curve reads one value, and has the knots from First to Last.
+type Curve struct {
+	Value, First, Last int
+	Fill               float64
 }
 
 // An Input needs no kind: Category is -1 unless it indicates one, and the
@@ -43,9 +64,10 @@ type Constant struct {
 
 // New returns the program of a network and the encoding of its inputs.
 func New(encoding *encode.Encoding, network net.Network) *Program {
-	p := new(Program)
-	values := p.addColumns(encoding.Schema().Fields)
-	for _, in := range encoding.Inputs() {
+	p, parts := new(Program), encoding.Parts()
+	values := p.addDerived(parts.Derived, p.addColumns(parts.Schema.Fields))
+	p.addCurves(parts, values)
+	for _, in := range parts.Inputs {
 		if in.Kind != encode.CategoryInput {
 			in.Category = -1
 		}
@@ -54,7 +76,7 @@ func New(encoding *encode.Encoding, network net.Network) *Program {
 		}
 		p.Inputs = append(p.Inputs, Input{in, values[in.Field]})
 	}
-	from := Vector{0, len(p.Inputs)}
+	from := Vector{0, encoding.Width()}
 	for i, l := range network {
 		to := Vector{i + 1, l.Neurons()}
 		for _, operation := range l.Operations() {
@@ -69,15 +91,44 @@ func (p *Program) addColumns(fields []dataset.Field) (values []int) {
 	values = make([]int, len(fields))
 	for i, f := range fields {
 		if len(f.Categories) == 0 {
-			values[i], p.Numbers = p.Values(), append(p.Numbers, f)
+			values[i], p.Numbers = len(p.Numbers), append(p.Numbers, f)
 		}
 	}
 	for i, f := range fields {
 		if len(f.Categories) > 0 {
-			values[i], p.Texts = p.Values(), append(p.Texts, f)
+			values[i], p.Texts = len(p.Numbers)+len(p.Texts), append(p.Texts, f)
 		}
 	}
 	return values
+}
+
+// addDerived extends the indices of the values.
+func (p *Program) addDerived(all []encode.Derived, values []int) []int {
+	for _, d := range all {
+		added := Derived{Derived: d, Value: values[d.Field], First: len(values)}
+		for slot := range d.Values.Cols {
+			for i := range d.Values.Rows {
+				added.Table = append(added.Table, d.Values.Row(i)[slot])
+			}
+		}
+		for range d.Width() {
+			values = append(values, len(values))
+		}
+		p.Derived = append(p.Derived, added)
+	}
+	p.Values = len(values)
+	return values
+}
+
+func (p *Program) addCurves(parts encode.Parts, values []int) {
+	for i, c := range parts.Curves {
+		p.CurveWidth = parts.Heights.Cols / len(parts.Curves)
+		p.Curves = append(p.Curves, Curve{values[c.Field], len(p.Knots), len(p.Knots) + len(c.Knots) - 1, c.Fill})
+		p.Knots = append(p.Knots, c.Knots...)
+		for knot := range c.Knots {
+			p.Heights = append(p.Heights, parts.Heights.Row(knot)[i*p.CurveWidth:][:p.CurveWidth]...)
+		}
+	}
 }
 
 func constants(operation net.Operation) (all []Constant) {
@@ -91,8 +142,18 @@ func constants(operation net.Operation) (all []Constant) {
 	return all
 }
 
-// Values counts the columns.
-func (p *Program) Values() int { return len(p.Numbers) + len(p.Texts) }
+// Width returns the length of vector 0.
+func (p *Program) Width() int { return p.Steps[0].From.Length }
+
+// Derives reports whether any value is derived in that way.
+func (p *Program) Derives(kind encode.DerivedKind) bool {
+	return slices.ContainsFunc(p.Derived, func(d Derived) bool { return d.Kind == kind })
+}
+
+// Searches reports whether any lookup has keys to search.
+func (p *Program) Searches() bool {
+	return slices.ContainsFunc(p.Derived, func(d Derived) bool { return len(d.Keys) > 0 })
+}
 
 // Result returns the vector that holds the answer.
 func (p *Program) Result() Vector { return p.Steps[len(p.Steps)-1].To }

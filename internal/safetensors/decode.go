@@ -15,8 +15,8 @@ import (
 
 // The limits keep every size within a 32-bit int.
 const (
-	maxHeader = 64 << 20 // bytes
-	maxValues = 1 << 28  // in all tensors, padding included: 1 GiB
+	maxHeader = 256 << 20 // bytes
+	maxValues = 1 << 28   // in all tensors, padding included: 1 GiB
 )
 
 var (
@@ -33,7 +33,7 @@ var (
 // A format version above newest is reported before the tensors or the checksum
 // are looked at, so later versions are free to change both.
 //
-// A header above 64 MiB is refused, and so are tensors that would take more
+// A header above 256 MiB is refused, and so are tensors that would take more
 // than 1 GiB of memory. Below those limits, memory grows with the bytes that r
 // delivers, never with the sizes that the header claims.
 func Decode(r io.Reader, newest int) (File, error) {

@@ -133,9 +133,10 @@ func newTrial(e *kernels.Engine, p *Protocol, seed uint64) *Trial {
 	table := p.Table(seed)
 	t := &Trial{protocol: p, engine: e, classes: len(table.Classes), seed: seed}
 	parts := dataset.Split(table.Labels, p.Split[:], t.rand(splitStream))
-	encoding := encode.Learn(e, table, parts[0], p.Scaling)
+	frame := encode.NewFrame(table)
+	encoding := frame.Learn(e, parts[0], p.Scaling)
 	data := func(rows []int) net.Data {
-		return net.Data{X: encoding.Rows(e, table, rows), Labels: tensor.Elements(table.Labels, rows)}
+		return net.Data{X: frame.Encode(e, encoding, rows), Labels: tensor.Elements(table.Labels, rows)}
 	}
 	t.Training, t.Validation, t.Test = data(parts[0]), data(parts[1]), data(parts[2])
 	return t

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"strconv"
 	"strings"
 )
@@ -30,6 +31,16 @@ func listFlag[T any](flags *flag.FlagSet, list *[]T, name, usage string, parse f
 				return errors.New("want numbers separated by commas")
 			}
 			*list = append(*list, value)
+		}
+		return nil
+	})
+}
+
+// Choice declares a flag that takes one of two words.
+func Choice[T ~string](flags *flag.FlagSet, option *T, name, usage string, first, second T) {
+	flags.Func(name, usage, func(text string) error {
+		if *option = T(text); *option != first && *option != second {
+			return fmt.Errorf("want %s or %s", first, second)
 		}
 		return nil
 	})

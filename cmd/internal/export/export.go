@@ -1,4 +1,4 @@
-// Package export writes a classifier as standalone source code, in Go or in C.
+// Package export writes a model as standalone source code, in Go or in C.
 package export
 
 import (
@@ -19,11 +19,17 @@ var (
 	goTemplate string
 	//go:embed c.tmpl
 	cTemplate string
+
+	// Each defines the template "inputs", which prints the function encode and all that it needs.
+	//go:embed inputs_go.tmpl
+	goInputs string
+	//go:embed inputs_c.tmpl
+	cInputs string
 )
 
 // Go returns one file of the named package, which imports nothing but math.
 func Go(m *pith.Model, name string) ([]byte, error) {
-	source, err := render(goTemplate+goCategories, goLiterals, newListing(m, name))
+	source, err := render(goTemplate+goInputs+goCategories, goLiterals, newListing(m, name))
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +40,7 @@ func Go(m *pith.Model, name string) ([]byte, error) {
 func C(m *pith.Model, name string) ([]byte, error) {
 	p := newListing(m, name)
 	p.dropNULs()
-	return render(cTemplate+cCategories, cLiterals, p)
+	return render(cTemplate+cInputs+cCategories, cLiterals, p)
 }
 
 // CheckName reports whether a name can serve as a Go package and as a C prefix.
@@ -49,7 +55,7 @@ func render(text string, l literals, p *listing) ([]byte, error) {
 	if err := CheckName(p.Name); err != nil {
 		return nil, err
 	}
-	functions := template.FuncMap{"quote": l.quote, "float": l.float, "floats": l.floats, "double": double, "upper": strings.ToUpper, "comment": cQuote}
+	functions := template.FuncMap{"quote": l.quote, "float": l.float, "floats": l.floats, "double": double, "doubles": doubles, "upper": strings.ToUpper, "comment": cQuote}
 	var source bytes.Buffer
 	err := template.Must(template.New("").Funcs(functions).Parse(text)).Execute(&source, p)
 	return source.Bytes(), err

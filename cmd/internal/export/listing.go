@@ -10,12 +10,13 @@ import (
 type listing struct {
 	*program.Program
 	Name     string
-	Classes  []string
+	Classes  []string // none for a number
+	Target   encode.Target
 	MaxInput float64
 	lookup
 }
 
 func newListing(m *pith.Model, name string) *listing {
 	p := program.New(m.Encoding(), m.Network())
-	return &listing{p, name, m.Classes(), encode.MaxInput, newLookup(p.Texts)}
+	return &listing{p, name, m.Classes(), m.Target(), encode.MaxInput, newLookup(p.Texts)}
 }

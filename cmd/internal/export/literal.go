@@ -31,14 +31,18 @@ func decimal(x float64, bits int) string {
 	return text
 }
 
-// floats returns the lines that initialize an array.
-func (l literals) floats(values []float32) string {
+func (l literals) floats(values []float32) string { return initializer(values, l.float) }
+
+func doubles(values []float64) string { return initializer(values, double) }
+
+// initializer returns the lines that initialize an array.
+func initializer[T any](values []T, literal func(T) string) string {
 	const perLine = 8
 	var out strings.Builder
 	for line := range slices.Chunk(values, perLine) {
 		separator := "\n\t"
 		for _, x := range line {
-			out.WriteString(separator + l.float(x) + ",")
+			out.WriteString(separator + literal(x) + ",")
 			separator = " "
 		}
 	}

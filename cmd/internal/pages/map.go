@@ -29,7 +29,7 @@ func Map(title string, m *pith.Map, t *dataset.Table) report.Page {
 	}
 
 	codebook := m.SOM().Codebook()
-	for j, in := range m.Encoding().Inputs() {
+	for j, in := range m.Encoding().Parts().Inputs {
 		column := t.Columns[in.Field]
 		plane := report.Plane{Name: column.Name, Values: make([]float64, codebook.Rows)}
 		if in.Kind == encode.CategoryInput {

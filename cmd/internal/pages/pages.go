@@ -19,3 +19,11 @@ func Percent(share float64) string {
 	}
 	return fmt.Sprintf("%.2f%%", 100*share)
 }
+
+// Amount formats a number in a label's own units, to five digits.
+func Amount(value float64) string {
+	if magnitude := math.Abs(value); magnitude >= 1e5 && magnitude < 1e15 {
+		return fmt.Sprintf("%.0f", value)
+	}
+	return fmt.Sprintf("%.5g", value)
+}

@@ -13,7 +13,7 @@ func Training(title string, m *pith.Model, epochs []pith.Progress) report.Page {
 	page := report.Page{Title: title, Facts: []report.Fact{
 		{Name: "Method", Value: string(t.Method)},
 		{Name: "Rows", Value: fmt.Sprint(t.Rows)},
-		{Name: "Parameters", Value: fmt.Sprint(m.Network().Parameters())},
+		{Name: "Parameters", Value: fmt.Sprint(m.Parameters())},
 	}}
 
 	training, validation := report.Series{Name: "training"}, report.Series{Name: "validation"}
@@ -24,6 +24,9 @@ func Training(title string, m *pith.Model, epochs []pith.Progress) report.Page {
 		}
 	}
 	curves := report.LineChart{XLabel: "epoch", YLabel: "cross-entropy (nats)", LogX: true, Series: []report.Series{training}}
+	if m.Numeric() {
+		curves.YLabel = "half the squared miss, scaled"
+	}
 	if validation.Y != nil {
 		curves.Series = append(curves.Series, validation)
 	}
@@ -43,14 +46,20 @@ func Training(title string, m *pith.Model, epochs []pith.Progress) report.Page {
 	}
 	page.Sections = []report.Section{{
 		Heading: "Learning curves", Figures: []report.Figure{curves},
-		Text: "The loss while the network learned the classes. On the training rows it includes the effect of any added noise.",
+		Text: "The loss while the network learned from all its rows. On the training rows it includes the effect of any added noise.",
 	}, firing}
 
-	if e := t.Estimate; e != nil {
+	switch e := t.Estimate; {
+	case e == nil:
+	case e.Residuals != nil:
+		page.Facts = append(page.Facts,
+			report.Fact{Name: "Held-out RMSE", Value: Amount(e.Residuals.RMSE())},
+			report.Fact{Name: "RMSE of the mean", Value: Amount(e.Residuals.Deviation())})
+	default:
 		page.Facts = append(page.Facts, report.Fact{Name: "Held-out error", Value: Percent(e.Error())})
 		page.Sections = append(page.Sections, report.Section{
 			Heading: "Confusion matrix",
-			Text:    fmt.Sprintf("On %d rows, each classified by a network that was fitted in the same way without it.", e.Rows()),
+			Text:    fmt.Sprintf("On %d rows, each classified by a network that had not learned from it. Held out: %s.", e.Rows(), t.HeldOut),
 			Figures: []report.Figure{report.Confusion{Classes: e.Classes, Counts: e.Confusion}},
 		})
 	}

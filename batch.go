@@ -1,0 +1,67 @@
+package pith
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/pith/pith/kernels"
+	"github.com/pith/pith/net"
+)
+
+// A request is n rows, and the room for whatever is wanted of them.
+type request struct {
+	n                   int
+	rows, probabilities []float32
+	classes             []int
+	values              []float64
+}
+
+// A batch spreads one request over the processors, without allocating.
+type batch struct {
+	request
+	model  *Model
+	engine *kernels.Engine
+	task   func(block, worker int)
+	errors []error // by block
+}
+
+func newBatch(m *Model) *batch {
+	b := &batch{model: m, engine: kernels.NewEngine(0)}
+	b.task = func(block, _ int) { b.errors[block] = b.predictBlock(block) }
+	return b
+}
+
+func (m *Model) predictBatch(r request) error {
+	b := m.batches.Get().(*batch)
+	defer m.batches.Put(b)
+	blocks := (r.n + m.blockRows() - 1) / m.blockRows()
+	b.request, b.errors = r, slices.Grow(b.errors[:0], blocks)[:blocks]
+	b.engine.Each(blocks, b.task)
+	b.request = request{}
+	return cmp.Or(b.errors...)
+}
+
+func (b *batch) predictBlock(block int) error {
+	m := b.model
+	first := block * m.blockRows()
+	rows := min(m.blockRows(), b.n-first)
+	s := m.scratch.Get().(*modelScratch)
+	defer m.scratch.Put(s)
+	if err := m.fromFloats(s.valuesFor(rows), b.rows[first*m.width():][:rows*m.width()]); err != nil {
+		return fmt.Errorf("rows %d to %d: %s", first+1, first+rows, err)
+	}
+	all := s.predict(s.values)
+	for i := range rows {
+		if b.classes != nil {
+			b.classes[first+i] = net.ArgMax(all.Row(i))
+		}
+		if b.values != nil {
+			b.values[first+i] = m.prediction(all.Row(i)).Value
+		}
+		if b.probabilities != nil {
+			copy(b.probabilities[(first+i)*all.Cols:], all.Row(i))
+		}
+	}
+	return nil
+}

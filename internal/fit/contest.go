@@ -1,0 +1,197 @@
+package fit
+
+import (
+	"slices"
+
+	"github.com/pith/pith/encode"
+	"github.com/pith/pith/tensor"
+)
+
+// An entry is how one recipe did in a contest.
+type entry struct {
+	recipe   Recipe
+	form     *shaped
+	students []*student // by fold
+	tests    []Test     // by fold
+}
+
+// contest trains every recipe without each fold, and tests it there. The best then learns from all rows, and is calibrated.
+// On a large table the recipes compete on a sample.
+func contest(f *fitter, recipes []Recipe) (*Result, error) {
+	const contestRows = 30_000 // enough to tell recipes apart
+	entries, most := make([]entry, len(recipes)), f.Table.Rows()
+	if most > hugeTable {
+		most = contestRows
+	}
+	for i, r := range recipes {
+		entries[i].recipe = r
+		if same := slices.IndexFunc(recipes, func(other Recipe) bool { return other.Form == r.Form }); same < i {
+			entries[i].form = entries[same].form
+			continue
+		}
+		var err error
+		if entries[i].form, err = f.shape(r, nil); err != nil {
+			return nil, err
+		}
+		most = min(most, entries[i].form.partRows())
+	}
+
+	folds := f.folds()
+	if len(folds) == 0 {
+		return f.conclude(&entries[0], nil)
+	}
+	sampled := f.Table.Rows()-len(folds[0]) > most
+	if len(entries) > 1 {
+		if err := f.compete(entries, folds, most); err != nil {
+			return nil, err
+		}
+		if !sampled {
+			return f.conclude(&entries[f.winner(entries, nil)], f.fairTests(entries))
+		}
+		best := f.winner(entries, nil)
+		entries = entries[best : best+1]
+	}
+	if err := f.compete(entries, folds, f.Table.Rows()); err != nil {
+		return nil, err
+	}
+	return f.conclude(&entries[0], f.fairTests(entries))
+}
+
+// compete fills in the entries, with students that learn from at most that many rows.
+func (f *fitter) compete(entries []entry, folds [][]int, most int) error {
+	type key struct {
+		fold int
+		form *shaped
+	}
+	frames, sources := make([]*encode.Frame, len(folds)), map[key]*source{}
+	for k, fold := range folds {
+		rows := f.without(fold)
+		if len(rows) > most {
+			rows = tensor.Elements(rows, tensor.Sample(len(rows), most))
+		}
+		frames[k] = f.frame.Without(f.engine, fold)
+		for i := range entries {
+			if at := (key{k, entries[i].form}); sources[at] == nil {
+				sources[at] = f.newSource(frames[k], at.form, rows)
+				sources[at].Part(0)
+			}
+		}
+	}
+	for i := range entries {
+		entries[i].students, entries[i].tests = make([]*student, len(folds)), make([]Test, len(folds))
+	}
+	tasks := len(entries) * len(folds)
+	return f.each(tasks, float64(tasks)/(float64(tasks)+0.5), func(task int, f *fitter) error {
+		e, k := &entries[task/len(folds)], task%len(folds)
+		rows := *sources[key{k, e.form}]
+		rows.engine = f.engine
+		s, err := f.enrol(e.recipe, &rows)
+		if err != nil {
+			return err
+		}
+		if err := f.finish(s, &rows, f.config(s, rows.Rows())); err != nil {
+			return err
+		}
+		e.students[k], e.tests[k] = s, f.test(s.model(), frames[k], folds[k])
+		return nil
+	})
+}
+
+// winner returns the entry with the least loss, once calibrated, on the tested rows that keep accepts, or on all.
+func (p *problem) winner(entries []entry, keep func(row int) bool) int {
+	losses := make([]float64, len(entries))
+	for i := range entries {
+		tests := only(entries[i].tests, keep)
+		boldness := p.boldness(tests)
+		for _, t := range tests {
+			losses[i] += p.loss(p.calibrated(t, boldness))
+		}
+	}
+	return slices.Index(losses, slices.Min(losses))
+}
+
+// fairTests returns answers to the tested rows that owe nothing to those rows' labels. The winner's own would
+// flatter, since they made it win. So each half of the rows chooses and calibrates the entry that answers the other.
+func (p *problem) fairTests(entries []entry) (fair []Test) {
+	for side := range 2 {
+		mine := func(row int) bool { return half(p.splitter.Group(row)) == side }
+		others := func(row int) bool { return !mine(row) }
+		best := &entries[0]
+		if len(entries) > 1 {
+			best = &entries[p.winner(entries, others)]
+		}
+		boldness := p.boldness(only(best.tests, others))
+		for _, t := range only(best.tests, mine) {
+			fair = append(fair, p.calibrated(t, boldness))
+		}
+	}
+	return fair
+}
+
+// half deals groups into two halves, without a period.
+func half(group int) int {
+	const golden = 0x9e3779b97f4a7c15
+	return int(uint64(group) * uint64(group+1) * golden >> 63)
+}
+
+// only returns the parts of some tests whose rows keep accepts. Nil accepts all.
+func only(tests []Test, keep func(row int) bool) (parts []Test) {
+	if keep == nil {
+		return tests
+	}
+	for _, t := range tests {
+		var kept []int
+		for i, row := range t.Rows {
+			if keep(row) {
+				kept = append(kept, i)
+			}
+		}
+		part := Test{Rows: tensor.Elements(t.Rows, kept), Values: tensor.Elements(t.Values, kept)}
+		if t.Values == nil {
+			part.Probabilities = t.Probabilities.Pick(kept)
+		}
+		parts = append(parts, part)
+	}
+	return parts
+}
+
+// conclude has the winner learn from all rows. A student that has missed only one
+// fold goes on from where it is, which does as well as starting again, in half the time.
+func (f *fitter) conclude(winner *entry, tests []Test) (r *Result, err error) {
+	var s *student
+	if len(winner.students) == 1 {
+		s, err = winner.students[0], f.catchUp(winner.students[0], winner.tests[0].Rows)
+	} else {
+		rows := f.newSource(f.frame, winner.form, f.without(nil))
+		if s, err = f.enrol(winner.recipe, rows); err == nil {
+			err = f.finish(s, rows, f.config(s, rows.Rows()))
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	r = &Result{Model: s.model(), Tests: tests}
+	f.calibrate(&r.Model, f.boldness(winner.tests))
+	return r, nil
+}
+
+// catchUp teaches a student the rows that it has missed, among enough of the others to
+// keep those in mind. The fewer it has missed of a huge table, the more gently it goes.
+func (f *fitter) catchUp(s *student, missed []int) error {
+	const othersPerMissed, epochsShare, rateShare = 4, 0.5, 0.7
+	rows, all := f.without(nil), f.Table.Rows()
+	if others := f.without(missed); len(others) > max(2*othersPerMissed*len(missed), largeTable) {
+		rows = slices.Concat(missed, tensor.Elements(others, tensor.Sample(len(others), othersPerMissed*len(missed))))
+		slices.Sort(rows)
+	}
+	c, rate := f.config(s, all), rateShare*float32(len(rows))/float32(all)
+	c.Epochs, c.Rate, c.Leniency = max(1, int(epochsShare*float64(c.Epochs))), rate*c.Rate, 0
+	c.RadialRates.Centres, c.RadialRates.Widths, c.RadialRates.Gains = rate*c.RadialRates.Centres, rate*c.RadialRates.Widths, rate*c.RadialRates.Gains
+	if c.Curves != nil {
+		c.Curves.Rate *= rate
+	}
+	if c.Gates != nil {
+		c.Gates.Rate *= rate
+	}
+	return f.finish(s, f.newSource(f.frame, s.shaped, rows), c)
+}
