@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/fit"
 	"github.com/pith/pith/net"
 )
 
@@ -114,6 +115,21 @@ func (e *Evaluation) Recall(class int) float64 {
 	return float64(e.Confusion[class][class]) / float64(e.Support(class))
 }
 
+// evaluateTests compares the answers to held-out rows with a table's labels.
+func evaluateTests(t *dataset.Table, tests []fit.Test) *Evaluation {
+	e := newEvaluation(t.Classes)
+	for _, test := range tests {
+		for i, row := range test.Rows {
+			if test.Values != nil {
+				e.Residuals.add(test.Values[i], t.Targets[row])
+			} else {
+				e.Confusion[t.Labels[row]][net.ArgMax(test.Probabilities.Row(i))]++
+			}
+		}
+	}
+	return e
+}
+
 var errNoLabels = errors.New("no row has a label")
 
 // EvaluateCSV is like [Model.PredictCSV] for a file that also has the label column.
@@ -170,4 +186,14 @@ func (e *Evaluation) grow(class string) {
 	for i := range e.Confusion {
 		e.Confusion[i] = append(e.Confusion[i], 0)
 	}
+}
+
+// fits reports whether an evaluation from a file is absent, or starts with the given classes.
+func (e *Evaluation) fits(classes []string) bool {
+	if e == nil {
+		return true
+	}
+	n := len(e.Classes)
+	return n >= len(classes) && slices.Equal(e.Classes[:len(classes)], classes) && len(e.Confusion) == n && (e.Residuals != nil) == (n == 0) &&
+		!slices.ContainsFunc(e.Confusion, func(row []int) bool { return len(row) != n }) && e.Rows() > 0
 }

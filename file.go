@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/encode"
 	"github.com/pith/pith/internal/atomicfile"
 	"github.com/pith/pith/internal/fit"
@@ -202,20 +201,4 @@ func assemble(kinds []net.Kind, tensors map[string]tensor.Matrix) (network net.N
 		network = append(network, layer)
 	}
 	return network, network.Validate()
-}
-
-// fits reports whether a record from a file suits a model of that many hidden layers and those classes.
-func (t *Training) fits(hidden int, classes []string) bool {
-	return t.Rows > 0 && len(t.Layers) == hidden && len(classes) <= dataset.MaxClasses &&
-		(len(t.ClassWeights) == 0 || len(t.ClassWeights) == len(classes)) && t.Estimate.fits(classes)
-}
-
-// fits reports whether an evaluation from a file is absent, or starts with the given classes.
-func (e *Evaluation) fits(classes []string) bool {
-	if e == nil {
-		return true
-	}
-	n := len(e.Classes)
-	return n >= len(classes) && slices.Equal(e.Classes[:len(classes)], classes) && len(e.Confusion) == n && (e.Residuals != nil) == (n == 0) &&
-		!slices.ContainsFunc(e.Confusion, func(row []int) bool { return len(row) != n }) && e.Rows() > 0
 }

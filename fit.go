@@ -11,7 +11,6 @@ import (
 
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/internal/fit"
-	"github.com/pith/pith/net"
 )
 
 // FitCSV fits a model to a file whose last column is the label: classes, or a
@@ -126,31 +125,4 @@ func readTest(r io.Reader, t *dataset.Table) (content []byte, err error) {
 		return nil, fmt.Errorf("the test file: %w", err)
 	}
 	return seen.Bytes(), nil
-}
-
-// record describes how a model came about.
-func record(method Method, t *dataset.Table, r *fit.Result) Training {
-	training := Training{Method: method, Rows: t.Rows(), ClassWeights: r.ClassWeights, Compaction: (*Compaction)(r.Compaction)}
-	for _, firing := range r.Firing {
-		training.Layers = append(training.Layers, LayerFiring{firing.Information(), firing.Active(), firing.ByRank()})
-	}
-	for _, j := range r.Subjects {
-		training.Subjects = append(training.Subjects, t.Columns[j].Name)
-	}
-	for _, j := range r.Clocks {
-		training.Clocks = append(training.Clocks, t.Columns[j].Name)
-	}
-	if len(r.Tests) > 0 {
-		training.Estimate, training.HeldOut = newEvaluation(t.Classes), r.HeldOut
-	}
-	for _, test := range r.Tests {
-		for i, row := range test.Rows {
-			if test.Values != nil {
-				training.Estimate.Residuals.add(test.Values[i], t.Targets[row])
-			} else {
-				training.Estimate.Confusion[t.Labels[row]][net.ArgMax(test.Probabilities.Row(i))]++
-			}
-		}
-	}
-	return training
 }

@@ -5,13 +5,11 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/cmd/internal/cli"
 	"github.com/pith/pith/cmd/internal/pages"
 	"github.com/pith/pith/dataset"
-	"github.com/pith/pith/net"
 )
 
 var trainCommand = cli.Command{
@@ -106,31 +104,6 @@ func noteSetAside(c *cli.Call, t pith.Training) {
 	}
 }
 
-// noteGuessing says so if a model does no better than a constant answer. The
-// error alone hides that when one class has nearly all the rows.
-func noteGuessing(c *cli.Call, e *pith.Evaluation) {
-	if r := e.Residuals; r != nil {
-		if r.RMSE() >= r.Deviation() {
-			c.Notify("on held-out rows, the model does no better than always answering the mean")
-		}
-		return
-	}
-	commonest, right := 0, 0
-	for class := range e.Classes {
-		if right += e.Confusion[class][class]; e.Support(class) > e.Support(commonest) {
-			commonest = class
-		}
-	}
-	if right > e.Support(commonest) {
-		return
-	}
-	notice := fmt.Sprintf("on held-out rows, the model does no better than always answering %q", e.Classes[commonest])
-	if 4*e.Support(commonest) > 3*e.Rows() {
-		notice += "; -balanced gives rare classes more weight"
-	}
-	c.Notify(notice)
-}
-
 // save saves a model or a map, if the user has said where.
 func save(c *cli.Call, m interface{ Save(string) error }, path string) error {
 	if path == "" {
@@ -138,45 +111,4 @@ func save(c *cli.Call, m interface{ Save(string) error }, path string) error {
 		return nil
 	}
 	return m.Save(path)
-}
-
-func printTraining(c *cli.Call, m *pith.Model, asJSON bool) error {
-	if asJSON {
-		return c.PrintJSON(describeModel(m))
-	}
-	cli.PrintTable(c.Stdout, trainingSummary(m))
-	return nil
-}
-
-func trainingSummary(m *pith.Model) [][]string {
-	t := m.Training()
-	measure, format := "error", pages.Percent
-	if m.Numeric() {
-		measure, format = "RMSE", pages.Amount
-	}
-	rows := [][]string{
-		{"method", fmt.Sprintf("%s, on %d rows", t.Method, t.Rows)},
-		{"network", fmt.Sprintf("%s, %d parameters", shape(m.Network()), m.Parameters())},
-	}
-	if c := t.Compaction; c != nil {
-		rows = append(rows, []string{"pruning", fmt.Sprintf("%d to %d parameters, validation %s %s to %s",
-			c.ParametersBefore, c.ParametersAfter, measure, format(c.ErrorBefore), format(c.ErrorAfter))})
-	}
-	if e := t.Estimate; e != nil {
-		rows = append(rows, []string{measure, fmt.Sprintf("%s on %d held-out rows", format(e.Error()), e.Rows())})
-	}
-	if t.HeldOut != "" {
-		rows = append(rows, []string{"held out", t.HeldOut})
-	}
-	return rows
-}
-
-// shape spells the sizes of a network as in 4-64-3.
-func shape(n net.Network) string {
-	var text strings.Builder
-	fmt.Fprint(&text, n.Inputs())
-	for _, l := range n {
-		fmt.Fprint(&text, "-", l.Neurons())
-	}
-	return text.String()
 }

@@ -1,0 +1,42 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/pith/pith"
+	"github.com/pith/pith/cmd/internal/cli"
+	"github.com/pith/pith/net"
+)
+
+func printTraining(c *cli.Call, m *pith.Model, asJSON bool) error {
+	if asJSON {
+		return c.PrintJSON(describeModel(m))
+	}
+	cli.PrintTable(c.Stdout, trainingSummary(m))
+	return nil
+}
+
+func trainingSummary(m *pith.Model) [][]string {
+	t := m.Training()
+	rows := [][]string{
+		{"method", fmt.Sprintf("%s, on %d rows", t.Method, t.Rows)},
+		{"network", fmt.Sprintf("%s, %d parameters", shape(m.Network()), m.Parameters())},
+	}
+	if c := t.Compaction; c != nil {
+		measure, format := errorName(m)
+		rows = append(rows, []string{"pruning", fmt.Sprintf("%d to %d parameters, validation %s %s to %s",
+			c.ParametersBefore, c.ParametersAfter, measure, format(c.ErrorBefore), format(c.ErrorAfter))})
+	}
+	return append(rows, estimateSummary(m)...)
+}
+
+// shape spells the sizes of a network as in 4-64-3.
+func shape(n net.Network) string {
+	var text strings.Builder
+	fmt.Fprint(&text, n.Inputs())
+	for _, l := range n {
+		fmt.Fprint(&text, "-", l.Neurons())
+	}
+	return text.String()
+}
