@@ -74,6 +74,7 @@ func mapper(o som.Options) method {
 
 var methods = map[string]method{
 	"sim":         classifier(pith.Options{Hidden: []int{12}, Estimate: true}),
+	"quick":       classifier(pith.Options{Quick: true}),
 	"deep sim":    classifier(pith.Options{Hidden: []int{9, 7, 5}, Sigma: []float64{5, 2, 5}, RankByMean: true}),
 	"paper sim":   classifier(pith.Options{Hidden: []int{12}, Paper: true}),
 	"entropy":     classifier(pith.Options{Hidden: []int{12}, Method: pith.Entropy}),

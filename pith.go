@@ -1,7 +1,7 @@
-// Package pith trains small neural classifiers by information maximization, and
-// self-organizing maps, in pure Go and Go assembly.
+// Package pith trains small neural networks by information maximization, to predict
+// a class or a number, and self-organizing maps, in pure Go and Go assembly.
 //
-// [FitCSV], [FitRows] and [Fit] return a [Model], and [FitMap] returns a [Map].
+// [FitCSV], [FitRows], [FitValues] and [Fit] return a [Model], and [FitMap] returns a [Map].
 // Both include the encoding of the table's columns, can be saved and loaded,
 // never change, and are safe for concurrent use. The zero value of all options
 // is the recommended default. The same data, options and seed give the same

@@ -158,7 +158,7 @@ func TestTheContestFindsTheRecipeThatSuits(t *testing.T) {
 	errorOf := func(styles ...style) float64 {
 		return scoreOn(must(Run(background, Job{Table: table, Plan: planOf(unchanged, styles...)})).Model, test).Error
 	}
-	if worse, first, second := errorOf(plain), errorOf(deep, plain), errorOf(plain, deep); max(first, second) > worse/3 {
+	if worse, first, second := errorOf(plain), errorOf(sharp, plain), errorOf(plain, sharp); max(first, second) > worse/3 {
 		t.Errorf("the errors are %v and %v, and %v by the worse recipe alone", first, second, worse)
 	}
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/cmd/internal/testmodule"
+	"github.com/pith/pith/dataset"
 )
 
 func TestGo(t *testing.T) {
@@ -55,6 +56,24 @@ func TestC(t *testing.T) {
 		name, _, _ = strings.Cut(name, "\x00")
 		return name
 	})
+}
+
+func TestSamplesHaveEveryKindOfValueAndHead(t *testing.T) {
+	seen := map[string]bool{}
+	for _, s := range samples() {
+		parts, network := s.model.Encoding().Parts(), s.model.Network()
+		seen[string(network[len(network)-1].Kind())] = true
+		seen["curves"] = seen["curves"] || len(parts.Curves) > 0
+		for _, d := range parts.Derived {
+			seen[string(d.Kind)], seen["keys"] = true, seen["keys"] || len(d.Keys) > 0
+		}
+		seen["unused"] = seen["unused"] || slices.ContainsFunc(parts.Schema.Fields, func(f dataset.Field) bool { return f.Unused })
+	}
+	for _, want := range strings.Fields("softmax linear exponential curves cycle limited lookup keys unused") {
+		if !seen[want] {
+			t.Errorf("no sample has %s", want)
+		}
+	}
 }
 
 func checkASCII(t *testing.T, name string, source []byte) {
@@ -96,6 +115,12 @@ func compare(t *testing.T, output []byte, asSeen func(string) string) {
 				row.Categories[j] = asSeen(name)
 			}
 			best := must(s.model.PredictRow(row, want))
+			if s.Numeric() {
+				var got float64
+				must(fmt.Fscan(r, &got))
+				worst = max(worst, math.Abs(got-best.Value)/max(s.model.Target().Scale, math.Abs(best.Value-s.model.Target().Offset)))
+				continue
+			}
 
 			var class int
 			var name string
@@ -109,7 +134,7 @@ func compare(t *testing.T, output []byte, asSeen func(string) string) {
 				worst = max(worst, math.Abs(got-float64(p)))
 			}
 		}
-		t.Logf("%s: probabilities differ by up to %.1e", s.Name, worst)
+		t.Logf("%s: answers differ by up to %.1e", s.Name, worst)
 		if !(worst <= s.tolerance) {
 			t.Errorf("%s: that is over %g", s.Name, s.tolerance)
 		}

@@ -1,12 +1,15 @@
 package export
 
 import (
+	"bytes"
 	"context"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/dataset"
@@ -65,12 +68,25 @@ var samples = sync.OnceValue(func() (all []sample) {
 			add(table+"_"+method, t, o)
 		}
 	}
+	for name, o := range map[string]pith.Options{"sim": {}, "som": {Method: pith.SOM, Quick: true}, "compact": {Compact: true, Quick: true}} {
+		add("sales_"+name, salesTable(math.Exp), o)
+		add("offset_"+name, salesTable(func(level float64) float64 { return 1e9 - level }), o)
+	}
+	subjects, patients := mixedTable(), dataset.Column{Name: "patient", Categories: strings.Split("abcdefghijklmnopqrstuvwx", "")}
+	for row := range subjects.Rows() {
+		patients.Codes = append(patients.Codes, int32(row%len(patients.Categories)))
+	}
+	subjects.Columns = slices.Insert(subjects.Columns, 0, patients)
+	add("subjects", subjects, pith.Options{Quick: true})
 	text := mixedTable()
 	text.Columns = slices.DeleteFunc(text.Columns, func(c dataset.Column) bool { return c.Codes == nil })
 	add("text_only", text, pith.Options{Hidden: []int{8}})
 	slices.SortFunc(all, func(a, b sample) int { return strings.Compare(a.Name, b.Name) })
 	return all
 })
+
+// Numeric tells a driver which kind of function to call.
+func (s sample) Numeric() bool { return s.model.Numeric() }
 
 // awkward names would end a literal or a comment, or hide code, if they were printed as they are.
 var awkward = slices.Sorted(slices.Values([]string{
@@ -107,6 +123,24 @@ func mixedTable() *dataset.Table {
 	return t
 }
 
+// salesTable has a number to predict, and the columns that values are derived
+// from: a date, many categories, and codes.
+func salesTable(amount func(level float64) float64) *dataset.Table {
+	const rows, towns, stores = 1500, 80, 40
+	rng := newRand()
+	effects := make([]float64, towns)
+	for i := range effects {
+		effects[i] = rng.NormFloat64() / 2
+	}
+	text := []byte("when,town,store,sales\n")
+	for range rows {
+		when, town, store := time.Unix(1.6e9+rng.Int64N(1e8), 0).UTC(), rng.IntN(towns), rng.IntN(stores)
+		level := effects[town] + effects[store] + float64(when.Hour()/12+int(when.Weekday())/5)/2
+		text = fmt.Appendf(text, "%s,town %d,%d,%f\n", when.Format(time.DateTime), town, 7*store, amount(level))
+	}
+	return must(dataset.Read(bytes.NewReader(text), dataset.Options{}))
+}
+
 // rowsOf returns a table's rows, and then some that are unlike them.
 func rowsOf(t *dataset.Table) []pith.Row {
 	rows := make([]pith.Row, t.Rows())
@@ -122,7 +156,7 @@ func rowsOf(t *dataset.Table) []pith.Row {
 			}
 		}
 	}
-	for _, value := range []float64{math.NaN(), -1} {
+	for _, value := range []float64{math.NaN(), -1, 4e9} {
 		rows = append(rows, pith.Row{
 			Numbers:    slices.Repeat([]float64{value}, len(rows[0].Numbers)),
 			Categories: slices.Repeat([]string{"unknown"}, len(rows[0].Categories)),
