@@ -44,21 +44,22 @@ func noise(rows, cols int, rare float64) (values []float32, labels []string) {
 
 func TestEstimateIsOfUnseenRows(t *testing.T) {
 	skipLong(t)
-	for _, rows := range []int{200, 600} {
-		values, labels := noise(rows, 40, 0.5)
-		m := must(pith.FitRows(background, values, labels, pith.Options{Estimate: true}))
-		classes, memorized := make([]int, rows), 0.0
-		must(m, m.PredictBatch(values, classes, nil))
-		for i, class := range classes {
-			if m.Classes()[class] == labels[i] {
-				memorized += 1 / float64(rows)
-			}
+	const cols = 300 // each tells a little, so that a network knows its own rows far better than others
+	cells := invention(func(_ int, rng *rand.Rand) (row []any) {
+		class := rng.IntN(2)
+		for range cols {
+			row = append(row, float32(rng.NormFloat64()+0.15*float64(class)))
 		}
-		e := m.Training().Estimate
-		if memorized < 0.8 || math.Abs(e.Error()-0.5) > 3*0.5/math.Sqrt(float64(e.Rows())) {
-			t.Errorf("on noise, of which it memorized %v, the estimate is %v", memorized, e.Error())
+		return append(row, class)
+	})
+	for _, rows := range []int{300, 600} {
+		header := numbered(cols, "y")
+		m, fresh := cells.trial(header, rows, pith.Options{Estimate: true})
+		own, e := evaluateText(m, cells.csv(header, 0, rows)).Error(), m.Training().Estimate
+		if t.Logf("the estimate is %.3f; the error is %.3f on its own rows, and %.3f on others", e.Error(), own, fresh.Error()); e.Error() < (own+fresh.Error())/2 {
+			t.Error("the estimate is nearer to the first")
 		}
-		without := must(pith.FitRows(background, values, labels, pith.Options{}))
+		without, _ := cells.trial(header, rows, pith.Options{})
 		if !slices.Equal(without.Network()[0].Parameters()[0].Values.Data, m.Network()[0].Parameters()[0].Values.Data) {
 			t.Error("the estimate changes the model")
 		}
