@@ -24,10 +24,6 @@ func TestWhatColumnsCanTell(t *testing.T) {
 			x := rng.Float64()
 			return []any{x, int(16*x)%2 == 0}
 		}},
-		"two columns among useless ones": {numbered(100, "y"), func(_ int, rng *rand.Rand) []any {
-			x := normals(rng, 100)
-			return append(x, x[0].(float32)+x[1].(float32) > 0)
-		}},
 		"hundreds of categories": {"x1,postcode,y", func(_ int, rng *rand.Rand) []any {
 			code := rng.IntN(200)
 			return normals(rng, 1, fmt.Sprint("P", code), traitOf(code, 0) > 0)
@@ -49,16 +45,47 @@ func TestWhatColumnsCanTell(t *testing.T) {
 	}
 }
 
+func TestGatesDropUselessColumns(t *testing.T) {
+	skipLong(t)
+	const cols = 100
+	m, e := invention(func(_ int, rng *rand.Rand) []any {
+		x := normals(rng, cols)
+		return append(x, x[0].(float32)*x[1].(float32) > 0)
+	}).trial(numbered(cols, "y"), 2000, pith.Options{})
+	used := map[int]bool{}
+	for _, source := range m.Encoding().Sources() {
+		used[source.Value] = true
+	}
+	if t.Logf("%d columns give %.3f", len(used), e.Error()); len(used) > cols/2 || e.Error() > 0.05 {
+		t.Error("want under half of the columns, and under 5%")
+	}
+}
+
 func TestARareGapFindsARareClass(t *testing.T) {
 	skipLong(t)
-	_, e := invention(func(_ int, rng *rand.Rand) []any {
-		if rng.IntN(200) == 0 {
+	_, e := invention(func(i int, rng *rand.Rand) []any {
+		if i%600 == 0 {
 			return normals(rng, 4, "", "fault")
 		}
 		return normals(rng, 5, []string{"high", "low"}[rng.IntN(2)])
 	}).trial(numbered(5, "y"), 3000, pith.Options{})
 	if fault := slices.Index(e.Classes, "fault"); e.Recall(fault) < 0.9 || e.Precision(fault) < 0.9 {
 		t.Errorf("the classes %v are confused as %v", e.Classes, e.Confusion)
+	}
+}
+
+func TestARareGapOverridesTheOtherColumns(t *testing.T) {
+	skipLong(t)
+	gap := invention(func(_ int, rng *rand.Rand) []any { return normals(rng, 9, "", true) })
+	m, _ := invention(func(i int, rng *rand.Rand) []any {
+		if i%400 == 0 {
+			return gap(i, rng)
+		}
+		x := normals(rng, 10)
+		return append(x, float64(x[0].(float32))+rng.NormFloat64() > 1.5)
+	}).trial(numbered(10, "y"), 4000, pith.Options{})
+	if got := evaluateText(m, gap.csv(numbered(10, "y"), 0, 200)).Error(); got > 0.1 {
+		t.Errorf("rows with the gap have the error %v", got)
 	}
 }
 
