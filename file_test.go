@@ -8,11 +8,13 @@ import (
 	"io"
 	"maps"
 	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/dataset"
@@ -76,6 +78,24 @@ func TestVersion1(t *testing.T) {
 	}
 }
 
+func TestVersion1CanBeUpdated(t *testing.T) {
+	for name, file := range version1() {
+		m, err := pith.Read(bytes.NewReader(file))
+		if errors.Is(err, pith.ErrIsMap) {
+			continue
+		}
+		updated, _, err := m.UpdateCSV(background, version1Rows())
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		before, _, _ := answers(file, version1Rows())
+		after, _, err := answers(bytesOf(updated), version1Rows())
+		if err != nil || len(after) != len(before) || slices.Equal(after, before) {
+			t.Errorf("%s gives %v (%v) after an update, and gave %v", name, after, err, before)
+		}
+	}
+}
+
 func TestDamageIsRefusedOrHarmless(t *testing.T) {
 	step := 1
 	if testing.Short() {
@@ -123,10 +143,16 @@ func TestReadRefuses(t *testing.T) {
 	}
 }
 
+// richRows give a model curves, the cycles of a date, and a lookup.
+var richRows = invention(func(i int, rng *rand.Rand) []any {
+	return []any{time.Unix(rng.Int64N(1e8), 0).UTC().Format(time.DateTime), fmt.Sprint("town", i%20), float64(i%20) + rng.Float64()}
+}).csv("when,town,y", 0, 100)
+
 // FuzzRead changes descriptions behind a valid checksum, which fuzzing the bytes
 // (see internal/safetensors) never gets past. Whatever opens must be safe to use.
 func FuzzRead(f *testing.F) {
 	files := version1()
+	files["regressor"] = bytesOf(must(pith.Fit(background, parse(richRows), pith.Options{Quick: true, Estimate: true})))
 	for name, file := range files {
 		metadata := must(safetensors.Decode(bytes.NewReader(file), newestVersion)).Metadata
 		for _, key := range slices.Sorted(maps.Keys(metadata)) {
@@ -138,16 +164,20 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		file := rewritten(files[name], key, value)
-		_, again, _ := answers(file, version1Rows())
+		rows := version1Rows
+		if name == "regressor" {
+			rows = func() io.Reader { return strings.NewReader(richRows) }
+		}
+		_, again, _ := answers(file, rows())
 		if again == nil {
 			return
 		}
-		if _, third, _ := answers(again, version1Rows()); !bytes.Equal(third, again) {
+		if _, third, _ := answers(again, rows()); !bytes.Equal(third, again) {
 			t.Error("a file that opens does not survive saving")
 		}
 		if m, err := pith.Read(bytes.NewReader(file)); err == nil {
 			m.Training()
-			_, _, _ = m.EvaluateCSV(background, version1Rows())
+			_, _, _ = m.EvaluateCSV(background, rows())
 			_, _ = m.Predict(make([]float32, len(m.Encoding().Schema().Fields)), nil)
 		}
 	})

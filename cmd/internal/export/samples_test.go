@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -78,6 +79,10 @@ var samples = sync.OnceValue(func() (all []sample) {
 	}
 	subjects.Columns = slices.Insert(subjects.Columns, 0, patients)
 	add("subjects", subjects, pith.Options{Quick: true})
+	for _, name := range []string{"sim", "som", "compact"} {
+		m := must(pith.Load("../../../testdata/v1/" + name + ".pith"))
+		all = append(all, sample{"version1_" + name, m, version1Rows(m.Encoding().Schema()), tolerance})
+	}
 	text := mixedTable()
 	text.Columns = slices.DeleteFunc(text.Columns, func(c dataset.Column) bool { return c.Codes == nil })
 	add("text_only", text, pith.Options{Hidden: []int{8}})
@@ -163,6 +168,26 @@ func rowsOf(t *dataset.Table) []pith.Row {
 		})
 	}
 	return rows
+}
+
+// version1Rows returns the rows that go with the files of version 1.
+func version1Rows(schema dataset.Schema) []pith.Row {
+	t := &dataset.Table{Columns: make([]dataset.Column, len(schema.Fields))}
+	scanner := must(dataset.NewScanner(bytes.NewReader(must(os.ReadFile("../../../testdata/v1/rows.csv"))), schema, false))
+	for scanner.Scan() {
+		for j, x := range scanner.Row() {
+			c := &t.Columns[j]
+			switch c.Categories = schema.Fields[j].Categories; {
+			case c.Categories == nil:
+				c.Numbers = append(c.Numbers, x)
+			case math.IsNaN(x):
+				c.Codes = append(c.Codes, -1)
+			default:
+				c.Codes = append(c.Codes, int32(x))
+			}
+		}
+	}
+	return rowsOf(t)
 }
 
 func newRand() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
