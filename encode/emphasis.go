@@ -9,8 +9,10 @@ import (
 // penalty forbids. So one whose rows clearly have other labels than the rest is
 // scaled up. One that is on by chance is not, or its few rows would be memorized.
 const (
-	rareShare     = 0.02
-	clearEvidence = 4 // standard errors
+	rareShare = 0.02
+
+	// Standard errors. A column has one kind of gap, but many categories that might pass by chance.
+	gapEvidence, categoryEvidence = 3, 4
 )
 
 // emphasize finds the telling gaps and categories of a column.
@@ -42,10 +44,13 @@ func (c *column) emphasize(y label, moments []moment) {
 	}
 	c.emphasis = make([]float32, slots)
 	for slot, n := range counts {
-		share := n / float64(rows)
+		share, evidence := n/float64(rows), float64(categoryEvidence)
+		if slot == slots-1 {
+			evidence = gapEvidence
+		}
 		for i, m := range moments {
 			lead := sums[slot*y.width+i] - n*m.mean
-			if n > 1 && share < rareShare && lead*lead > clearEvidence*clearEvidence*n*m.variance {
+			if n > 1 && share < rareShare && lead*lead > evidence*evidence*n*m.variance {
 				c.emphasis[slot] = float32(1 / math.Sqrt(share)) // which gives it variance 1
 			}
 		}
