@@ -51,7 +51,23 @@ func (p *problem) boldness(tests []Test) float64 {
 			break
 		}
 	}
-	return boldness
+	return boldness * p.credence(tests, leads, boldness)
+}
+
+// credence returns the probability that a model has any skill, by how much likelier it makes some
+// tests than the priors do. Without it, the luckiest of several useless models would be believed.
+func (p *problem) credence(tests []Test, leads []tensor.Matrix, boldness float64) float64 {
+	const mostOdds, rowsPerOdds = 4, 25 // against skill; a few rows could not overcome them
+	var rows float64
+	evidence := -(boldness - 1) * (boldness - 1) / (2 * boldnessDoubt * boldnessDoubt)
+	for k, t := range tests {
+		evidence -= p.loss(Test{Rows: t.Rows, Probabilities: p.scaled(leads[k], boldness)})
+		for _, row := range t.Rows {
+			evidence -= p.weight(row) * float64(p.logPriors[p.Table.Labels[row]])
+			rows++
+		}
+	}
+	return 1 / (1 + min(rows/rowsPerOdds, mostOdds)*math.Exp(-evidence))
 }
 
 // numberBoldness is at most 1, so that a positive amount stays positive.

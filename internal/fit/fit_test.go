@@ -172,12 +172,7 @@ func TestTheChoiceDoesNotFlatterTheEstimate(t *testing.T) {
 		f, rng, entries := fitterOf(table), newRand(trial, 1), make([]entry, recipes)
 		f.logPriors = make([]float32, 2)
 		for i := range entries {
-			test := Test{Rows: f.without(nil), Probabilities: tensor.New(rows, 2)}
-			for row := range rows {
-				side := rng.IntN(2)
-				test.Probabilities.Row(row)[side], test.Probabilities.Row(row)[1-side] = 0.6, 0.4
-			}
-			entries[i].tests = []Test{test}
+			entries[i].tests = []Test{guesses(f, rng)}
 		}
 		errorOf := func(tests []Test) (share float64) {
 			for _, test := range tests {
@@ -210,4 +205,26 @@ func TestCalibrationUndoesOverconfidence(t *testing.T) {
 	if got := head.Weights.Row(0)[1]; math.Abs(float64(got)-1) > 0.12 {
 		t.Errorf("the slope went from 3 to %v, want 1", got)
 	}
+}
+
+func TestAUselessModelIsNotBelieved(t *testing.T) {
+	const rows, trials = 200, 40
+	var mean float64
+	for trial := range uint64(trials) {
+		f, rng := fitterOf(normalTable(rows, 1, 2, trial, func(_ []float64, rng *rand.Rand) int { return rng.IntN(2) })), newRand(trial, 1)
+		mean += f.boldness([]Test{guesses(f, rng)}) / trials
+	}
+	if mean > 0.2 { // so few rows would leave the best guess at over a half
+		t.Errorf("the mean boldness is %v", mean)
+	}
+}
+
+// guesses answers every row of two classes at random, with some confidence.
+func guesses(f *fitter, rng *rand.Rand) Test {
+	test := Test{Rows: f.without(nil), Probabilities: tensor.New(f.Table.Rows(), 2)}
+	for _, row := range test.Rows {
+		side := rng.IntN(2)
+		test.Probabilities.Row(row)[side], test.Probabilities.Row(row)[1-side] = 0.6, 0.4
+	}
+	return test
 }
