@@ -12,6 +12,9 @@ type Training struct {
 	Method Method `json:"method"`
 	Rows   int    `json:"rows"` // that it has learned from, updates included
 
+	// Positive names the class of [Model.Positive]. Files of version 1 lack it.
+	Positive string `json:"positive,omitempty"`
+
 	// ClassWeights is nil without [Options.Balanced].
 	ClassWeights []float32 `json:"class_weights,omitempty"`
 
@@ -68,7 +71,7 @@ func (m *Model) Training() Training {
 
 // record describes how a model came about.
 func record(method Method, t *dataset.Table, r *fit.Result) Training {
-	training := Training{Method: method, Rows: t.Rows(), ClassWeights: r.ClassWeights, Compaction: (*Compaction)(r.Compaction)}
+	training := Training{Method: method, Rows: t.Rows(), Positive: positiveOf(t), ClassWeights: r.ClassWeights, Compaction: (*Compaction)(r.Compaction)}
 	for _, firing := range r.Firing {
 		training.Layers = append(training.Layers, LayerFiring{firing.Information(), firing.Active(), firing.ByRank()})
 	}

@@ -8,6 +8,27 @@ import (
 	"github.com/pith/pith/cmd/internal/pages"
 )
 
+// estimateDescription is the part of a model's description that tells how it did on held-out rows.
+type estimateDescription struct {
+	Error       *float64 `json:"error,omitempty"`
+	RMSE        *float64 `json:"rmse,omitempty"`
+	HeldOut     string   `json:"held_out,omitempty"`
+	HeldOutRows int      `json:"held_out_rows,omitempty"`
+}
+
+func describeEstimate(m *pith.Model) estimateDescription {
+	t := m.Training()
+	d := estimateDescription{HeldOut: t.HeldOut}
+	if t.Estimate != nil {
+		rate := t.Estimate.Error()
+		d.Error, d.HeldOutRows = &rate, t.Estimate.Rows()
+	}
+	if m.Numeric() {
+		d.Error, d.RMSE = nil, d.Error
+	}
+	return d
+}
+
 // errorName returns what a model's error is called, and how to print it.
 func errorName(m *pith.Model) (name string, format func(float64) string) {
 	if m.Numeric() {

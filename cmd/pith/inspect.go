@@ -88,19 +88,16 @@ func list(names []string) string {
 
 // modelDescription is what -json prints for a model.
 type modelDescription struct {
-	Kind        string             `json:"kind"`
-	Method      pith.Method        `json:"method"`
-	Rows        int                `json:"rows"`
-	Parameters  int                `json:"parameters"`
-	Error       *float64           `json:"error,omitempty"`
-	RMSE        *float64           `json:"rmse,omitempty"`
-	HeldOut     string             `json:"held_out,omitempty"`
-	HeldOutRows int                `json:"held_out_rows,omitempty"`
-	Compaction  *pith.Compaction   `json:"compaction,omitempty"`
-	Label       string             `json:"label"`
-	Classes     []string           `json:"classes,omitempty"`
-	Columns     []dataset.Field    `json:"columns"`
-	Layers      []layerDescription `json:"layers"`
+	Kind       string      `json:"kind"`
+	Method     pith.Method `json:"method"`
+	Rows       int         `json:"rows"`
+	Parameters int         `json:"parameters"`
+	estimateDescription
+	Compaction *pith.Compaction   `json:"compaction,omitempty"`
+	Label      string             `json:"label"`
+	Classes    []string           `json:"classes,omitempty"`
+	Columns    []dataset.Field    `json:"columns"`
+	Layers     []layerDescription `json:"layers"`
 }
 
 type layerDescription struct {
@@ -113,15 +110,11 @@ type layerDescription struct {
 func describeModel(m *pith.Model) modelDescription {
 	t, n, schema := m.Training(), m.Network(), m.Encoding().Schema()
 	d := modelDescription{
-		Kind: "classifier", Method: t.Method, Rows: t.Rows, Parameters: m.Parameters(), HeldOut: t.HeldOut, Compaction: t.Compaction,
+		Kind: "classifier", Method: t.Method, Rows: t.Rows, Parameters: m.Parameters(), estimateDescription: describeEstimate(m), Compaction: t.Compaction,
 		Label: schema.Label, Classes: m.Classes(), Columns: schema.Fields,
 	}
-	if t.Estimate != nil {
-		rate := t.Estimate.Error()
-		d.Error, d.HeldOutRows = &rate, t.Estimate.Rows()
-	}
 	if m.Numeric() {
-		d.Kind, d.Error, d.RMSE = "regressor", nil, d.Error
+		d.Kind = "regressor"
 	}
 	for i, l := range n {
 		d.Layers = append(d.Layers, layerDescription{Kind: l.Kind(), Inputs: l.Inputs(), Neurons: l.Neurons()})
