@@ -9,40 +9,53 @@ import (
 	"slices"
 
 	"github.com/pith/pith/dataset"
-	"github.com/pith/pith/internal/fit"
-	"github.com/pith/pith/net"
 )
 
-// An Evaluation compares predictions with the truth: by a confusion matrix for classes, and by residuals for numbers.
+// An Evaluation compares predictions with the truth: by a confusion matrix and losses for classes, and by
+// residuals for numbers. It holds no rows. One from a file of version 1 has only Classes and Confusion.
 type Evaluation struct {
 	Classes   []string   `json:"classes,omitempty"`
 	Confusion [][]int    `json:"confusion,omitempty"` // rows, by true and then by predicted class
+	Losses    []float64  `json:"losses,omitempty"`    // the sum of the log losses of each true class's rows
 	Residuals *Residuals `json:"residuals,omitempty"`
+
+	// Ranking is nil unless the model has two classes, and only some rows are of the positive one.
+	Ranking *Ranking `json:"ranking,omitempty"`
+
+	// Calibration has up to ten bins, by rising prediction. With two classes it compares the positive one's
+	// probability with its share of the rows, and with more the answer's probability with the share that were right.
+	Calibration []Bin `json:"calibration,omitempty"`
+
+	// Groups counts the sets of related rows, which Intervals take to be independent. In a file, each row is one.
+	Groups    int       `json:"groups,omitempty"`
+	Intervals Intervals `json:"intervals,omitzero"`
 }
 
-// Residuals sum up how far some predicted numbers were from the true ones.
-type Residuals struct {
-	Rows    int     `json:"rows"`
-	Squares float64 `json:"squares"` // the sum of the squared misses
-
-	// Mean is that of the true numbers, and Spread the sum of their squared distances from it.
-	Mean   float64 `json:"mean"`
-	Spread float64 `json:"spread"`
+// A Bin sums up ten or more rows with similar predictions. Beyond 65,536 rows, bins are of a sample.
+type Bin struct {
+	Rows      int     `json:"rows"`
+	Predicted float64 `json:"predicted"` // the mean prediction
+	Actual    float64 `json:"actual"`    // the mean outcome
+	Deviation float64 `json:"deviation"` // of the outcomes
 }
 
-func (r *Residuals) add(predicted, actual float64) {
-	r.Rows++
-	step := actual - r.Mean // Welford's recurrence
-	r.Mean += step / float64(r.Rows)
-	r.Spread += step * (actual - r.Mean)
-	r.Squares += (predicted - actual) * (predicted - actual)
+// Intervals tell how much an evaluation's figures owe to the luck of its rows.
+// They do not cover the luck of training, or a change in the data.
+type Intervals struct {
+	Error   Interval `json:"error,omitzero"` // of [Evaluation.Error], so for numbers of the RMSE
+	LogLoss Interval `json:"log_loss,omitzero"`
+	AUC     Interval `json:"auc,omitzero"`
 }
 
-// RMSE returns the root of the mean squared miss.
-func (r *Residuals) RMSE() float64 { return math.Sqrt(r.Squares / float64(r.Rows)) }
+// An Interval is the low and the high end of a 95% confidence interval. It is zero if the rows are too few or too alike to give one.
+type Interval [2]float64
 
-// Deviation returns the RMSE of always answering the mean.
-func (r *Residuals) Deviation() float64 { return math.Sqrt(r.Spread / float64(r.Rows)) }
+func newInterval(low, high float64) Interval {
+	if low < high && !math.IsInf(high, 0) {
+		return Interval{low, high}
+	}
+	return Interval{}
+}
 
 // newEvaluation returns one of no rows. No classes stand for numbers.
 func newEvaluation(classes []string) *Evaluation {
@@ -60,14 +73,22 @@ func (e *Evaluation) clone() *Evaluation {
 	if e == nil {
 		return nil
 	}
-	clone := newEvaluation(e.Classes)
+	clone := *e
+	clone.Classes, clone.Losses, clone.Calibration = slices.Clone(e.Classes), slices.Clone(e.Losses), slices.Clone(e.Calibration)
+	clone.Confusion = slices.Clone(e.Confusion)
 	for i, row := range e.Confusion {
-		copy(clone.Confusion[i], row)
+		clone.Confusion[i] = slices.Clone(row)
 	}
 	if e.Residuals != nil {
-		*clone.Residuals = *e.Residuals
+		residuals := *e.Residuals
+		clone.Residuals = &residuals
 	}
-	return clone
+	if e.Ranking != nil {
+		ranking := *e.Ranking
+		ranking.Curve = slices.Clone(ranking.Curve)
+		clone.Ranking = &ranking
+	}
+	return &clone
 }
 
 // Support returns the number of rows that are truly of a class.
@@ -101,13 +122,86 @@ func (e *Evaluation) Error() float64 {
 	return float64(wrong) / float64(e.Rows())
 }
 
+// Commonest returns the class with the most rows.
+func (e *Evaluation) Commonest() (commonest int) {
+	for class := range e.Classes {
+		if e.Support(class) > e.Support(commonest) {
+			commonest = class
+		}
+	}
+	return commonest
+}
+
+// BaselineError returns the error of always answering the commonest class, or for numbers their mean.
+func (e *Evaluation) BaselineError() float64 {
+	if e.Residuals != nil {
+		return e.Residuals.Deviation()
+	}
+	return float64(e.Rows()-e.Support(e.Commonest())) / float64(e.Rows())
+}
+
+// LogLoss returns the mean of -ln p, where p is the probability that a row's true class got. It is NaN without Losses.
+func (e *Evaluation) LogLoss() float64 {
+	if len(e.Losses) == 0 {
+		return math.NaN()
+	}
+	var sum float64
+	for _, loss := range e.Losses {
+		sum += loss
+	}
+	return sum / float64(e.Rows())
+}
+
+// BaselineLogLoss returns the log loss of always answering each class's share of the rows.
+func (e *Evaluation) BaselineLogLoss() (loss float64) {
+	rows := float64(e.Rows())
+	for class := range e.Classes {
+		if share := float64(e.Support(class)) / rows; share > 0 {
+			loss -= share * math.Log(share)
+		}
+	}
+	return loss
+}
+
+// BalancedError returns the error if all classes with rows count alike, and that of any constant answer.
+func (e *Evaluation) BalancedError() (rate, baseline float64) {
+	recall, classes := e.meanOverClasses(e.Recall)
+	return 1 - recall, 1 - 1/classes
+}
+
+// BalancedLogLoss returns the log loss if all classes with rows count alike, and that of giving them equal probabilities.
+// It is what [Options.Balanced] minimizes.
+func (e *Evaluation) BalancedLogLoss() (loss, baseline float64) {
+	loss, classes := e.meanOverClasses(func(class int) float64 {
+		if len(e.Losses) == 0 {
+			return math.NaN()
+		}
+		return e.Losses[class] / float64(e.Support(class))
+	})
+	return loss, math.Log(classes)
+}
+
+// meanOverClasses averages a figure over the classes that have rows, and counts those.
+func (e *Evaluation) meanOverClasses(figure func(class int) float64) (mean, classes float64) {
+	for class := range e.Classes {
+		if e.Support(class) > 0 {
+			mean, classes = mean+figure(class), classes+1
+		}
+	}
+	return mean / classes, classes
+}
+
+// answered returns the number of rows that were predicted to be of a class.
+func (e *Evaluation) answered(class int) (rows int) {
+	for _, row := range e.Confusion {
+		rows += row[class]
+	}
+	return rows
+}
+
 // Precision returns the share of a class's predictions that were right, or NaN if there were none.
 func (e *Evaluation) Precision(class int) float64 {
-	predicted := 0
-	for _, row := range e.Confusion {
-		predicted += row[class]
-	}
-	return float64(e.Confusion[class][class]) / float64(predicted)
+	return float64(e.Confusion[class][class]) / float64(e.answered(class))
 }
 
 // Recall returns the share of a class's rows that were found, or NaN if it has none.
@@ -115,29 +209,16 @@ func (e *Evaluation) Recall(class int) float64 {
 	return float64(e.Confusion[class][class]) / float64(e.Support(class))
 }
 
-// evaluateTests compares the answers to held-out rows with a table's labels.
-func evaluateTests(t *dataset.Table, tests []fit.Test) *Evaluation {
-	e := newEvaluation(t.Classes)
-	for _, test := range tests {
-		for i, row := range test.Rows {
-			if test.Values != nil {
-				e.Residuals.add(test.Values[i], t.Targets[row])
-			} else {
-				e.Confusion[t.Labels[row]][net.ArgMax(test.Probabilities.Row(i))]++
-			}
-		}
-	}
-	return e
-}
-
 var errNoLabels = errors.New("no row has a label")
 
 // EvaluateCSV is like [Model.PredictCSV] for a file that also has the label column.
 // A class that the model does not know is added to the evaluation, where all its rows count as wrong.
+// With two classes it keeps four bytes of each row, to rank them. Otherwise its memory is bounded.
 func (m *Model) EvaluateCSV(ctx context.Context, r io.Reader) (e *Evaluation, notices []string, err error) {
 	s := m.scratch.Get().(*modelScratch)
 	defer m.scratch.Put(s)
-	e, known, unlabelled := newEvaluation(m.classes), dataset.NewVocabulary(m.classes), 0
+	tally, known, unlabelled := newTally(m.classes, m.Positive()), dataset.NewVocabulary(m.classes), 0
+	e = tally.Evaluation
 	notices, err = m.scan(ctx, r, true, func(b *block) error {
 		answers := s.predict(b.values)
 		for i, label := range b.labels {
@@ -146,7 +227,8 @@ func (m *Model) EvaluateCSV(ctx context.Context, r io.Reader) (e *Evaluation, no
 				continue
 			}
 			if m.Numeric() {
-				e.Residuals.add(m.prediction(answers.Row(i)).Value, b.targets[i])
+				tally.addNumber(m.prediction(answers.Row(i)).Value, b.targets[i])
+				tally.endGroup()
 				continue
 			}
 			class := known.Find(label)
@@ -159,7 +241,8 @@ func (m *Model) EvaluateCSV(ctx context.Context, r io.Reader) (e *Evaluation, no
 				}
 				e.grow(label)
 			}
-			e.Confusion[class][net.ArgMax(answers.Row(i))]++
+			tally.addClass(answers.Row(i), class)
+			tally.endGroup()
 		}
 		return nil
 	})
@@ -171,7 +254,7 @@ func (m *Model) EvaluateCSV(ctx context.Context, r io.Reader) (e *Evaluation, no
 	case len(unknown) > 0:
 		notices = append(notices, fmt.Sprintf("classes that the model does not know count as errors: %d, such as %q", len(unknown), unknown[0]))
 	}
-	return e, withUnlabelled(notices, unlabelled), nil
+	return tally.finish(), withUnlabelled(notices, unlabelled), nil
 }
 
 func withUnlabelled(notices []string, rows int) []string {
@@ -194,6 +277,9 @@ func (e *Evaluation) fits(classes []string) bool {
 		return true
 	}
 	n := len(e.Classes)
+	if r := e.Ranking; r != nil && (len(classes) != 2 || r.Class < 0 || r.Class > 1 || len(r.Curve) == 0) || e.Losses != nil && len(e.Losses) != n {
+		return false
+	}
 	return n >= len(classes) && slices.Equal(e.Classes[:len(classes)], classes) && len(e.Confusion) == n && (e.Residuals != nil) == (n == 0) &&
 		!slices.ContainsFunc(e.Confusion, func(row []int) bool { return len(row) != n }) && e.Rows() > 0
 }

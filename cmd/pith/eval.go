@@ -5,11 +5,11 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"math"
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/cmd/internal/cli"
 	"github.com/pith/pith/cmd/internal/pages"
+	"github.com/pith/pith/cmd/internal/report"
 )
 
 var evalCommand = cli.Command{
@@ -37,55 +37,43 @@ func eval(c *cli.Call, asJSON bool) error {
 		return err
 	}
 	c.Notify(notices...)
-	if e.Residuals != nil {
-		return printResiduals(c, e.Residuals, asJSON)
-	}
-	return printConfusion(c, e, asJSON)
-}
-
-func printResiduals(c *cli.Call, r *pith.Residuals, asJSON bool) error {
+	noteVerdict(c, m, e, "these rows")
 	if asJSON {
-		return c.PrintJSON(map[string]any{"rmse": r.RMSE(), "deviation": r.Deviation(), "rows": r.Rows})
+		return c.PrintJSON(struct {
+			scores
+			Rows      int        `json:"rows"`
+			Classes   []string   `json:"classes,omitempty"`
+			Confusion [][]int    `json:"confusion,omitempty"`
+			Precision []*float64 `json:"precision,omitempty"`
+			Recall    []*float64 `json:"recall,omitempty"`
+		}{scoresOf(m, e), e.Rows(), e.Classes, e.Confusion, perClass(e, e.Precision), perClass(e, e.Recall)})
 	}
-	fmt.Fprintf(c.Stdout, "RMSE %s on %d rows; always answering their mean gives %s\n", pages.Amount(r.RMSE()), r.Rows, pages.Amount(r.Deviation()))
+	measure, format := errorName(m)
+	fmt.Fprintf(c.Stdout, "%s %s on %d rows\n", measure, format(e.Error()), e.Rows())
+	if printJudgement(c, m, e); !m.Numeric() {
+		fmt.Fprintln(c.Stdout)
+		pages.PrintTables(c.Stdout, []report.Table{confusionTable(e), pages.Classes(e)})
+	}
 	return nil
 }
 
-func printConfusion(c *cli.Call, e *pith.Evaluation, asJSON bool) error {
-	if asJSON {
-		return c.PrintJSON(struct {
-			Error float64 `json:"error"`
-			Rows  int     `json:"rows"`
-			*pith.Evaluation
-			Precision []*float64 `json:"precision"`
-			Recall    []*float64 `json:"recall"`
-		}{e.Error(), e.Rows(), e, perClass(e, e.Precision), perClass(e, e.Recall)})
-	}
-
-	scores := [][]string{{"class", "rows", "precision", "recall"}}
-	confusion := [][]string{append([]string{"true \\ predicted"}, e.Classes...)}
+func confusionTable(e *pith.Evaluation) report.Table {
+	t := report.Table{Header: append([]string{"true \\ predicted"}, e.Classes...)}
 	for i, class := range e.Classes {
-		scores = append(scores, []string{class, fmt.Sprint(e.Support(i)), pages.Percent(e.Precision(i)), pages.Percent(e.Recall(i))})
 		row := []string{class}
 		for _, count := range e.Confusion[i] {
 			row = append(row, fmt.Sprint(count))
 		}
-		confusion = append(confusion, row)
+		t.Rows = append(t.Rows, row)
 	}
-	fmt.Fprintf(c.Stdout, "error %s on %d rows\n\n", pages.Percent(e.Error()), e.Rows())
-	cli.PrintTable(c.Stdout, confusion)
-	fmt.Fprintln(c.Stdout)
-	cli.PrintTable(c.Stdout, scores)
-	return nil
+	return t
 }
 
 // perClass lists a score of every class, with null where it is undefined.
 func perClass(e *pith.Evaluation, score func(class int) float64) []*float64 {
 	all := make([]*float64, len(e.Classes))
 	for i := range all {
-		if value := score(i); !math.IsNaN(value) {
-			all[i] = &value
-		}
+		all[i] = finite(score(i))
 	}
 	return all
 }

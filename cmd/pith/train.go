@@ -80,8 +80,8 @@ func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
 			return err
 		}
 		noteSetAside(c, m.Training())
-		if e := m.Training().Estimate; e != nil && !o.Balanced {
-			noteGuessing(c, e)
+		if e := m.Training().Estimate; e != nil {
+			noteVerdict(c, m, e, "held-out rows")
 		}
 		if err := save(c, m, *output); err != nil {
 			return err
@@ -91,7 +91,11 @@ func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
 				return err
 			}
 		}
-		return printTraining(c, m, *asJSON)
+		if err := printTraining(c, m, *asJSON); err != nil || *asJSON {
+			return err
+		}
+		printJudgement(c, m, m.Training().Estimate)
+		return nil
 	}
 }
 

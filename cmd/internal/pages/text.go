@@ -14,7 +14,9 @@ func PrintTables(w io.Writer, tables []report.Table) {
 		if i > 0 {
 			fmt.Fprintln(w)
 		}
-		fmt.Fprintln(w, t.Title)
+		if t.Title != "" {
+			fmt.Fprintln(w, t.Title)
+		}
 		cli.PrintTable(w, append([][]string{t.Header}, t.Rows...))
 		if t.Note != "" {
 			fmt.Fprintln(w, t.Note)

@@ -2,20 +2,60 @@ package pages
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/cmd/internal/report"
 )
 
-// Training shows how a model learned. epochs are the reports of [pith.Options.Progress] that have an epoch.
+// Training shows how good a model is, what it goes by, and how it learned.
+// epochs are the reports of [pith.Options.Progress] that have an epoch.
 func Training(title string, m *pith.Model, epochs []pith.Progress) report.Page {
-	t := m.Training()
-	page := report.Page{Title: title, Facts: []report.Fact{
-		{Name: "Method", Value: string(t.Method)},
-		{Name: "Rows", Value: fmt.Sprint(t.Rows)},
-		{Name: "Parameters", Value: fmt.Sprint(m.Parameters())},
-	}}
+	t, schema := m.Training(), m.Encoding().Schema()
+	page := report.Page{Title: title}
+	label := "a number"
+	if !m.Numeric() {
+		label = fmt.Sprintf("one of %d classes", len(m.Classes()))
+	}
+	if schema.Label != "" {
+		label = fmt.Sprintf("%q, %s,", schema.Label, label)
+	}
+	page.Text = fmt.Sprintf("This model predicts %s from %s. It learned from %s.", label, count(len(schema.Fields), "column"), count(t.Rows, "row"))
 
+	opening := report.Section{Heading: qualityHeading, Text: "That is not known: no rows were held out to test it on."}
+	var answers []report.Section
+	if e := t.Estimate; e != nil {
+		page.Facts, opening, answers = headlines(m, e), qualitySection(m, e), answerSections(m, e)
+	}
+	page.Sections = slices.Concat([]report.Section{opening}, answers, []report.Section{learningSection(m, epochs)})
+	return page
+}
+
+// learningSection has the learning curves and each layer's firing by rank.
+func learningSection(m *pith.Model, epochs []pith.Progress) report.Section {
+	t := m.Training()
+	s := report.Section{
+		Heading: "How it learned",
+		Text: fmt.Sprintf("For those who tune the model, a neural network of %d parameters that was prepared by the method %q. "+
+			"The curve is its loss after each pass over the rows, the effect of any added noise included. "+
+			"The bars are the mean outputs of a hidden layer's neurons, from the most variable to the least: "+
+			"the fewer that fire, the more information the layer has.", m.Parameters(), t.Method),
+		Figures: []report.Figure{learningCurves(m, epochs)},
+	}
+	for i, layer := range t.Layers {
+		chart := report.BarChart{
+			Title:  fmt.Sprintf("Layer %d, firing by rank: %.2f nats, %d active", i+1, layer.Information, layer.Active),
+			XLabel: "rank", YLabel: "mean output",
+		}
+		for _, mean := range layer.ByRank {
+			chart.Values = append(chart.Values, float64(mean))
+		}
+		s.Figures = append(s.Figures, chart)
+	}
+	return s
+}
+
+func learningCurves(m *pith.Model, epochs []pith.Progress) report.LineChart {
 	training, validation := report.Series{Name: "training"}, report.Series{Name: "validation"}
 	for _, p := range epochs {
 		training.Y = append(training.Y, p.Loss)
@@ -23,45 +63,12 @@ func Training(title string, m *pith.Model, epochs []pith.Progress) report.Page {
 			validation.Y = append(validation.Y, p.ValidationLoss)
 		}
 	}
-	curves := report.LineChart{XLabel: "epoch", YLabel: "cross-entropy (nats)", LogX: true, Series: []report.Series{training}}
+	curves := report.LineChart{Title: "Learning curves", XLabel: "pass", YLabel: "log loss", LogX: true, Series: []report.Series{training}}
 	if m.Numeric() {
 		curves.YLabel = "half the squared miss, scaled"
 	}
 	if validation.Y != nil {
 		curves.Series = append(curves.Series, validation)
 	}
-	firing := report.Section{
-		Heading: "Firing by rank",
-		Text:    "The mean output of each hidden neuron, in order of falling variance. The fewer that fire, the more information the layer has.",
-	}
-	for i, layer := range t.Layers {
-		chart := report.BarChart{
-			Title:  fmt.Sprintf("Layer %d: %.2f nats, %d active", i+1, layer.Information, layer.Active),
-			XLabel: "rank", YLabel: "mean output",
-		}
-		for _, mean := range layer.ByRank {
-			chart.Values = append(chart.Values, float64(mean))
-		}
-		firing.Figures = append(firing.Figures, chart)
-	}
-	page.Sections = []report.Section{{
-		Heading: "Learning curves", Figures: []report.Figure{curves},
-		Text: "The loss while the network learned from all its rows. On the training rows it includes the effect of any added noise.",
-	}, firing}
-
-	switch e := t.Estimate; {
-	case e == nil:
-	case e.Residuals != nil:
-		page.Facts = append(page.Facts,
-			report.Fact{Name: "Held-out RMSE", Value: Amount(e.Residuals.RMSE())},
-			report.Fact{Name: "RMSE of the mean", Value: Amount(e.Residuals.Deviation())})
-	default:
-		page.Facts = append(page.Facts, report.Fact{Name: "Held-out error", Value: Percent(e.Error())})
-		page.Sections = append(page.Sections, report.Section{
-			Heading: "Confusion matrix",
-			Text:    fmt.Sprintf("On %d rows, each classified by a network that had not learned from it. Held out: %s.", e.Rows(), t.HeldOut),
-			Figures: []report.Figure{report.Confusion{Classes: e.Classes, Counts: e.Confusion}},
-		})
-	}
-	return page
+	return curves
 }

@@ -10,6 +10,7 @@ import (
 type LineChart struct {
 	Title, XLabel, YLabel string
 	LogX                  bool // points with X <= 0 then count as missing
+	FromZero              bool // the vertical axis includes 0
 	Series                []Series
 }
 
@@ -18,6 +19,7 @@ type Series struct {
 	Name      string    // its entry in the legend, if any
 	X, Y      []float64 // a nil X counts from 1
 	Low, High []float64 // the edges of an optional band, such as mean ± sd
+	Guide     bool      // a grey line to compare the others with
 }
 
 // maxDots is the most points of an unbroken line that are marked one by one.
@@ -25,6 +27,8 @@ const maxDots = 25
 
 // dashes keep lines apart where their colours do not.
 var dashes = []string{"", "7 3", "2 2.5"}
+
+const guideColour = "#8b94a1"
 
 type sample struct{ x, y, low, high float64 }
 
@@ -51,8 +55,11 @@ func (c LineChart) panel(s Section) panel {
 	var legend []key
 	for i, series := range c.Series {
 		k := key{Name: series.Name, Colour: category(i).String(), Line: true, Dashes: dashes[i%len(dashes)]}
+		if series.Guide {
+			k.Colour, k.Dashes = guideColour, dashes[1]
+		}
 		for _, run := range series.runs(c.LogX) {
-			p.drawRun(run, k)
+			p.drawRun(run, k, !series.Guide && len(run) <= maxDots)
 		}
 		if k.Name != "" {
 			legend = append(legend, k)
@@ -70,6 +77,9 @@ func (c LineChart) extents() (x, y extent, wholeX bool) {
 			x, y = x.with(s.x), y.with(s.y, s.low, s.high)
 			wholeX = wholeX && s.x == math.Trunc(s.x)
 		}
+	}
+	if c.FromZero {
+		y = y.with(0)
 	}
 	return x, y, wholeX
 }
@@ -104,7 +114,7 @@ func (s Series) runs(logX bool) (runs [][]sample) {
 	return runs
 }
 
-func (p *plot) drawRun(run []sample, k key) {
+func (p *plot) drawRun(run []sample, k key, dotted bool) {
 	var line, low, high []point
 	for _, s := range run {
 		line, low, high = append(line, p.at(s.x, s.y)), append(low, p.at(s.x, s.low)), append(high, p.at(s.x, s.high))
@@ -118,7 +128,7 @@ func (p *plot) drawRun(run []sample, k key) {
 		p.draw(class, k.Colour, polyline(append(low, high...)...))
 	}
 	p.Paths = append(p.Paths, path{Class: "line", Colour: k.Colour, Dashes: k.Dashes, Data: polyline(line...)})
-	if len(run) <= maxDots {
+	if dotted {
 		p.draw("dots", k.Colour, dots(line...))
 	}
 }

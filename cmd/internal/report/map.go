@@ -32,7 +32,7 @@ type Plane struct {
 
 // Page lays the map out as a page.
 func (m Map) Page() Page {
-	page := Page{Title: m.Title, Facts: append([]Fact{{"Grid", m.Grid.String()}}, m.Facts...)}
+	page := Page{Title: m.Title, Facts: append([]Fact{{Name: "Grid", Value: m.Grid.String()}}, m.Facts...)}
 	if m.Grid.units() == 0 {
 		return page
 	}

@@ -19,8 +19,8 @@ type Page struct {
 	Sections []Section
 }
 
-// A Fact is a headline figure, such as {"Test error", "4.1%"}.
-type Fact struct{ Name, Value string }
+// A Fact is a headline figure, such as {"Test error", "4.1%", "guessing: 50%"}. The aside is optional.
+type Fact struct{ Name, Value, Aside string }
 
 // A Section shows its figures side by side, on as many lines as they need.
 type Section struct {
@@ -44,6 +44,7 @@ type panel struct {
 	Table   *table
 	Legend  []key
 	Note    string
+	Wide    bool
 }
 
 // A key is one entry of a legend.

@@ -24,7 +24,7 @@ func render(t *testing.T, p Page) string {
 // everything returns a page with each kind of figure, with s as all of its text.
 func everything(s string, g Grid, values func() []float64, counts func() []int) Page {
 	m := Map{
-		Title: s, Facts: []Fact{{s, s}}, Grid: g,
+		Title: s, Facts: []Fact{{s, s, s}}, Grid: g,
 		UMatrix: values(), Hits: counts(), Labels: counts(), Classes: []string{s, s}, Clusters: counts(),
 		Planes: []Plane{{s, values()}, {s, values()}}, PointClasses: counts(),
 	}
@@ -34,10 +34,10 @@ func everything(s string, g Grid, values func() []float64, counts func() []int) 
 	p := m.Page()
 	p.Text = s
 	p.Sections = append(p.Sections, Section{Heading: s, Text: s, SharedY: g.Toroidal, Figures: []Figure{
-		LineChart{s, s, s, false, []Series{{s, values(), values(), values(), values()}, {Y: values()}}},
-		LineChart{s, s, s, true, []Series{{s, values(), values(), values(), values()}}},
+		LineChart{s, s, s, false, g.Hexagonal, []Series{{s, values(), values(), values(), values(), false}, {Y: values()}}},
+		LineChart{s, s, s, true, false, []Series{{s, values(), values(), values(), values(), true}}},
 		BarChart{s, s, s, values()},
-		Table{s, []string{s}, [][]string{{s, s}, nil}, s},
+		Table{s, []string{s}, [][]string{{s, s}, nil}, s, true},
 		Confusion{s, []string{s, s, s}, [][]int{counts(), counts()}},
 	}})
 	return p

@@ -11,6 +11,7 @@ type Table struct {
 	Header []string
 	Rows   [][]string
 	Note   string // small print under the table
+	Wide   bool   // takes all the room that is left on its line
 }
 
 // A table is the layout of a [Table] or a [Confusion].
@@ -50,7 +51,7 @@ func (t Table) panel(Section) panel {
 	for _, row := range t.Rows {
 		layout.Rows = append(layout.Rows, cells(row))
 	}
-	return panel{Title: t.Title, Table: &layout, Note: t.Note}
+	return panel{Title: t.Title, Table: &layout, Note: t.Note, Wide: t.Wide}
 }
 
 // wordy reports whether most of a column's cells start with a letter.

@@ -1,0 +1,88 @@
+package pages
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/pith/pith"
+	"github.com/pith/pith/cmd/internal/report"
+)
+
+const qualityHeading = "How good is it?"
+
+// headlines returns the few figures to remember of a model's estimate.
+func headlines(m *pith.Model, e *pith.Evaluation) (facts []report.Fact) {
+	for _, figure := range measures(m, e) {
+		fact := report.Fact{Name: strings.ToUpper(figure.name[:1]) + figure.name[1:], Value: figure.format(figure.value)}
+		if baseline := figure.format(figure.baseline); baseline != "-" {
+			fact.Aside = "guessing: " + baseline
+		}
+		facts = append(facts, fact)
+	}
+	return facts
+}
+
+// qualitySection sets a model's estimate beside guessing, in words and in a table.
+func qualitySection(m *pith.Model, e *pith.Evaluation) report.Section {
+	all := measures(m, e)
+	table := measureTable(e, all)
+	table.Wide, table.Header = true, append(table.Header, "what it means")
+	for i := range table.Rows {
+		table.Rows[i] = append(table.Rows[i], all[i].meaning)
+	}
+	table.Note = fmt.Sprintf("Each row was answered by a network that had not learned from it. Held out: %s. %s", cmp.Or(m.Training().HeldOut, "at random"), table.Note)
+	return report.Section{Heading: qualityHeading, Text: strings.Join(plainWords(m, e), " "), Figures: []report.Figure{table}}
+}
+
+// plainWords returns sentences that need no knowledge of the measures.
+func plainWords(m *pith.Model, e *pith.Evaluation) (sentences []string) {
+	say := func(format string, values ...any) { sentences = append(sentences, fmt.Sprintf(format, values...)) }
+	verdict := m.Judge(e)
+	if verdict.Guesses {
+		say("The model does no better than guessing, luck aside.")
+	}
+	if r := e.Residuals; r != nil {
+		say("On %s that it had not seen, it typically missed by %s, where always answering the mean misses by %s.",
+			count(e.Rows(), "row"), Amount(e.Error()), Amount(e.BaselineError()))
+		if !verdict.Guesses {
+			say("So it explains %s of the variance.", roughly(r.R2()))
+		}
+		return sentences
+	}
+	say("On %s that it had not seen, it gave the wrong class to %s, where always answering %s is wrong for %s.",
+		count(e.Rows(), "row"), Percent(e.Error()), guess(e), Percent(e.BaselineError()))
+	if Balanced(m) {
+		rate, baseline := e.BalancedError()
+		say("But it was trained to weigh all classes alike, and by that count it is wrong for %s, and guessing for %s.", Percent(rate), Percent(baseline))
+	}
+	if r := e.Ranking; r != nil && !verdict.Guesses {
+		if verdict.Threshold != nil {
+			say("The error says little here, since %q is seldom the more probable class.", e.Classes[r.Class])
+		}
+		say("Given a row of %q and another row, it picks out the right one %s of the time, where a coin gets 50%%.", e.Classes[r.Class], roughly(r.AUC))
+	}
+	if verdict.Threshold != nil {
+		say("To make use of that, set a threshold: %s.", Advice(e, *verdict.Threshold))
+	} else if len(verdict.NeverFound) > 0 {
+		say("It %s.", NeverFinds(e, verdict.NeverFound))
+	}
+	return sentences
+}
+
+// NeverFinds says that of some classes, in a phrase that lacks its subject.
+func NeverFinds(e *pith.Evaluation, classes []int) string {
+	const most = 5
+	var names []string
+	for _, class := range classes[:min(len(classes), most)] {
+		names = append(names, fmt.Sprintf("%q (%s)", e.Classes[class], count(e.Support(class), "row")))
+	}
+	if len(classes) > most {
+		names = append(names, fmt.Sprint(len(classes)-most, " more"))
+	}
+	last := len(names) - 1
+	if last == 0 {
+		return "never finds " + names[0]
+	}
+	return "never finds " + strings.Join(names[:last], ", ") + " or " + names[last]
+}

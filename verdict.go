@@ -1,0 +1,54 @@
+package pith
+
+import "math"
+
+// A Verdict is what an evaluation shows to be amiss with a model.
+type Verdict struct {
+	// Guesses is set unless the model's loss is less than the baseline's by more than luck would explain. Errors would not
+	// do: a model that ranks a rare class well may never find it the most probable. A balanced model goes by its balanced loss.
+	Guesses bool
+
+	// NeverFound lists the model's classes that have rows, none of which got the right answer.
+	NeverFound []int
+
+	// Threshold is nil unless the most probable answer misses most of the positive class, and this does clearly better.
+	Threshold *Threshold
+}
+
+// Judge draws conclusions from an evaluation of the model.
+func (m *Model) Judge(e *Evaluation) (v Verdict) {
+	v.Guesses = !e.beatsBaseline(len(m.training.ClassWeights) > 0)
+	for class := range m.classes {
+		if e.Recall(class) == 0 {
+			v.NeverFound = append(v.NeverFound, class)
+		}
+	}
+	if r := e.Ranking; r != nil && !v.Guesses {
+		const worthwhile = 1.1 // times the F1
+		found := e.Confusion[r.Class][r.Class]
+		usual := Threshold{Found: found, Missed: e.Support(r.Class) - found, FalseAlarms: e.answered(r.Class) - found}
+		if best := r.Best(); usual.Recall() < 0.5 && best.f1() > worthwhile*usual.f1() {
+			v.Threshold = &best
+		}
+	}
+	return v
+}
+
+// beatsBaseline reports whether the labels are 20 times as likely under the model as under the
+// baseline. By Markov's inequality, a useless model gets that far on independent rows at most once in 20.
+func (e *Evaluation) beatsBaseline(balanced bool) bool {
+	rows, gain := float64(e.Rows()), 0.0 // in nats a row
+	switch {
+	case e.Residuals != nil:
+		gain = math.Log(e.Residuals.Deviation() / e.Residuals.RMSE()) // as if the misses were Gaussian
+	case e.Losses == nil:
+		return e.Error() < e.BaselineError()
+	case balanced:
+		loss, baseline := e.BalancedLogLoss()
+		rarity, _ := e.meanOverClasses(func(class int) float64 { return 1 / float64(e.Support(class)) })
+		gain, rows = baseline-loss, math.Exp(baseline)/rarity // Kish's effective number of weighted rows
+	default:
+		gain = e.BaselineLogLoss() - e.LogLoss()
+	}
+	return rows*gain > math.Log(20)
+}
