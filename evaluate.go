@@ -36,7 +36,7 @@ type Bin struct {
 	Rows      int     `json:"rows"`
 	Predicted float64 `json:"predicted"` // the mean prediction
 	Actual    float64 `json:"actual"`    // the mean outcome
-	Deviation float64 `json:"deviation"` // of the outcomes
+	RMSE      float64 `json:"rmse"`
 }
 
 // Intervals tell how much an evaluation's figures owe to the luck of its rows.

@@ -182,14 +182,15 @@ func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
 }
 
 func TestTrainSaysWhenAModelOnlyGuesses(t *testing.T) {
-	const guessing = `no better than always answering "usual"; -balanced`
+	const guessing = "no better than guessing"
 	table := "x,y\n" + strings.Repeat("1,usual\n2,usual\n", 45) + strings.Repeat("1,rare\n2,rare\n", 5)
-	_, _, stderr := pipe(table, "train", "-")
-	contain(t, stderr, guessing)
-	for _, args := range [][]string{{"train", "-", "-balanced"}, {"train", irisPath}} {
-		if _, _, stderr := pipe(table, args...); strings.Contains(stderr, "no better") {
+	for _, args := range [][]string{{"train", "-"}, {"train", "-", "-balanced"}} {
+		if _, _, stderr := pipe(table, args...); !strings.Contains(stderr, guessing) || strings.Contains(stderr, "-threshold") {
 			t.Errorf("%v: %s", args, stderr)
 		}
+	}
+	if _, _, stderr := run("train", irisPath); strings.Contains(stderr, guessing) {
+		t.Errorf("iris: %s", stderr)
 	}
 }
 

@@ -33,8 +33,9 @@ func (c *Calibration) Add(predicted, actual float64) {
 
 // A Bin sums up rows with similar predictions.
 type Bin struct {
-	Rows                         int
-	Predicted, Actual, Deviation float64 // two means, and the standard deviation of the outcomes
+	Rows              int
+	Predicted, Actual float64 // means
+	RMSE              float64
 }
 
 // Bins returns bins of about equal size, by rising prediction. Equal predictions share one.
@@ -54,11 +55,9 @@ func (c *Calibration) Bins() (bins []Bin) {
 func binOf(outcomes []outcome) Bin {
 	var predicted, actual, squares float64
 	for _, o := range outcomes {
-		predicted, actual = predicted+o.predicted, actual+o.actual
+		miss := o.actual - o.predicted
+		predicted, actual, squares = predicted+o.predicted, actual+o.actual, squares+miss*miss
 	}
 	n := float64(len(outcomes))
-	for _, o := range outcomes {
-		squares += (o.actual - actual/n) * (o.actual - actual/n)
-	}
-	return Bin{Rows: len(outcomes), Predicted: predicted / n, Actual: actual / n, Deviation: math.Sqrt(squares / n)}
+	return Bin{Rows: len(outcomes), Predicted: predicted / n, Actual: actual / n, RMSE: math.Sqrt(squares / n)}
 }

@@ -3,6 +3,7 @@ package pages
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/cmd/internal/report"
@@ -24,34 +25,24 @@ func answerSections(m *pith.Model, e *pith.Evaluation) (sections []report.Sectio
 }
 
 func numberSection(e *pith.Evaluation) report.Section {
-	truth, misses := report.Series{Name: "true values: mean ± standard deviation"}, report.Series{}
+	truth, misses := report.Series{Name: "mean true value ± typical miss"}, report.Series{Name: "typical miss (RMSE)"}
 	for _, bin := range e.Calibration {
 		truth.X, truth.Y = append(truth.X, bin.Predicted), append(truth.Y, bin.Actual)
-		truth.Low, truth.High = append(truth.Low, bin.Actual-bin.Deviation), append(truth.High, bin.Actual+bin.Deviation)
-		misses.Y = append(misses.Y, bin.Actual-bin.Predicted)
-		low, high := luck(bin)
-		misses.Low, misses.High = append(misses.Low, low-bin.Predicted), append(misses.High, high-bin.Predicted)
+		truth.Low, truth.High = append(truth.Low, bin.Actual-bin.RMSE), append(truth.High, bin.Actual+bin.RMSE)
+		misses.X, misses.Y = truth.X, append(misses.Y, bin.RMSE)
 	}
-	misses.Name, misses.X = "mean miss, and what luck allows", truth.X
-	ends := []float64{truth.X[0], truth.X[len(truth.X)-1]}
+	overall := report.Series{Name: "of all rows", X: truth.X, Y: slices.Repeat([]float64{e.Error()}, len(truth.X)), Guide: true}
 	return report.Section{
 		Heading: "Do its predictions come true?",
-		Text:    "Each dot is a set of held-out rows with similar predictions. Where it lies above the grey line the model predicts too little, and below it too much.",
+		Text:    "Each dot is a set of held-out rows with similar predictions. Where it lies above the ideal line the model predicts too little, and below it too much.",
 		Figures: []report.Figure{
-			report.LineChart{Title: "Predicted against true", XLabel: "predicted", YLabel: "true", Series: []report.Series{truth, ideal(ends, ends)}},
-			report.LineChart{Title: "Bias", XLabel: "predicted", YLabel: "true less predicted", Series: []report.Series{misses, ideal(ends, []float64{0, 0})}},
+			report.LineChart{
+				Title: "Predicted against true", XLabel: "predicted", YLabel: "true",
+				Series: []report.Series{truth, {Name: "ideal", X: truth.X, Y: truth.X, Guide: true}},
+			},
+			report.LineChart{Title: "Where it misses most", XLabel: "predicted", YLabel: "miss", FromZero: true, Series: []report.Series{misses, overall}},
 		},
 	}
-}
-
-// luck returns two standard errors on each side of a bin's mean outcome.
-func luck(bin pith.Bin) (low, high float64) {
-	margin := 2 * bin.Deviation / math.Sqrt(float64(bin.Rows))
-	return bin.Actual - margin, bin.Actual + margin
-}
-
-func ideal(x, y []float64) report.Series {
-	return report.Series{Name: "ideal", X: x, Y: y, Guide: true}
 }
 
 func probabilitySection(m *pith.Model, e *pith.Evaluation) report.Section {
@@ -62,19 +53,20 @@ func probabilitySection(m *pith.Model, e *pith.Evaluation) report.Section {
 	if Balanced(m) {
 		s.Text += " This model weighs all classes alike, so by design it overstates the rare ones."
 	}
-	seen := report.Series{Name: "held-out rows, and what luck allows"}
+	seen, ideal := report.Series{Name: "held-out rows"}, report.Series{Name: "ideal, and what luck allows", Guide: true}
 	for _, bin := range e.Calibration {
-		low, high := luck(bin)
-		seen.X, seen.Y = append(seen.X, 100*bin.Predicted), append(seen.Y, 100*bin.Actual)
-		seen.Low, seen.High = append(seen.Low, 100*max(low, 0)), append(seen.High, 100*min(high, 1))
+		percent := 100 * bin.Predicted
+		luck := 2 * math.Sqrt(percent*(100-percent)/float64(bin.Rows)) // two standard errors
+		seen.X, seen.Y = append(seen.X, percent), append(seen.Y, 100*bin.Actual)
+		ideal.Low, ideal.High = append(ideal.Low, max(percent-luck, 0)), append(ideal.High, min(percent+luck, 100))
 	}
-	ends := []float64{seen.X[0], seen.X[len(seen.X)-1]}
+	ideal.X, ideal.Y = seen.X, seen.X
 	calibration := report.LineChart{
 		Title: "Calibration", XLabel: "probability of the answer (%)", YLabel: "answers that were right (%)",
-		Series: []report.Series{seen, ideal(ends, ends)},
+		Series: []report.Series{seen, ideal},
 	}
 	if class := m.Positive(); class >= 0 {
-		calibration.XLabel, calibration.YLabel = fmt.Sprintf("probability of %q (%%)", e.Classes[class]), "rows that were of it (%)"
+		calibration.XLabel, calibration.YLabel = fmt.Sprintf("probability of %q (%%)", e.Classes[class]), "how often it was so (%)"
 	}
 	s.Figures = []report.Figure{calibration}
 	if e.Ranking == nil {
@@ -111,8 +103,8 @@ func precisionChart(e *pith.Evaluation) report.LineChart {
 func mistakeSection(e *pith.Evaluation) report.Section {
 	s := report.Section{
 		Heading: "Which mistakes does it make?",
-		Text:    "Precision is the share of the answers of a class that were right, and recall the share of its rows that were found.",
-		Figures: []report.Figure{report.Confusion{Title: "Confusion matrix, for the most probable class", Classes: e.Classes, Counts: e.Confusion}},
+		Text:    "The matrix counts rows by their true class and their most probable one. Precision is the share of the answers of a class that were right, and recall the share of its rows that were found.",
+		Figures: []report.Figure{report.Confusion{Title: "Confusion matrix", Classes: e.Classes, Counts: e.Confusion}},
 	}
 	const mostListed = 30
 	table := Classes(e)

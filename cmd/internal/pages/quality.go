@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -12,15 +11,20 @@ import (
 const qualityHeading = "How good is it?"
 
 // headlines returns the few figures to remember of a model's estimate.
-func headlines(m *pith.Model, e *pith.Evaluation) (facts []report.Fact) {
-	for _, figure := range measures(m, e) {
-		fact := report.Fact{Name: strings.ToUpper(figure.name[:1]) + figure.name[1:], Value: figure.format(figure.value)}
-		if baseline := figure.format(figure.baseline); baseline != "-" {
-			fact.Aside = "guessing: " + baseline
-		}
-		facts = append(facts, fact)
+func headlines(e *pith.Evaluation) (facts []report.Fact) {
+	add := func(name string, format func(float64) string, value, baseline float64) {
+		facts = append(facts, report.Fact{Name: name, Value: format(value), Aside: "guessing: " + format(baseline)})
 	}
-	return facts
+	if r := e.Residuals; r != nil {
+		add("Typical miss (RMSE)", Amount, e.Error(), e.BaselineError())
+		add("Variance explained (R²)", roughly, r.R2(), 0)
+	} else {
+		add("Wrong answers", Percent, e.Error(), e.BaselineError())
+	}
+	if r := e.Ranking; r != nil {
+		add("Pairs put in the right order (AUC)", roughly, r.AUC, 0.5)
+	}
+	return append(facts, report.Fact{Name: "Tested on", Value: count(e.Rows(), "row"), Aside: "held out of its training"})
 }
 
 // qualitySection sets a model's estimate beside guessing, in words and in a table.
@@ -31,7 +35,9 @@ func qualitySection(m *pith.Model, e *pith.Evaluation) report.Section {
 	for i := range table.Rows {
 		table.Rows[i] = append(table.Rows[i], all[i].meaning)
 	}
-	table.Note = fmt.Sprintf("Each row was answered by a network that had not learned from it. Held out: %s. %s", cmp.Or(m.Training().HeldOut, "at random"), table.Note)
+	if how := m.Training().HeldOut; how != "" {
+		table.Note = "Held out: " + how + ". " + table.Note
+	}
 	return report.Section{Heading: qualityHeading, Text: strings.Join(plainWords(m, e), " "), Figures: []report.Figure{table}}
 }
 

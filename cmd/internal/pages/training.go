@@ -25,7 +25,7 @@ func Training(title string, m *pith.Model, epochs []pith.Progress) report.Page {
 	opening := report.Section{Heading: qualityHeading, Text: "That is not known: no rows were held out to test it on."}
 	var answers []report.Section
 	if e := t.Estimate; e != nil {
-		page.Facts, opening, answers = headlines(m, e), qualitySection(m, e), answerSections(m, e)
+		page.Facts, opening, answers = headlines(e), qualitySection(m, e), answerSections(m, e)
 	}
 	page.Sections = slices.Concat([]report.Section{opening}, answers, []report.Section{learningSection(m, epochs)})
 	return page
@@ -37,7 +37,7 @@ func learningSection(m *pith.Model, epochs []pith.Progress) report.Section {
 	s := report.Section{
 		Heading: "How it learned",
 		Text: fmt.Sprintf("For those who tune the model, a neural network of %d parameters that was prepared by the method %q. "+
-			"The curve is its loss after each pass over the rows, the effect of any added noise included. "+
+			"The curve is its loss after each pass over the rows in the last stage of training, the effect of any added noise included. "+
 			"The bars are the mean outputs of a hidden layer's neurons, from the most variable to the least: "+
 			"the fewer that fire, the more information the layer has.", m.Parameters(), t.Method),
 		Figures: []report.Figure{learningCurves(m, epochs)},
@@ -63,7 +63,7 @@ func learningCurves(m *pith.Model, epochs []pith.Progress) report.LineChart {
 			validation.Y = append(validation.Y, p.ValidationLoss)
 		}
 	}
-	curves := report.LineChart{Title: "Learning curves", XLabel: "pass", YLabel: "log loss", LogX: true, Series: []report.Series{training}}
+	curves := report.LineChart{Title: "Learning curves", XLabel: "pass", YLabel: "log loss", LogX: true, FromZero: true, Series: []report.Series{training}}
 	if m.Numeric() {
 		curves.YLabel = "half the squared miss, scaled"
 	}

@@ -16,7 +16,10 @@ type Confusion struct {
 	Counts  [][]int // indexed by true class, then by predicted class
 }
 
-const maxClasses = 30
+const (
+	maxClasses = 30
+	fewClasses = 6 // get large cells
+)
 
 func (c Confusion) panel(Section) panel {
 	if len(c.Classes) == 0 {
@@ -24,6 +27,9 @@ func (c Confusion) panel(Section) panel {
 	}
 	shown := c.mostConfused()
 	layout := table{Class: "matrix", Header: []cell{{}}}
+	if len(shown) <= fewClasses {
+		layout.Class += " roomy"
+	}
 	longest := 0.0
 	for _, i := range shown {
 		name := shorten(c.Classes[i], maxName)
@@ -55,6 +61,9 @@ func (c Confusion) count(actual, predicted int) int {
 func (c Confusion) cell(actual, predicted int) cell {
 	count, total := c.count(actual, predicted), 0
 	if count == 0 {
+		if len(c.Classes) <= fewClasses {
+			return cell{Text: "0"}
+		}
 		return cell{}
 	}
 	for j := range c.Classes {
