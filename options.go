@@ -56,8 +56,8 @@ type Options struct {
 	Balanced bool // weigh all classes alike, however many rows they have
 	Compact  bool // prune inputs and hidden layers as far as validation error allows
 
-	// Estimate also measures the error, on rows that the measured network has not
-	// learned from. With Paper or Compact that takes further fits. See [Training].
+	// Estimate also measures the error and the importance of each column, on rows that the
+	// measured network has not learned from. With Paper or Compact that takes further fits. See [Training].
 	Estimate bool
 	// Test is a labelled file, as for [Model.EvaluateCSV], to measure the finished model on instead.
 	Test io.Reader
@@ -120,7 +120,7 @@ func (o Options) job(t *dataset.Table) fit.Job {
 	request := fit.Request{
 		Method: fit.Method(o.Method), Hidden: o.Hidden, Sigma: o.Sigma, Gamma: o.Gamma, RankByMean: o.RankByMean, R: o.R, Literal: o.Literal,
 	}
-	job := fit.Job{Table: t, Balanced: o.Balanced, Estimate: o.Estimate && o.Test == nil, Seed: o.Seed, Threads: o.Threads}
+	job := fit.Job{Table: t, Balanced: o.Balanced, Estimate: o.Estimate && o.Test == nil, Explain: o.Estimate, Seed: o.Seed, Threads: o.Threads}
 	if job.Plan = request.Everyday(o.Quick, o.Compact); o.Paper {
 		job.Plan = request.Paper(o.Compact)
 	}

@@ -28,6 +28,11 @@ type Training struct {
 	// HeldOut says, in a phrase, how the rows of the estimate were chosen.
 	HeldOut string `json:"held_out,omitempty"`
 
+	// Importance has every column, in order of falling share. It needs [Options.Estimate] and rows to spare.
+	// It is measured on rows held out of the table even with [Options.Test], which leaves Paper and Compact
+	// without any. After an update it is still that of the first fit.
+	Importance []Importance `json:"importance,omitempty"`
+
 	// Subjects are the columns that name whom rows belong to, and Clocks those that
 	// merely follow the order of recording. Neither kind was learned from.
 	Subjects []string `json:"subjects,omitempty"`
@@ -62,6 +67,7 @@ func (m *Model) Training() Training {
 		t.Layers[i].ByRank = slices.Clone(t.Layers[i].ByRank)
 	}
 	t.Estimate, t.Subjects, t.Clocks = t.Estimate.clone(), slices.Clone(t.Subjects), slices.Clone(t.Clocks)
+	t.Importance = slices.Clone(t.Importance)
 	if t.Compaction != nil {
 		compaction := *t.Compaction
 		t.Compaction = &compaction
@@ -72,6 +78,7 @@ func (m *Model) Training() Training {
 // record describes how a model came about.
 func record(method Method, t *dataset.Table, r *fit.Result) Training {
 	training := Training{Method: method, Rows: t.Rows(), Positive: positiveOf(t), ClassWeights: r.ClassWeights, Compaction: (*Compaction)(r.Compaction)}
+	training.Importance = rank(t, r.Importance)
 	for _, firing := range r.Firing {
 		training.Layers = append(training.Layers, LayerFiring{firing.Information(), firing.Active(), firing.ByRank()})
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/cmd/internal/cli"
+	"github.com/pith/pith/cmd/internal/pages"
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/net"
 )
@@ -31,7 +32,7 @@ func inspect(c *cli.Call, asJSON bool) error {
 		return c.PrintJSON(describeMap(som))
 	case som != nil:
 		cli.PrintTable(c.Stdout, mapSummary(som))
-		printColumns(c, som.Encoding().Schema())
+		printColumns(c, som.Encoding().Schema(), nil)
 		return nil
 	case asJSON:
 		return c.PrintJSON(describeModel(model))
@@ -53,12 +54,17 @@ func inspect(c *cli.Call, asJSON bool) error {
 	}
 	fmt.Fprintln(c.Stdout)
 	cli.PrintTable(c.Stdout, layers)
-	printColumns(c, model.Encoding().Schema())
+	printColumns(c, model.Encoding().Schema(), d.Importance)
 	return nil
 }
 
-func printColumns(c *cli.Call, schema dataset.Schema) {
-	rows := [][]string{{"column", "holds"}}
+// printColumns prints the columns in the order of a row, with their importance if that is known.
+func printColumns(c *cli.Call, schema dataset.Schema, importance []pith.Importance) {
+	shares := map[string]float64{}
+	for _, column := range importance {
+		shares[column.Column] = float64(column.Share)
+	}
+	rows := [][]string{{"column", "importance", "holds"}}
 	for _, field := range schema.Fields {
 		holds := "numbers"
 		switch {
@@ -71,7 +77,12 @@ func printColumns(c *cli.Call, schema dataset.Schema) {
 		case slices.Contains(schema.Layout.Times, field.Name):
 			holds = "times of day"
 		}
-		rows = append(rows, []string{field.Name, holds})
+		rows = append(rows, []string{field.Name, pages.Share(shares[field.Name]), holds})
+	}
+	if len(importance) == 0 {
+		for i, row := range rows {
+			rows[i] = slices.Delete(row, 1, 2)
+		}
 	}
 	fmt.Fprintln(c.Stdout)
 	cli.PrintTable(c.Stdout, rows)
@@ -97,6 +108,7 @@ type modelDescription struct {
 	Label      string             `json:"label"`
 	Classes    []string           `json:"classes,omitempty"`
 	Columns    []dataset.Field    `json:"columns"`
+	Importance []pith.Importance  `json:"importance,omitempty"`
 	Layers     []layerDescription `json:"layers"`
 }
 
@@ -111,7 +123,7 @@ func describeModel(m *pith.Model) modelDescription {
 	t, n, schema := m.Training(), m.Network(), m.Encoding().Schema()
 	d := modelDescription{
 		Kind: "classifier", Method: t.Method, Rows: t.Rows, Parameters: m.Parameters(), estimateDescription: describeEstimate(m), Compaction: t.Compaction,
-		Label: schema.Label, Classes: m.Classes(), Columns: schema.Fields,
+		Label: schema.Label, Classes: m.Classes(), Columns: schema.Fields, Importance: t.Importance,
 	}
 	if m.Numeric() {
 		d.Kind = "regressor"

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/cmd/internal/cli"
+	"github.com/pith/pith/cmd/internal/pages"
 	"github.com/pith/pith/net"
 )
 
@@ -14,7 +15,30 @@ func printTraining(c *cli.Call, m *pith.Model, asJSON bool) error {
 		return c.PrintJSON(describeModel(m))
 	}
 	cli.PrintTable(c.Stdout, trainingSummary(m))
+	printImportant(c, m)
 	return nil
+}
+
+// printImportant prints the columns that matter most, if any do.
+func printImportant(c *cli.Call, m *pith.Model) {
+	const most = 10
+	important := pages.Important(m)
+	if len(important) == 0 {
+		return
+	}
+	rows, rest := [][]string{{"column", "importance"}}, 0.0
+	for i, column := range important {
+		if i < most {
+			rows = append(rows, []string{column.Column, pages.Share(float64(column.Share))})
+		} else {
+			rest += float64(column.Share)
+		}
+	}
+	if rest > 0 {
+		rows = append(rows, []string{fmt.Sprintf("(%d more)", len(important)-most), pages.Share(rest)})
+	}
+	fmt.Fprintln(c.Stdout)
+	cli.PrintTable(c.Stdout, rows)
 }
 
 func trainingSummary(m *pith.Model) [][]string {

@@ -18,7 +18,7 @@ func (a alone) run(f *fitter, recipes []Recipe) (*Result, error) {
 		folds = f.folds()
 	}
 	var own *Result
-	tests := make([]Test, len(folds))
+	tests, exams := make([]Test, len(folds)), make([]exam, len(folds))
 	err := f.each(1+len(folds), 1, func(i int, f *fitter) (err error) {
 		if f.rng = newRand(f.Seed, 1+i); i == 0 {
 			f.aside = false
@@ -29,14 +29,14 @@ func (a alone) run(f *fitter, recipes []Recipe) (*Result, error) {
 		frame := f.frame.Without(f.engine, held)
 		r, err := a.fit(f, recipes, frame, held)
 		if err == nil {
-			tests[i-1] = f.test(r.Model, frame, held)
+			tests[i-1], exams[i-1] = f.test(r.Model, frame, held), exam{r.Model, frame, held}
 		}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	own.Tests = tests
+	own.Tests, own.exams = tests, exams
 	return own, nil
 }
 

@@ -13,6 +13,7 @@ type entry struct {
 	form     *shaped
 	students []*student // by fold
 	tests    []Test     // by fold
+	exams    []exam     // by fold
 }
 
 // contest trains every recipe without each fold, and tests it there. The best then learns from all rows, and is calibrated.
@@ -79,6 +80,7 @@ func (f *fitter) compete(entries []entry, folds [][]int, most int) error {
 	}
 	for i := range entries {
 		entries[i].students, entries[i].tests = make([]*student, len(folds)), make([]Test, len(folds))
+		entries[i].exams = make([]exam, len(folds))
 	}
 	tasks := len(entries) * len(folds)
 	return f.each(tasks, float64(tasks)/(float64(tasks)+0.5), func(task int, f *fitter) error {
@@ -92,7 +94,8 @@ func (f *fitter) compete(entries []entry, folds [][]int, most int) error {
 		if err := f.finish(s, &rows, f.config(s, rows.Rows())); err != nil {
 			return err
 		}
-		e.students[k], e.tests[k] = s, f.test(s.model(), frames[k], folds[k])
+		m := s.model()
+		e.students[k], e.tests[k], e.exams[k] = s, f.test(m, frames[k], folds[k]), exam{m, frames[k], folds[k]}
 		return nil
 	})
 }
@@ -170,8 +173,12 @@ func (f *fitter) conclude(winner *entry, tests []Test) (r *Result, err error) {
 	if err != nil {
 		return nil, err
 	}
-	r = &Result{Model: s.model(), Tests: tests}
-	f.calibrate(&r.Model, f.boldness(winner.tests))
+	r = &Result{Model: s.model(), Tests: tests, exams: winner.exams}
+	boldness := f.boldness(winner.tests)
+	f.calibrate(&r.Model, boldness)
+	for k := range r.exams {
+		f.calibrate(&r.exams[k].Model, boldness)
+	}
 	return r, nil
 }
 

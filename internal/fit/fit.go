@@ -20,6 +20,7 @@ type Job struct {
 	Plan  Plan
 
 	Balanced, Estimate bool
+	Explain            bool // measure importance, if the plan holds rows out
 
 	Seed     uint64
 	Threads  int
@@ -52,8 +53,11 @@ type Result struct {
 	Compaction   *Compaction      // nil unless compact
 	Tests        []Test           // none without an estimate
 	HeldOut      string           // how their rows were chosen
+	Importance   []Importance     // of each column; nil unless explained
 
 	Subjects, Clocks []int // the columns that were set aside
+
+	exams []exam // for the importance
 }
 
 // A Test has the answers to some rows, by a network that did not learn from them.
@@ -74,6 +78,11 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 	r, err := job.Plan.run(f, job.Plan.recipes(p.size(job.Table.Rows())))
 	if err != nil {
 		return nil, err
+	}
+	if job.Explain {
+		if r.Importance, err = f.importance(r.exams, r.Encoding); err != nil {
+			return nil, err
+		}
 	}
 	sample := p.frame.Encode(e, r.Encoding, tensor.Sample(job.Table.Rows(), describingRows))
 	r.Firing, r.Moments = infomax.Measure(e, r.Network[:len(r.Network)-1], sample), momentsOf(e.Set, sample)

@@ -46,6 +46,11 @@ func (f *fitter) config(s *student, rows int) net.Config {
 // finish trains a student, as the rest of the fitter's work.
 func (f *fitter) finish(s *student, rows *source, c net.Config) error {
 	f.progress.follow(&c, !f.aside)
+	report := c.Progress
+	c.Progress = func(e net.Epoch) {
+		f.countWork(s.network, rows.Rows())
+		report(e)
+	}
 	if err := net.Train(f.ctx, f.engine, s.network, rows, c); err != nil {
 		return err
 	}

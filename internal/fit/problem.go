@@ -3,6 +3,7 @@ package fit
 import (
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/encode"
@@ -10,7 +11,7 @@ import (
 	"github.com/pith/pith/net"
 )
 
-// A problem is what all fits of a job share. It does not change.
+// A problem is what all fits of a job share. Only its count of work changes.
 type problem struct {
 	Job
 	splitter *dataset.Splitter
@@ -21,6 +22,8 @@ type problem struct {
 
 	zScores, amounts encode.Target // for a linear head, and for an exponential one
 	skewness         float64
+
+	work atomic.Int64 // of all training so far, in multiplications
 }
 
 func newProblem(e *kernels.Engine, job Job) (p *problem, err error) {
