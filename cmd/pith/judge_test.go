@@ -48,7 +48,7 @@ func TestARareClassGetsAThresholdThatDoesAsPromised(t *testing.T) {
 	if strings.Contains(stderr, "no better") || strings.Contains(stderr, "-balanced") {
 		t.Errorf("train says:\n%s", stderr)
 	}
-	inOrder(t, string(must(os.ReadFile("page"))), "How good is it?", "-threshold", "Calibration", "Precision against recall", "Confusion matrix", "firing by rank")
+	inOrder(t, string(must(os.ReadFile("page"))), "How good is it?", "-threshold", "The columns that matter", "Calibration", "Precision against recall", "Confusion matrix", "firing by rank")
 
 	saved := asJSON(succeed(t, "", "inspect", "-json", "model"))
 	interval := saved["intervals"].(map[string]any)["auc"].([]any)

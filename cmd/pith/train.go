@@ -87,7 +87,7 @@ func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
 			return err
 		}
 		if *report != "" {
-			if err := pages.Save(*report, pages.Training(title("Model", path), m, epochs)); err != nil {
+			if err := pages.Save(*report, pages.Training(title("Model", path), m, t, epochs)); err != nil {
 				return err
 			}
 		}

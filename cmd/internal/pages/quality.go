@@ -24,7 +24,7 @@ func headlines(e *pith.Evaluation) (facts []report.Fact) {
 	if r := e.Ranking; r != nil {
 		add("Pairs put in the right order (AUC)", roughly, r.AUC, 0.5)
 	}
-	return append(facts, report.Fact{Name: "Tested on", Value: count(e.Rows(), "row"), Aside: "held out of its training"})
+	return append(facts, report.Fact{Name: "Tested on", Value: count(e.Rows(), "row"), Aside: "that it had not seen"})
 }
 
 // qualitySection sets a model's estimate beside guessing, in words and in a table.
@@ -36,7 +36,7 @@ func qualitySection(m *pith.Model, e *pith.Evaluation) report.Section {
 		table.Rows[i] = append(table.Rows[i], all[i].meaning)
 	}
 	if how := m.Training().HeldOut; how != "" {
-		table.Note = "Held out: " + how + ". " + table.Note
+		table.Note = "Held out: " + how + ". Unless those were in a test file, a trial network answered them, and the final one learned from them too. " + table.Note
 	}
 	return report.Section{Heading: qualityHeading, Text: strings.Join(plainWords(m, e), " "), Figures: []report.Figure{table}}
 }

@@ -6,11 +6,12 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/cmd/internal/report"
+	"github.com/pith/pith/dataset"
 )
 
-// Training shows how good a model is, what it goes by, and how it learned.
+// Training shows how good a model is, what it goes by, and how it learned from a table.
 // epochs are the reports of [pith.Options.Progress] that have an epoch.
-func Training(title string, m *pith.Model, epochs []pith.Progress) report.Page {
+func Training(title string, m *pith.Model, table *dataset.Table, epochs []pith.Progress) report.Page {
 	t, schema := m.Training(), m.Encoding().Schema()
 	page := report.Page{Title: title}
 	label := "a number"
@@ -27,7 +28,7 @@ func Training(title string, m *pith.Model, epochs []pith.Progress) report.Page {
 	if e := t.Estimate; e != nil {
 		page.Facts, opening, answers = headlines(e), qualitySection(m, e), answerSections(m, e)
 	}
-	page.Sections = slices.Concat([]report.Section{opening}, answers, []report.Section{learningSection(m, epochs)})
+	page.Sections = slices.Concat([]report.Section{opening}, columnsSection(m, table), answers, []report.Section{learningSection(m, epochs)})
 	return page
 }
 

@@ -2,8 +2,9 @@ package report
 
 import "math"
 
-// The widths at which two, three and four figures fill a line of the page.
+// The widths at which one, two, three and four figures fill a line of the page.
 const (
+	fullWidth    = 1120
 	halfWidth    = 544
 	thirdWidth   = 352
 	quarterWidth = 256
@@ -48,7 +49,10 @@ func newPlot(width, height int, x, y axis) *plot {
 
 // newChart returns a plot of the size that suits the figures of s.
 func newChart(s Section, x, y axis) *plot {
-	if n := len(s.Figures); n <= 2 || n == 4 {
+	switch len(s.Figures) {
+	case 1:
+		return newPlot(fullWidth, 300, x, y)
+	case 2, 4:
 		return newPlot(halfWidth, 300, x, y)
 	}
 	return newPlot(thirdWidth, 230, x, y)
