@@ -110,7 +110,7 @@ func (c *columns) sourcesIn(t *dataset.Table) ([]fieldSource, error) {
 		case s.Column == nil:
 			return nil, fmt.Errorf("the table lacks the column %q", field.Name)
 		case (s.Codes == nil) != (s.known == nil):
-			return nil, fmt.Errorf("the column %q holds numbers in one of the table and the model, and text in the other", field.Name)
+			return nil, fmt.Errorf("the column %q must hold what it did in training: numbers, or text", field.Name)
 		default:
 			sources[j] = s
 		}

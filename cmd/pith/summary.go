@@ -21,21 +21,13 @@ func printTraining(c *cli.Call, m *pith.Model, asJSON bool) error {
 
 // printImportant prints the columns that matter most, if any do.
 func printImportant(c *cli.Call, m *pith.Model) {
-	const most = 10
-	important := pages.Important(m)
-	if len(important) == 0 {
+	names, shares := pages.Leading(pages.Important(m))
+	if len(names) == 0 {
 		return
 	}
-	rows, rest := [][]string{{"column", "importance"}}, 0.0
-	for i, column := range important {
-		if i < most {
-			rows = append(rows, []string{column.Column, pages.Share(float64(column.Share))})
-		} else {
-			rest += float64(column.Share)
-		}
-	}
-	if rest > 0 {
-		rows = append(rows, []string{fmt.Sprintf("(%d more)", len(important)-most), pages.Share(rest)})
+	rows := [][]string{{"column", "importance"}}
+	for i, name := range names {
+		rows = append(rows, []string{name, pages.Share(shares[i])})
 	}
 	fmt.Fprintln(c.Stdout)
 	cli.PrintTable(c.Stdout, rows)

@@ -44,17 +44,17 @@ func (f *fitter) importance(exams []exam, finished *encode.Encoding) ([]Importan
 
 	all, total, n := make([]Importance, len(rises)), 0.0, float64(measured)
 	for j, inputs := range finished.InputsByField() {
-		mean := rises[j].sum / n
-		standardError := math.Sqrt(max(rises[j].squares/n-mean*mean, 0) / (n - 1))
-		if len(inputs) == 0 || !(standardError < math.MaxFloat32) { // an answer may overflow
+		if len(inputs) == 0 || !(rises[j].squares < math.MaxFloat32) { // an answer may have overflowed
 			continue
 		}
+		mean := rises[j].sum / n
+		standardError := math.Sqrt(max(rises[j].squares/n-mean*mean, 0) / (n - 1))
 		if all[j] = (Importance{Rise: mean, StandardError: standardError}); mean > clearErrors*standardError {
 			all[j].Share, total = mean, total+mean
 		}
 	}
 	for j := range all {
-		if total > 0 {
+		if all[j].Share > 0 {
 			all[j].Share /= total
 		}
 	}
@@ -106,9 +106,9 @@ func (f *fitter) shuffle(rises []tally, x exam, exams int) (int, error) {
 // affordable returns how many of an exam's rows to shuffle, and how often, for a small share of the work of training.
 func (f *fitter) affordable(x exam, columns, exams int) (rows, rounds int) {
 	const (
-		share                = 0.01
-		leastRows, mostRows  = 128, 8192 // in all exams
-		mostRounds           = 8
+		share                = 0.02
+		leastRows, mostRows  = 512, 8192 // in all exams
+		mostRounds           = 4
 		perInput, perNeuron  = 100, 16 // the work of encoding and of activating, in multiplications
 		perAnswer, perOutput = 300, 30
 	)
@@ -128,7 +128,8 @@ func (p *problem) countWork(n net.Network, rows int) {
 	p.work.Add(int64(rows) * (passes*int64(n.Parameters()) + perRow))
 }
 
-// addLosses adds to dst the loss of each row's answer, as [problem.loss] counts it. It overwrites the answers.
+// addLosses adds to dst the loss of each row's answer: weighted cross-entropy, or the squared error in z-scores.
+// It overwrites the answers.
 func (f *fitter) addLosses(dst []float64, answers tensor.Matrix, target encode.Target, rows []int) {
 	const leastLog = -16 // so that one row cannot decide
 	if f.Table.Targets != nil {

@@ -17,6 +17,19 @@ func Important(m *pith.Model) []pith.Importance {
 	return slices.DeleteFunc(m.Training().Importance, func(c pith.Importance) bool { return c.Share <= 0 })
 }
 
+// Leading returns the names and shares of the first ten of some columns, and then of the rest as one.
+func Leading(important []pith.Importance) (names []string, shares []float64) {
+	const most = 10
+	for i, c := range important {
+		if i > most {
+			names[most], shares[most] = fmt.Sprintf("(%d more)", len(important)-most), shares[most]+float64(c.Share)
+		} else {
+			names, shares = append(names, c.Column), append(shares, float64(c.Share))
+		}
+	}
+	return names, shares
+}
+
 // Share formats a column's share of the importance.
 func Share(share float64) string {
 	switch {
@@ -43,13 +56,13 @@ func columnsSection(m *pith.Model, t *dataset.Table) []report.Section {
 	}
 	ranking.Text = "Each column in turn was scrambled, on rows that the model had not learned from. The more that spoiled the answers, the longer its bar. " +
 		"Columns that tell the same story can share the credit, or hide each other's."
-	ranking.Figures = importanceCharts(important, all)
+	ranking.Figures = []report.Figure{importanceChart(important, all)}
 
-	moves := report.Section{Heading: "How the answer moves with each", SharedY: true, Text: "The model's average answer if every row had the value shown, " +
-		"and all else stayed as it is. This is what the model has learned to expect, which need not be cause and effect."}
 	if t == nil {
 		return []report.Section{ranking}
 	}
+	moves := report.Section{Heading: "How the answer moves with each", SharedY: true, Text: "The model's average answer if every row had the value shown, " +
+		"and all else stayed as it is. This is what the model has learned to expect, which need not be cause and effect. A column can also matter by changing what others mean, which an average hides."}
 	for _, c := range important[:min(len(important), mostEffects)] {
 		effects, err := m.Effects(t, c.Column)
 		if err != nil {
@@ -61,25 +74,14 @@ func columnsSection(m *pith.Model, t *dataset.Table) []report.Section {
 	return []report.Section{ranking, moves}
 }
 
-// importanceCharts takes the important columns, and the number of all.
-func importanceCharts(important []pith.Importance, all int) []report.Figure {
-	const mostBars = 12
-	chart := report.NamedBars{Title: "Share of the importance", Format: Share, Series: make([]report.Series, 1)}
-	var rest float64
-	for i, c := range important {
-		if i < mostBars {
-			chart.Names, chart.Series[0].Y = append(chart.Names, c.Column), append(chart.Series[0].Y, float64(c.Share))
-		} else {
-			rest += float64(c.Share)
-		}
-	}
-	if rest > 0 {
-		chart.Note = fmt.Sprintf("Another %s is spread over %d more. ", Share(rest), len(important)-mostBars)
-	}
+// importanceChart takes the important columns, and the number of all.
+func importanceChart(important []pith.Importance, all int) report.Figure {
+	names, shares := Leading(important)
+	chart := report.NamedBars{Title: "Share of the importance", Names: names, Series: []report.Series{{Y: shares}}, Format: Share}
 	if idle := all - len(important); idle > 0 {
-		chart.Note += fmt.Sprintf("Of the %d columns, %d made no clear difference.", all, idle)
+		chart.Note = fmt.Sprintf("Of the %d columns, %d made no clear difference.", all, idle)
 	}
-	return []report.Figure{chart}
+	return chart
 }
 
 // effectChart draws bars for categories, and lines for any other column.
@@ -89,9 +91,6 @@ func effectChart(m *pith.Model, layout dataset.Layout, column string, effects []
 		bars := report.NamedBars{Title: column, Series: series, Format: format, Note: "Bars show the " + measure + "."}
 		for _, e := range effects {
 			bars.Names = append(bars.Names, cmp.Or(e.Category, "(missing)"))
-		}
-		if m.Numeric() && len(effects) > 0 {
-			bars.Base, bars.Note = series[0].Y[0], "Bars show the "+measure+", against that of the commonest category."
 		}
 		return bars
 	}
@@ -113,7 +112,7 @@ func effectChart(m *pith.Model, layout dataset.Layout, column string, effects []
 // answerSeries returns what to draw of some effects: the number, the chance of the
 // positive class, or that of the few classes that move most.
 func answerSeries(m *pith.Model, effects []pith.Effect) (measure string, format func(float64) string, series []report.Series) {
-	const mostClasses = 3
+	const mostClasses = 4
 	answers := func(output int, scale float64) (y []float64) {
 		for _, e := range effects {
 			y = append(y, scale*e.Answer[output])
@@ -132,8 +131,8 @@ func answerSeries(m *pith.Model, effects []pith.Effect) (measure string, format 
 		y := answers(class, 100)
 		series, swings = append(series, report.Series{Name: name, Y: y}), append(swings, slices.Max(y)-slices.Min(y))
 	}
-	for len(series) > mostClasses { // the rest stay in order, and so tend to keep their colours from chart to chart
-		least := slices.Index(swings, slices.Min(swings))
+	for len(series) > mostClasses {
+		least := max(0, slices.Index(swings, slices.Min(swings))) // NaN is never found
 		series, swings = slices.Delete(series, least, least+1), slices.Delete(swings, least, least+1)
 	}
 	return "chance of each class (%)", percent, series

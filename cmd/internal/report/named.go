@@ -7,20 +7,19 @@ type NamedBars struct {
 	Title  string
 	Names  []string
 	Series []Series             // each has a Y for each name
-	Base   float64              // the value from which bars start
 	Format func(float64) string // of a value
 	Note   string               // small print under the chart
 }
 
 func (c NamedBars) panel(s Section) panel {
-	const rowHeight, leastThickness, gap = 26, 13, 8
+	const rowHeight, leastThickness, gap, gutter = 26, 12, 8, 32
 	var values extent
 	var nameWidth, valueWidth float64
 	for i, name := range c.Names {
 		nameWidth = max(nameWidth, textWidth(shorten(name, maxName)))
 		for _, series := range c.Series {
 			if i < len(series.Y) && finite(series.Y[i]) {
-				values, valueWidth = values.with(series.Y[i], c.Base), max(valueWidth, textWidth(c.Format(series.Y[i])))
+				values, valueWidth = values.with(series.Y[i], 0), max(valueWidth, textWidth(c.Format(series.Y[i])))
 			}
 		}
 	}
@@ -31,6 +30,9 @@ func (c NamedBars) panel(s Section) panel {
 	thickness := max((rowHeight-gap)/float64(len(c.Series)), leastThickness)
 	pitch := thickness*float64(len(c.Series)) + gap
 	d := drawing{Width: newChart(s, axis{}, axis{}).Width, Height: int(pitch) * len(c.Names)}
+	if len(s.Figures) == 1 { // it takes the place of two
+		d.Width = 2*d.Width + gutter
+	}
 	nameWidth = min(nameWidth, 0.45*float64(d.Width))
 	left, right := nameWidth+gap, float64(d.Width)-valueWidth-gap
 	at := func(v float64) float64 {
@@ -44,7 +46,7 @@ func (c NamedBars) panel(s Section) panel {
 	}
 
 	var legend []key
-	base := at(c.Base)
+	base := at(0)
 	for k, series := range c.Series {
 		var bars strings.Builder
 		for i, v := range series.Y[:min(len(series.Y), len(c.Names))] {
