@@ -4,7 +4,7 @@ import "math"
 
 // A Verdict is what an evaluation shows to be amiss with a model.
 type Verdict struct {
-	// Guesses is set unless the model's loss is less than the baseline's by more than luck would explain. Errors would not
+	// Guesses is set if the model's loss is not a tenth below the baseline's, and luck would explain any lead. Errors would not
 	// do: a model that ranks a rare class well may never find it the most probable. A balanced model goes by its balanced loss.
 	Guesses bool
 
@@ -17,7 +17,7 @@ type Verdict struct {
 
 // Judge draws conclusions from an evaluation of the model.
 func (m *Model) Judge(e *Evaluation) (v Verdict) {
-	v.Guesses = !e.beatsBaseline(len(m.training.ClassWeights) > 0)
+	v.Guesses = e.guesses(len(m.training.ClassWeights) > 0)
 	for class := range m.classes {
 		if e.Recall(class) == 0 {
 			v.NeverFound = append(v.NeverFound, class)
@@ -34,21 +34,23 @@ func (m *Model) Judge(e *Evaluation) (v Verdict) {
 	return v
 }
 
-// beatsBaseline reports whether the labels are 20 times as likely under the model as under the
+// guesses takes a lead for luck unless the labels are 20 times as likely under the model as under the
 // baseline. By Markov's inequality, a useless model gets that far on independent rows at most once in 20.
-func (e *Evaluation) beatsBaseline(balanced bool) bool {
-	rows, gain := float64(e.Rows()), 0.0 // in nats a row
+// Rows that all have one label show nothing.
+func (e *Evaluation) guesses(balanced bool) bool {
+	const clearLead, odds = 0.1, 20
+	rows, loss, baseline := float64(e.Rows()), e.LogLoss(), e.BaselineLogLoss()
+	gain := baseline - loss // in nats a row
 	switch {
 	case e.Residuals != nil:
-		gain = math.Log(e.Residuals.Deviation() / e.Residuals.RMSE()) // as if the misses were Gaussian
+		loss, baseline = e.Error(), e.BaselineError()
+		gain = math.Log(baseline / loss) // as if the misses were Gaussian
 	case e.Losses == nil:
-		return e.Error() < e.BaselineError()
+		return e.Error() >= e.BaselineError()
 	case balanced:
-		loss, baseline := e.BalancedLogLoss()
-		rarity, _ := e.meanOverClasses(func(class int) float64 { return 1 / float64(e.Support(class)) })
-		gain, rows = baseline-loss, math.Exp(baseline)/rarity // Kish's effective number of weighted rows
-	default:
-		gain = e.BaselineLogLoss() - e.LogLoss()
+		loss, baseline = e.BalancedLogLoss()
+		rarity, classes := e.meanOverClasses(func(class int) float64 { return 1 / float64(e.Support(class)) })
+		gain, rows = baseline-loss, classes/rarity // Kish's effective number of weighted rows
 	}
-	return rows*gain > math.Log(20)
+	return baseline > 0 && loss > (1-clearLead)*baseline && rows*gain < math.Log(odds)
 }

@@ -98,8 +98,10 @@ func TestAClassThatIsNeverFoundGetsANotice(t *testing.T) {
 	contain(t, stderr, `on held-out rows, the model never finds "odd" (6 rows)`)
 	_, _, stderr = pipe(table, "eval", model, "-")
 	contain(t, stderr, `never finds "odd" (6 rows)`)
-	if _, _, stderr = pipe("x,y\n1,low\n9,high\n", "eval", model, "-"); strings.Contains(stderr, "never") {
-		t.Errorf("with no rows of the class, eval says: %s", stderr)
+	for _, few := range []string{"x,y\n1,low\n9,high\n", "x,y\n1,low\n"} {
+		if _, _, stderr = pipe(few, "eval", model, "-"); stderr != "" {
+			t.Errorf("of a few right answers, eval says: %s", stderr)
+		}
 	}
 }
 
@@ -127,4 +129,15 @@ func TestEstimatesOfVersion1StillPrint(t *testing.T) {
 	if d := asJSON(succeed(t, "", "inspect", "-json", model)); d["error"] == nil || d["baseline_error"] == nil || d["log_loss"] != nil {
 		t.Errorf("the description is %v", d)
 	}
+}
+
+func TestAModelWithTheErrorOfGuessingMayStillBeGood(t *testing.T) {
+	rows := strings.SplitAfter(strings.Repeat("0,no\n", 400)+strings.Repeat("1,no\n1,no\n1,no\n1,yes\n", 25), "\n")
+	rand.New(rand.NewPCG(1, 2)).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
+	table := "x,y\n" + strings.Join(rows, "")
+	_, stdout, stderr := pipe(table, "train", "-", "-quick", "-json")
+	if d := asJSON(stdout); d["error"] != d["baseline_error"] || strings.Contains(stderr, "no better") {
+		t.Errorf("of the estimate %v, train says:\n%s", d, stderr)
+	}
+	contain(t, stderr, `never finds "yes"`, "-threshold yes=0.")
 }
