@@ -12,7 +12,7 @@ type NamedBars struct {
 }
 
 func (c NamedBars) panel(s Section) panel {
-	const rowHeight, leastThickness, gap, gutter = 26, 12, 8, 32
+	const rowHeight, leastThickness, gap = 26, 12, 8
 	var values extent
 	var nameWidth, valueWidth float64
 	for i, name := range c.Names {
@@ -30,9 +30,6 @@ func (c NamedBars) panel(s Section) panel {
 	thickness := max((rowHeight-gap)/float64(len(c.Series)), leastThickness)
 	pitch := thickness*float64(len(c.Series)) + gap
 	d := drawing{Width: newChart(s, axis{}, axis{}).Width, Height: int(pitch) * len(c.Names)}
-	if len(s.Figures) == 1 { // it takes the place of two
-		d.Width = 2*d.Width + gutter
-	}
 	nameWidth = min(nameWidth, 0.45*float64(d.Width))
 	left, right := nameWidth+gap, float64(d.Width)-valueWidth-gap
 	at := func(v float64) float64 {
