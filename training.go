@@ -12,6 +12,9 @@ type Training struct {
 	Method Method `json:"method"`
 	Rows   int    `json:"rows"` // that it has learned from, updates included
 
+	// Positive names the class of [Model.Positive]. Files of version 1 lack it.
+	Positive string `json:"positive,omitempty"`
+
 	// ClassWeights is nil without [Options.Balanced].
 	ClassWeights []float32 `json:"class_weights,omitempty"`
 
@@ -24,6 +27,11 @@ type Training struct {
 	Estimate *Evaluation `json:"estimate,omitempty"`
 	// HeldOut says, in a phrase, how the rows of the estimate were chosen.
 	HeldOut string `json:"held_out,omitempty"`
+
+	// Importance has every column, in order of falling share. It needs [Options.Estimate] and rows to spare.
+	// It is measured on rows held out of the table even with [Options.Test], which leaves Paper and Compact
+	// without any. After an update it is still that of the first fit.
+	Importance []Importance `json:"importance,omitempty"`
 
 	// Subjects are the columns that name whom rows belong to, and Clocks those that
 	// merely follow the order of recording. Neither kind was learned from.
@@ -59,6 +67,7 @@ func (m *Model) Training() Training {
 		t.Layers[i].ByRank = slices.Clone(t.Layers[i].ByRank)
 	}
 	t.Estimate, t.Subjects, t.Clocks = t.Estimate.clone(), slices.Clone(t.Subjects), slices.Clone(t.Clocks)
+	t.Importance = slices.Clone(t.Importance)
 	if t.Compaction != nil {
 		compaction := *t.Compaction
 		t.Compaction = &compaction
@@ -68,7 +77,8 @@ func (m *Model) Training() Training {
 
 // record describes how a model came about.
 func record(method Method, t *dataset.Table, r *fit.Result) Training {
-	training := Training{Method: method, Rows: t.Rows(), ClassWeights: r.ClassWeights, Compaction: (*Compaction)(r.Compaction)}
+	training := Training{Method: method, Rows: t.Rows(), Positive: positiveOf(t), ClassWeights: r.ClassWeights, Compaction: (*Compaction)(r.Compaction)}
+	training.Importance = rank(t, r.Importance)
 	for _, firing := range r.Firing {
 		training.Layers = append(training.Layers, LayerFiring{firing.Information(), firing.Active(), firing.ByRank()})
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/cmd/internal/cli"
+	"github.com/pith/pith/cmd/internal/pages"
 	"github.com/pith/pith/net"
 )
 
@@ -14,7 +15,22 @@ func printTraining(c *cli.Call, m *pith.Model, asJSON bool) error {
 		return c.PrintJSON(describeModel(m))
 	}
 	cli.PrintTable(c.Stdout, trainingSummary(m))
+	printImportant(c, m)
 	return nil
+}
+
+// printImportant prints the columns that matter most, if any do.
+func printImportant(c *cli.Call, m *pith.Model) {
+	names, shares := pages.Leading(pages.Important(m))
+	if len(names) == 0 {
+		return
+	}
+	rows := [][]string{{"column", "importance"}}
+	for i, name := range names {
+		rows = append(rows, []string{name, pages.Share(shares[i])})
+	}
+	fmt.Fprintln(c.Stdout)
+	cli.PrintTable(c.Stdout, rows)
 }
 
 func trainingSummary(m *pith.Model) [][]string {
