@@ -170,7 +170,7 @@ func TestTheChoiceDoesNotFlatterTheEstimate(t *testing.T) {
 	for trial := range uint64(trials) {
 		table := normalTable(rows, 1, 2, trial, func(_ []float64, rng *rand.Rand) int { return rng.IntN(2) })
 		f, rng, entries := fitterOf(table), newRand(trial, 1), make([]entry, recipes)
-		f.logPriors = make([]float32, 2)
+		f.logPriors = []float32{-math.Ln2, -math.Ln2}
 		for i := range entries {
 			entries[i].tests = []Test{guesses(f, rng)}
 		}
