@@ -2,10 +2,15 @@ package pith_test
 
 import (
 	"bytes"
+	"encoding/json"
+	"fmt"
+	"math"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/tensor"
 )
 
@@ -54,6 +59,47 @@ func BenchmarkModel(b *testing.B) {
 			}
 			if c.rows > 0 {
 				b.ReportMetric(2*float64(c.rows*m.Network().Parameters())*float64(b.N)/b.Elapsed().Seconds()/1e9, "GFLOP/s")
+			}
+		})
+	}
+}
+
+// BenchmarkPredictFields times a row of ten numbers and five categories, by position and as JSON is decoded.
+func BenchmarkPredictFields(b *testing.B) {
+	const columns, numbers = 15, 10
+	table := readTable("spam")
+	table.Columns, table.Layout = table.Columns[:columns], dataset.Layout{}
+	var row pith.Row
+	plain, respelled, asNumbers := map[string]any{}, map[string]any{}, map[string]any{}
+	for j := range table.Columns {
+		c := &table.Columns[j]
+		if j < numbers {
+			row.Numbers = append(row.Numbers, c.Numbers[1])
+			plain[c.Name], asNumbers[c.Name] = c.Numbers[1], json.Number(fmt.Sprint(c.Numbers[1]))
+		} else {
+			for _, x := range c.Numbers {
+				c.Codes = append(c.Codes, int32(min(math.Ceil(x), 2)))
+			}
+			c.Numbers, c.Categories = nil, []string{"absent", "occasional", "plentiful"}
+			row.Categories = append(row.Categories, "occasional")
+			plain[c.Name], asNumbers[c.Name] = "occasional", "occasional"
+		}
+		respelled[strings.ToUpper(c.Name)] = plain[c.Name]
+	}
+	m := must(pith.Fit(background, table, pith.Options{}))
+	for _, c := range []struct {
+		name string
+		call func() (pith.Prediction, error)
+	}{
+		{"ByPosition", func() (pith.Prediction, error) { return m.PredictRow(row, nil) }},
+		{"ByName", func() (pith.Prediction, error) { return m.PredictFields(plain, nil) }},
+		{"OtherSpelling", func() (pith.Prediction, error) { return m.PredictFields(respelled, nil) }},
+		{"JSONNumbers", func() (pith.Prediction, error) { return m.PredictFields(asNumbers, nil) }},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				must(c.call())
 			}
 		})
 	}

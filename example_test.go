@@ -2,6 +2,7 @@ package pith_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"log"
 
@@ -43,4 +44,28 @@ func ExampleFitMap() {
 	odd, _ := m.Locate([]float32{5.1, 3.5, 14, 0.2})
 	fmt.Println(usual.Label, usual.Distance < 1, odd.Distance < 1)
 	// Output: setosa true false
+}
+
+func ExampleModel_PredictFields() {
+	model, _ := pith.FitCSV(context.Background(), "testdata/iris.csv", pith.Options{})
+	for _, body := range []string{
+		`{"sepal_length": 5.1, "sepal_width": 3.5, "petal_length": 1.4, "petal_width": 0.2, "id": "a17"}`,
+		`{"sepal_length": 51, "sepal_width": null, "petal_length": 1.4, "petal_width": 0.2}`,
+		`{"sepal_length": 5.1, "sepal_width": 3.5, "petal_length": 1.4}`,
+	} {
+		var fields map[string]any
+		_ = json.Unmarshal([]byte(body), &fields)
+		switch p, err := model.PredictFields(fields, nil); {
+		case err != nil:
+			fmt.Println(err)
+		case p.Warnings.Len() > 0:
+			fmt.Println(model.Describe(p.Warnings))
+		default:
+			fmt.Println(p.Class)
+		}
+	}
+	// Output:
+	// setosa
+	// [{Sepal.Length far} {Sepal.Width missing}]
+	// the row lacks 1 column that the model needs: "Petal.Width"
 }

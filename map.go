@@ -181,17 +181,29 @@ func (m *Map) LocateRow(row Row) (Place, error) {
 	return m.locate(s, s.values), nil
 }
 
-// LocateCSV is to [Map.Locate] what [Model.PredictCSV] is to [Model.Predict].
-func (m *Map) LocateCSV(ctx context.Context, r io.Reader, each func(Place) error) (notices []string, err error) {
+// LocateFields is to [Map.Locate] what [Model.PredictFields] is to [Model.Predict].
+func (m *Map) LocateFields(fields map[string]any) (Place, error) {
 	s := m.scratch.Get().(*mapScratch)
 	defer m.scratch.Put(s)
-	return m.scan(ctx, r, false, func(b *block) error {
-		for values := range slices.Chunk(b.values, m.width()) {
-			if err := each(m.locate(s, values)); err != nil {
-				return err
-			}
-		}
-		return nil
+	if err := m.fromFields(s.values, fields); err != nil {
+		return Place{}, err
+	}
+	return m.locate(s, s.values), nil
+}
+
+// LocateCSV is to [Map.Locate] what [Model.PredictCSV] is to [Model.Predict].
+func (m *Map) LocateCSV(ctx context.Context, r io.Reader, each func(Place) error) (notices []string, err error) {
+	return m.LocateStream(ctx, r, StreamOptions{}, func(p Place, _ []string) error { return each(p) })
+}
+
+// LocateStream is like [Map.LocateCSV], with options. Each call also gets the cells that they copy.
+func (m *Map) LocateStream(ctx context.Context, r io.Reader, o StreamOptions, each func(p Place, copied []string) error) (notices []string, err error) {
+	s := m.scratch.Get().(*mapScratch)
+	defer m.scratch.Put(s)
+	return m.stream(ctx, r, o, func(b *block) error {
+		return b.each(ctx, func(i int, copied []string) error {
+			return each(m.locate(s, b.values[i*m.width():][:m.width()]), copied)
+		})
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/encode"
 	"github.com/pith/pith/net"
 	"github.com/pith/pith/tensor"
@@ -19,6 +20,24 @@ type Prediction struct {
 	Probability float32
 
 	Value float64
+
+	// Warnings are the columns in which the row is unlike those of training, so
+	// that the answer deserves less trust. [Model.Describe] names them.
+	Warnings dataset.Warnings
+}
+
+// A Warning is a column in which a row is unlike those of training.
+type Warning struct {
+	Column string         `json:"column"`
+	Reason dataset.Reason `json:"reason"`
+}
+
+// Describe lists the warnings of one of the model's predictions, in the order of the columns.
+func (m *Model) Describe(w dataset.Warnings) (list []Warning) {
+	for field, reason := range w.All() {
+		list = append(list, Warning{m.schema.Fields[field].Name, reason})
+	}
+	return list
 }
 
 // Predict answers for a row of a table whose columns are all numeric. NaN is a
@@ -43,10 +62,22 @@ func (m *Model) PredictRow(row Row, probabilities []float32) (Prediction, error)
 	return s.predictOne(probabilities)
 }
 
+// PredictFields is like [Model.Predict] for a row of named values, such as a decoded JSON
+// object. Names and values are read as those of a file are. A column that is absent is
+// an error, nil is a missing value, and other keys are ignored. See [dataset.Converter] for the types.
+func (m *Model) PredictFields(fields map[string]any, probabilities []float32) (Prediction, error) {
+	s := m.scratch.Get().(*modelScratch)
+	defer m.scratch.Put(s)
+	if err := m.fromFields(s.valuesFor(1), fields); err != nil {
+		return Prediction{}, err
+	}
+	return s.predictOne(probabilities)
+}
+
 // PredictBatch is like [Model.Predict] for many rows, one after another, and gives
 // the same bits. It uses all processors if there are enough rows. classes receives
 // each row's index into [Model.Classes], and probabilities those of each row
-// in turn. Either may be nil.
+// in turn. Either may be nil. It gives no warnings.
 func (m *Model) PredictBatch(rows []float32, classes []int, probabilities []float32) error {
 	n, err := m.countRows(rows)
 	if err != nil {
@@ -79,17 +110,24 @@ func (m *Model) PredictValues(rows []float32, values []float64) error {
 // finds the model's columns by name. The probabilities are valid only during
 // each call, and an error from each ends the work. The notices say what was
 // unusual, such as categories that the model has not seen.
+//
+// On a pipe, each row is answered as it arrives. Cancellation is heeded between
+// rows, but cannot interrupt a read.
 func (m *Model) PredictCSV(ctx context.Context, r io.Reader, each func(p Prediction, probabilities []float32) error) (notices []string, err error) {
+	return m.PredictStream(ctx, r, StreamOptions{}, func(p Prediction, probabilities []float32, _ []string) error { return each(p, probabilities) })
+}
+
+// PredictStream is like [Model.PredictCSV], with options. Each call also gets the cells that they copy.
+func (m *Model) PredictStream(ctx context.Context, r io.Reader, o StreamOptions, each func(p Prediction, probabilities []float32, copied []string) error) (notices []string, err error) {
 	s := m.scratch.Get().(*modelScratch)
 	defer m.scratch.Put(s)
-	return m.scan(ctx, r, false, func(b *block) error {
+	return m.stream(ctx, r, o, func(b *block) error {
 		all := s.predict(b.values)
-		for i := range b.rows {
-			if err := each(m.prediction(all.Row(i)), all.Row(i)[:len(m.classes)]); err != nil {
-				return err
-			}
-		}
-		return nil
+		return b.each(ctx, func(i int, copied []string) error {
+			p := m.prediction(all.Row(i))
+			p.Warnings = b.warnings[i]
+			return each(p, all.Row(i)[:len(m.classes)], copied)
+		})
 	})
 }
 
@@ -135,5 +173,7 @@ func (s *modelScratch) predictOne(probabilities []float32) (Prediction, error) {
 	}
 	all := s.predict(s.values).Row(0)
 	copy(probabilities, all)
-	return s.model.prediction(all), nil
+	p := s.model.prediction(all)
+	p.Warnings = s.model.checker.Check(s.values)
+	return p, nil
 }

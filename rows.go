@@ -1,11 +1,10 @@
 package pith
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math"
+	"sync"
 
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/encode"
@@ -23,10 +22,13 @@ type columns struct {
 	encoding *encode.Encoding
 	schema   dataset.Schema
 	codes    []*dataset.Vocabulary // of the categories of each text column
+	checker  dataset.Checker
+	named    *lazyConverter
 }
 
 func newColumns(encoding *encode.Encoding) columns {
-	c := columns{encoding: encoding, schema: encoding.Schema()}
+	c := columns{encoding: encoding, schema: encoding.Schema(), named: new(lazyConverter)}
+	c.checker = dataset.NewChecker(c.schema)
 	for _, field := range c.schema.Fields {
 		if len(field.Categories) > 0 {
 			c.codes = append(c.codes, dataset.NewVocabulary(field.Categories))
@@ -77,20 +79,29 @@ func (c *columns) fromRow(dst []float64, row Row) error {
 			len(row.Numbers), len(row.Categories), numeric, len(c.codes))
 	}
 	texts := 0
-	for i, field := range c.schema.Fields {
-		if len(field.Categories) == 0 {
+	for i := range c.schema.Fields {
+		if len(c.schema.Fields[i].Categories) == 0 {
 			if dst[i] = row.Numbers[i-texts]; math.IsInf(dst[i], 0) {
 				return c.infinite(i)
 			}
 			continue
 		}
-		dst[i] = math.NaN()
-		if code := c.codes[texts].Find(row.Categories[texts]); code >= 0 {
-			dst[i] = float64(code)
-		}
+		dst[i] = c.codes[texts].Value(row.Categories[texts])
 		texts++
 	}
 	return nil
+}
+
+// A lazyConverter is made on first use, so that a program that names no fields need not link it.
+type lazyConverter struct {
+	once sync.Once
+	*dataset.Converter
+}
+
+// fromFields converts one row of named values.
+func (c *columns) fromFields(dst []float64, fields map[string]any) error {
+	c.named.once.Do(func() { c.named.Converter = dataset.NewConverter(c.schema) })
+	return c.named.Convert(dst, fields)
 }
 
 func (c *columns) infinite(field int) error {
@@ -99,40 +110,3 @@ func (c *columns) infinite(field int) error {
 
 // blockRows is the number of rows to handle at once: enough for full speed, and no more than some megabytes.
 func (c *columns) blockRows() int { return max(1, min(240, 1<<20/max(c.width(), c.encoding.Width()))) }
-
-// A block is some rows of a file.
-type block struct {
-	rows    int
-	values  []float64
-	labels  []string  // if they were asked for
-	targets []float64 // the labels again, if they are numbers
-	lines   []int
-}
-
-// scan calls do for each block of rows of a file, and returns the reader's
-// notices. The rows before a bad one are delivered before its error is returned.
-func (c *columns) scan(ctx context.Context, r io.Reader, labelled bool, do func(*block) error) (notices []string, err error) {
-	scanner, err := dataset.NewScanner(r, c.schema, labelled)
-	if err != nil {
-		return nil, err
-	}
-	for b, more := new(block), true; more; {
-		*b = block{0, b.values[:0], b.labels[:0], b.targets[:0], b.lines[:0]}
-		for limit := c.blockRows(); b.rows < limit; b.rows++ {
-			if more = scanner.Scan(); !more {
-				break
-			}
-			b.values, b.lines = append(b.values, scanner.Row()...), append(b.lines, scanner.Line())
-			if labelled {
-				b.labels, b.targets = append(b.labels, scanner.Label()), append(b.targets, scanner.Target())
-			}
-		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if err := do(b); err != nil {
-			return nil, err
-		}
-	}
-	return scanner.Notices(), scanner.Err()
-}

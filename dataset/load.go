@@ -24,7 +24,7 @@ type batch struct {
 func (l *loader) load(size int64) error {
 	current, next := l.newBatch(), new(batch)
 	l.fill(current)
-	if !l.text.compressed {
+	if !l.compressed {
 		l.reserve(size)
 	}
 	for len(current.lines) > 0 {

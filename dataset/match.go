@@ -3,6 +3,7 @@ package dataset
 import (
 	"fmt"
 	"slices"
+	"strconv"
 )
 
 // A matcher finds the columns of a schema in a new file.
@@ -12,21 +13,19 @@ type matcher struct {
 	labelled bool
 	inputs   []input  // the fields that are used
 	wanted   []string // their names, and then the label if labelled
+	names    []string // of the file's columns, once they are matched
 }
 
-func newMatcher(src *source, s Schema, inputs []input, labelled bool) matcher {
-	var wanted []string
-	for _, in := range inputs {
-		wanted = append(wanted, in.Name)
-	}
+func newMatcher(src *source, s Schema, inputs []input, labelled bool) *matcher {
+	wanted := namesOf(inputs)
 	if labelled {
 		wanted = append(wanted, s.Label)
 	}
-	return matcher{src, s, labelled, inputs, wanted}
+	return &matcher{source: src, schema: s, labelled: labelled, inputs: inputs, wanted: wanted}
 }
 
 // match returns the position of each wanted column.
-func (m matcher) match() ([]int, error) {
+func (m *matcher) match() ([]int, error) {
 	if len(m.wanted) == 1 && m.occursInText() {
 		m.preferOneColumn()
 	}
@@ -42,7 +41,7 @@ func (m matcher) match() ([]int, error) {
 	if err := m.useHeader(i); err != nil {
 		return nil, err
 	}
-	if named || m.schema.Layout.Header {
+	if m.named = named; named || m.schema.Layout.Header {
 		return m.byName()
 	}
 	return m.byPosition()
@@ -50,7 +49,7 @@ func (m matcher) match() ([]int, error) {
 
 // preferOneColumn takes spaces and pipes as part of the cells, unless the
 // header or the training file shows that they separate them.
-func (m matcher) preferOneColumn() {
+func (m *matcher) preferOneColumn() {
 	_, namedIfSplit := m.findNames()
 	asTrained := m.schema.Layout.Separator == string(m.separator)
 	m.survey(slices.DeleteFunc(slices.Clone(dialects), dialect.occursInText))
@@ -62,7 +61,7 @@ func (m matcher) preferOneColumn() {
 // findNames returns the first of the sample's top records that has the most
 // wanted names. Names that are numbers could be data, so they count only all
 // together, and in the first full row.
-func (m matcher) findNames() (best int, found bool) {
+func (m *matcher) findNames() (best int, found bool) {
 	most, first := 0, m.firstFullRow()
 	for i, r := range m.sample[:min(len(m.sample), first+2)] {
 		index := indexColumns(r.cells)
@@ -86,7 +85,7 @@ func (m matcher) findNames() (best int, found bool) {
 }
 
 // isForeignHeader reports whether a row holds nothing that the fields could.
-func (m matcher) isForeignHeader(cells []string) bool {
+func (m *matcher) isForeignHeader(cells []string) bool {
 	numeric := false
 	present := setOf(cells)
 	for _, in := range m.inputs {
@@ -98,13 +97,33 @@ func (m matcher) isForeignHeader(cells []string) bool {
 	return !slices.ContainsFunc(cells, isQuantity) && !mostly(cells, isMissing) && (numeric || m.schema.Layout.Header)
 }
 
-func (m matcher) byName() ([]int, error) {
-	names, all := columnNames(m.header, m.width), m.schema.allColumns()
+func (m *matcher) byName() ([]int, error) {
+	m.names = columnNames(m.header, m.width)
+	positions, err := m.schema.findColumns(m.wanted, m.names, "the header", func(j int) string { return strconv.Itoa(j + 1) })
+	if err != nil {
+		return nil, fmt.Errorf("line %d: %w", m.skip, err)
+	}
+	var rewritten []string
+	for i, j := range positions {
+		if fold(m.names[j]) != fold(m.wanted[i]) {
+			rewritten = append(rewritten, m.names[j])
+		}
+	}
+	if rewritten != nil {
+		m.notef("names matched by their letters and digits alone: %s", list(rewritten))
+	}
+	return positions, nil
+}
+
+// findColumns returns the position of each wanted column of the schema among
+// some names. An error calls them all the holder, and one of them what refer returns.
+func (s Schema) findColumns(wanted, names []string, holder string, refer func(position int) string) ([]int, error) {
+	all := s.allColumns()
 	index, trained := indexColumns(names), indexColumns(all)
-	positions := make([]int, len(m.wanted))
+	positions := make([]int, len(wanted))
 	claimed := map[int]bool{}
-	var missing, rewritten []string
-	for i, name := range m.wanted {
+	var missing []string
+	for i, name := range wanted {
 		// A column that is closer to another of the training file is that one.
 		found := slices.DeleteFunc(slices.Clone(index.find(name)), func(j int) bool {
 			closest := trained.find(names[j])
@@ -115,24 +134,18 @@ func (m matcher) byName() ([]int, error) {
 			continue
 		}
 		if len(found) > 1 {
-			return nil, fmt.Errorf("line %d: columns %d and %d could both be %s; rename one", m.skip, found[0]+1, found[1]+1, quote(name))
+			return nil, fmt.Errorf("columns %s and %s could both be %s; rename one", refer(found[0]), refer(found[1]), quote(name))
 		}
 		j := found[0]
 		for _, k := range trained.find(names[j]) {
 			if rival := all[k]; rival != name && index.exact[rival] == nil {
-				return nil, fmt.Errorf("line %d: column %s could be %s or %s; rename it", m.skip, quote(names[j]), quote(name), quote(rival))
+				return nil, fmt.Errorf("column %s could be %s or %s; rename it", quote(names[j]), quote(name), quote(rival))
 			}
-		}
-		if fold(names[j]) != fold(name) {
-			rewritten = append(rewritten, names[j])
 		}
 		positions[i], claimed[j] = j, true
 	}
 	if missing != nil {
-		return nil, fmt.Errorf("line %d: the header lacks %s that the model needs: %s", m.skip, plural(len(missing), "column"), list(missing))
-	}
-	if rewritten != nil {
-		m.notef("names matched by their letters and digits alone: %s", list(rewritten))
+		return nil, fmt.Errorf("%s lacks %s that the model needs: %s", holder, plural(len(missing), "column"), list(missing))
 	}
 	return positions, nil
 }

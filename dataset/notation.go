@@ -86,6 +86,11 @@ func (n notation) hasOtherMark(cell string) bool {
 	return n.kind == numberKind && isNumber(cell)
 }
 
+// isUnsettled reports whether a cell that parse rejects lacks only a decimal mark or an order of day and month.
+func (n notation) isUnsettled(cell string) bool {
+	return n.mark == unknownMark && n.hasOtherMark(cell) || n.kind == dateKind && n.order == unknownOrder && isDate(cell)
+}
+
 func isInfinite(cell string) bool {
 	v, err := strconv.ParseFloat(strings.Replace(cell, "∞", "inf", 1), 64)
 	return math.IsInf(v, 0) || errors.Is(err, strconv.ErrRange)

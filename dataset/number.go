@@ -37,9 +37,9 @@ func (m mark) name() string {
 // findMark returns the decimal mark that most of the sample's numbers call
 // for. If none does, as 1,234 and 1.234 do not, it returns the fallback, or
 // else the point where that is a safe assumption.
-func (s *source) findMark(fallback mark) mark {
+func (s sample) findMark(fallback mark, separator byte) mark {
 	votes, commas := 0, false
-	for _, r := range s.sample {
+	for _, r := range s {
 		for _, cell := range r.cells {
 			if !hasByte(cell, func(c byte) bool { return mark(c) == point || mark(c) == comma }) {
 				continue
@@ -59,7 +59,7 @@ func (s *source) findMark(fallback mark) mark {
 	switch {
 	case votes < 0:
 		return comma
-	case votes > 0, fallback == unknownMark && !commas && s.separator != ';':
+	case votes > 0, fallback == unknownMark && !commas && separator != ';':
 		return point
 	}
 	return fallback

@@ -12,7 +12,7 @@ func (l *loader) plan() error {
 		return fmt.Errorf("line %d: columns %d and %d are both named %s; rename one", l.skip, i+1, j+1, quote(l.names[i]))
 	}
 	if l.mark = decimalMarks[l.options.Decimal]; l.mark == unknownMark {
-		l.mark = l.findMark(unknownMark)
+		l.mark = l.sample.findMark(unknownMark, l.separator)
 	}
 	l.columns = make([]builder, l.width)
 	for j, name := range l.names {

@@ -16,7 +16,7 @@ type reading struct {
 // byPosition takes the file to have the training file's columns, perhaps less
 // the label or those that were left out. Where its width allows several such
 // readings, the values must decide.
-func (m matcher) byPosition() ([]int, error) {
+func (m *matcher) byPosition() ([]int, error) {
 	widths := []int{m.width}
 	if m.header == nil { // the last columns may be missing values or stray separators
 		widths = []int{m.fullWidth, max(m.width, m.fullWidth-1), m.width}
@@ -32,7 +32,9 @@ func (m matcher) byPosition() ([]int, error) {
 				return nil, fmt.Errorf("the columns could be %s, or else %s; add a header that names them", list(best.names), list(r.names))
 			}
 		}
-		m.width = width
+		if m.width, m.names = width, best.names; m.header != nil {
+			m.names = columnNames(m.header, width)
+		}
 		m.notef("columns are matched by position to those of the training file%s", best.absent)
 		return best.positions, nil
 	}
@@ -41,7 +43,7 @@ func (m matcher) byPosition() ([]int, error) {
 }
 
 // readings returns those of the given width, the fullest first.
-func (m matcher) readings(width int) (readings []reading) {
+func (m *matcher) readings(width int) (readings []reading) {
 	used := setOf(m.schema.usedColumns())
 	for _, form := range []struct {
 		label, unused bool

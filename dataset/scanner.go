@@ -1,7 +1,7 @@
 package dataset
 
 import (
-	"cmp"
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -23,17 +23,29 @@ type Scanner struct {
 	notMissing   []string // among labels
 	numericLabel *input   // nil unless one was asked for
 	target       float64
+
+	checker  Checker
+	strict   bool
+	warnings Warnings
+	flawed   [][len(reasons)]tally // by input and flaw
+
+	copies            []int // positions in the file
+	copied, copyNames []string
+
+	early     *earlyStart // nil once the head is complete
+	unsettled bool        // Scan stopped at a cell whose notation later rows could settle
 }
 
-// An input converts the cells of one field.
-type input struct {
-	Field
-	notation
-	position   int         // in the file
-	place      int         // in a row
-	categories *Vocabulary // nil for a numeric field
-	byValue    bool        // a number is in the categories as formatNumber spells it
-	unseen     tally
+// ScanOptions say what is wanted of a [Scanner], beyond the fields.
+type ScanOptions struct {
+	Labelled bool     // the file must have the label
+	Strict   bool     // a value that would get a warning is an error
+	Copy     []string // any columns of the file, by name or number from 1, for [Scanner.Copied]
+
+	// BeforeWait, if set, makes the scanner give each row of a pipe as it arrives,
+	// and not only once there are enough to judge the file by. It is called before
+	// each read that might wait, and its error ends the scan.
+	BeforeWait func() error
 }
 
 // NewScanner reads the start of r, which is as for [Read], and finds the
@@ -41,18 +53,56 @@ type input struct {
 // columns are matched by name, in any order or letter case, and others are
 // ignored. Without one, they must be in the order of the training file.
 func NewScanner(r io.Reader, s Schema, labelled bool) (*Scanner, error) {
+	return NewScannerWith(r, s, ScanOptions{Labelled: labelled})
+}
+
+// NewScannerWith is like [NewScanner], with more options.
+func NewScannerWith(r io.Reader, s Schema, options ScanOptions) (*Scanner, error) {
 	if err := s.Validate(); err != nil {
 		return nil, err
 	}
-	if labelled && s.Label == "" {
+	if options.Labelled && s.Label == "" {
 		return nil, errors.New("the model was trained without a label")
 	}
-	src, err := newSource(r)
+	live := options.BeforeWait != nil && mayWait(r)
+	if live {
+		r = bufio.NewReaderSize(r, blockBytes) // so that a full pipe gives a complete head at once
+	}
+	text, err := newText(r)
 	if err != nil {
 		return nil, err
 	}
-	inputs, unused := inputsOf(s)
-	positions, err := newMatcher(src, s, inputs, labelled).match()
+	o := opener{ScanOptions: options, schema: s, head: &headReader{next: text.nextBlock, compressed: text.compressed}}
+	if o.inputs, o.unused = inputsOf(s); live {
+		return o.openEarly()
+	}
+	if err := o.head.finish(); err != nil {
+		return nil, err
+	}
+	return o.open()
+}
+
+// An opener makes scanners that start at the top of a file, and judge it by as much of its head as has been read.
+type opener struct {
+	ScanOptions
+	schema Schema
+	inputs []input
+	unused []int
+	head   *headReader
+}
+
+func (o opener) open() (*Scanner, error) {
+	src, err := o.head.source()
+	if err != nil {
+		return nil, err
+	}
+	return o.openSource(src)
+}
+
+func (o opener) openSource(src *source) (*Scanner, error) {
+	s, inputs := o.schema, slices.Clone(o.inputs)
+	m := newMatcher(src, s, inputs, o.Labelled)
+	positions, err := m.match()
 	if err != nil {
 		return nil, err
 	}
@@ -62,54 +112,47 @@ func NewScanner(r io.Reader, s Schema, labelled bool) (*Scanner, error) {
 	if s.Layout.Separator == string(src.separator) {
 		trained = decimalMarks[s.Layout.Decimal]
 	}
-	mark, notations := src.findMark(trained), s.Layout.notations()
+	mark := src.sample.findMark(trained, src.separator)
 	for j := range inputs {
 		in := &inputs[j]
-		in.notation, in.position = notations[in.Name], positions[j]
-		in.kind, in.mark = cmp.Or(in.kind, numberKind), mark
-		if in.Categories == nil && in.kind == dateKind {
-			in.findOrder(src)
+		if in.position, in.mark = positions[j], mark; in.adoptOrder(src.sample) {
+			src.notef("the dates in %s are %s, unlike those of the training file", quote(in.Name), in.order)
 		}
 	}
 	sc := &Scanner{
-		src: src, inputs: inputs, unused: unused, label: -1,
+		src: src, inputs: inputs, unused: o.unused, label: -1,
 		row: make([]float64, len(s.Fields)), notMissing: s.Layout.NotMissing, target: math.NaN(),
+		checker: NewChecker(s), strict: o.Strict, flawed: make([][len(reasons)]tally, len(inputs)),
 	}
-	if labelled {
+	if o.Labelled {
 		if sc.label = positions[len(inputs)]; s.Numeric {
 			sc.numericLabel = &input{Field: Field{Name: s.Label}, notation: notation{kind: numberKind, mark: mark}}
 		}
 	}
+	if sc.copies, err = resolve("the copy of", o.Copy, m.names); err != nil {
+		return nil, err
+	}
+	sc.copyNames = appendElements(nil, m.names, sc.copies)
 	return sc, nil
 }
 
-// inputsOf returns an input for each field that is used, and the places of the others.
-func inputsOf(s Schema) (inputs []input, unused []int) {
-	for j, f := range s.Fields {
-		if f.Unused {
-			unused = append(unused, j)
-			continue
-		}
-		in := input{Field: f, place: j}
-		if f.Categories != nil {
-			in.categories, in.byValue = NewVocabulary(f.Categories), s.Layout.Separator != "" && !s.Layout.Verbatim
-		}
-		inputs = append(inputs, in)
+func appendElements(dst, all []string, positions []int) []string {
+	for _, j := range positions {
+		dst = append(dst, all[j])
 	}
-	return inputs, unused
-}
-
-// findOrder prefers the order that the start of the file shows to that of training.
-func (in *input) findOrder(src *source) {
-	if shown := orderOf(src.sample.column(in.position)); shown != unknownOrder && shown != in.order {
-		in.order = shown
-		src.notef("the dates in %s are %s, unlike those of the training file", quote(in.Name), shown)
-	}
+	return dst
 }
 
 // Scan advances to the next row. It returns false at the end of the file or at
 // an error.
 func (s *Scanner) Scan() bool {
+	if s.early != nil {
+		return s.scanEarly()
+	}
+	return s.scanRow()
+}
+
+func (s *Scanner) scanRow() bool {
 	if !s.src.next() {
 		return false
 	}
@@ -118,19 +161,12 @@ func (s *Scanner) Scan() bool {
 		in := &s.inputs[j]
 		cell := s.src.cells[in.position]
 		v, ok := in.convert(cell)
-		switch {
-		case ok:
-			s.row[in.place] = v
-			continue
-		case isMissing(cell), in.Categories == nil && isMissingNumber(cell):
-			missing++
-		case in.Categories != nil:
-			in.unseen.add(s.src.line, cell)
-		default:
-			s.src.err = in.reject(s.src.line, in.Name, cell)
-			return false
+		if !ok {
+			return s.refuse(in, cell)
 		}
-		s.row[in.place] = math.NaN()
+		if s.row[in.place] = v; math.IsNaN(v) && !isUnknown(v) {
+			missing++
+		}
 	}
 	if missing == len(s.inputs) {
 		s.empty.add(s.src.line, "")
@@ -138,49 +174,65 @@ func (s *Scanner) Scan() bool {
 	for _, place := range s.unused {
 		s.row[place] = math.NaN()
 	}
-	return s.numericLabel == nil || s.scanTarget()
-}
-
-func (s *Scanner) scanTarget() bool {
-	in, cell := s.numericLabel, s.Label()
-	var ok bool
-	if s.target, ok = in.convert(cell); ok {
-		return true
+	if in := s.numericLabel; in != nil {
+		var ok bool
+		if s.target, ok = in.convert(s.Label()); !ok {
+			return s.refuse(in, s.Label())
+		}
 	}
-	if s.target = math.NaN(); !isMissingNumber(cell) {
-		s.src.err = in.reject(s.src.line, in.Name, cell)
+	s.copied = appendElements(s.copied[:0], s.src.cells, s.copies)
+	if s.warnings = s.checker.Check(s.row); s.warnings.Len() > 0 {
+		s.src.err = s.countFlaws()
 	}
 	return s.src.err == nil
 }
 
-func (in *input) convert(cell string) (float64, bool) {
-	if in.Categories == nil {
-		if in.kind == numberKind { // the fast path
-			return in.mark.parse(cell)
-		}
-		return in.parse(cell)
-	}
-	if in.byValue {
-		cell = in.respell(cell)
-	}
-	i := in.categories.Find(cell)
-	return float64(i), i >= 0
+// refuse stops the scan at a cell.
+func (s *Scanner) refuse(in *input, cell string) bool {
+	s.src.err, s.unsettled = in.reject(s.src.line, in.Name, cell), in.isUnsettled(cell)
+	return false
 }
 
-// respell writes a number as a layout that is not verbatim has it among its categories.
-func (in *input) respell(cell string) string {
-	if _, known := in.categories.exact[cell]; !known {
-		if v, ok := in.parse(cell); ok {
-			return formatNumber(v)
+// countFlaws tallies those of the row or, if the scanner is strict, returns the first.
+func (s *Scanner) countFlaws() error {
+	for j := range s.inputs {
+		in := &s.inputs[j]
+		f, cell := s.checker.flaw(in.place, s.row[in.place]), s.src.cells[in.position]
+		if f != 0 && s.strict {
+			return fmt.Errorf("line %d, column %s: %s is %s", s.src.line, quote(in.Name), quote(cell), in.describe(f))
+		} else if f != 0 {
+			s.flawed[j][f].add(s.src.line, cell)
 		}
 	}
-	return cell
+	return nil
+}
+
+// describe says what a value with a flaw is.
+func (in *input) describe(f flaw) string {
+	switch {
+	case f == unknownFlaw:
+		return "not seen in training"
+	case f == missingFlaw:
+		return "missing, as none was in training"
+	case in.kind != numberKind:
+		return "far outside the training range"
+	}
+	return fmt.Sprintf("far outside the training range of %.7g to %.7g", in.Range.Least, in.Range.Greatest)
 }
 
 // Row returns a value for each field: its number or the index of its category,
 // or NaN if it is missing, the category is unknown or the field is unused. Scan
 // overwrites it.
 func (s *Scanner) Row() []float64 { return s.row }
+
+// Warnings returns the fields in which the row is unlike those of training.
+func (s *Scanner) Warnings() Warnings { return s.warnings }
+
+// Copied returns the row's cells in the columns of [ScanOptions.Copy]. Scan overwrites the slice.
+func (s *Scanner) Copied() []string { return s.copied }
+
+// CopiedNames returns the names of those columns: the header's, or else the training file's.
+func (s *Scanner) CopiedNames() []string { return slices.Clone(s.copyNames) }
 
 // Label returns the row's label, or "" if it is missing or was not asked for.
 // A [Vocabulary] of the classes tells which one it is.
@@ -205,10 +257,17 @@ func (s *Scanner) Err() error { return s.src.failure() }
 // far, one line each.
 func (s *Scanner) Notices() []string {
 	notices := slices.Clone(s.src.notices)
-	for _, in := range s.inputs {
-		if u := in.unseen; u.count > 0 {
-			notices = append(notices, fmt.Sprintf("%s has %s not seen in training and taken as missing, the first being %s on line %d",
-				quote(in.Name), plural(u.count, "value"), quote(u.cell), u.line))
+	for j, tallies := range s.flawed {
+		for f, t := range tallies {
+			if t.count == 0 {
+				continue
+			}
+			in := &s.inputs[j]
+			what := in.describe(flaw(f))
+			if flaw(f) == unknownFlaw {
+				what += " and taken as missing"
+			}
+			notices = append(notices, fmt.Sprintf("%s has %s %s, the first being %s on line %d", quote(in.Name), plural(t.count, "value"), what, quote(t.cell), t.line))
 		}
 	}
 	if s.empty.count > 0 {

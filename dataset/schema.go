@@ -14,6 +14,8 @@ type Field struct {
 	// Unused says that the model reads nothing from the field. It keeps its place
 	// in a row, but a file with a header may lack it, and a [Scanner] gives NaN.
 	Unused bool `json:"unused,omitempty"`
+
+	Extent
 }
 
 // A Layout records how a training file was written. Without one, a file with
@@ -104,8 +106,10 @@ func (s Schema) Clone() Schema {
 		*list = slices.Clone(*list)
 	}
 	s.Fields = slices.Clone(s.Fields)
-	for i := range s.Fields {
-		s.Fields[i].Categories = slices.Clone(s.Fields[i].Categories)
+	for i, f := range s.Fields {
+		if s.Fields[i].Categories = slices.Clone(f.Categories); f.Range != nil {
+			s.Fields[i].Range = &Range{f.Range.Least, f.Range.Greatest}
+		}
 	}
 	return s
 }
@@ -148,6 +152,9 @@ func (f Field) validate() error {
 	}
 	if n := len(f.Categories); f.Categories != nil && (n == 0 || n > MaxCategories) {
 		return fmt.Errorf("column %s must have 1 to %d categories, not %d", quote(f.Name), MaxCategories, n)
+	}
+	if r := f.Range; r != nil && (f.Categories != nil || !(r.Least <= r.Greatest)) {
+		return fmt.Errorf("column %s cannot have the range from %v to %v", quote(f.Name), r.Least, r.Greatest)
 	}
 	if i, _, found := duplicate(f.Categories); found {
 		return fmt.Errorf("column %s has the category %s twice", quote(f.Name), quote(f.Categories[i]))

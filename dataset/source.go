@@ -25,10 +25,11 @@ type source struct {
 	width     int      // of a row, without trailing empty columns
 	fullWidth int      // of a row as most are written
 	skip      int      // the line of the header
+	named     bool     // the header has names that a schema wants
 
-	text      *text
-	head      head
-	runOnRows runOnRows
+	compressed bool
+	head       head
+	runOnRows  runOnRows
 }
 
 func newSource(r io.Reader) (*source, error) {
@@ -36,14 +37,23 @@ func newSource(r io.Reader) (*source, error) {
 	if err != nil {
 		return nil, err
 	}
-	head, err := text.readHead()
-	if err != nil {
+	h := &headReader{next: text.nextBlock, compressed: text.compressed}
+	if err := h.finish(); err != nil {
 		return nil, err
 	}
+	return h.source()
+}
+
+// source judges the head. Unless that is complete, the source ends with it.
+func (h *headReader) source() (*source, error) {
+	head := head{h.text.String(), h.whole}
 	if err := checkFormat(head.text); err != nil {
 		return nil, err
 	}
-	s := &source{text: text, head: head, cutter: cutter{unread: head.text, more: text.nextBlock}}
+	s := &source{compressed: h.compressed, head: head, cutter: cutter{unread: head.text}}
+	if h.complete() {
+		s.more = h.next
+	}
 	s.survey(dialects)
 	for _, r := range s.sample {
 		if len(r.cells) > MaxColumns {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -53,38 +52,6 @@ func wholeLines(data []byte, atEOF bool) (int, []byte, error) {
 		return 0, nil, nil
 	}
 	return n, data[:n], nil
-}
-
-// A head is the first lines of a text, by which it is judged.
-type head struct {
-	text  string
-	whole bool // nothing follows
-}
-
-// readHead reads any comments at the top, and enough lines below them.
-func (t *text) readHead() (head, error) {
-	const leastLines, leastBytes, mostCommentBytes = 50, 32 << 10, 1 << 20
-	var b strings.Builder
-	top, lines := 0, 0 // the length of the comments, and the lines below them
-	for b.Len()-top < leastBytes || lines < leastLines && b.Len() < MaxRowBytes {
-		block, err := t.nextBlock()
-		if err == io.EOF {
-			return head{b.String(), true}, nil
-		} else if err != nil {
-			return head{}, err
-		}
-		if b.Len() == 0 {
-			block = strings.TrimLeft(block, byteOrder)
-		}
-		below := block
-		if top == b.Len() && top < mostCommentBytes {
-			_, below = cutComments(block)
-			top += len(block) - len(below)
-		}
-		lines += strings.Count(below, "\n")
-		b.WriteString(block)
-	}
-	return head{b.String(), false}, nil
 }
 
 // nextBlock returns one or more whole lines, or [io.EOF].

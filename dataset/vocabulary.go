@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -46,6 +47,18 @@ func (v *Vocabulary) Find(text string) int {
 		return int(i)
 	}
 	return -1
+}
+
+// Value is like [Vocabulary.Find], but gives the form of [Scanner.Row]. That is
+// NaN for a text that is not found, and a [Checker] can tell whether it was missing or unknown.
+func (v *Vocabulary) Value(text string) float64 {
+	if i := v.Find(text); i >= 0 {
+		return float64(i)
+	}
+	if isMissing(strings.TrimSpace(text)) {
+		return math.NaN()
+	}
+	return math.Float64frombits(unknownBits)
 }
 
 func (v *Vocabulary) indexKeys() {

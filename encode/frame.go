@@ -12,6 +12,7 @@ import (
 type Frame struct {
 	table    *dataset.Table
 	columns  []column
+	extents  []dataset.Extent // of the table's columns
 	subjects []int
 	derived  []Derived
 	coded    []codedColumn // the sources of the lookups
@@ -31,7 +32,7 @@ type column struct {
 func NewFrame(t *dataset.Table) *Frame {
 	f := &Frame{table: t}
 	for _, c := range t.Columns {
-		f.columns = append(f.columns, column{Column: c})
+		f.columns, f.extents = append(f.columns, column{Column: c}), append(f.extents, c.Extent())
 	}
 	return f
 }
@@ -44,6 +45,7 @@ func Enrich(e *kernels.Engine, t *dataset.Table, s *dataset.Splitter) (*Frame, e
 	f.subjects = s.Subjects()
 	for _, j := range slices.Concat(f.subjects, s.Clocks()) {
 		f.columns[j].withoutValue, f.columns[j].withoutGaps = true, true
+		f.extents[j].Range = nil // later rows are bound to leave it
 	}
 	dates := map[string]bool{}
 	for _, name := range t.Layout.Dates {

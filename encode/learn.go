@@ -92,6 +92,9 @@ func (f *Frame) learn(e *kernels.Engine, rows []int, scaling Scaling, sampleSize
 		byValue[j] = inputs
 	})
 	schema := f.table.Schema()
+	for j, extent := range f.extents {
+		schema.Fields[j].Extent = extent
+	}
 	for _, j := range f.subjects { // their names are of no use, and may be private
 		field := &schema.Fields[j]
 		if field.Unused = true; field.Categories != nil {
