@@ -65,21 +65,18 @@ func TestEveryPathFindsTheSameCategory(t *testing.T) {
 		t.Helper()
 		want := make([]float32, len(got))
 		must(s.model.PredictRow(row, want))
-		if !slices.EqualFunc(got, want, func(a, b float32) bool { return math.Abs(float64(a-b)) <= tolerance }) {
+		if !near(got, want) {
 			t.Errorf("%q is read otherwise by PredictRow", row.Categories[0])
 		}
 	}
-	checkDriver := func(t *testing.T, output []byte) {
-		r, got := bytes.NewReader(output), make([]float32, len(spelledCategories))
+
+	t.Run("fields", func(t *testing.T) {
+		got := make([]float32, len(spelledCategories))
 		for _, row := range s.rows {
-			must(fmt.Fscan(r, new(int), new(string)))
-			for i := range got {
-				must(fmt.Fscan(r, &got[i]))
-			}
+			must(s.model.PredictFields(map[string]any{"all": row.Categories[0], "some": row.Categories[1]}, got))
 			check(t, row, got)
 		}
-	}
-
+	})
 	t.Run("file", func(t *testing.T) {
 		rows := slices.DeleteFunc(slices.Clone(s.rows), func(row pith.Row) bool { return !utf8.ValidString(row.Categories[0]) })
 		var file bytes.Buffer
@@ -98,6 +95,25 @@ func TestEveryPathFindsTheSameCategory(t *testing.T) {
 			t.Errorf("%d rows got no prediction", len(rows))
 		}
 	})
+	runExports(t, s, func(t *testing.T, row int, got []float32) { check(t, s.rows[row], got) })
+}
+
+func near(a, b []float32) bool {
+	return slices.EqualFunc(a, b, func(a, b float32) bool { return math.Abs(float64(a-b)) <= tolerance })
+}
+
+// runExports gives check the probabilities of each of a sample's rows, from each export.
+func runExports(t *testing.T, s sample, check func(t *testing.T, row int, got []float32)) {
+	checkDriver := func(t *testing.T, output []byte) {
+		r, got := bytes.NewReader(output), make([]float32, len(s.model.Classes()))
+		for row := range s.rows {
+			must(fmt.Fscan(r, new(int), new(string)))
+			for i := range got {
+				must(fmt.Fscan(r, &got[i]))
+			}
+			check(t, row, got)
+		}
+	}
 	t.Run("Go", func(t *testing.T) {
 		m := testmodule.New(t)
 		writeDriver(m, "driver.go", []sample{s})
