@@ -94,14 +94,14 @@ func (c *columns) fromRow(dst []float64, row Row) error {
 
 // A lazyConverter is made on first use, so that a program that names no fields need not link it.
 type lazyConverter struct {
-	once sync.Once
-	*dataset.Converter
+	once    sync.Once
+	convert func(dst []float64, fields map[string]any) error
 }
 
 // fromFields converts one row of named values.
 func (c *columns) fromFields(dst []float64, fields map[string]any) error {
-	c.named.once.Do(func() { c.named.Converter = dataset.NewConverter(c.schema) })
-	return c.named.Convert(dst, fields)
+	c.named.once.Do(func() { c.named.convert = dataset.NewConverter(c.schema).Convert })
+	return c.named.convert(dst, fields)
 }
 
 func (c *columns) infinite(field int) error {

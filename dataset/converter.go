@@ -117,8 +117,6 @@ func (in *input) convertValue(value any) (float64, error) {
 	return 0, fmt.Errorf("a value must be a number, a text, a bool, a time or nil, not %T", value)
 }
 
-func (in *input) holdsNumbers() bool { return in.categories == nil && in.kind == numberKind }
-
 func (in *input) convertFloat(x float64, bits int) (float64, error) {
 	if math.IsNaN(x) {
 		return math.NaN(), nil

@@ -40,19 +40,17 @@ func namesOf(inputs []input) (names []string) {
 	return names
 }
 
+func (in *input) holdsNumbers() bool { return in.categories == nil && in.kind == numberKind }
+
 // convert returns a cell in the form of [Scanner.Row]. Only a numeric field can refuse one.
 func (in *input) convert(cell string) (v float64, ok bool) {
-	switch {
-	case in.categories != nil && in.byValue:
-		return in.categories.Value(in.respell(cell)), true
-	case in.categories != nil:
+	if in.categories != nil {
+		if in.byValue {
+			cell = in.respell(cell)
+		}
 		return in.categories.Value(cell), true
-	case in.kind == numberKind: // the fast path
-		v, ok = in.mark.parse(cell)
-	default:
-		v, ok = in.parse(cell)
 	}
-	if ok {
+	if v, ok := in.parse(cell); ok {
 		return v, true
 	}
 	return math.NaN(), isMissingNumber(cell)

@@ -160,6 +160,12 @@ func (s *Scanner) scanRow() bool {
 	for j := range s.inputs {
 		in := &s.inputs[j]
 		cell := s.src.cells[in.position]
+		if in.holdsNumbers() { // most cells end here, two calls sooner
+			if v, _, ok := in.mark.parseShort(cell); ok {
+				s.row[in.place] = v
+				continue
+			}
+		}
 		v, ok := in.convert(cell)
 		if !ok {
 			return s.refuse(in, cell)
