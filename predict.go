@@ -23,7 +23,7 @@ type Prediction struct {
 
 	// Warnings are the columns in which the row is unlike those of training, so
 	// that the answer deserves less trust. [Model.Describe] names them.
-	Warnings dataset.Warnings
+	Warnings dataset.Warnings `json:"-"`
 }
 
 // A Warning is a column in which a row is unlike those of training.
@@ -117,7 +117,8 @@ func (m *Model) PredictCSV(ctx context.Context, r io.Reader, each func(p Predict
 	return m.PredictStream(ctx, r, StreamOptions{}, func(p Prediction, probabilities []float32, _ []string) error { return each(p, probabilities) })
 }
 
-// PredictStream is like [Model.PredictCSV], with options. Each call also gets the cells that they copy.
+// PredictStream is like [Model.PredictCSV], with options. Each call also gets the
+// cells that they copy, in a slice that is valid only during the call.
 func (m *Model) PredictStream(ctx context.Context, r io.Reader, o StreamOptions, each func(p Prediction, probabilities []float32, copied []string) error) (notices []string, err error) {
 	s := m.scratch.Get().(*modelScratch)
 	defer m.scratch.Put(s)

@@ -9,10 +9,12 @@ import (
 
 // Words in a column's name that hint at what its integers are.
 var (
-	rowIndexNames = setOf([]string{"", "index", "idx", "unnamed 0", "row", "rownames", "no", "nr"})
-	serialWords   = setOf([]string{"number", "num", "no", "nr", "index", "key", "code"})
-	timeWords     = setOf(strings.Fields("t ts time timestamp epoch date year month week day hour minute second " +
-		"years months weeks days hours minutes seconds age"))
+	rowIndexNames = wordList{"", "index", "idx", "unnamed 0", "row", "rownames", "no", "nr"}
+	serialWords   = wordList{"number", "num", "no", "nr", "index", "key", "code"}
+	timeWords     = wordList{
+		"t", "ts", "time", "timestamp", "epoch", "date", "year", "month", "week", "day", "hour",
+		"minute", "second", "years", "months", "weeks", "days", "hours", "minutes", "seconds", "age",
+	}
 )
 
 const (
@@ -34,7 +36,7 @@ func isMostlyDistinct(distinct, rows int) bool {
 // name, or values that leave no gaps.
 func isIdentifier(name string, values []float64) bool {
 	words := nameWords(name)
-	mayRepeat := namesIdentifier(words) || serialWords[words[len(words)-1]]
+	mayRepeat := namesIdentifier(words) || serialWords.has(words[len(words)-1])
 	rows, steps := 0, 0
 	low, high := math.Inf(1), math.Inf(-1)
 	for i, v := range values {
@@ -54,10 +56,10 @@ func isIdentifier(name string, values []float64) bool {
 		distinct := countDistinct(values, rows)
 		return distinct == rows && rows > 2 || isMostlyDistinct(distinct, rows)
 	}
-	if rows < fewRows || slices.ContainsFunc(words, func(word string) bool { return timeWords[word] }) {
+	if rows < fewRows || slices.ContainsFunc(words, timeWords.has) {
 		return false
 	}
-	if serialWords[words[len(words)-1]] && 10*steps >= 9*rows {
+	if serialWords.has(words[len(words)-1]) && 10*steps >= 9*rows {
 		return true // a counter that restarts in at most a tenth of the rows
 	}
 	// Years, and dates or times written as integers, also rise by ones.

@@ -114,10 +114,15 @@ func symbols(name string) string {
 	}, name)
 }
 
+// A wordList is searched in turn, since a map would be built at the start of every program.
+type wordList []string
+
+func (l wordList) has(word string) bool { return slices.Contains(l, word) }
+
 // namesIdentifier reports whether the words of a column's name call it an
 // identifier or a row number.
 func namesIdentifier(words []string) bool {
-	return rowIndexNames[strings.Join(words, " ")] || words[0] == "id" || words[len(words)-1] == "id"
+	return rowIndexNames.has(strings.Join(words, " ")) || words[0] == "id" || words[len(words)-1] == "id"
 }
 
 // resolve returns the positions of the columns that an option gives by name or

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/pith/pith/tensor"
 )
@@ -20,7 +19,10 @@ const (
 
 // clockWords in a column's name say that it counts rows or tells their time.
 // Durations, such as an age, are measurements.
-var clockWords = setOf(strings.Fields("t ts time timestamp datetime date epoch clock tick ticks millis uptime elapsed counter seq sequence"))
+var clockWords = wordList{
+	"t", "ts", "time", "timestamp", "datetime", "date", "epoch", "clock",
+	"tick", "ticks", "millis", "uptime", "elapsed", "counter", "seq", "sequence",
+}
 
 // examineOrder finds out what follows the order of the file.
 func (v *survey) examineOrder() {
@@ -94,7 +96,7 @@ func (v *survey) isCounter(c *Column) bool {
 	}
 	steps := stepsFrom(c.Numbers, tensor.Sample(v.rows-1, samplePairs), 1)
 	ties := count(steps, func(step float64) bool { return step == 0 })
-	if v.isDate(c) || slices.ContainsFunc(nameWords(c.Name), func(word string) bool { return clockWords[word] }) {
+	if v.isDate(c) || slices.ContainsFunc(nameWords(c.Name), clockWords.has) {
 		// A clock that many rows share, such as a day, matters only if it
 		// gives the class away.
 		return 2*ties < len(steps) || v.classesFollowOrder()

@@ -38,20 +38,22 @@ const (
 )
 
 var (
-	subjectWords = setOf(strings.Fields("subject subj patient participant person user customer client speaker writer " +
-		"animal device machine session recording trial"))
-	idWords = setOf(strings.Fields("id uid uuid guid"))
+	subjectWords = wordList{
+		"subject", "subj", "patient", "participant", "person", "user", "customer", "client",
+		"speaker", "writer", "animal", "device", "machine", "session", "recording", "trial",
+	}
+	idWords = wordList{"id", "uid", "uuid", "guid"}
 )
 
 func hintOf(name string) nameHint {
 	words, hint := nameWords(name), noHint
 	for _, word := range slices.Backward(words) {
 		switch {
-		case subjectWords[strings.TrimSuffix(word, "id")]:
+		case subjectWords.has(strings.TrimSuffix(word, "id")):
 			return subjectHint
-		case idWords[word]:
+		case idWords.has(word):
 			hint = idHint
-		case !serialWords[word] && word != "name":
+		case !serialWords.has(word) && word != "name":
 			return hint
 		}
 	}
@@ -108,10 +110,9 @@ func (v *survey) mayNameSubjects(s suspect) bool {
 		return len(c.Categories) >= subjectBars[s.hint].values
 	}
 	isFraction := func(value float64) bool { return !isWhole(value) && !math.IsNaN(value) }
-	isTime := func(word string) bool { return timeWords[word] }
 	return !slices.ContainsFunc(c.Numbers[:min(v.rows, samplePairs)], isFraction) &&
 		!slices.Contains(v.Layout.Dates, c.Name) &&
-		(s.hint != noHint || !slices.ContainsFunc(nameWords(c.Name), isTime))
+		(s.hint != noHint || !slices.ContainsFunc(nameWords(c.Name), timeWords.has))
 }
 
 // findMates pairs rows of the sample that share a value, and notes in seen the
