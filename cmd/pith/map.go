@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"flag"
-	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -82,33 +80,4 @@ func parseGrid(g *som.Grid, text string) error {
 		return errors.New("want a width and a height, as in 11x7")
 	}
 	return g.Validate()
-}
-
-func mapSummary(m *pith.Map) [][]string {
-	g, s := m.SOM().Grid(), m.Summary()
-	layout := fmt.Sprintf("%dx%d rectangular", g.Width, g.Height)
-	if g.Hex {
-		layout = fmt.Sprintf("%dx%d hexagonal", g.Width, g.Height)
-	}
-	if g.Torus {
-		layout += " torus"
-	}
-	return [][]string{
-		{"grid", layout},
-		{"quantization error", fmt.Sprintf("%.4f", s.QuantizationError)},
-		{"topographic error", fmt.Sprintf("%.4f", s.TopographicError)},
-		{"clusters", fmt.Sprint(slices.Max(s.Clusters) + 1)},
-	}
-}
-
-// describeMap returns what -json prints for a map.
-func describeMap(m *pith.Map) any {
-	g := m.SOM().Grid()
-	return struct {
-		Kind       string   `json:"kind"`
-		Grid       som.Grid `json:"grid"`
-		Parameters int      `json:"parameters"`
-		pith.MapSummary
-		Columns []dataset.Field `json:"columns"`
-	}{"map", g, g.Units() * m.Encoding().Width(), m.Summary(), m.Encoding().Schema().Fields}
 }

@@ -14,6 +14,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/pith/pith/tensor"
 )
@@ -109,5 +110,7 @@ func checksum(f File, weights []byte) string {
 }
 
 func sortedKeys[V any](m map[string]V) []string {
-	return slices.Sorted(maps.Keys(m))
+	keys := slices.Collect(maps.Keys(m))
+	sort.Stable(sort.StringSlice(keys)) // slices.Sort would add 8 kB to a program that only predicts
+	return keys
 }

@@ -1,0 +1,39 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pith/pith"
+	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/som"
+)
+
+func mapSummary(m *pith.Map) [][]string {
+	g, s := m.SOM().Grid(), m.Summary()
+	layout := fmt.Sprintf("%dx%d rectangular", g.Width, g.Height)
+	if g.Hex {
+		layout = fmt.Sprintf("%dx%d hexagonal", g.Width, g.Height)
+	}
+	if g.Torus {
+		layout += " torus"
+	}
+	return [][]string{
+		{"grid", layout},
+		{"quantization error", fmt.Sprintf("%.4f", s.QuantizationError)},
+		{"topographic error", fmt.Sprintf("%.4f", s.TopographicError)},
+		{"clusters", fmt.Sprint(slices.Max(s.Clusters) + 1)},
+	}
+}
+
+// describeMap returns what -json prints for a map.
+func describeMap(m *pith.Map) any {
+	g := m.SOM().Grid()
+	return struct {
+		Kind       string   `json:"kind"`
+		Grid       som.Grid `json:"grid"`
+		Parameters int      `json:"parameters"`
+		pith.MapSummary
+		Columns []dataset.Field `json:"columns"`
+	}{"map", g, g.Units() * m.Encoding().Width(), m.Summary(), m.Encoding().Schema().Fields}
+}

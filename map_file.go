@@ -1,0 +1,44 @@
+package pith
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/pith/pith/som"
+	"github.com/pith/pith/tensor"
+)
+
+// Save writes the map as [Model.Save] writes a model.
+func (m *Map) Save(path string) error { return save(path, m) }
+
+// WriteTo writes what [Map.Save] would.
+func (m *Map) WriteTo(w io.Writer) (int64, error) {
+	return m.write(w, mapKind, entries{"grid": m.som.Grid(), "summary": m.summary}, map[string]tensor.Matrix{"codebook": m.som.Codebook()})
+}
+
+// LoadMap reads a map from a file that [Map.Save] wrote, in this or any earlier release.
+func LoadMap(path string) (*Map, error) { return load(path, ReadMap) }
+
+// ReadMap is like [LoadMap] for a stream.
+func ReadMap(r io.Reader) (*Map, error) {
+	var grid som.Grid
+	var s MapSummary
+	file, encoding, err := read(r, true)
+	if err == nil {
+		err = entries{"grid": &grid, "summary": &s}.parse(file)
+	}
+	if err != nil {
+		return nil, err
+	}
+	fitted, err := som.New(grid, file.Tensors["codebook"])
+	if err != nil {
+		return nil, damaged(err)
+	}
+	units := grid.Units()
+	if file.Tensors["codebook"].Cols != encoding.Width() || len(s.Hits) != units || len(s.Clusters) != units ||
+		len(s.Labels) > 0 && (len(s.Labels) != units || slices.Min(s.Labels) < 0 || slices.Max(s.Labels) >= len(s.Classes)) {
+		return nil, damaged(fmt.Errorf("its %d units do not fit its description", units))
+	}
+	return newMap(encoding, fitted, s), nil
+}

@@ -1,0 +1,88 @@
+package pith
+
+import (
+	"context"
+	"io"
+	"math"
+
+	"github.com/pith/pith/encode"
+	"github.com/pith/pith/tensor"
+)
+
+// A Place is where a row lies on a map. Numbers count from 0. A row whose
+// values are all missing has no place: its Unit is -1.
+type Place struct {
+	Unit     int
+	X, Y     int     // the unit's column and row in the grid
+	Distance float64 // from the unit, in standard deviations: an anomaly score
+	Cluster  int
+	Label    string // the unit's class, if the map has labels
+}
+
+// Locate finds the place of a row of a table whose columns are all numeric.
+// NaN is a missing value. Once warm, Locate allocates nothing.
+func (m *Map) Locate(row []float32) (Place, error) {
+	s := m.scratch.Get().(*mapScratch)
+	defer m.scratch.Put(s)
+	if err := m.fromFloats(s.values, row); err != nil {
+		return Place{}, err
+	}
+	return m.locate(s, s.values), nil
+}
+
+// LocateRow is like [Map.Locate] for a row of any table.
+func (m *Map) LocateRow(row Row) (Place, error) {
+	s := m.scratch.Get().(*mapScratch)
+	defer m.scratch.Put(s)
+	if err := m.fromRow(s.values, row); err != nil {
+		return Place{}, err
+	}
+	return m.locate(s, s.values), nil
+}
+
+// LocateFields is to [Map.Locate] what [Model.PredictFields] is to [Model.Predict].
+func (m *Map) LocateFields(fields map[string]any) (Place, error) {
+	s := m.scratch.Get().(*mapScratch)
+	defer m.scratch.Put(s)
+	if err := m.fromFields(s.values, fields); err != nil {
+		return Place{}, err
+	}
+	return m.locate(s, s.values), nil
+}
+
+// LocateCSV is to [Map.Locate] what [Model.PredictCSV] is to [Model.Predict].
+func (m *Map) LocateCSV(ctx context.Context, r io.Reader, each func(Place) error) (notices []string, err error) {
+	return m.LocateStream(ctx, r, StreamOptions{}, func(p Place, _ []string) error { return each(p) })
+}
+
+// LocateStream is like [Map.LocateCSV], with options. Each call also gets the cells that they copy.
+func (m *Map) LocateStream(ctx context.Context, r io.Reader, o StreamOptions, each func(p Place, copied []string) error) (notices []string, err error) {
+	s := m.scratch.Get().(*mapScratch)
+	defer m.scratch.Put(s)
+	return m.stream(ctx, r, o, func(b *block) error {
+		return b.each(ctx, func(i int, copied []string) error {
+			return each(m.locate(s, b.values[i*m.width():][:m.width()]), copied)
+		})
+	})
+}
+
+func (m *Map) locate(s *mapScratch, values []float64) Place {
+	s.encoder.Encode(s.inputs, values)
+	if blank(s.inputs.Row(0)) {
+		return Place{Unit: -1, X: -1, Y: -1, Distance: math.NaN(), Cluster: -1}
+	}
+	unit, distance := m.som.Best(s.inputs.Row(0))
+	width := m.som.Grid().Width
+	place := Place{Unit: unit, X: unit % width, Y: unit / width, Distance: distance, Cluster: m.summary.Clusters[unit]}
+	if labels := m.summary.Labels; len(labels) > 0 {
+		place.Label = m.summary.Classes[labels[unit]]
+	}
+	return place
+}
+
+// A mapScratch is the memory that one goroutine needs to locate a row.
+type mapScratch struct {
+	encoder *encode.Encoder
+	values  []float64
+	inputs  tensor.Matrix
+}
