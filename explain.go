@@ -25,8 +25,8 @@ type Importance struct {
 	StandardError float32 `json:"standard_error,omitempty"` // of Rise
 }
 
-// rank names the importance of each column of a table, and puts the greatest first.
-func rank(t *dataset.Table, measured []fit.Importance) (all []Importance) {
+// rankColumns names the importance of each column of a table, and puts the greatest first.
+func rankColumns(t *dataset.Table, measured []fit.Importance) (all []Importance) {
 	for j, m := range measured {
 		all = append(all, Importance{t.Columns[j].Name, float32(m.Share), float32(m.Rise), float32(m.StandardError)})
 	}

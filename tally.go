@@ -90,20 +90,19 @@ func (t *tally) finish() *Evaluation {
 }
 
 // evaluateTests compares the answers to held-out rows with a table's labels.
-func evaluateTests(t *dataset.Table, tests []fit.Test) *Evaluation {
+func evaluateTests(t *dataset.Table, r *fit.Result) *Evaluation {
 	type answer struct{ group, test, index int }
 	var answers []answer
-	splitter := dataset.NewSplitter(t)
-	for k, test := range tests {
+	for k, test := range r.Tests {
 		for i, row := range test.Rows {
-			answers = append(answers, answer{splitter.Group(row), k, i})
+			answers = append(answers, answer{r.Group(row), k, i})
 		}
 	}
 	slices.SortFunc(answers, func(a, b answer) int { return cmp.Compare(a.group, b.group) })
 
 	tally := newTally(t.Classes, slices.Index(t.Classes, positiveOf(t)))
 	for i, a := range answers {
-		test := &tests[a.test]
+		test := &r.Tests[a.test]
 		if row := test.Rows[a.index]; t.Targets != nil {
 			tally.addNumber(test.Values[a.index], t.Targets[row])
 		} else {

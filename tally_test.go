@@ -16,7 +16,7 @@ func TestFiguresAgreeWithScikitLearn(t *testing.T) {
 			Want          map[string]float64
 		}
 	}
-	text, err := os.ReadFile("testdata/metrics/metrics.json")
+	text, err := os.ReadFile("testdata/metrics.json")
 	if err == nil {
 		err = json.Unmarshal(text, &golden)
 	}

@@ -78,7 +78,7 @@ func (m *Model) Training() Training {
 // record describes how a model came about.
 func record(method Method, t *dataset.Table, r *fit.Result) Training {
 	training := Training{Method: method, Rows: t.Rows(), Positive: positiveOf(t), ClassWeights: r.ClassWeights, Compaction: (*Compaction)(r.Compaction)}
-	training.Importance = rank(t, r.Importance)
+	training.Importance = rankColumns(t, r.Importance)
 	for _, firing := range r.Firing {
 		training.Layers = append(training.Layers, LayerFiring{firing.Information(), firing.Active(), firing.ByRank()})
 	}
@@ -89,7 +89,7 @@ func record(method Method, t *dataset.Table, r *fit.Result) Training {
 		training.Clocks = append(training.Clocks, t.Columns[j].Name)
 	}
 	if len(r.Tests) > 0 {
-		training.Estimate, training.HeldOut = evaluateTests(t, r.Tests), r.HeldOut
+		training.Estimate, training.HeldOut = evaluateTests(t, r), r.HeldOut
 	}
 	return training
 }

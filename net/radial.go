@@ -85,21 +85,29 @@ func (l *Radial) stage() *radialStage {
 // differences, and the softmax subtracts the least before exp, so narrow
 // Gaussians neither cancel nor all underflow.
 func (s *radialStage) forward(e *kernels.Engine, x *tensor.Matrix) *tensor.Matrix {
+	s.output.Resize(x.Rows, s.Neurons())
+	s.sum(e, &s.output, x)
+	s.activate(e, &s.output)
+	return &s.output
+}
+
+func (s *radialStage) sum(e *kernels.Engine, dst, x *tensor.Matrix) {
 	if s.LogGains != nil {
 		s.scaled.Resize(x.Rows, x.Cols)
 		s.multiply(e, s.scaled, *x, tensor.Repeat(x.Rows, s.gains))
 		x = &s.scaled
 	}
 	s.distances.Resize(x.Rows, s.Neurons())
-	s.output.Resize(x.Rows, s.Neurons())
 	e.Distances(&s.distances, x, &s.Centres, nil)
-	s.multiply(e, s.output, s.distances, tensor.Repeat(x.Rows, s.sharpness))
+	s.multiply(e, *dst, s.distances, tensor.Repeat(x.Rows, s.sharpness))
+}
+
+func (s *radialStage) activate(e *kernels.Engine, sums *tensor.Matrix) {
 	if s.Normalized {
-		e.Softmax(s.output, s.output, 1)
+		e.Softmax(*sums, *sums, 1)
 	} else {
-		e.Exp(s.output, s.output, 1, 1)
+		e.Exp(*sums, *sums, 1, 1)
 	}
-	return &s.output
 }
 
 // multiply sets dst = a*b, element by element.

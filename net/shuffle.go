@@ -84,7 +84,7 @@ type summer interface {
 
 func summerOf(hidden Layer) summer {
 	if l, radial := hidden.(*Radial); radial {
-		return radialSummer{l.stage()}
+		return l.stage()
 	}
 	return sigmoidSummer{hidden.(*Dense)}
 }
@@ -97,24 +97,4 @@ func (s sigmoidSummer) sum(e *kernels.Engine, dst, x *tensor.Matrix) {
 
 func (sigmoidSummer) activate(e *kernels.Engine, sums *tensor.Matrix) {
 	e.Apply(sums, sums, kernels.Sigmoid(nil))
-}
-
-type radialSummer struct{ *radialStage }
-
-func (s radialSummer) sum(e *kernels.Engine, dst, x *tensor.Matrix) {
-	if s.LogGains != nil {
-		s.scaled.Resize(x.Rows, x.Cols)
-		s.multiply(e, s.scaled, *x, tensor.Repeat(x.Rows, s.gains))
-		x = &s.scaled
-	}
-	e.Distances(dst, x, &s.Centres, nil)
-	s.multiply(e, *dst, *dst, tensor.Repeat(x.Rows, s.sharpness))
-}
-
-func (s radialSummer) activate(e *kernels.Engine, sums *tensor.Matrix) {
-	if s.Normalized {
-		e.Softmax(*sums, *sums, 1)
-	} else {
-		e.Exp(*sums, *sums, 1, 1)
-	}
 }

@@ -15,6 +15,7 @@ func printTraining(c *cli.Call, m *pith.Model, asJSON bool) error {
 		return c.PrintJSON(describeModel(m))
 	}
 	cli.PrintTable(c.Stdout, trainingSummary(m))
+	printJudgement(c, m, m.Training().Estimate)
 	printImportant(c, m)
 	return nil
 }

@@ -39,7 +39,7 @@ func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
 	flags.BoolVar(&o.Literal, "literal", false, "for som: do not scale each row's Gaussians to sum to 1")
 	flags.BoolVar(&o.Balanced, "balanced", false, "weigh all classes alike, however many rows they have")
 	flags.BoolVar(&o.Compact, "compact", false, "prune inputs and hidden layers as far as validation error allows")
-	flags.BoolVar(&o.Estimate, "estimate", true, "print and save the error on held-out rows")
+	flags.BoolVar(&o.Estimate, "estimate", true, "print and save the error and each column's importance, on held-out rows")
 	flags.Uint64Var(&o.Seed, "seed", 0, "seed `N` of all random choices")
 	cli.Threads(flags, &o.Threads)
 
@@ -91,11 +91,7 @@ func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
 				return err
 			}
 		}
-		if err := printTraining(c, m, *asJSON); err != nil || *asJSON {
-			return err
-		}
-		printJudgement(c, m, m.Training().Estimate)
-		return nil
+		return printTraining(c, m, *asJSON)
 	}
 }
 

@@ -55,7 +55,8 @@ type Result struct {
 	HeldOut      string           // how their rows were chosen
 	Importance   []Importance     // of each column; nil unless explained
 
-	Subjects, Clocks []int // the columns that were set aside
+	Group            func(row int) int // numbers the sets of rows that are held out together
+	Subjects, Clocks []int             // the columns that were set aside
 
 	exams []exam // for the importance
 }
@@ -87,6 +88,7 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 	sample := p.frame.Encode(e, r.Encoding, tensor.Sample(job.Table.Rows(), describingRows))
 	r.Firing, r.Moments = infomax.Measure(e, r.Network[:len(r.Network)-1], sample), momentsOf(e.Set, sample)
 	r.Encoding, r.ClassWeights, r.HeldOut = r.Encoding.Trim(), p.classWeights, p.splitter.String()
+	r.Group = p.splitter.Group
 	if !job.Plan.plain {
 		r.Subjects, r.Clocks = p.splitter.Subjects(), p.splitter.Clocks()
 	}

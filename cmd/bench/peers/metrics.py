@@ -1,14 +1,18 @@
-"""Writes metrics.json: some predictions, and scikit-learn's figures for them."""
+"""Prints testdata/metrics.json: some invented predictions, and scikit-learn's figures for them."""
+
 import json
+
 import numpy as np
 import sklearn
+from numpy.typing import ArrayLike
 from sklearn import metrics
 
+Case = dict[str, object]
 rng = np.random.default_rng(1)
 
 
-def classes(name, truth, probabilities):
-    truth, p = np.array(truth), np.array(probabilities, dtype=np.float32)
+def classes(name: str, labels: ArrayLike, probabilities: ArrayLike) -> Case:
+    truth, p = np.array(labels), np.array(probabilities, dtype=np.float32)
     shares = np.bincount(truth) / len(truth)
     weights = 1 / shares[truth]
     want = dict(
@@ -20,19 +24,24 @@ def classes(name, truth, probabilities):
         balanced_log_loss=metrics.log_loss(truth, p, sample_weight=weights),
     )
     if p.shape[1] == 2:
-        want.update(auc=metrics.roc_auc_score(truth, p[:, 1]), average_precision=metrics.average_precision_score(truth, p[:, 1]))
+        want["auc"] = metrics.roc_auc_score(truth, p[:, 1])
+        want["average_precision"] = metrics.average_precision_score(truth, p[:, 1])
     return dict(name=name, truth=truth.tolist(), probabilities=p.astype(float).round(6).tolist(), want=want)
 
 
-def two(name, scores, truth=None):
-    scores = np.array(scores)
+def two(name: str, positive: ArrayLike, truth: ArrayLike | None = None) -> Case:
+    scores = np.array(positive)
     truth = (rng.random(len(scores)) < scores).astype(int) if truth is None else truth
     return classes(name, truth, np.c_[1 - scores, scores])
 
 
-def numbers(name, truth, values):
-    want = dict(rmse=metrics.root_mean_squared_error(truth, values), mae=metrics.mean_absolute_error(truth, values), r2=metrics.r2_score(truth, values))
-    return dict(name=name, truth=list(truth), values=list(values), want=want)
+def numbers(name: str, truth: ArrayLike, values: ArrayLike) -> Case:
+    want = dict(
+        rmse=metrics.root_mean_squared_error(truth, values),
+        mae=metrics.mean_absolute_error(truth, values),
+        r2=metrics.r2_score(truth, values),
+    )
+    return dict(name=name, truth=np.array(truth).tolist(), values=np.array(values).tolist(), want=want)
 
 
 three, true = rng.multinomial(64, [1 / 3] * 3, 30) / 64, rng.normal(1e6, 5, 30).round(2)
@@ -47,5 +56,5 @@ cases = [
     numbers("constant and missed", [2, 2, 2], [1, 2, 4]),
     numbers("constant and met", [2, 2], [2, 2]),
 ]
-with open("metrics.json", "w") as file:
-    file.write('{"scikit-learn": "%s", "cases": [\n%s\n]}\n' % (sklearn.__version__, ",\n".join(json.dumps(c, separators=(",", ":")) for c in cases)))
+lines = ",\n".join(json.dumps(case, separators=(",", ":")) for case in cases)
+print(f'{{"scikit-learn": "{sklearn.__version__}", "cases": [\n{lines}\n]}}')
