@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strconv"
 
 	"github.com/pith/pith/encode"
@@ -48,7 +47,7 @@ func (e entries) parse(file safetensors.File) error {
 	return nil
 }
 
-const heightsName = "curves.heights"
+const heightsName, momentsName = "curves.heights", "input_moments"
 
 func lookupName(derived int) string { return "derived." + strconv.Itoa(derived) + ".values" }
 
@@ -138,7 +137,10 @@ func (m *Model) Save(path string) error { return save(path, m) }
 // WriteTo writes what [Model.Save] would.
 func (m *Model) WriteTo(w io.Writer) (int64, error) {
 	kinds := make([]net.Kind, len(m.network))
-	tensors := map[string]tensor.Matrix{"input_moments": tensor.Dense(2, m.encoding.Width(), slices.Concat(m.moments.Mean, m.moments.Deviation))}
+	tensors, more := map[string]tensor.Matrix{momentsName: m.memory.Moments()}, entries{"layers": kinds, "training": m.training}
+	if r := m.memory.Recall; r.Shares[0] != 1 || len(r.Shares) > 1 || r.Miss > 0 || r.Usual != nil { // more than version 1 had
+		more["memory"] = m.memory.Recall
+	}
 	for i, l := range m.network {
 		kinds[i] = l.Kind()
 		for _, p := range l.Parameters() {
@@ -146,9 +148,11 @@ func (m *Model) WriteTo(w io.Writer) (int64, error) {
 		}
 	}
 	if m.Numeric() {
-		return m.write(w, regressorKind, entries{"layers": kinds, "target": m.target, "training": m.training}, tensors)
+		more["target"] = m.target
+		return m.write(w, regressorKind, more, tensors)
 	}
-	return m.write(w, classifierKind, entries{"layers": kinds, "classes": m.classes, "training": m.training}, tensors)
+	more["classes"] = m.classes
+	return m.write(w, classifierKind, more, tensors)
 }
 
 // Load reads a model from a file that [Model.Save] wrote, in this or any earlier release.
@@ -164,7 +168,7 @@ func Read(r io.Reader) (*Model, error) {
 	)
 	file, encoding, err := read(r, false)
 	if err == nil {
-		err = entries{"layers": &kinds, "classes": &classes, "target": &fitted.Target, "training": &training}.parse(file)
+		err = entries{"layers": &kinds, "classes": &classes, "target": &fitted.Target, "training": &training, "memory": &fitted.Memory.Recall}.parse(file)
 	}
 	if err != nil {
 		return nil, err
@@ -172,16 +176,16 @@ func Read(r io.Reader) (*Model, error) {
 	if fitted.Network, err = assemble(kinds, file.Tensors); err != nil {
 		return nil, damaged(err)
 	}
-	top, outputs, moments := len(kinds)-1, fitted.Network.Outputs(), file.Tensors["input_moments"]
+	top, outputs := len(kinds)-1, fitted.Network.Outputs()
 	answers := kinds[top] == net.Softmax && outputs == len(classes) && fitted.Target == encode.Target{}
 	if file.Metadata["kind"] == regressorKind {
 		answers = (kinds[top] == net.Linear || kinds[top] == net.Exponential) && outputs == 1 && classes == nil && fitted.Target.Scale > 0
 	}
 	if !answers || encoding.Schema().Numeric != (classes == nil) || fitted.Network.Inputs() != encoding.Width() ||
-		moments.Rows != 2 || moments.Cols != encoding.Width() || !training.fits(top, classes) {
+		!fitted.Memory.Restore(file.Tensors[momentsName], encoding.Outline().Width(), outputs) || !training.fits(top, classes) {
 		return nil, damaged(errors.New("its network does not fit its description"))
 	}
-	fitted.Encoding, fitted.Moments = encoding, fit.Moments{Mean: moments.Row(0), Deviation: moments.Row(1)}
+	fitted.Encoding = encoding
 	return newModel(fitted, classes, training), nil
 }
 

@@ -18,14 +18,15 @@ type Model struct {
 	classes  []string // nil if it predicts a number
 	target   encode.Target
 	training Training
-	moments  fit.Moments // for updates
+	memory   fit.Memory // for updates
+	effect   UpdateEffect
 
 	scratch sync.Pool // of *modelScratch
 	batches sync.Pool // of *batch
 }
 
 func newModel(fitted fit.Model, classes []string, training Training) *Model {
-	m := &Model{columns: newColumns(fitted.Encoding), network: fitted.Network, classes: classes, target: fitted.Target, training: training, moments: fitted.Moments}
+	m := &Model{columns: newColumns(fitted.Encoding), network: fitted.Network, classes: classes, target: fitted.Target, training: training, memory: fitted.Memory}
 	shared := net.NewPredictor(kernels.NewEngine(1), m.network)
 	m.scratch.New = func() any {
 		return &modelScratch{model: m, encoder: m.encoding.NewEncoder(), predictor: shared.Fork(kernels.NewEngine(1))}

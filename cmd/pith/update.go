@@ -3,8 +3,10 @@ package main
 import (
 	"context"
 	"flag"
+	"fmt"
 	"io"
 
+	"github.com/pith/pith"
 	"github.com/pith/pith/cmd/internal/cli"
 )
 
@@ -41,5 +43,26 @@ func update(c *cli.Call, output string, asJSON bool) error {
 	if err := m.Save(output); err != nil {
 		return err
 	}
-	return printTraining(c, m, asJSON)
+	return printUpdate(c, m, asJSON)
+}
+
+func printUpdate(c *cli.Call, m *pith.Model, asJSON bool) error {
+	effect, measured := m.UpdateEffect()
+	if asJSON {
+		d := struct {
+			modelDescription
+			Update *pith.UpdateEffect `json:"update"` // null if it was not measured
+		}{modelDescription: describeModel(m)}
+		if measured {
+			d.Update = &effect
+		}
+		return c.PrintJSON(d)
+	}
+	measure, format := errorName(m)
+	figures := "not measured: there are too few new rows to hold some out"
+	if measured {
+		figures = fmt.Sprintf("%s before and %s after, on %d held-out new rows", format(effect.Before), format(effect.After), effect.Rows)
+	}
+	cli.PrintTable(c.Stdout, append(trainingSummary(m), []string{measure, figures}))
+	return nil
 }

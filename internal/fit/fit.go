@@ -38,7 +38,7 @@ type Plan struct {
 type Model struct {
 	Encoding *encode.Encoding
 	Network  net.Network
-	Moments  Moments
+	Memory   Memory
 	Target   encode.Target // zero for classes
 }
 
@@ -86,7 +86,7 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 		}
 	}
 	sample := p.frame.Encode(e, r.Encoding, tensor.Sample(job.Table.Rows(), describingRows))
-	r.Firing, r.Moments = infomax.Measure(e, r.Network[:len(r.Network)-1], sample), momentsOf(e.Set, sample)
+	r.Firing, r.Memory = infomax.Measure(e, r.Network[:len(r.Network)-1], sample), p.remember(e, r.Model)
 	r.Encoding, r.ClassWeights, r.HeldOut = r.Encoding.Trim(), p.classWeights, p.splitter.String()
 	r.Group = p.splitter.Group
 	if !job.Plan.plain {

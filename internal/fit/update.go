@@ -3,7 +3,6 @@ package fit
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/pith/pith/encode"
@@ -12,138 +11,162 @@ import (
 	"github.com/pith/pith/tensor"
 )
 
-// An Updater teaches a model new rows, some thousands at a time, on the calling goroutine.
-type Updater struct {
-	Model           // as it is so far
-	RowsLearned int // by the model, updates included
-
-	ctx          context.Context
-	engine       *kernels.Engine
-	rng          *rand.Rand
-	classWeights []float32
-	encoder      *encode.Encoder
-
-	// New rows that have yet to be learned, with room for more, and the class or the target of each.
-	waiting tensor.Matrix
-	wanted  []float32
+// An Update teaches a model new rows, without the earlier ones, on the calling goroutine.
+type Update struct {
+	Model                  // which stays as it is
+	Earlier      int       // rows that it has learned
+	ClassWeights []float32 // or nil
 }
 
-// NewUpdater starts from a copy of a model that has learned that many rows, with those weights of its classes or none.
-func NewUpdater(ctx context.Context, m Model, rows int, classWeights []float32) *Updater {
-	const leastRows, mostRows, mostValues = 64, 4096, 1 << 18 // to keep waiting
-	m.Network = m.Network.Clone()
-	u := &Updater{Model: m, RowsLearned: rows, ctx: ctx, engine: kernels.NewEngine(1), rng: newRand(uint64(rows), 0), classWeights: classWeights}
-	u.encoder = m.Encoding.NewEncoder()
-	u.waiting = tensor.New(max(leastRows, min(mostRows, mostValues/m.Encoding.Width())), m.Encoding.Width())
-	return u
-}
-
-// Add takes a row, in the form that an encoder does, and its label: the index of its class, or its number.
-func (u *Updater) Add(fields []float64, label float64) error {
-	n := len(u.wanted)
-	u.encoder.Encode(u.waiting.RowRange(n, n+1), fields)
-	wanted := float32(label)
-	if u.numeric() {
-		wanted = u.Target.Encode(label)
-	}
-	if u.wanted = append(u.wanted, wanted); n+1 == u.waiting.Rows {
-		return u.Flush()
-	}
-	return nil
+// An Outcome is an updated model, and the error or RMSE before and after on some held-out rows, if there were any to spare.
+type Outcome struct {
+	Model
+	HeldOut       int
+	Before, After float64
 }
 
 func (m *Model) numeric() bool { return m.Target != encode.Target{} }
 
-// Flush learns the rows that are waiting.
-func (u *Updater) Flush() error {
-	const rate, batch = 0.002, 32
-	n := len(u.wanted)
-	if n == 0 {
-		return nil
-	}
-	config := net.Config{Epochs: 1, Batch: batch, Rand: u.rng, Rate: rate, Anneal: true}
-	if err := net.Train(u.ctx, u.engine, u.Network, u.newRehearsal(), config); err != nil {
-		return err
-	}
-	u.RowsLearned = min(u.RowsLearned, math.MaxInt32-n) + n // so that 32-bit devices can open the file
-	u.wanted = u.wanted[:0]
-	return nil
-}
-
-// A rehearsal is a [net.Source] of the waiting rows among made-up ones.
-//
-// Training on new rows alone would undo what a network knows. The made-up rows
-// are labelled by the network as it was, and stand to the new ones as the earlier
-// rows do. This is Robins's pseudo-rehearsal.
-type rehearsal struct {
-	*Updater
-	teacher  *net.Predictor
-	totals   []float64 // the running total of the waiting rows' weights
-	newShare float64   // of all rows
-	parts    int
-	part     net.Data
-	noise    []float32
-}
-
-func (u *Updater) newRehearsal() *rehearsal {
-	const (
-		views       = 15 // of each new row
-		mostRows    = 1 << 17
-		mostEarlier = 20_000 // a model that counted more would stop learning
-		partRows    = 512
-	)
-	r := &rehearsal{Updater: u, teacher: net.NewPredictor(u.engine, u.Network.Clone())}
-	var weight float64
-	for _, wanted := range u.wanted {
-		if class := int(wanted); len(u.classWeights) > 0 && u.classWeights[class] > 0 {
-			weight += float64(u.classWeights[class])
-		} else {
-			weight++
+// Run learns all of a sample's rows. names has the new categories of each field, as [encode.Encoding.Extend] takes them.
+// To measure what that does, it first learns the same without a fifth of the rows.
+func (u Update) Run(ctx context.Context, s *Sample, names [][]string) (o Outcome, err error) {
+	e := kernels.NewEngine(1)
+	s.sort(u.Encoding.Schema(), names)
+	if kept, held := s.split(); len(held) > 0 {
+		trial, err := u.learn(ctx, e, kept, names, s.weight())
+		if err != nil {
+			return o, err
 		}
-		r.totals = append(r.totals, weight)
+		o.HeldOut, o.Before, o.After = len(held), u.measure(e, u.Model, held, names), u.measure(e, trial, held, names)
 	}
-	total, rows := weight+float64(min(u.RowsLearned, mostEarlier)), min(partRows, u.waiting.Rows)
-	r.newShare, r.parts = weight/total, 1+int(min(views*total, mostRows))/rows
-	r.part = net.Data{X: tensor.New(rows, u.waiting.Cols), Targets: tensor.New(rows, u.Network.Outputs())}
-	return r
+	o.Model, err = u.learn(ctx, e, s.rows, names, s.weight())
+	return o, err
 }
 
-func (r *rehearsal) Rows() int  { return r.parts * r.part.X.Rows }
-func (r *rehearsal) Parts() int { return r.parts }
+// measure returns the error or RMSE of u's model, or of an update of it, on some rows.
+func (u Update) measure(e *kernels.Engine, m Model, rows [][]float64, names [][]string) float64 {
+	answers := m.Network.Evaluate(e, encodeRows(m.Encoding, u.translate(rows, names, m.Encoding)))
+	var sum float64
+	for i, row := range rows {
+		if answer := answers.Row(i); m.numeric() {
+			miss := m.Target.Decode(answer[0]) - labelOf(row)
+			sum += miss * miss
+		} else if net.ArgMax(answer) != int(labelOf(row)) {
+			sum++
+		}
+	}
+	if m.numeric() {
+		return math.Sqrt(sum / float64(len(rows)))
+	}
+	return sum / float64(len(rows))
+}
 
-// Part draws its share of new rows, and makes up the others: an eighth of them
-// around new rows, and the rest anywhere in the range of the inputs.
-func (r *rehearsal) Part(i int) net.Data {
-	const newBlur, nearBlur = 0.35, 0.7 // of each input's deviation
-	x, targets, rows := r.part.X, r.part.Targets, r.part.X.Rows
-	due := func(parts int) int { return int(float64(parts*rows) * r.newShare) }
-	fresh := min(due(i+1)-due(i), rows)
-	near := fresh + (rows-fresh)/8
-	clear(targets.Data)
-	for i := range rows {
-		centre := r.Moments.Mean
-		if i < near {
-			row, _ := slices.BinarySearch(r.totals, r.rng.Float64()*r.totals[len(r.totals)-1])
-			if centre = r.waiting.Row(row); r.numeric() {
-				targets.Row(i)[0] = r.wanted[row]
-			} else {
-				targets.Row(i)[int(r.wanted[row])] = 1
+// translate returns a copy of some rows in the terms of u's encoding or an extension of it.
+func (u Update) translate(rows [][]float64, names [][]string, to *encode.Encoding) [][]float64 {
+	rows = cloneRows(rows)
+	old := u.Encoding.Schema().Fields
+	for j, field := range to.Schema().Fields {
+		known, codes := len(old[j].Categories), map[string]float64{}
+		for code := known; code < len(field.Categories); code++ {
+			codes[field.Categories[code]] = float64(code)
+		}
+		for _, row := range rows {
+			if known > 0 && row[j] >= float64(known) {
+				code, found := codes[names[j][int(row[j])-known]]
+				if row[j] = code; !found {
+					row[j] = math.NaN()
+				}
 			}
 		}
-		copy(x.Row(i), centre)
 	}
-	r.blur(x.RowRange(0, fresh), newBlur)
-	r.blur(x.RowRange(fresh, near), nearBlur)
-	r.blur(x.RowRange(near, rows), 1)
-	r.teacher.Predict(targets.RowRange(fresh, rows), x.RowRange(fresh, rows))
-	return r.part
+	return rows
 }
 
-// blur adds noise of some share of each input's deviation.
-func (r *rehearsal) blur(x tensor.Matrix, share float32) {
-	r.noise = r.noise[:0]
-	for _, deviation := range r.Moments.Deviation {
-		r.noise = append(r.noise, share*deviation)
+func cloneRows(rows [][]float64) [][]float64 {
+	clone := make([][]float64, len(rows))
+	for i, row := range rows {
+		clone[i] = slices.Clone(row)
 	}
-	r.engine.AddNoise(x, r.noise, r.rng.Uint32())
+	return clone
+}
+
+func encodeRows(encoding *encode.Encoding, rows [][]float64) tensor.Matrix {
+	x, encoder := tensor.New(len(rows), encoding.Width()), encoding.NewEncoder()
+	for i, row := range rows {
+		encoder.Encode(x.RowRange(i, i+1), row[:len(row)-1])
+	}
+	return x
+}
+
+// learn returns the model that has learned some rows, each of which stands for weight rows.
+func (u Update) learn(ctx context.Context, e *kernels.Engine, rows [][]float64, names [][]string, weight float64) (Model, error) {
+	extended := u
+	extended.Model = u.extend(rows, names)
+	l := newLesson(e, extended, u.translate(rows, names, extended.Encoding), weight)
+	r := newRehearsal(l)
+	if err := net.Train(ctx, e, l.Network, r, r.config()); err != nil {
+		return Model{}, err
+	}
+
+	// A few rows found no clusters, which would later pass for places that the earlier rows never reached.
+	m, added, most := l.Model, weight*float64(len(rows)), 0
+	if added > float64(u.Earlier) {
+		most = m.mostClusters(len(rows))
+	}
+	m.Memory = m.Memory.with(e.Set, l.outlines, m.cluster(e, l.outlines, most), float32(added/(added+float64(u.Earlier))))
+	return m, nil
+}
+
+// extend returns a copy of the model that has room for the new categories of some rows, which dense layers answer as they did.
+func (m Model) extend(rows [][]float64, names [][]string) Model {
+	inputs := m.Encoding.Width()
+	m.Encoding = m.Encoding.Extend(rows, names, m.growth())
+	m.Network = m.Network.Widen(m.Encoding.Width())
+	m.inheritWeights(inputs)
+	m.Memory = m.Memory.padded(len(m.Memory.Shares), m.Encoding.Outline().Width())
+	return m
+}
+
+// growth makes indicators large, so that their weights learn fast at a rate that leaves the others in peace.
+// But an indicator moves its rows away from every Gaussian, which must not silence the narrow ones.
+func (m *Model) growth() encode.Growth {
+	const (
+		mostInputs, mostGain = 256, 10
+		tolerance            = 2 // in the logarithm of a Gaussian's output
+	)
+	g := encode.Growth{MostInputs: min(mostInputs, (MaxWeights-m.Network.Parameters())/m.Network[0].Neurons()), Gain: mostGain}
+	if layer, radial := m.Network[0].(*net.Radial); radial {
+		sharpness := func(logWidth float32) float64 { return math.Exp(-2 * float64(logWidth)) }
+		loss := sharpness(slices.Min(layer.LogWidths))
+		if layer.Normalized {
+			loss -= sharpness(slices.Max(layer.LogWidths))
+		} else {
+			g.LeastRows = leastMembers // fewer could not make up for the loss
+		}
+		if loss*mostGain*mostGain > tolerance {
+			g.Gain = float32(max(math.Sqrt(tolerance/loss), 1))
+		}
+	}
+	return g
+}
+
+// inheritWeights makes the network answer each new category as it did when that was unknown. Their indicators are the inputs from first on.
+func (m *Model) inheritWeights(first int) {
+	layer, dense := m.Network[0].(*net.Dense)
+	if !dense || first == layer.Inputs() {
+		return
+	}
+	p := m.Encoding.Parts()
+	row := slices.Repeat([]float64{math.NaN()}, len(p.Schema.Fields)+1)
+	unknown := encodeRows(m.Encoding, [][]float64{row}).Row(0)
+	for k, in := range p.Inputs[len(p.Inputs)-(layer.Inputs()-first):] {
+		row[in.Field] = float64(in.Category)
+		weights := layer.Weights.Row(first + k)
+		for j, x := range encodeRows(m.Encoding, [][]float64{row}).Row(0)[:first] {
+			for neuron, w := range layer.Weights.Row(j) {
+				weights[neuron] += (unknown[j] - x) * w / in.Linear
+			}
+		}
+		row[in.Field] = math.NaN()
+	}
 }
