@@ -90,7 +90,7 @@ func TestVersion1CanBeUpdated(t *testing.T) {
 		}
 		before, _, _ := answers(file, version1Rows())
 		after, _, err := answers(bytesOf(updated), version1Rows())
-		if err != nil || len(after) != len(before) || slices.Equal(after, before) {
+		if err != nil || updated.Positive() != m.Positive() || len(after) != len(before) || slices.Equal(after, before) {
 			t.Errorf("%s gives %v (%v) after an update, and gave %v", name, after, err, before)
 		}
 	}
