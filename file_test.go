@@ -11,6 +11,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -90,9 +91,20 @@ func TestVersion1CanBeUpdated(t *testing.T) {
 		}
 		before, _, _ := answers(file, version1Rows())
 		after, _, err := answers(bytesOf(updated), version1Rows())
-		if err != nil || updated.Positive() != m.Positive() || len(after) != len(before) || slices.Equal(after, before) {
+		if err != nil || len(after) != len(before) || slices.Equal(after, before) {
 			t.Errorf("%s gives %v (%v) after an update, and gave %v", name, after, err, before)
 		}
+	}
+}
+
+func TestVersion1KeepsItsPositiveClassThroughAnUpdate(t *testing.T) {
+	file := version1()["sim.pith"]
+	training := must(safetensors.Decode(bytes.NewReader(file), newestVersion)).Metadata["training"]
+	firstIsRare := regexp.MustCompile(`"confusion":\[.*?\]\]`).ReplaceAllString(training, `"confusion":[[5,0],[0,85]]`)
+	m := must(pith.Read(bytes.NewReader(rewritten(file, "training", firstIsRare))))
+	updated, _, err := m.UpdateCSV(background, version1Rows())
+	if err != nil || m.Positive() != 0 || updated.Positive() != 0 {
+		t.Errorf("the positive class is %d, and %d after an update (%v)", m.Positive(), updated.Positive(), err)
 	}
 }
 
