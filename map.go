@@ -42,16 +42,17 @@ func (o MapOptions) Validate() error {
 // FitMap standardizes the columns of a table and trains a map on them. The
 // table's labels, if any, only name the units. Rows that have no value are left out.
 func FitMap(ctx context.Context, t *dataset.Table, o MapOptions) (*Map, error) {
-	if err := cmp.Or(o.Validate(), t.Validate()); err != nil {
+	if err := cmp.Or(o.Validate(), t.ValidateUnlabelled()); err != nil {
 		return nil, err
 	}
 	e := kernels.NewEngine(o.Threads)
+	t = t.WithoutWildValues()
 	frame := encode.NewFrame(t)
-	encoding := frame.Learn(e, nil, encode.Standard)
+	encoding := frame.Learn(e, nil, encode.Tamed)
 	if err := fit.CheckValues(t.Rows(), encoding.Width()); err != nil {
 		return nil, err
 	}
-	x, labels := withoutBlankRows(frame.Encode(e, encoding, nil), t.Labels)
+	x, rows := withoutBlankRows(frame.Encode(e, encoding, nil))
 	fitted, err := som.Fit(ctx, e, x, o.Options)
 	if err != nil {
 		return nil, err
@@ -60,7 +61,7 @@ func FitMap(ctx context.Context, t *dataset.Table, o MapOptions) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	summary, err := summarize(t, labels, fitted, survey, o.Clusters)
+	summary, err := summarize(e, t, rows, fitted, survey, o.Clusters)
 	if err != nil {
 		return nil, err
 	}
@@ -71,18 +72,15 @@ func blank(row []float32) bool {
 	return !slices.ContainsFunc(row, func(v float32) bool { return v == v })
 }
 
-// withoutBlankRows reuses x.
-func withoutBlankRows(x tensor.Matrix, labels []int) (_ tensor.Matrix, keptLabels []int) {
-	kept := 0
+// withoutBlankRows reuses x, and also returns which rows it kept.
+func withoutBlankRows(x tensor.Matrix) (_ tensor.Matrix, kept []int) {
 	for i := range x.Rows {
 		if !blank(x.Row(i)) {
-			copy(x.Row(kept), x.Row(i))
-			if kept++; labels != nil {
-				keptLabels = append(keptLabels, labels[i])
-			}
+			copy(x.Row(len(kept)), x.Row(i))
+			kept = append(kept, i)
 		}
 	}
-	return x.RowRange(0, kept), keptLabels
+	return x.RowRange(0, len(kept)), kept
 }
 
 func newMap(encoding *encode.Encoding, fitted *som.Map, summary MapSummary) *Map {

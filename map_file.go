@@ -40,5 +40,8 @@ func ReadMap(r io.Reader) (*Map, error) {
 		len(s.Labels) > 0 && (len(s.Labels) != units || slices.Min(s.Labels) < 0 || slices.Max(s.Labels) >= len(s.Classes)) {
 		return nil, damaged(fmt.Errorf("its %d units do not fit its description", units))
 	}
+	if err := s.validateSegments(); err != nil {
+		return nil, damaged(err)
+	}
 	return newMap(encoding, fitted, s), nil
 }

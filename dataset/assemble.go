@@ -53,6 +53,9 @@ func (l *loader) assemble() (*Table, error) {
 		l.labelByLastColumn(t)
 	}
 	l.describeInputs(t)
+	if l.options.Unlabelled {
+		l.noteWildValues(t)
+	}
 	t.Notices = append(l.notices, omissions...)
 	return t, nil
 }

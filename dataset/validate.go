@@ -9,8 +9,14 @@ import (
 	"unicode/utf8"
 )
 
-// Validate checks a table that was built or changed by hand. Those from [Read] pass.
-func (t *Table) Validate() error {
+// Validate checks a table that was built or changed by hand. Those from [Read] pass,
+// unless they were read for a map and some rows have no label.
+func (t *Table) Validate() error { return t.validate(0) }
+
+// ValidateUnlabelled is like [Table.Validate], but lets a row have the label -1, which is none.
+func (t *Table) ValidateUnlabelled() error { return t.validate(-1) }
+
+func (t *Table) validate(leastLabel int) error {
 	if t == nil || t.Rows() == 0 {
 		return errNoRows
 	}
@@ -30,7 +36,7 @@ func (t *Table) Validate() error {
 		}
 	}
 	switch {
-	case t.Labels != nil && (len(t.Labels) != rows || slices.Min(t.Labels) < 0 || slices.Max(t.Labels) >= len(t.Classes) || len(t.Classes) > MaxClasses):
+	case t.Labels != nil && (len(t.Labels) != rows || slices.Min(t.Labels) < leastLabel || slices.Max(t.Labels) >= len(t.Classes) || len(t.Classes) > MaxClasses):
 		return fmt.Errorf("each of the %d rows must have a label that is one of at most %d classes", rows, MaxClasses)
 	case t.Targets != nil && (t.Labels != nil || t.Classes != nil):
 		return errors.New("a table has either targets or classes and labels, not both")

@@ -11,7 +11,7 @@ import (
 	"github.com/pith/pith/tensor"
 )
 
-var allScalings = []Scaling{Robust, Detailed, Standard, UnitRange, SignedRange, Asinh}
+var allScalings = []Scaling{Robust, Detailed, Standard, UnitRange, SignedRange, Asinh, Tamed}
 
 func encodeColumn(c dataset.Column, scaling Scaling) tensor.Matrix {
 	e, t := kernels.NewEngine(1), &dataset.Table{Columns: []dataset.Column{c}}

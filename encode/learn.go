@@ -21,7 +21,7 @@ const (
 	// Detailed adds up to four inputs to each of Robust, each most sensitive in one quartile
 	// of the column. It suits everyday tables. With over 128 columns it is Robust.
 	Detailed
-	// Standard gives z-scores, and keeps missing values as NaN. It suits maps.
+	// Standard gives z-scores, and keeps missing values as NaN.
 	Standard
 	// UnitRange maps the least value to 0 and the greatest to 1, as in the SIM experiments.
 	UnitRange
@@ -29,6 +29,8 @@ const (
 	SignedRange
 	// Asinh gives asinh((x - median) / mean|x - median|). It suits Gaussian layers.
 	Asinh
+	// Tamed is Standard, but draws in the long tails of a skewed column with asinh. It suits maps.
+	Tamed
 )
 
 // Learn returns the encoding that scales some rows of the frame, or all if rows is nil. A missing
@@ -101,7 +103,7 @@ func (f *Frame) learn(e *kernels.Engine, rows []int, scaling Scaling, sampleSize
 			field.Categories = []string{"unused"}
 		}
 	}
-	return Parts{Schema: schema, Derived: f.derived, Inputs: slices.Concat(byValue...), KeepMissing: scaling == Standard}
+	return Parts{Schema: schema, Derived: f.derived, Inputs: slices.Concat(byValue...), KeepMissing: scaling == Standard || scaling == Tamed}
 }
 
 func countGaps(c *dataset.Column, rows []int) (gaps int) {

@@ -57,7 +57,9 @@ func (s summary) inputs(scaling Scaling) []Input {
 	}
 	switch scaling {
 	case Standard:
-		return []Input{s.centred(s.input(s.median, s.spread, 1, 0), true)}
+		return []Input{s.standard()}
+	case Tamed:
+		return []Input{s.tamed()}
 	case UnitRange:
 		return []Input{s.input(s.least, s.greatest/2-s.least/2, 0.5, 0)}
 	case SignedRange:
@@ -74,6 +76,9 @@ func (s summary) inputs(scaling Scaling) []Input {
 	}
 	return inputs
 }
+
+// standard returns the input that gives z-scores.
+func (s summary) standard() Input { return s.centred(s.input(s.median, s.spread, 1, 0), true) }
 
 // usualSpread is the spread, unless nearly all of that comes from the outermost
 // hundredths, as with a typing slip or a code such as -99999.

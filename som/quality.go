@@ -55,7 +55,7 @@ func (m *Map) Survey(ctx context.Context, e *kernels.Engine, x tensor.Matrix) (*
 }
 
 // Majority returns, for each unit, the commonest label among the rows that it
-// won, the lowest on a tie, or -1 if it won none.
+// won, the lowest on a tie, or -1 if it won none. A negative label has no vote.
 func (s *Survey) Majority(labels []int) []int {
 	type vote struct{ unit, label int }
 	votes, majority := map[vote]int{}, make([]int, len(s.Hits))
@@ -64,6 +64,9 @@ func (s *Survey) Majority(labels []int) []int {
 	}
 	for i, unit := range s.Winners {
 		label := labels[i]
+		if label < 0 {
+			continue
+		}
 		votes[vote{unit, label}]++
 		if lead := votes[vote{unit, label}] - votes[vote{unit, majority[unit]}]; lead > 0 || lead == 0 && label < majority[unit] {
 			majority[unit] = label

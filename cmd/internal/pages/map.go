@@ -36,7 +36,7 @@ func Map(title string, m *pith.Map, t *dataset.Table) report.Page {
 			plane.Name += " = " + column.Categories[in.Category]
 		}
 		for u := range plane.Values {
-			plane.Values[u] = decode(in, codebook.Row(u)[j])
+			plane.Values[u] = in.Value(codebook.Row(u)[j])
 		}
 		page.Planes = append(page.Planes, plane)
 	}
@@ -47,15 +47,4 @@ func Map(title string, m *pith.Map, t *dataset.Table) report.Page {
 		page.PointClasses = t.Labels
 	}
 	return page.Page()
-}
-
-// decode returns a standardized number to its column's units. A category's input is already its share.
-func decode(in encode.Input, z float32) float64 {
-	switch {
-	case in.Kind != encode.NumberInput:
-		return float64(z)
-	case in.Scale == 0:
-		return in.Centre
-	}
-	return in.Centre + float64((z-in.Offset)/in.Linear)/in.Scale
 }
