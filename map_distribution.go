@@ -41,8 +41,12 @@ func (d distribution) add(value, rows float64) distribution {
 	return append(d, step{value, d.total() + rows})
 }
 
-// plus returns the distribution of the rows of both.
-func (d distribution) plus(other distribution) distribution {
+// pool returns the distribution of the rows of one or more parts.
+func pool(parts []distribution) distribution {
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	d, other := pool(parts[:len(parts)/2]), pool(parts[len(parts)/2:])
 	sum := make(distribution, 0, len(d)+len(other))
 	for i, j := 0, 0; i < len(d) || j < len(other); {
 		if j == len(other) || i < len(d) && d[i].value < other[j].value {
@@ -62,14 +66,22 @@ func (d distribution) before(i int) float64 {
 	return d[i-1].upTo
 }
 
-func (d distribution) rows(i int) float64  { return d[i].upTo - d.before(i) }
-func (d distribution) total() float64      { return d.before(len(d)) }
-func (d distribution) share(i int) float64 { return d.rows(i) / d.total() }
+func (d distribution) rows(i int) float64 { return d[i].upTo - d.before(i) }
+func (d distribution) total() float64     { return d.before(len(d)) }
 
 // index returns the first step that is not below a value.
 func (d distribution) index(value float64) int {
 	i, _ := slices.BinarySearchFunc(d, value, func(s step, value float64) int { return cmp.Compare(s.value, value) })
 	return i
+}
+
+// atMost returns how many rows do not exceed a value.
+func (d distribution) atMost(value float64) float64 {
+	i := d.index(value)
+	if i < len(d) && d[i].value == value {
+		i++
+	}
+	return d.before(i)
 }
 
 // quantile returns the least value that so great a share of the rows does not exceed.

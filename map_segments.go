@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/kernels"
@@ -32,7 +33,7 @@ type Trait struct {
 	Contrast float64 `json:"contrast"`
 
 	Typical float64 `json:"typical"` // the segment's median, or its share of the category
-	Overall float64 `json:"overall"` // the same for all rows
+	Others  float64 `json:"others"`  // the same for the other rows
 
 	// The middle half of the segment's numbers lie from Low to High.
 	Low  float64 `json:"low,omitempty"`
@@ -91,17 +92,15 @@ type weightedRows struct {
 	weight float64
 }
 
-// columnTraits returns the trait of each segment in a column, or the zero Trait where it has too few values.
+// columnTraits returns the trait of each segment in a column, or the zero Trait where there are too few values.
 func columnTraits(c *dataset.Column, samples []weightedRows) []Trait {
-	parts, all := make([]distribution, len(samples)), distribution{}
+	parts := make([]distribution, len(samples))
 	for k, sample := range samples {
 		parts[k] = distributionOf(c, sample)
-		all = all.plus(parts[k])
 	}
-	traits := make([]Trait, len(samples))
+	all, traits := pool(parts), make([]Trait, len(samples))
 	for k, part := range parts {
-		others := 1 - part.total()/all.total()
-		if part.total() < leastDescribed || others <= 0 {
+		if math.Round(min(part.total(), all.total()-part.total())) < leastDescribed {
 			continue
 		}
 		t := &traits[k]
@@ -110,18 +109,19 @@ func columnTraits(c *dataset.Column, samples []weightedRows) []Trait {
 		} else {
 			*t = categoryTrait(part, all, c.Categories)
 		}
-		// All rows include the segment's own, against which it has no contrast.
-		t.Column, t.Contrast = c.Name, min(max(t.Contrast/others, -1), 1)
+		t.Column, t.Contrast = c.Name, min(max(t.Contrast, -1), 1)
 	}
 	return traits
 }
 
 func numberTrait(part, all distribution) Trait {
-	t := Trait{Typical: part.quantile(0.5), Overall: all.quantile(0.5), Low: part.quantile(0.25), High: part.quantile(0.75)}
-	for i, step := range part {
+	t, others := Trait{Typical: part.quantile(0.5), Low: part.quantile(0.25), High: part.quantile(0.75)}, all.total()-part.total()
+	median := sort.Search(len(all)-1, func(j int) bool { return all[j].upTo-part.atMost(all[j].value) >= others/2 })
+	t.Others = all[median].value
+	for i, step := range part { // Pairs within the segment cancel out, so all rows can stand for the others.
 		j := all.index(step.value)
 		below, above := all.before(j), all.total()-all[j].upTo
-		t.Contrast += part.share(i) * (below - above) / all.total()
+		t.Contrast += part.rows(i) / part.total() * (below - above) / others
 	}
 	return t
 }
@@ -131,11 +131,10 @@ func categoryTrait(part, all distribution, categories []string) (best Trait) {
 	const lackWeight = 0.5
 	worth := func(t Trait) float64 { return max(t.Contrast, -lackWeight*t.Contrast) }
 	for j, step := range all {
-		t := Trait{Category: categories[int(step.value)], Overall: all.share(j)}
-		if i := part.index(step.value); i < len(part) && part[i].value == step.value {
-			t.Typical = part.share(i)
-		}
-		if t.Contrast = t.Typical - t.Overall; worth(t) > worth(best) {
+		rows := part.atMost(step.value) - part.atMost(step.value-1)
+		t := Trait{Category: categories[int(step.value)], Typical: rows / part.total()}
+		t.Others = min(max((all.rows(j)-rows)/(all.total()-part.total()), 0), 1)
+		if t.Contrast = t.Typical - t.Others; worth(t) > worth(best) {
 			best = t
 		}
 	}

@@ -44,7 +44,7 @@ func compareValues(a, b string) int {
 	return cmp.Or(cmp.Compare(x, y), strings.Compare(a, b))
 }
 
-// setLabel gives the table its classes, from a column with no missing values.
+// setLabel gives the table its classes. A missing value becomes the label -1.
 func (t *Table) setLabel(name string, d *dictionary) {
 	compare := strings.Compare
 	if len(classValues(d.words)) == len(d.words) {
@@ -53,7 +53,9 @@ func (t *Table) setLabel(name string, d *dictionary) {
 	classes, recode := d.sort(compare)
 	t.Label, t.Classes, t.Labels = name, classes, make([]int, len(d.codes))
 	for i, code := range d.codes {
-		t.Labels[i] = int(recode[code])
+		if t.Labels[i] = -1; code >= 0 {
+			t.Labels[i] = int(recode[code])
+		}
 	}
 }
 
@@ -61,7 +63,8 @@ func (t *Table) setLabel(name string, d *dictionary) {
 // identifier.
 func (t *Table) checkClasses(o Options) error {
 	values := classValues(t.Classes)
-	classes, rows := len(t.Classes), len(t.Labels)
+	hasLabel := func(label int) bool { return label >= 0 }
+	classes, rows := len(t.Classes), count(t.Labels, hasLabel)
 	what := "an identifier or free text"
 	suspect := isMostlyDistinct(classes, rows)
 	if 2*len(values) > classes {
@@ -78,7 +81,7 @@ func (t *Table) checkClasses(o Options) error {
 	}
 	return fmt.Errorf("the label column %s looks like %s, with %d different values such as %s in %d rows; "+
 		"name the column of classes with %s, or list this one in %s",
-		quote(t.Label), what, classes, quote(t.Classes[t.Labels[0]]), rows, o.spell("Label", ""), o.spell("Categories", ""))
+		quote(t.Label), what, classes, quote(t.Classes[t.Labels[slices.IndexFunc(t.Labels, hasLabel)]]), rows, o.spell("Label", ""), o.spell("Categories", ""))
 }
 
 // loneClasses returns the classes that have one row.

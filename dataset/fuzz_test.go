@@ -20,10 +20,10 @@ func FuzzRead(f *testing.F) {
 			wantError(t, err, "")
 			return
 		}
-		if err := table.Validate(); err != nil {
+		if err := table.ValidateUnlabelled(); err != nil {
 			t.Error(err)
 		}
-		if !unlabelled && len(table.Labels)+len(table.Targets) != table.Rows() {
+		if !unlabelled && (len(table.Labels)+len(table.Targets) != table.Rows() || slices.Contains(table.Labels, -1)) {
 			t.Errorf("%d labels for %d rows", len(table.Labels), table.Rows())
 		}
 		for _, c := range table.Columns {

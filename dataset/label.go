@@ -13,6 +13,7 @@ func (l *loader) readClasses(t *Table) error {
 	if !b.categorical {
 		return nil
 	}
+	b.text.padTo(b.rows)
 	t.setLabel(b.name, &b.text)
 	if len(t.Classes) == 1 && !l.options.Unlabelled {
 		return fmt.Errorf("the label column %s has only one class, %s; add rows of another, or name the column of classes with %s%s",
@@ -69,7 +70,11 @@ func (l *loader) finishLabel(t *Table) error {
 	}
 	l.notices = slices.Insert(l.notices, 0, fmt.Sprintf("the label is %s (number %d of %d), %s", quote(t.Label), l.label+1, l.width, what))
 	if n := l.unlabelled.count; n > 0 {
-		l.notef("left out %s with no label, the first on line %d%s", plural(n, "row"), l.unlabelled.line, l.keepWordLabels())
+		fate := "left out"
+		if l.options.Unlabelled {
+			fate = "kept"
+		}
+		l.notef("%s %s with no label, the first on line %d%s", fate, plural(n, "row"), l.unlabelled.line, l.keepWordLabels())
 	}
 	return nil
 }

@@ -63,10 +63,14 @@ func (l *loader) convertAndFill(current, next *batch) {
 
 // checkRows rejects a table with too few rows that have a label.
 func (l *loader) checkRows() error {
+	labelled := l.rows
+	if l.options.Unlabelled { // which keeps the other rows too
+		labelled -= l.unlabelled.count
+	}
 	switch {
-	case l.unlabelled.count > l.rows && (l.rows == 0 || l.options.Label == ""):
+	case l.unlabelled.count > labelled && (labelled == 0 || l.options.Label == ""):
 		return fmt.Errorf("the label column %s has a value in %d of %s; name the column to predict with %s%s",
-			quote(l.names[l.label]), l.rows, plural(l.rows+l.unlabelled.count, "row"), l.options.spell("Label", ""), l.keepWordLabels())
+			quote(l.names[l.label]), labelled, plural(labelled+l.unlabelled.count, "row"), l.options.spell("Label", ""), l.keepWordLabels())
 	case l.rows == 0:
 		return errNoRows
 	}
@@ -84,17 +88,20 @@ func (l *loader) fill(b *batch) {
 	b.taken.Store(0)
 	end := l.offset + MaxCellBytes
 	for len(b.cells) < batchCells && (len(b.lines) == 0 || l.offset < end) && l.next() {
-		switch {
-		case isBlank(l.cells):
-		case l.label >= 0 && isMissingText(l.cells[l.label], l.options.NotMissing):
+		if isBlank(l.cells) {
+			continue
+		}
+		if l.label >= 0 && isMissingText(l.cells[l.label], l.options.NotMissing) {
 			l.unlabelled.add(l.line, "")
 			if word := l.cells[l.label]; word != "" {
 				l.wordLabels.add(l.line, word)
 			}
-		default:
-			b.cells, b.lines = append(b.cells, l.cells...), append(b.lines, l.line)
-			l.rows, l.lastLine = l.rows+1, l.line
+			if !l.options.Unlabelled {
+				continue
+			}
 		}
+		b.cells, b.lines = append(b.cells, l.cells...), append(b.lines, l.line)
+		l.rows, l.lastLine = l.rows+1, l.line
 	}
 }
 

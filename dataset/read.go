@@ -32,8 +32,8 @@ type Options struct {
 	NotMissing []string // those of the [MissingWords], such as NA, that are categories or classes
 
 	// Unlabelled reads a table for a map. It has no label unless Label names
-	// one or the last column is text, and then one class is enough. Task does
-	// not apply, and a column has at most [MaxMapCategories].
+	// one or the last column is text, and then one class is enough. Rows that
+	// lack a label are kept. Task does not apply, and a column has at most [MaxMapCategories].
 	Unlabelled bool
 
 	// Spell says how messages name one of these fields, and a value for it unless
@@ -156,7 +156,7 @@ type loader struct {
 	time       int        // likewise
 	groups     *builder   // reads the group column as text, whatever it is as an input
 	active     []*builder // those that are given cells
-	rows       int        // with a label, if one is wanted
+	rows       int        // with a label, if one is needed
 	lastLine   int
 	unlabelled tally
 	wordLabels tally // those of the unlabelled rows whose label is a word such as NA

@@ -28,7 +28,7 @@ type Table struct {
 	Columns []Column // the inputs, in the order of the file
 	Label   string   // the name of the label column, if there is one
 	Classes []string // sorted, by value if all are numbers
-	Labels  []int    // each row's index into Classes; nil without a label
+	Labels  []int    // each row's index into Classes; nil without a label. In a table for a map, -1 is none.
 	Notices []string // how the file was understood, one line each
 	Layout  Layout
 

@@ -32,6 +32,7 @@ func inspect(c *cli.Call, asJSON bool) error {
 		return c.PrintJSON(describeMap(som))
 	case som != nil:
 		cli.PrintTable(c.Stdout, mapSummary(som))
+		printSegments(c, som)
 		printColumns(c, som.Encoding().Schema(), nil)
 		return nil
 	case asJSON:

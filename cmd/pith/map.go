@@ -68,6 +68,7 @@ func setupMap(flags *flag.FlagSet) func(*cli.Call) error {
 			return c.PrintJSON(describeMap(m))
 		}
 		cli.PrintTable(c.Stdout, mapSummary(m))
+		printSegments(c, m)
 		return nil
 	}
 }

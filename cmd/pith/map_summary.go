@@ -5,9 +5,19 @@ import (
 	"slices"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/cmd/internal/cli"
+	"github.com/pith/pith/cmd/internal/pages"
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/som"
 )
+
+// printSegments describes each cluster, after an empty line.
+func printSegments(c *cli.Call, m *pith.Map) {
+	if tables := pages.Segments(m); tables != nil {
+		fmt.Fprintln(c.Stdout)
+		pages.PrintTables(c.Stdout, tables)
+	}
+}
 
 func mapSummary(m *pith.Map) [][]string {
 	g, s := m.SOM().Grid(), m.Summary()

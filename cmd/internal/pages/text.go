@@ -15,11 +15,15 @@ func PrintTables(w io.Writer, tables []report.Table) {
 			fmt.Fprintln(w)
 		}
 		if t.Title != "" {
-			fmt.Fprintln(w, t.Title)
+			fmt.Fprintln(w, cli.Printable(t.Title))
 		}
-		cli.PrintTable(w, append([][]string{t.Header}, t.Rows...))
+		rows := t.Rows
+		if t.Header != nil {
+			rows = append([][]string{t.Header}, rows...)
+		}
+		cli.PrintTable(w, rows)
 		if t.Note != "" {
-			fmt.Fprintln(w, t.Note)
+			fmt.Fprintln(w, cli.Printable(t.Note))
 		}
 	}
 }

@@ -103,11 +103,15 @@ func newMosaic(g Grid, width int, colourOf func(unit int) colour) *mosaic {
 		c := colourOf(unit)
 		unitsOf[c] = append(unitsOf[c], unit)
 	}
-	transform := fmt.Sprintf("matrix(%.4g 0 0 %.4g %v)", m.step.x, m.step.y, m.origin)
 	for _, c := range slices.Sorted(maps.Keys(unitsOf)) {
-		m.Paths = append(m.Paths, path{Class: class, Colour: c.String(), Transform: transform, Data: shapes(g, unitsOf[c])})
+		m.Paths = append(m.Paths, path{Class: class, Colour: c.String(), Transform: m.transform(), Data: shapes(g, unitsOf[c])})
 	}
 	return m
+}
+
+// transform takes lattice steps to pixels.
+func (m *mosaic) transform() string {
+	return fmt.Sprintf("matrix(%.4g 0 0 %.4g %v)", m.step.x, m.step.y, m.origin)
 }
 
 // hexagons returns the path data that outlines each unit.
@@ -144,16 +148,19 @@ func (m *mosaic) centre(unit int) point {
 // fits reports whether a cell has room for text.
 func (m *mosaic) fits(text string) bool { return m.cell >= max(textWidth(text)+3, 16) }
 
-// addScale draws a legend for a ramp under the cells.
-func (m *mosaic) addScale(r ramp, e extent) {
+// addScale draws a legend for a ramp under the cells. The format may be nil.
+func (m *mosaic) addScale(r ramp, e extent, format func(float64) string) {
+	if format == nil {
+		format = e.format
+	}
 	y, width := float64(m.Height)+12, min(max(m.right, 160), quarterWidth)
 	m.Height += 34
-	m.write("start", e.format(e.lo), point{0, y + 14})
+	m.write("start", format(e.lo), point{0, y + 14})
 	if e.constant() {
 		m.draw("scale", r.at(e.fraction(e.lo)).String(), polyline(point{0, y}, point{width, y}))
 		return
 	}
-	m.write("end", e.format(e.hi), point{width, y + 14})
+	m.write("end", format(e.hi), point{width, y + 14})
 	for i := range shades {
 		from, to := width*float64(i)/shades, width*float64(i+1)/shades
 		m.draw("scale", r.at(float64(i)/(shades-1)).String(), polyline(point{from, y}, point{to, y}))

@@ -39,7 +39,7 @@ func TestLargeMapStaysSmall(t *testing.T) {
 		for i := range noise {
 			noise[i] = rng.Float64()
 		}
-		m.Planes = append(m.Planes, Plane{"x", noise})
+		m.Planes = append(m.Planes, Plane{Name: "x", Values: noise})
 	}
 	if size := len(render(t, m.Page())); size > 1500<<10 {
 		t.Errorf("64 planes take %d bytes", size)
@@ -52,7 +52,7 @@ func TestLargeMapStaysSmall(t *testing.T) {
 }
 
 func TestWideMapShowsItsFirstPlanes(t *testing.T) {
-	m := Map{Grid: Grid{Width: 2, Height: 1}, Planes: slices.Repeat([]Plane{{"x", []float64{0, 1}}}, 20_000)}
+	m := Map{Grid: Grid{Width: 2, Height: 1}, Planes: slices.Repeat([]Plane{{Name: "x", Values: []float64{0, 1}}}, 20_000)}
 	if s := m.planes(); len(s.Figures) != maxPlanes || !strings.Contains(s.Text, "first 200 of 20000") {
 		t.Errorf("%d figures, under the text %q", len(s.Figures), s.Text)
 	}

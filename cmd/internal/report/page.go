@@ -45,6 +45,7 @@ type panel struct {
 	Legend  []key
 	Note    string
 	Wide    bool
+	Card    bool
 }
 
 // A key is one entry of a legend.

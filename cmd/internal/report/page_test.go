@@ -26,7 +26,7 @@ func everything(s string, g Grid, values func() []float64, counts func() []int) 
 	m := Map{
 		Title: s, Facts: []Fact{{s, s, s}}, Grid: g,
 		UMatrix: values(), Hits: counts(), Labels: counts(), Classes: []string{s, s}, Clusters: counts(),
-		Planes: []Plane{{s, values()}, {s, values()}}, PointClasses: counts(),
+		Planes: []Plane{{Name: s, Values: values()}, {Name: s, Values: values(), Categories: []string{s}, Commonest: counts()}}, PointClasses: counts(),
 	}
 	for _, v := range values() {
 		m.Points = append(m.Points, [2]float64{v, -v})
