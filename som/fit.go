@@ -24,8 +24,10 @@ type Options struct {
 	// Radius is that of the neighbourhood in the first and in the last epoch. It
 	// changes linearly. By default it starts at a fifth of the longer side, and
 	// ends from 0.6 down to about 0.2, the less the more rows a unit has.
+	// In online training that default shrinks by the same factor in each epoch.
 	Radius [2]float64
-	// Rate is the same for the learning rate of online training; 0.1 and 0.01 by default.
+	// Rate is the same for the learning rate of online training: by default 0.1 and 0.01,
+	// and up to 0.5 and 0.3 where units have few rows each.
 	Rate [2]float64
 
 	// The map starts on the plane of the two main components, one deviation to
@@ -47,7 +49,6 @@ const (
 const (
 	leastEpochs, mostEpochs = 20, 100
 	rowVisits               = 5_000_000 // epochs times rows, between those bounds
-	firstRate, lastRate     = 0.1, 0.01
 )
 
 // Fit trains a map on the rows of x. A NaN is a missing value, and is left out of distances and updates.
@@ -83,11 +84,21 @@ func Fit(ctx context.Context, e *kernels.Engine, x tensor.Matrix, o Options) (*M
 		}, b.Map)
 	}
 	online, order := NewOnline(e, m, o.Bubble), rng.Perm(x.Rows)
-	rate := ramp{cmp.Or(o.Rate[0], firstRate), cmp.Or(o.Rate[1], lastRate)}
+	rate, radiusIn := o.rates(m.grid, x.Rows), radius.part
+	if o.Radius == [2]float64{} { // Units move by small steps, and need many epochs at a small radius to reach their rows.
+		radiusIn = radius.geometricPart
+	}
 	return run(func(i int) error {
 		rng.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
-		return online.epoch(ctx, x, order, gaps, rate.part(i, epochs), radius.part(i, epochs))
+		return online.epoch(ctx, x, order, gaps, rate.part(i, epochs), radiusIn(i, epochs))
 	}, online.Map)
+}
+
+// rates returns the schedule of the learning rate. The fewer rows a unit has, the farther each must move it.
+func (o Options) rates(g Grid, rows int) ramp {
+	unitsPerRow := float64(g.Units()) / float64(rows)
+	first, last := min(max(0.3*unitsPerRow, 0.1), 0.5), min(max(0.1*unitsPerRow, 0.01), 0.3)
+	return ramp{cmp.Or(o.Rate[0], first), cmp.Or(o.Rate[1], last)}
 }
 
 // radii returns the schedule of the neighbourhood.

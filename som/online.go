@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
@@ -72,6 +73,12 @@ func (r ramp) at(share float64) float64 { return r.from + (r.to-r.from)*share }
 // part returns the i-th of n equal pieces of r.
 func (r ramp) part(i, n int) ramp {
 	return ramp{r.at(float64(i) / float64(n)), r.at(float64(i+1) / float64(n))}
+}
+
+// geometricPart is like part for pieces whose ends are all in the same ratio.
+func (r ramp) geometricPart(i, n int) ramp {
+	at := func(i int) float64 { return r.from * math.Pow(r.to/r.from, float64(i)/float64(n)) }
+	return ramp{at(i), at(i + 1)}
 }
 
 // epoch learns the rows of x in the given order. Where two successive rows are
