@@ -47,6 +47,11 @@ const (
 	segmentSample  = 500 // rows, which give a share to within about 0.02
 )
 
+// telling reports whether the contrast is clear, and shows in the typical values.
+func (t Trait) telling() bool {
+	return math.Abs(t.Contrast) >= leastContrast && (t.Category != "" || t.Low != t.Others || t.High != t.Others)
+}
+
 // describeSegments takes the table's rows in each cluster.
 func describeSegments(e *kernels.Engine, t *dataset.Table, members [][]int) []Segment {
 	samples := make([]weightedRows, len(members))
@@ -61,7 +66,7 @@ func describeSegments(e *kernels.Engine, t *dataset.Table, members [][]int) []Se
 	for k, rows := range members {
 		var traits []Trait
 		for _, column := range byColumn {
-			if math.Abs(column[k].Contrast) >= leastContrast {
+			if column[k].telling() {
 				traits = append(traits, column[k])
 			}
 		}

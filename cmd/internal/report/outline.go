@@ -10,7 +10,9 @@ import (
 // outline draws the borders between clusters over the cells.
 func (m *mosaic) outline(clusters []int) {
 	if data := borders(m.grid, clusters); data != "" {
-		m.Paths = append(m.Paths, path{Class: "border", Transform: m.transform(), Data: data})
+		for _, class := range []string{"casing", "border"} { // black on white shows on any colour
+			m.Paths = append(m.Paths, path{Class: class, Transform: m.transform(), Data: data})
+		}
 	}
 }
 
