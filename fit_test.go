@@ -220,6 +220,7 @@ func TestEvaluateCSV(t *testing.T) {
 
 // The penalty acts only in pretraining, so a trained model shows that it ran.
 func TestPretrainingLeavesItsInformation(t *testing.T) {
+	skipLong(t)
 	information := func(o pith.Options) float64 {
 		return must(pith.Fit(background, readTable("iris"), o)).Training().Layers[0].Information
 	}
@@ -236,6 +237,7 @@ func TestPretrainingLeavesItsInformation(t *testing.T) {
 }
 
 func TestThePapersSOMHasADefaultR(t *testing.T) {
+	skipLong(t)
 	iris := readTable("iris")
 	byDefault := must(pith.Fit(background, iris, pith.Options{Method: pith.SOM, Paper: true}))
 	if got := errorOn(byDefault, iris); got > 0.2 || !bytes.Equal(bytesOf(byDefault), bytesOf(must(pith.Fit(background, iris, pith.Options{R: 2})))) {

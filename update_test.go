@@ -133,6 +133,7 @@ func TestUpdateOfASharpModel(t *testing.T) {
 }
 
 func TestEveryKindOfModelLearnsACategory(t *testing.T) {
+	skipLong(t)
 	shift := map[string]float64{"hills": -0.5, "moor": 1}
 	classes := func(x, y float64, place string) any { return x+y > shift[place] }
 	for name, c := range map[string]struct {
@@ -160,6 +161,7 @@ func TestEveryKindOfModelLearnsACategory(t *testing.T) {
 }
 
 func TestUpdateLearnsCodesOfALookup(t *testing.T) {
+	skipLong(t)
 	for _, format := range []string{"shop %d", "%d"} {
 		rng, good := rand.New(rand.NewPCG(3, 4)), map[string]bool{}
 		var codes []string
@@ -209,6 +211,7 @@ func TestUpdateIgnoresOrderAndSpelling(t *testing.T) {
 }
 
 func TestUpdateEffect(t *testing.T) {
+	skipLong(t)
 	w := newWorld(wave)
 	first := fitLines(pith.Options{Quick: true}, w.lines(600, "town", "hills"))
 	m := updateLines(first, w.lines(500, "moor"))

@@ -10,6 +10,9 @@ import (
 )
 
 func TestOnlineFitsALargeGridAsCloselyAsBatch(t *testing.T) {
+	if testing.Short() {
+		t.Skip("trains a large map")
+	}
 	e, rng, x := kernels.NewEngine(1), rand.New(rand.NewPCG(1, 1)), tensor.New(600, 5)
 	for i := range x.Rows {
 		for j := range x.Cols {

@@ -59,6 +59,9 @@ func TestC(t *testing.T) {
 }
 
 func TestSamplesHaveEveryKindOfValueAndHead(t *testing.T) {
+	if testing.Short() {
+		t.Skip("trains many networks")
+	}
 	seen := map[string]bool{}
 	for _, s := range samples() {
 		parts, network := s.model.Encoding().Parts(), s.model.Network()
