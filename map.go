@@ -9,6 +9,7 @@ import (
 
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/encode"
+	"github.com/pith/pith/internal/anomaly"
 	"github.com/pith/pith/internal/fit"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/som"
@@ -19,9 +20,10 @@ import (
 // It is immutable and safe for concurrent use.
 type Map struct {
 	columns
-	som     *som.Map
-	summary MapSummary
-	scratch sync.Pool // of *mapScratch
+	som      *som.Map
+	summary  MapSummary
+	detector *anomaly.Detector // nil in a map of version 1
+	scratch  sync.Pool         // of *mapScratch
 }
 
 // MapOptions say how to fit a [Map].
@@ -29,6 +31,9 @@ type MapOptions struct {
 	som.Options     // Start, if given, is in standardized units
 	Clusters    int // how many regions to divide the units into; chosen from the map by default
 	Threads     int // at most; all processors by default
+
+	// FalseAlarms is the share of normal rows that may be called anomalous; 0.01 by default.
+	FalseAlarms float64
 }
 
 // Validate reports whether the options make sense, whatever the table.
@@ -36,7 +41,7 @@ func (o MapOptions) Validate() error {
 	if o.Clusters < 0 || o.Threads < 0 {
 		return errors.New("clusters and threads may not be negative")
 	}
-	return o.Options.Validate()
+	return cmp.Or(anomaly.CheckFalseAlarms(o.FalseAlarms), o.Options.Validate())
 }
 
 // FitMap standardizes the columns of a table and trains a map on them. The
@@ -65,7 +70,11 @@ func FitMap(ctx context.Context, t *dataset.Table, o MapOptions) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newMap(encoding, fitted, summary), nil
+	detector, err := anomaly.Fit(ctx, e, t, o.FalseAlarms)
+	if err != nil {
+		return nil, err
+	}
+	return newMap(encoding, fitted, summary, detector), nil
 }
 
 func blank(row []float32) bool {
@@ -83,10 +92,14 @@ func withoutBlankRows(x tensor.Matrix) (_ tensor.Matrix, kept []int) {
 	return x.RowRange(0, len(kept)), kept
 }
 
-func newMap(encoding *encode.Encoding, fitted *som.Map, summary MapSummary) *Map {
-	m := &Map{columns: newColumns(encoding), som: fitted, summary: summary}
+func newMap(encoding *encode.Encoding, fitted *som.Map, summary MapSummary, detector *anomaly.Detector) *Map {
+	m := &Map{columns: newColumns(encoding), som: fitted, summary: summary, detector: detector}
 	m.scratch.New = func() any {
-		return &mapScratch{encoding.NewEncoder(), make([]float64, m.width()), tensor.New(1, encoding.Width())}
+		s := &mapScratch{encoder: encoding.NewEncoder(), values: make([]float64, m.width()), inputs: tensor.New(1, encoding.Width())}
+		if detector != nil {
+			s.scorer = detector.NewScorer()
+		}
+		return s
 	}
 	return m
 }

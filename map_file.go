@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/pith/pith/internal/anomaly"
 	"github.com/pith/pith/som"
 	"github.com/pith/pith/tensor"
 )
@@ -14,8 +15,17 @@ func (m *Map) Save(path string) error { return save(path, m) }
 
 // WriteTo writes what [Map.Save] would.
 func (m *Map) WriteTo(w io.Writer) (int64, error) {
-	return m.write(w, mapKind, entries{"grid": m.som.Grid(), "summary": m.summary}, map[string]tensor.Matrix{"codebook": m.som.Codebook()})
+	more, tensors := entries{"grid": m.som.Grid(), "summary": m.summary}, map[string]tensor.Matrix{"codebook": m.som.Codebook()}
+	if m.detector != nil {
+		p := m.detector.Parts()
+		if more["anomaly"], tensors[anomalyUnitsName] = p, p.Units; p.Whitening.Rows > 0 {
+			tensors[whiteningName] = p.Whitening
+		}
+	}
+	return m.write(w, mapKind, more, tensors)
 }
+
+const anomalyUnitsName, whiteningName = "anomaly.units", "anomaly.whitening"
 
 // LoadMap reads a map from a file that [Map.Save] wrote, in this or any earlier release.
 func LoadMap(path string) (*Map, error) { return load(path, ReadMap) }
@@ -24,9 +34,10 @@ func LoadMap(path string) (*Map, error) { return load(path, ReadMap) }
 func ReadMap(r io.Reader) (*Map, error) {
 	var grid som.Grid
 	var s MapSummary
+	var p *anomaly.Parts
 	file, encoding, err := read(r, true)
 	if err == nil {
-		err = entries{"grid": &grid, "summary": &s}.parse(file)
+		err = entries{"grid": &grid, "summary": &s, "anomaly": &p}.parse(file)
 	}
 	if err != nil {
 		return nil, err
@@ -43,5 +54,12 @@ func ReadMap(r io.Reader) (*Map, error) {
 	if err := s.validateSegments(); err != nil {
 		return nil, damaged(err)
 	}
-	return newMap(encoding, fitted, s), nil
+	var detector *anomaly.Detector
+	if p != nil {
+		p.Units, p.Whitening = file.Tensors[anomalyUnitsName], file.Tensors[whiteningName]
+		if detector, err = anomaly.New(encoding.Schema(), *p); err != nil {
+			return nil, damaged(err)
+		}
+	}
+	return newMap(encoding, fitted, s, detector), nil
 }

@@ -4,19 +4,27 @@ import (
 	"context"
 	"io"
 	"math"
+	"slices"
 
+	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/encode"
+	"github.com/pith/pith/internal/anomaly"
 	"github.com/pith/pith/tensor"
 )
 
 // A Place is where a row lies on a map. Numbers count from 0. A row whose
-// values are all missing has no place: its Unit is -1.
+// values are all missing has no place: its Unit is -1, and only an unseen category gives it a score.
 type Place struct {
 	Unit     int
 	X, Y     int     // the unit's column and row in the grid
-	Distance float64 // from the unit, in standard deviations: an anomaly score
+	Distance float64 // from the unit, over the scaled columns that the row has; what is far differs from table to table
 	Cluster  int
 	Label    string // the unit's class, if the map has labels
+
+	// AnomalyScore is about 1 for a typical row, and higher for an unusual one. It is 0 if the map has no [Alarm].
+	AnomalyScore float64
+	Anomalous    bool      // the score is above the alarm's threshold
+	Unusual      [3]string // the columns that make an anomalous row so, the worst first; the rest are empty
 }
 
 // Locate finds the place of a row of a table whose columns are all numeric.
@@ -69,7 +77,11 @@ func (m *Map) LocateStream(ctx context.Context, r io.Reader, o StreamOptions, ea
 func (m *Map) locate(s *mapScratch, values []float64) Place {
 	s.encoder.Encode(s.inputs, values)
 	if blank(s.inputs.Row(0)) {
-		return Place{Unit: -1, X: -1, Y: -1, Distance: math.NaN(), Cluster: -1}
+		nowhere := Place{Unit: -1, X: -1, Y: -1, Distance: math.NaN(), Cluster: -1}
+		if slices.ContainsFunc(values, dataset.IsUnknown) {
+			m.score(&nowhere, s, values)
+		}
+		return nowhere
 	}
 	unit, distance := m.som.Best(s.inputs.Row(0))
 	width := m.som.Grid().Width
@@ -77,6 +89,7 @@ func (m *Map) locate(s *mapScratch, values []float64) Place {
 	if labels := m.summary.Labels; len(labels) > 0 {
 		place.Label = m.summary.Classes[labels[unit]]
 	}
+	m.score(&place, s, values)
 	return place
 }
 
@@ -85,4 +98,5 @@ type mapScratch struct {
 	encoder *encode.Encoder
 	values  []float64
 	inputs  tensor.Matrix
+	scorer  *anomaly.Scorer
 }

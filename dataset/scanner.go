@@ -170,7 +170,7 @@ func (s *Scanner) scanRow() bool {
 		if !ok {
 			return s.refuse(in, cell)
 		}
-		if s.row[in.place] = v; math.IsNaN(v) && !isUnknown(v) {
+		if s.row[in.place] = v; math.IsNaN(v) && !IsUnknown(v) {
 			missing++
 		}
 	}

@@ -62,7 +62,7 @@ func (w Warnings) All() iter.Seq2[int, Reason] {
 }
 
 // unknownBits are those of the NaN that stands for an unknown category.
-// Only a [Checker] tells it from the NaN of a missing value.
+// Only [IsUnknown] tells it from the NaN of a missing value.
 const unknownBits = 0x7ff8_0000_0000_0002
 
 // A Checker compares rows with the extents of a schema's fields. It is safe for concurrent use.
@@ -107,7 +107,7 @@ func (c *Checker) flaw(field int, x float64) flaw {
 	case f.Unused, c.usual[field].holds(x):
 	case !math.IsNaN(x):
 		return farFlaw
-	case f.Categories != nil && isUnknown(x):
+	case f.Categories != nil && IsUnknown(x):
 		return unknownFlaw
 	case f.Complete:
 		return missingFlaw
@@ -115,4 +115,5 @@ func (c *Checker) flaw(field int, x float64) flaw {
 	return 0
 }
 
-func isUnknown(x float64) bool { return math.Float64bits(x) == unknownBits }
+// IsUnknown reports whether a value of a [Scanner.Row] is an unknown category, and not merely missing.
+func IsUnknown(x float64) bool { return math.Float64bits(x) == unknownBits }

@@ -52,8 +52,8 @@ func (m *Map) Grid() Grid { return m.grid }
 // Codebook returns a copy of the units' points, a row per unit.
 func (m *Map) Codebook() tensor.Matrix { return m.codebook.Clone() }
 
-// Best returns the unit nearest to a row, and its distance, which serves as an
-// anomaly score. It allocates nothing, and panics if the row has the wrong length.
+// Best returns the unit nearest to a row, and its distance over the values
+// that the row has. It allocates nothing, and panics if the row has the wrong length.
 func (m *Map) Best(row []float32) (unit int, distance float64) {
 	m.checkWidth(len(row))
 	sc := m.scratch.Get().(*scratch)

@@ -14,18 +14,26 @@ import (
 
 var evalCommand = cli.Command{
 	Name: "eval", Operands: []string{"MODEL", "DATA.csv"},
-	Summary: "Measure a model on a labelled table",
+	Summary: "Measure a model, or a map's alarms, on a labelled table",
 	Example: "pith eval iris.pith testdata/iris.csv",
 	Setup: func(flags *flag.FlagSet) func(*cli.Call) error {
 		asJSON := cli.JSON(flags)
-		return func(c *cli.Call) error { return eval(c, *asJSON) }
+		var marker pith.Marker
+		flags.StringVar(&marker.Column, "label", "", "for a map, the `column` that marks anomalies (default: the map's label)")
+		flags.StringVar(&marker.Anomaly, "anomaly", "", "for a map, the `value` that marks an anomaly (default: 1, true, yes or anomaly)")
+		return func(c *cli.Call) error { return eval(c, marker, *asJSON) }
 	},
 }
 
-func eval(c *cli.Call, asJSON bool) error {
-	m, err := readModel(c, c.Operands[0])
-	if err != nil {
+func eval(c *cli.Call, marker pith.Marker, asJSON bool) error {
+	m, som, err := readModelOrMap(c, c.Operands[0])
+	switch {
+	case err != nil:
 		return err
+	case som != nil:
+		return evalMap(c, som, marker, asJSON)
+	case marker != pith.Marker{}:
+		return cli.Usagef("-label and -anomaly are only for a map")
 	}
 	var e *pith.Evaluation
 	var notices []string

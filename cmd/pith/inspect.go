@@ -31,7 +31,7 @@ func inspect(c *cli.Call, asJSON bool) error {
 	case som != nil && asJSON:
 		return c.PrintJSON(describeMap(som))
 	case som != nil:
-		cli.PrintTable(c.Stdout, mapSummary(som))
+		cli.PrintTable(c.Stdout, append(mapSummary(som), alarmSummary(som)...))
 		printSegments(c, som)
 		printColumns(c, som.Encoding().Schema(), nil)
 		return nil

@@ -90,7 +90,7 @@ func TestMapFromTrainingToPlaces(t *testing.T) {
 	contain(t, string(must(os.ReadFile(page))), "U-matrix", "Petal.Width", "virginica")
 	contain(t, succeed(t, "", "inspect", model), "5x4 hexagonal")
 	rows := asCSV(succeed(t, "", "predict", model, irisPath))
-	if len(rows) != 151 || strings.Join(rows[0], ",") != "prediction,unit,x,y,distance,cluster" || rows[1][0] != "setosa" {
+	if len(rows) != 151 || strings.Join(rows[0], ",") != "prediction,unit,x,y,distance,cluster,anomaly_score,anomalous,unusual_columns" || rows[1][0] != "setosa" {
 		t.Errorf("predict gives %d rows, starting with %v", len(rows), rows[:2])
 	}
 }

@@ -44,6 +44,7 @@ func describeMap(m *pith.Map) any {
 		Grid       som.Grid `json:"grid"`
 		Parameters int      `json:"parameters"`
 		pith.MapSummary
+		Alarm   *pith.Alarm     `json:"alarm,omitempty"`
 		Columns []dataset.Field `json:"columns"`
-	}{"map", g, g.Units() * m.Encoding().Width(), m.Summary(), m.Encoding().Schema().Fields}
+	}{"map", g, g.Units() * m.Encoding().Width(), m.Summary(), alarmOf(m), m.Encoding().Schema().Fields}
 }

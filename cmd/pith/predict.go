@@ -18,7 +18,7 @@ import (
 
 var predictCommand = cli.Command{
 	Name: "predict", Operands: []string{"MODEL", "DATA.csv"},
-	Summary: "Write each row's class or number, or its place on a map, as CSV",
+	Summary: "Write each row's class or number, or its place and anomaly score on a map, as CSV",
 	Example: "pith predict -proba iris.pith testdata/iris.csv > predictions.csv",
 	Setup: func(flags *flag.FlagSet) func(*cli.Call) error {
 		var o pith.StreamOptions
@@ -158,15 +158,25 @@ func writeValues(w *rowWriter, m *pith.Model, r io.Reader, o pith.StreamOptions)
 
 // writePlaces gives as the prediction the unit's label, or the unit itself on a map without labels.
 func writePlaces(w *rowWriter, m *pith.Map, r io.Reader, o pith.StreamOptions) (notices []string, err error) {
-	w.header = []string{"prediction", "unit", "x", "y", "distance", "cluster"}
-	nowhere := make([]string, len(w.header))
-	return m.LocateStream(context.Background(), r, o, func(p pith.Place, copied []string) error {
-		if p.Unit < 0 {
-			return w.write(copied, nowhere...)
+	w.header = []string{"prediction", "unit", "x", "y", "distance", "cluster", "anomaly_score", "anomalous", "unusual_columns"}
+	cells := make([]string, len(w.header))
+	_, alarmed := m.Alarm()
+	notices, err = m.LocateStream(context.Background(), r, o, func(p pith.Place, copied []string) error {
+		clear(cells)
+		if p.Unit >= 0 {
+			unit := strconv.Itoa(p.Unit)
+			copy(cells, []string{
+				cmp.Or(dataset.SafeCell(p.Label), unit), unit, strconv.Itoa(p.X), strconv.Itoa(p.Y),
+				strconv.FormatFloat(p.Distance, 'g', -1, 32), strconv.Itoa(p.Cluster),
+			})
 		}
-		unit := strconv.Itoa(p.Unit)
-		return w.write(copied,
-			cmp.Or(dataset.SafeCell(p.Label), unit), unit, strconv.Itoa(p.X), strconv.Itoa(p.Y),
-			strconv.FormatFloat(p.Distance, 'g', -1, 32), strconv.Itoa(p.Cluster))
+		if alarmed && p.Unit >= 0 || p.AnomalyScore > 0 {
+			alarmCells(cells[len(cells)-3:], p)
+		}
+		return w.write(copied, cells...)
 	})
+	if !alarmed {
+		notices = append(notices, noAlarmNotice)
+	}
+	return notices, err
 }

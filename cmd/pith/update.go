@@ -10,7 +10,7 @@ import (
 
 var updateCommand = cli.Command{
 	Name: "update", Operands: []string{"MODEL", "DATA.csv"},
-	Summary: "Teach a model new rows, without the old ones",
+	Summary: "Teach a model or a map new rows, without the old ones",
 	Example: "pith update iris.pith new.csv -o iris2.pith",
 	Setup: func(flags *flag.FlagSet) func(*cli.Call) error {
 		output, asJSON := flags.String("o", "", "save the result as `MODEL2`, which may be MODEL (required)"), cli.JSON(flags)
@@ -25,9 +25,12 @@ func update(c *cli.Call, output string, asJSON bool) error {
 	if err := c.CheckOutputs(c.Operands[1], output); err != nil {
 		return err
 	}
-	m, err := readModel(c, c.Operands[0])
+	m, som, err := readModelOrMap(c, c.Operands[0])
 	if err != nil {
 		return err
+	}
+	if som != nil {
+		return updateMap(c, som, output, asJSON)
 	}
 	var notices []string
 	err = c.Read(c.Operands[1], func(r io.Reader) error {

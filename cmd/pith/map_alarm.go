@@ -1,0 +1,109 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pith/pith"
+	"github.com/pith/pith/cmd/internal/cli"
+	"github.com/pith/pith/dataset"
+)
+
+const noAlarmNotice = "this map is of version 1, and has no anomaly scores: train it again, or give it normal rows with pith update"
+
+// alarmSummary returns the line that describes a map's alarm, if it has one.
+func alarmSummary(m *pith.Map) [][]string {
+	a, found := m.Alarm()
+	if !found {
+		return nil
+	}
+	text := fmt.Sprintf("%.4g, for %.3g%% of false alarms, from %d held-out rows", a.Threshold, 100*a.FalseAlarms, a.HeldOutRows)
+	if float64(a.HeldOutRows+1)*a.FalseAlarms < 1 {
+		text += fmt.Sprintf(", which are too few: expect about %.2g%%", 100/float64(a.HeldOutRows+1))
+	}
+	return [][]string{{"anomaly threshold", text}}
+}
+
+// alarmOf returns nil for a map that has none.
+func alarmOf(m *pith.Map) *pith.Alarm {
+	if a, found := m.Alarm(); found {
+		return &a
+	}
+	return nil
+}
+
+// alarmCells fills the columns anomaly_score, anomalous and unusual_columns.
+func alarmCells(dst []string, p pith.Place) {
+	dst[0], dst[1] = strconv.FormatFloat(p.AnomalyScore, 'g', -1, 32), "0"
+	if p.Anomalous {
+		dst[1] = "1"
+		dst[2] = dataset.SafeCell(strings.Join(slices.DeleteFunc(p.Unusual[:], func(name string) bool { return name == "" }), "; "))
+	}
+}
+
+func evalMap(c *cli.Call, m *pith.Map, marker pith.Marker, asJSON bool) error {
+	var d pith.Detection
+	var notices []string
+	err := c.Read(c.Operands[1], func(r io.Reader) (err error) {
+		d, notices, err = m.EvaluateCSV(context.Background(), r, marker)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	_, alarmed := m.Alarm()
+	if c.Notify(notices...); !alarmed {
+		c.Notify(noAlarmNotice, "the AUC is that of the distances")
+	}
+	share := func(part, whole int) *float64 {
+		if !alarmed {
+			return nil
+		}
+		return finite(float64(part) / float64(whole))
+	}
+	flagged, found, falseAlarms := share(d.Found+d.FalseAlarms, d.Rows), share(d.Found, d.Anomalies), share(d.FalseAlarms, d.Rows-d.Anomalies)
+	if asJSON {
+		return c.PrintJSON(map[string]any{
+			"rows": d.Rows, "anomalies": d.Anomalies, "auc": finite(d.AUC), "flagged": flagged, "recall": found, "false_alarms": falseAlarms,
+		})
+	}
+	lines := [][]string{{"rows", fmt.Sprintf("%d, of which %d are anomalies", d.Rows, d.Anomalies)}}
+	if !math.IsNaN(d.AUC) {
+		lines = append(lines, []string{"AUC", fmt.Sprintf("%.4f", d.AUC)})
+	}
+	add := func(name string, share *float64, of string) {
+		if share != nil {
+			lines = append(lines, []string{name, fmt.Sprintf("%.2f%% of %s", *share*100, of)})
+		}
+	}
+	add("flagged", flagged, "all rows")
+	add("found", found, "the anomalies")
+	add("false alarms", falseAlarms, "the normal rows")
+	cli.PrintTable(c.Stdout, lines)
+	return nil
+}
+
+func updateMap(c *cli.Call, m *pith.Map, output string, asJSON bool) error {
+	var notices []string
+	err := c.Read(c.Operands[1], func(r io.Reader) (err error) {
+		m, notices, err = m.UpdateCSV(context.Background(), r)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	c.Notify(notices...)
+	if err := m.Save(output); err != nil {
+		return err
+	}
+	if asJSON {
+		return c.PrintJSON(describeMap(m))
+	}
+	cli.PrintTable(c.Stdout, alarmSummary(m))
+	return nil
+}

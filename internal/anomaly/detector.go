@@ -1,0 +1,79 @@
+// Package anomaly scores how unusual a row is, and says which of its columns make it so.
+//
+// A [Detector] has a small map and a scaling of its own, so a score does not depend
+// on how the map that people look at was drawn. docs/anomalies.md has the method.
+package anomaly
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/encode"
+	"github.com/pith/pith/tensor"
+)
+
+// Parts are what a [Detector] consists of.
+type Parts struct {
+	Inputs []encode.Input `json:"inputs"`
+	Rules  []Rule         `json:"rules,omitempty"`
+	Reference
+	Alarm
+}
+
+// An Alarm is the score above which a row is flagged, and where that came from.
+type Alarm struct {
+	Threshold   float64 `json:"threshold"`
+	FalseAlarms float64 `json:"false_alarms"`  // the share of normal rows that is meant to exceed it
+	HeldOutRows int     `json:"held_out_rows"` // on which it was set
+}
+
+// A Detector scores rows. It is immutable and safe for concurrent use.
+type Detector struct {
+	parts    Parts
+	encoding *encode.Encoding
+	known    [][]bool // for each text field, whether a category has an input
+
+	units, transposed tensor.Matrix // whitened
+}
+
+// New checks the parts of a detector for the rows of a schema, and keeps them.
+func New(schema dataset.Schema, p Parts) (*Detector, error) {
+	encoding, err := newEncoding(schema, p.Inputs)
+	if err != nil {
+		return nil, err
+	}
+	misfit := func(r Rule) bool { return r.Field < 0 || r.Field >= len(schema.Fields) }
+	if !p.Reference.fits(encoding.Width()) || slices.ContainsFunc(p.Rules, misfit) ||
+		p.Threshold < 0 || p.HeldOutRows < 0 || p.FalseAlarms == 0 || CheckFalseAlarms(p.FalseAlarms) != nil {
+		return nil, errors.New("its anomaly score does not fit its columns")
+	}
+	return assemble(encoding, p), nil
+}
+
+func newEncoding(schema dataset.Schema, inputs []encode.Input) (*encode.Encoding, error) {
+	return encode.New(encode.Parts{Schema: schema, Inputs: inputs, KeepMissing: true})
+}
+
+func assemble(encoding *encode.Encoding, p Parts) *Detector {
+	d := &Detector{parts: p, encoding: encoding}
+	for _, f := range encoding.Schema().Fields {
+		d.known = append(d.known, make([]bool, len(f.Categories)))
+	}
+	for _, in := range p.Inputs {
+		if in.Kind == encode.CategoryInput {
+			d.known[in.Field][in.Category] = in.Linear != 0
+		}
+	}
+	d.units, d.transposed = p.whitenedUnits()
+	return d
+}
+
+// Parts returns the parts, which must not be changed.
+func (d *Detector) Parts() Parts { return d.parts }
+
+// unseen reports whether a value is a category of which the detector has learned nothing.
+func (d *Detector) unseen(field int, x float64) bool {
+	known := d.known[field]
+	return len(known) > 0 && (dataset.IsUnknown(x) || x == x && !known[int(x)])
+}

@@ -1,0 +1,137 @@
+package anomaly
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/encode"
+	"github.com/pith/pith/kernels"
+	"github.com/pith/pith/tensor"
+)
+
+const (
+	defaultFalseAlarms = 0.01
+	leastFalseAlarms   = 1e-4
+	folds              = 5
+	mostLearned        = 8192 // rows, for one reference
+	alarmsToSee        = 10   // among the held-out rows, which fixes their share to within about a third
+)
+
+// CheckFalseAlarms reports whether a share of false alarms can be asked for. Zero stands for the default.
+func CheckFalseAlarms(share float64) error {
+	if share != 0 && !(share >= leastFalseAlarms && share <= 0.5) {
+		return fmt.Errorf("the share of false alarms must be from %v to 0.5, such as 0.01 for 1%%, not %v", leastFalseAlarms, share)
+	}
+	return nil
+}
+
+// sampleSize is the most rows that a detector has a use for.
+func sampleSize(falseAlarms float64) int {
+	return max(mostLearned*folds/(folds-1), int(2*alarmsToSee/cmp.Or(falseAlarms, defaultFalseAlarms)))
+}
+
+// Fit learns what is normal from a valid table, of which some row has a value. It ignores any label.
+func Fit(ctx context.Context, e *kernels.Engine, t *dataset.Table, falseAlarms float64) (*Detector, error) {
+	scaled := encode.NewFrame(t).Learn(e, nil, encode.Robust).Parts()
+	p := Parts{Alarm: Alarm{FalseAlarms: cmp.Or(falseAlarms, defaultFalseAlarms)}}
+	p.Inputs = slices.DeleteFunc(scaled.Inputs, func(in encode.Input) bool { return in.Kind == encode.MissingInput })
+	p.Rules = findRules(t, scaled.Schema, p.FalseAlarms)
+	encoding, err := newEncoding(scaled.Schema, p.Inputs)
+	if err != nil {
+		return nil, err
+	}
+	s := newSample(t, sampleSize(falseAlarms))
+	return calibrate(e, s, func(rows [][]float64) (*Detector, error) {
+		x := Encode(encoding, rows)
+		winners, err := p.place(ctx, e, x)
+		if err != nil {
+			return nil, err
+		}
+		p.learnScatter(e, x, winners)
+		return withMedians(e, encoding, p, rows), nil
+	})
+}
+
+// Encode returns the inputs of some rows.
+func Encode(encoding *encode.Encoding, rows [][]float64) tensor.Matrix {
+	x := tensor.New(len(rows), encoding.Width())
+	encoding.NewEncoder().Encode(x, slices.Concat(rows...))
+	return x
+}
+
+// withMedians completes a detector with the typical distances of its rows.
+func withMedians(e *kernels.Engine, encoding *encode.Encoding, p Parts, rows [][]float64) *Detector {
+	const enough, least = 512, 1e-6
+	p.Near, p.Far = 0, 0
+	d, rows := assemble(encoding, p), tensor.Elements(rows, tensor.Sample(len(rows), enough))
+	near, far := make([]float64, len(rows)), make([]float64, len(rows))
+	d.each(e, len(rows), func(s *Scorer, i int) {
+		near[i], far[i] = s.distances(rows[i])
+		present := max(1-s.missingShare(), least)
+		near[i], far[i] = near[i]/present, far[i]/present
+	})
+	d.parts.Far = max(quantile(far, 0.5), least)
+	d.parts.Near = max(quantile(near, 0.5), least)
+	return d
+}
+
+// each shares out that many rows among scorers.
+func (d *Detector) each(e *kernels.Engine, rows int, do func(s *Scorer, i int)) {
+	const taskRows = 256
+	e.Each((rows+taskRows-1)/taskRows, func(task, _ int) {
+		s := d.NewScorer()
+		for i := task * taskRows; i < min((task+1)*taskRows, rows); i++ {
+			do(s, i)
+		}
+	})
+}
+
+// calibrate returns a detector with a threshold from rows that it did not learn. If one fold has too few,
+// the threshold comes from several, each scored without it, and the detector then learns all rows.
+func calibrate(e *kernels.Engine, s sample, learn func(rows [][]float64) (*Detector, error)) (*Detector, error) {
+	var scores []float64
+	for i, fold := range dataset.NewSplitter(s.table).Folds(folds, rand.New(rand.NewPCG(1, 1))) {
+		if len(fold) == 0 || len(fold) == len(s.rows) {
+			continue
+		}
+		d, err := learn(s.without(fold))
+		if err != nil {
+			return nil, err
+		}
+		scores = append(scores, d.scoreAll(e, tensor.Elements(s.rows, fold))...)
+		if float64(len(scores))*d.parts.FalseAlarms >= alarmsToSee {
+			if i == 0 {
+				return d.withThreshold(scores), nil
+			}
+			break
+		}
+	}
+	d, err := learn(s.without(nil))
+	if err != nil {
+		return nil, err
+	}
+	return d.withThreshold(scores), nil
+}
+
+// scoreAll leaves the rules aside, since what they add depends on the threshold.
+func (d *Detector) scoreAll(e *kernels.Engine, rows [][]float64) []float64 {
+	scores := make([]float64, len(rows))
+	d.each(e, len(rows), func(s *Scorer, i int) { scores[i] = s.strangeness(rows[i]) })
+	return scores
+}
+
+// withThreshold takes the score that a further row exceeds with at most the
+// chance that is asked for, or the highest if there are too few to tell.
+func (d *Detector) withThreshold(scores []float64) *Detector {
+	n := len(scores)
+	d.parts.Threshold, d.parts.HeldOutRows = 1, n // for a table that has no row to spare
+	if slices.Sort(scores); n > 0 {
+		d.parts.Threshold = scores[min(n, int(math.Ceil(float64(n+1)*(1-d.parts.FalseAlarms))))-1]
+	}
+	return d
+}

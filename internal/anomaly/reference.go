@@ -1,0 +1,174 @@
+package anomaly
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/pith/pith/kernels"
+	"github.com/pith/pith/som"
+	"github.com/pith/pith/tensor"
+)
+
+const (
+	unitsPerRoot = 5    // of the number of rows
+	longestSide  = 20   // of the grid
+	epochs       = 10   // a score needs the units near the rows, and hardly in order
+	usualShare   = 0.8  // of the rows, those nearest their units, say how rows usually differ from units
+	ridge        = 0.05 // the variance granted to every direction, over the mean variance
+	mostWhitened = 128  // inputs, since whitening costs their square
+)
+
+// A Reference describes normal rows: where they lie, and how they scatter.
+type Reference struct {
+	Units   tensor.Matrix `json:"-"`       // a square grid of them
+	Weights []float32     `json:"weights"` // the number of rows that each unit stands for
+
+	// Whitening multiplies a row's difference from a unit, so that the usual
+	// differences are alike in all directions. It is empty for a wide table.
+	Whitening tensor.Matrix `json:"-"`
+	Shares    []float32     `json:"shares"`  // of each input in a usual squared distance
+	Novelty   float32       `json:"novelty"` // the squared distance that an unseen category adds
+
+	// Near and Far are the median squared distances of a row: see [Scorer.distances].
+	Near float64 `json:"near"`
+	Far  float64 `json:"far"`
+}
+
+func (r *Reference) fits(inputs int) bool {
+	w, side, negative := r.Whitening, r.side(), func(v float32) bool { return v < 0 }
+	return side > 0 && side <= longestSide && r.Units.Rows == side*side && r.Units.Cols == inputs && r.Units.Finite() &&
+		len(r.Weights) == r.Units.Rows && !slices.ContainsFunc(r.Weights, negative) && r.rows() > 0 &&
+		(w.Rows == 0 || w.Rows == inputs && w.Cols == inputs && w.Finite()) &&
+		len(r.Shares) == inputs && !slices.ContainsFunc(r.Shares, negative) && r.Novelty >= 0 && r.Near > 0 && r.Far > 0
+}
+
+func (r *Reference) side() int { return int(math.Sqrt(float64(r.Units.Rows))) }
+
+func (r *Reference) rows() float64 { return sum(r.Weights) }
+
+func sum[T int | float32](values []T) (total float64) {
+	for _, v := range values {
+		total += float64(v)
+	}
+	return total
+}
+
+func (r *Reference) whitenedUnits() (units, transposed tensor.Matrix) {
+	e := kernels.NewEngine(1)
+	if units = r.Units; r.Whitening.Rows > 0 {
+		units = tensor.New(units.Rows, units.Cols)
+		e.Mul(&units, &r.Units, &r.Whitening, kernels.Epilogue{})
+	}
+	transposed = tensor.New(units.Cols, units.Rows)
+	e.Transpose(transposed, units)
+	return units, transposed
+}
+
+// place fits the units and their weights to the rows of x, and returns the unit of each row.
+func (r *Reference) place(ctx context.Context, e *kernels.Engine, x tensor.Matrix) (winners []int, err error) {
+	side := min(longestSide, int(math.Sqrt(min(unitsPerRoot*math.Sqrt(float64(x.Rows)), float64(x.Rows+3)/4))))
+	m, err := som.Fit(ctx, e, x, som.Options{Grid: som.Grid{Width: side, Height: side}, Epochs: epochs})
+	if err != nil {
+		return nil, err
+	}
+	survey, err := m.Survey(ctx, e, x)
+	if err != nil {
+		return nil, err
+	}
+	r.Units, r.Weights = m.Codebook(), make([]float32, len(survey.Hits))
+	for u, hits := range survey.Hits {
+		r.Weights[u] = float32(hits)
+	}
+	return survey.Winners, nil
+}
+
+// learnScatter measures how the rows of x usually differ from their units.
+func (r *Reference) learnScatter(e *kernels.Engine, x tensor.Matrix, winners []int) {
+	const leastVariance = 1e-4 // for a table whose rows all lie on units
+	residuals := r.usualResiduals(x, winners)
+	mean, variances := make([]float32, x.Cols), make([]float32, x.Cols)
+	e.Moments(mean, variances, residuals)
+	total := max(sum(variances), leastVariance)
+	floor := ridge * total / float64(x.Cols)
+	r.Shares, r.Novelty = variances, 1
+	if x.Cols <= mostWhitened {
+		products := tensor.New(x.Cols, x.Cols)
+		e.MulAT(&products, &residuals, &residuals, kernels.Epilogue{})
+		r.Whitening, r.Novelty = whitening(products, residuals.Rows, floor), float32(1/floor)
+		for j, v := range variances {
+			r.Shares[j] = v / (v + float32(floor))
+		}
+		total = max(sum(r.Shares), leastVariance)
+	}
+	for j := range r.Shares {
+		r.Shares[j] /= float32(total)
+	}
+}
+
+// usualResiduals returns the smaller differences of rows from their units. A gap
+// becomes 0, and the rest of its column grows to keep the column's variance.
+func (r *Reference) usualResiduals(x tensor.Matrix, winners []int) tensor.Matrix {
+	residuals, sizes, present := tensor.New(x.Rows, x.Cols), make([]float64, x.Rows), make([]float64, x.Cols)
+	for i, winner := range winners {
+		residual, unit := residuals.Row(i), r.Units.Row(winner)
+		for j, v := range x.Row(i) {
+			if v == v {
+				residual[j] = v - unit[j]
+				present[j]++
+			}
+		}
+		sizes[i] = dot(residual, residual)
+	}
+	for j, n := range present {
+		present[j] = math.Sqrt(float64(x.Rows) / max(n, 1))
+	}
+	limit, kept := quantile(slices.Clone(sizes), usualShare), 0
+	for i, size := range sizes {
+		if size <= limit {
+			usual := residuals.Row(kept)
+			for j, v := range residuals.Row(i) {
+				usual[j] = v * float32(present[j])
+			}
+			kept++
+		}
+	}
+	return residuals.RowRange(0, kept)
+}
+
+// whitening returns the W for which W·Wᵀ is the inverse of products/rows + floor·I.
+// It is the transposed inverse of that matrix's Cholesky factor.
+func whitening(products tensor.Matrix, rows int, floor float64) tensor.Matrix {
+	n := products.Rows
+	factor, w := tensor.New(n, n), tensor.New(n, n)
+	for i := range n {
+		row := factor.Row(i)
+		for j := range i + 1 {
+			rest := float64(products.Row(i)[j])/float64(rows) - dot(row[:j], factor.Row(j))
+			if j < i {
+				row[j] = float32(rest / float64(factor.Row(j)[j]))
+			} else {
+				row[j] = float32(math.Sqrt(max(rest+floor, floor)))
+			}
+		}
+		for j := range i {
+			w.Row(j)[i] = -float32(dot(row[:i], w.Row(j))) / row[i]
+		}
+		w.Row(i)[i] = 1 / row[i]
+	}
+	return w
+}
+
+// dot takes as many terms as a has.
+func dot(a, b []float32) (total float64) {
+	for j, v := range a {
+		total += float64(v) * float64(b[j])
+	}
+	return total
+}
+
+// quantile sorts the values, of which there must be some.
+func quantile(values []float64, share float64) float64 {
+	slices.Sort(values)
+	return values[int(share*float64(len(values)))]
+}

@@ -1,0 +1,183 @@
+package anomaly
+
+import (
+	"math"
+
+	"github.com/pith/pith/encode"
+	"github.com/pith/pith/kernels"
+	"github.com/pith/pith/tensor"
+)
+
+// crowdShare is the share of the training rows that a row's crowd holds: the units nearest to it.
+// Anomalies among the training rows get units of their own, but too few rows for a crowd.
+const crowdShare = 0.2
+
+// A Scorer applies a detector. It serves one goroutine at a time, and once warm allocates nothing.
+type Scorer struct {
+	*Detector
+	engine  *kernels.Engine
+	encoder *encode.Encoder
+	crowd   float32 // in rows
+
+	inputs, point, squares tensor.Matrix // of the row in hand: encoded, whitened, and to each unit
+	gaps                   []int         // its missing inputs
+	blind                  tensor.Matrix // an orthonormal basis of the whitened directions in which those could move it
+	along                  tensor.Matrix // the units in that basis
+	neighbours             []neighbour
+	difference             []float32
+	blame                  []float64 // of each field
+}
+
+// A neighbour is a unit, as seen from a row.
+type neighbour struct {
+	square, weight float32
+	unit           int32
+}
+
+// NewScorer returns a scorer for d.
+func (d *Detector) NewScorer() *Scorer {
+	units, inputs := d.units.Rows, d.units.Cols
+	return &Scorer{
+		Detector: d, engine: kernels.NewEngine(1), encoder: d.encoding.NewEncoder(), crowd: float32(crowdShare * d.parts.rows()),
+		inputs: tensor.New(1, inputs), point: tensor.New(1, inputs), squares: tensor.New(1, units),
+		difference: make([]float32, inputs), blame: make([]float64, len(d.known)),
+	}
+}
+
+// Score takes a row in the form of [dataset.Scanner.Row]. A typical row scores about 1.
+func (s *Scorer) Score(values []float64) (score float64, flagged bool) {
+	p, breaches := &s.parts, 0.0
+	for _, rule := range p.Rules {
+		breaches += s.breach(rule, values)
+	}
+	score = s.strangeness(values) + breaches*(1+p.Threshold)
+	if !(score < math.MaxFloat32) {
+		score = math.MaxFloat32
+	}
+	return score, score > p.Threshold
+}
+
+// strangeness is the geometric mean of a row's two distances, each over that of a typical row.
+func (s *Scorer) strangeness(values []float64) float64 {
+	near, far := s.distances(values)
+	return math.Sqrt(math.Sqrt(near / s.parts.Near * far / s.parts.Far))
+}
+
+// distances returns the squares of a row's distance to the nearest unit, and of its mean
+// distance to its crowd. A missing value adds to each what a value usually does.
+func (s *Scorer) distances(values []float64) (near, far float64) {
+	s.measure(values)
+	p, squares := &s.parts, s.squares.Row(0)
+	least := squares[0]
+	s.neighbours = s.neighbours[:0]
+	for u, square := range squares {
+		if square < least {
+			least = square
+		}
+		if weight := p.Weights[u]; weight > 0 {
+			s.neighbours = append(s.neighbours, neighbour{max(square, 0), weight, int32(u)})
+		}
+	}
+	s.neighbours = nearest(s.neighbours, s.crowd)
+	for _, n := range s.neighbours {
+		far += float64(n.weight/s.crowd) * math.Sqrt(float64(n.square))
+	}
+	novel, missing := 0.0, s.missingShare()
+	for field, x := range values {
+		if s.unseen(field, x) {
+			novel += float64(p.Novelty)
+		}
+	}
+	return float64(max(least, 0)) + novel + missing*p.Near, far*far + novel + missing*p.Far
+}
+
+// missingShare is the share of a usual squared distance that the gaps of the row in hand hide.
+func (s *Scorer) missingShare() (share float64) {
+	for _, j := range s.gaps {
+		share += float64(s.parts.Shares[j])
+	}
+	return share
+}
+
+// measure finds the squared distance to each unit. With gaps it is the least that any values in them could give.
+func (s *Scorer) measure(values []float64) {
+	s.encoder.Encode(s.inputs, values)
+	inputs, squares := s.inputs.Row(0), s.squares.Row(0)
+	s.gaps = s.gaps[:0]
+	for j, v := range inputs {
+		if v != v {
+			inputs[j], s.gaps = 0, append(s.gaps, j)
+		}
+	}
+	if s.parts.Whitening.Rows == 0 {
+		s.point.CopyFrom(s.inputs)
+		s.engine.Distances(&s.squares, &s.point, &s.transposed, nil)
+		for _, j := range s.gaps {
+			for u, v := range s.transposed.Row(j) {
+				squares[u] -= v * v
+			}
+		}
+		return
+	}
+	s.engine.Mul(&s.point, &s.inputs, &s.parts.Whitening, kernels.Epilogue{})
+	s.engine.Distances(&s.squares, &s.point, &s.transposed, nil)
+	if s.blind.Resize(len(s.gaps), len(inputs)); len(s.gaps) == 0 {
+		return
+	}
+	for i, j := range s.gaps {
+		direction := s.blind.Row(i)
+		copy(direction, s.parts.Whitening.Row(j))
+		removeDirections(direction, s.blind.RowRange(0, i))
+		scale := float32(1 / math.Sqrt(dot(direction, direction)))
+		for k := range direction {
+			direction[k] *= scale
+		}
+	}
+	s.along.Resize(len(s.gaps), len(squares))
+	s.engine.Mul(&s.along, &s.blind, &s.transposed, kernels.Epilogue{})
+	for i := range s.gaps {
+		own := float32(dot(s.blind.Row(i), s.point.Row(0)))
+		for u, v := range s.along.Row(i) {
+			squares[u] -= (v - own) * (v - own)
+		}
+	}
+}
+
+// removeDirections makes v perpendicular to some orthonormal rows.
+func removeDirections(v []float32, directions tensor.Matrix) {
+	for i := range directions.Rows {
+		along := float32(dot(v, directions.Row(i)))
+		for k, d := range directions.Row(i) {
+			v[k] -= along * d
+		}
+	}
+}
+
+// nearest moves to the front, and returns, the nearest neighbours that have
+// a given weight together. It cuts the weight of the last to fit. This is quickselect.
+func nearest(all []neighbour, weight float32) []neighbour {
+	lo, hi := 0, len(all)
+	for lo < hi {
+		middle, last := (lo+hi)/2, hi-1
+		all[middle], all[last] = all[last], all[middle]
+		split, nearer := lo, float32(0)
+		for i := lo; i < last; i++ {
+			if all[i].square < all[last].square {
+				nearer += all[i].weight
+				all[i], all[split] = all[split], all[i]
+				split++
+			}
+		}
+		all[split], all[last] = all[last], all[split]
+		switch pivot := &all[split]; {
+		case nearer >= weight:
+			hi = split
+		case nearer+pivot.weight >= weight:
+			pivot.weight = weight - nearer
+			return all[:split+1]
+		default:
+			lo, weight = split+1, weight-nearer-pivot.weight
+		}
+	}
+	return all[:lo]
+}

@@ -1,0 +1,127 @@
+package pith
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/metric"
+)
+
+// An Alarm says when a map calls a row anomalous.
+type Alarm struct {
+	Threshold   float64 `json:"threshold"`     // the anomaly score that the row must exceed
+	FalseAlarms float64 `json:"false_alarms"`  // the share of normal rows that is meant to do so
+	HeldOutRows int     `json:"held_out_rows"` // that set the threshold; under 1/FalseAlarms, expect a larger share
+}
+
+// Alarm returns the map's alarm. A map from a version 1 file has none, and no anomaly scores, until it is updated.
+func (m *Map) Alarm() (a Alarm, found bool) {
+	if m.detector == nil {
+		return a, false
+	}
+	return Alarm(m.detector.Parts().Alarm), true
+}
+
+// score fills in what a place says of anomalies.
+func (m *Map) score(p *Place, s *mapScratch, values []float64) {
+	if s.scorer == nil {
+		return
+	}
+	if p.AnomalyScore, p.Anomalous = s.scorer.Score(values); p.Anomalous {
+		var fields [len(p.Unusual)]int
+		for i, field := range s.scorer.Blame(fields[:0], values) {
+			p.Unusual[i] = m.schema.Fields[field].Name
+		}
+	}
+}
+
+// A Marker is a column that says which rows are anomalies.
+type Marker struct {
+	Column string // by name or number from 1; the map's label by default
+
+	// Anomaly is the value that marks one. By default those are 1, true, yes
+	// and anomaly, and every other row must have 0, false, no or normal.
+	Anomaly string
+}
+
+func (k Marker) marks(cell string) (bool, error) {
+	if k.Anomaly != "" {
+		return dataset.Key(cell) == dataset.Key(k.Anomaly), nil
+	}
+	switch strings.ToLower(cell) {
+	case "1", "1.0", "true", "yes", "anomaly":
+		return true, nil
+	case "0", "0.0", "false", "no", "normal":
+		return false, nil
+	}
+	return false, fmt.Errorf("column %q holds %q, not 0 or 1: name the value that marks an anomaly", k.Column, cell)
+}
+
+// A Detection says how well a map finds the anomalies among some rows.
+type Detection struct {
+	Rows, Anomalies    int
+	Found, FalseAlarms int // the anomalies, and the normal rows, that are flagged
+
+	// AUC is the chance that an anomaly outscores a normal row, or NaN unless
+	// there are both. A map that has no [Alarm] is judged by its distances.
+	AUC float64
+}
+
+// EvaluateCSV judges the map's alarms on a file, which it reads as [Map.LocateCSV] does.
+// It leaves out the rows that have no mark or no place.
+func (m *Map) EvaluateCSV(ctx context.Context, r io.Reader, k Marker) (d Detection, notices []string, err error) {
+	if k.Column = cmp.Or(k.Column, m.schema.Label); k.Column == "" {
+		return d, nil, errors.New("the map has no label: name the column that marks anomalies")
+	}
+	var scores metric.Scores
+	missing, unmarked := dataset.MissingWords(), 0
+	o := StreamOptions{Copy: []string{k.Column}, Start: func(names []string) { k.Column = names[0] }}
+	notices, err = m.LocateStream(ctx, r, o, func(p Place, copied []string) error {
+		cell := strings.TrimSpace(copied[0])
+		if cell != k.Anomaly && slices.Contains(missing, cell) || cell == "" {
+			unmarked++
+			return nil
+		}
+		marked, err := k.marks(cell)
+		if err == nil && (p.Unit >= 0 || p.Anomalous) {
+			d.add(marked, p.Anomalous)
+			if m.detector == nil {
+				p.AnomalyScore = p.Distance
+			}
+			scores.Add(float32(p.AnomalyScore), marked)
+		}
+		return err
+	})
+	if err == nil && d.Rows == 0 {
+		err = errNoLabels
+	}
+	if err != nil {
+		return Detection{}, nil, err
+	}
+	if slices.ContainsFunc(m.schema.Fields, func(f dataset.Field) bool { return f.Name == k.Column }) {
+		notices = append(notices, fmt.Sprintf("the map learned from %q, so these figures flatter it", k.Column))
+	}
+	d.AUC = math.NaN()
+	if ranking := scores.Rank(); ranking != nil {
+		d.AUC, _ = ranking.AUC()
+	}
+	return d, withUnlabelled(notices, unmarked), nil
+}
+
+func (d *Detection) add(marked, flagged bool) {
+	if d.Rows++; marked {
+		d.Anomalies++
+	}
+	if flagged && marked {
+		d.Found++
+	} else if flagged {
+		d.FalseAlarms++
+	}
+}
