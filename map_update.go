@@ -14,7 +14,7 @@ import (
 )
 
 // Update returns a map that has also learned some new rows, which it takes as normal. The past counts
-// for no more than they do, so it fades by half with each large update. The threshold is set anew,
+// for no more than they do, so it fades with each update. The threshold is set anew,
 // on held-out new rows. Memory is bounded, and the work is done on the calling goroutine.
 // The columns, the grid and the [MapSummary], with each unit's cluster and label, stay as they are.
 func (m *Map) Update(ctx context.Context, rows []float32) (*Map, error) {

@@ -163,7 +163,7 @@ func (u *updater) finish(ctx context.Context) (*Model, error) {
 		return nil, err
 	}
 	training.Rows = int(min(int64(min(training.Rows, math.MaxInt32))+added, math.MaxInt32)) // so that 32-bit devices can open the file
-	if positive := m.Positive(); positive >= 0 { // a file of version 1 has it only by its estimate
+	if positive := m.Positive(); positive >= 0 {                                            // a file of version 1 has it only by its estimate
 		training.Positive = m.classes[positive]
 	}
 	training.Estimate, training.HeldOut = nil, ""

@@ -62,7 +62,7 @@ func (n *Newcomers) Names() [][]string { return n.names }
 func (s *Scanner) Admit(n *Newcomers) {
 	for j := range s.inputs {
 		in := &s.inputs[j]
-		if in.categories == nil || !isUnknown(s.row[in.place]) {
+		if in.categories == nil || !IsUnknown(s.row[in.place]) {
 			continue
 		}
 		cell := s.src.cells[in.position]

@@ -24,7 +24,7 @@ func alarmSummary(m *pith.Map) [][]string {
 	}
 	text := fmt.Sprintf("%.4g, for %.3g%% of false alarms, from %d held-out rows", a.Threshold, 100*a.FalseAlarms, a.HeldOutRows)
 	if float64(a.HeldOutRows+1)*a.FalseAlarms < 1 {
-		text += fmt.Sprintf(", which are too few: expect about %.2g%%", 100/float64(a.HeldOutRows+1))
+		text += fmt.Sprintf(", which are too few: expect about %.3g%%", 100/float64(a.HeldOutRows+1))
 	}
 	return [][]string{{"anomaly threshold", text}}
 }

@@ -18,7 +18,7 @@ func (s *Scorer) Blame(dst []int, values []float64) []int {
 	worst := slices.Max(s.blame)
 	for _, rule := range s.parts.Rules {
 		if breach := s.breach(rule, values); breach > 0 {
-			s.blame[rule.Field] = breach * max(worst, s.parts.Far*math.Pow(1+s.parts.Threshold, 2))
+			s.blame[rule.Field] = breach * max(worst, s.parts.Far.Median*math.Pow(1+s.parts.Threshold, 2))
 		}
 	}
 	for limit := leastShare * slices.Max(s.blame); len(dst) < cap(dst); {

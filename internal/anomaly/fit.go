@@ -35,12 +35,18 @@ func sampleSize(falseAlarms float64) int {
 	return max(mostLearned*folds/(folds-1), int(2*alarmsToSee/cmp.Or(falseAlarms, defaultFalseAlarms)))
 }
 
-// Fit learns what is normal from a valid table, of which some row has a value. It ignores any label.
+// Fit learns what is normal from a valid table, of which some row has a value. It ignores any label, and dates.
 func Fit(ctx context.Context, e *kernels.Engine, t *dataset.Table, falseAlarms float64) (*Detector, error) {
 	scaled := encode.NewFrame(t).Learn(e, nil, encode.Robust).Parts()
 	p := Parts{Alarm: Alarm{FalseAlarms: cmp.Or(falseAlarms, defaultFalseAlarms)}}
+	isDate := func(field int) bool { return slices.Contains(t.Layout.Dates, t.Columns[field].Name) }
 	p.Inputs = slices.DeleteFunc(scaled.Inputs, func(in encode.Input) bool { return in.Kind == encode.MissingInput })
-	p.Rules = findRules(t, scaled.Schema, p.FalseAlarms)
+	for j, in := range p.Inputs {
+		if isDate(in.Field) { // time goes on, and that is not unusual
+			p.Inputs[j] = encode.Input{Kind: encode.NumberInput, Field: in.Field}
+		}
+	}
+	p.Rules = slices.DeleteFunc(findRules(t, scaled.Schema, p.FalseAlarms), func(r Rule) bool { return isDate(r.Field) })
 	encoding, err := newEncoding(scaled.Schema, p.Inputs)
 	if err != nil {
 		return nil, err
@@ -64,20 +70,43 @@ func Encode(encoding *encode.Encoding, rows [][]float64) tensor.Matrix {
 	return x
 }
 
-// withMedians completes a detector with the typical distances of its rows.
+// withMedians completes a detector with the typical distances of its rows, as they are and with half their values hidden.
 func withMedians(e *kernels.Engine, encoding *encode.Encoding, p Parts, rows [][]float64) *Detector {
-	const enough, least = 512, 1e-6
-	p.Near, p.Far = 0, 0
+	const enough, least, mostPower = 256, 1e-6, 8
+	p.Near, p.Far = Typical{}, Typical{}
 	d, rows := assemble(encoding, p), tensor.Elements(rows, tensor.Sample(len(rows), enough))
-	near, far := make([]float64, len(rows)), make([]float64, len(rows))
-	d.each(e, len(rows), func(s *Scorer, i int) {
-		near[i], far[i] = s.distances(rows[i])
-		present := max(1-s.missingShare(), least)
-		near[i], far[i] = near[i]/present, far[i]/present
-	})
-	d.parts.Far = max(quantile(far, 0.5), least)
-	d.parts.Near = max(quantile(near, 0.5), least)
+	medians := func(rows [][]float64) (near, far, visible float64) {
+		nears, fars, shares := make([]float64, len(rows)), make([]float64, len(rows)), make([]float64, len(rows))
+		d.each(e, len(rows), func(s *Scorer, i int) {
+			nears[i], fars[i] = s.distances(rows[i])
+			shares[i] = 1 - s.missingShare()
+		})
+		return max(quantile(nears, 0.5), least), max(quantile(fars, 0.5), least), max(quantile(shares, 0.5), least)
+	}
+	near, far, visible := medians(rows)
+	halfNear, halfFar, halfVisible := medians(halfHidden(rows))
+	typical := func(whole, half float64) Typical {
+		power := 1.0
+		if halfVisible < visible {
+			power = max(1, min(mostPower, math.Log(half/whole)/math.Log(halfVisible/visible)))
+		}
+		return Typical{whole / math.Pow(visible, power), power}
+	}
+	d.parts.Near, d.parts.Far = typical(near, halfNear), typical(far, halfFar)
 	return d
+}
+
+// halfHidden returns copies of rows, each without a random half of its values.
+func halfHidden(rows [][]float64) (hidden [][]float64) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for _, row := range rows {
+		row = slices.Clone(row)
+		for _, j := range rng.Perm(len(row))[:len(row)/2] {
+			row[j] = math.NaN()
+		}
+		hidden = append(hidden, row)
+	}
+	return hidden
 }
 
 // each shares out that many rows among scorers.

@@ -14,7 +14,7 @@ const (
 	unitsPerRoot = 5    // of the number of rows
 	longestSide  = 20   // of the grid
 	epochs       = 10   // a score needs the units near the rows, and hardly in order
-	usualShare   = 0.8  // of the rows, those nearest their units, say how rows usually differ from units
+	usualShare   = 0.9  // of the rows, those nearest their units, say how rows usually differ from units
 	ridge        = 0.05 // the variance granted to every direction, over the mean variance
 	mostWhitened = 128  // inputs, since whitening costs their square
 )
@@ -30,9 +30,20 @@ type Reference struct {
 	Shares    []float32     `json:"shares"`  // of each input in a usual squared distance
 	Novelty   float32       `json:"novelty"` // the squared distance that an unseen category adds
 
-	// Near and Far are the median squared distances of a row: see [Scorer.distances].
-	Near float64 `json:"near"`
-	Far  float64 `json:"far"`
+	Near Typical `json:"near"` // to the nearest unit
+	Far  Typical `json:"far"`  // to the crowd
+}
+
+// A Typical is a squared distance of a typical row. Gaps that hide a share s of
+// the row leave Median·(1-s)^Power of it: fewer values find nearer units.
+type Typical struct {
+	Median float64 `json:"median"`
+	Power  float64 `json:"power"`
+}
+
+// hidden returns what gaps of that share take from the distance.
+func (t Typical) hidden(share float64) float64 {
+	return t.Median * (1 - math.Pow(max(1-share, 0), t.Power))
 }
 
 func (r *Reference) fits(inputs int) bool {
@@ -40,7 +51,7 @@ func (r *Reference) fits(inputs int) bool {
 	return side > 0 && side <= longestSide && r.Units.Rows == side*side && r.Units.Cols == inputs && r.Units.Finite() &&
 		len(r.Weights) == r.Units.Rows && !slices.ContainsFunc(r.Weights, negative) && r.rows() > 0 &&
 		(w.Rows == 0 || w.Rows == inputs && w.Cols == inputs && w.Finite()) &&
-		len(r.Shares) == inputs && !slices.ContainsFunc(r.Shares, negative) && r.Novelty >= 0 && r.Near > 0 && r.Far > 0
+		len(r.Shares) == inputs && !slices.ContainsFunc(r.Shares, negative) && r.Novelty >= 0 && min(r.Near.Median, r.Far.Median, r.Near.Power, r.Far.Power) > 0
 }
 
 func (r *Reference) side() int { return int(math.Sqrt(float64(r.Units.Rows))) }

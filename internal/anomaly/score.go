@@ -57,10 +57,14 @@ func (s *Scorer) Score(values []float64) (score float64, flagged bool) {
 	return score, score > p.Threshold
 }
 
-// strangeness is the geometric mean of a row's two distances, each over that of a typical row.
+// strangeness is a weighted geometric mean of a row's two distances, each over that of a typical row.
 func (s *Scorer) strangeness(values []float64) float64 {
+	const nearWeight = 0.6
 	near, far := s.distances(values)
-	return math.Sqrt(math.Sqrt(near / s.parts.Near * far / s.parts.Far))
+	typicalNear, typicalFar := s.parts.Near.Median, s.parts.Far.Median
+	floor := typicalNear/2 + typicalFar/100 // lest a rare row that lies on a unit score nothing
+	near, far = (near+floor)/(typicalNear+floor), (far+floor)/(typicalFar+floor)
+	return math.Exp((nearWeight*math.Log(near) + (1-nearWeight)*math.Log(far)) / 2)
 }
 
 // distances returns the squares of a row's distance to the nearest unit, and of its mean
@@ -88,7 +92,7 @@ func (s *Scorer) distances(values []float64) (near, far float64) {
 			novel += float64(p.Novelty)
 		}
 	}
-	return float64(max(least, 0)) + novel + missing*p.Near, far*far + novel + missing*p.Far
+	return float64(max(least, 0)) + novel + p.Near.hidden(missing), far*far + novel + p.Far.hidden(missing)
 }
 
 // missingShare is the share of a usual squared distance that the gaps of the row in hand hide.
