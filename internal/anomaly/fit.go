@@ -98,13 +98,17 @@ func withMedians(e *kernels.Engine, encoding *encode.Encoding, p Parts, rows [][
 
 // halfHidden returns copies of rows, each without a random half of its values.
 func halfHidden(rows [][]float64) (hidden [][]float64) {
-	rng := rand.New(rand.NewPCG(1, 1))
-	for _, row := range rows {
-		row = slices.Clone(row)
-		for _, j := range rng.Perm(len(row))[:len(row)/2] {
-			row[j] = math.NaN()
+	const patterns = 16 // since each costs a scorer time
+	rng, fields := rand.New(rand.NewPCG(1, 1)), len(rows[0])
+	for run := range slices.Chunk(rows, (len(rows)+patterns-1)/patterns) {
+		gaps := rng.Perm(fields)[:fields/2]
+		for _, row := range run {
+			row = slices.Clone(row)
+			for _, j := range gaps {
+				row[j] = math.NaN()
+			}
+			hidden = append(hidden, row)
 		}
-		hidden = append(hidden, row)
 	}
 	return hidden
 }

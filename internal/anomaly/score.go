@@ -2,6 +2,7 @@ package anomaly
 
 import (
 	"math"
+	"slices"
 
 	"github.com/pith/pith/encode"
 	"github.com/pith/pith/kernels"
@@ -23,6 +24,7 @@ type Scorer struct {
 	gaps                   []int         // its missing inputs
 	blind                  tensor.Matrix // an orthonormal basis of the whitened directions in which those could move it
 	along                  tensor.Matrix // the units in that basis
+	blindGaps              []int         // for which those two were found
 	neighbours             []neighbour
 	difference             []float32
 	blame                  []float64 // of each field
@@ -125,7 +127,21 @@ func (s *Scorer) measure(values []float64) {
 	}
 	s.engine.Mul(&s.point, &s.inputs, &s.parts.Whitening, kernels.Epilogue{})
 	s.engine.Distances(&s.squares, &s.point, &s.transposed, nil)
-	if s.blind.Resize(len(s.gaps), len(inputs)); len(s.gaps) == 0 {
+	if !slices.Equal(s.gaps, s.blindGaps) {
+		s.findBlindDirections()
+	}
+	for i := range s.gaps {
+		own := float32(dot(s.blind.Row(i), s.point.Row(0)))
+		for u, v := range s.along.Row(i) {
+			squares[u] -= (v - own) * (v - own)
+		}
+	}
+}
+
+// findBlindDirections is slow, but rows in a run often have the same gaps.
+func (s *Scorer) findBlindDirections() {
+	s.blindGaps = append(s.blindGaps[:0], s.gaps...)
+	if s.blind.Resize(len(s.gaps), s.units.Cols); len(s.gaps) == 0 {
 		return
 	}
 	for i, j := range s.gaps {
@@ -137,14 +153,8 @@ func (s *Scorer) measure(values []float64) {
 			direction[k] *= scale
 		}
 	}
-	s.along.Resize(len(s.gaps), len(squares))
+	s.along.Resize(len(s.gaps), s.units.Rows)
 	s.engine.Mul(&s.along, &s.blind, &s.transposed, kernels.Epilogue{})
-	for i := range s.gaps {
-		own := float32(dot(s.blind.Row(i), s.point.Row(0)))
-		for u, v := range s.along.Row(i) {
-			squares[u] -= (v - own) * (v - own)
-		}
-	}
 }
 
 // removeDirections makes v perpendicular to some orthonormal rows.
