@@ -34,9 +34,10 @@ func (s *Scorer) Blame(dst []int, values []float64) []int {
 // blameDifference gives each field what the squared distance to the centre of the crowd would lose without its inputs, one at a time.
 func (s *Scorer) blameDifference() {
 	copy(s.difference, s.point.Row(0))
-	for _, n := range s.neighbours {
-		for k, v := range s.units.Row(int(n.unit)) {
-			s.difference[k] -= n.weight / s.crowd * v
+	for i, member := range s.crowd.members {
+		share := s.crowd.share(i)
+		for k, v := range s.units.Row(member.unit()) {
+			s.difference[k] -= share * v
 		}
 	}
 	removeDirections(s.difference, s.blind)

@@ -9,38 +9,27 @@ import (
 	"github.com/pith/pith/tensor"
 )
 
-// crowdShare is the share of the training rows that a row's crowd holds: the units nearest to it.
-// Anomalies among the training rows get units of their own, but too few rows for a crowd.
-const crowdShare = 0.2
-
 // A Scorer applies a detector. It serves one goroutine at a time, and once warm allocates nothing.
 type Scorer struct {
 	*Detector
 	engine  *kernels.Engine
 	encoder *encode.Encoder
-	crowd   float32 // in rows
 
 	inputs, point, squares tensor.Matrix // of the row in hand: encoded, whitened, and to each unit
 	gaps                   []int         // its missing inputs
 	blind                  tensor.Matrix // an orthonormal basis of the whitened directions in which those could move it
 	along                  tensor.Matrix // the units in that basis
 	blindGaps              []int         // for which those two were found
-	neighbours             []neighbour
+	crowd                  crowd
 	difference             []float32
 	blame                  []float64 // of each field
-}
-
-// A neighbour is a unit, as seen from a row.
-type neighbour struct {
-	square, weight float32
-	unit           int32
 }
 
 // NewScorer returns a scorer for d.
 func (d *Detector) NewScorer() *Scorer {
 	units, inputs := d.units.Rows, d.units.Cols
 	return &Scorer{
-		Detector: d, engine: kernels.NewEngine(1), encoder: d.encoding.NewEncoder(), crowd: float32(crowdShare * d.parts.rows()),
+		Detector: d, engine: kernels.NewEngine(1), encoder: d.encoding.NewEncoder(), crowd: newCrowd(d.parts.Weights),
 		inputs: tensor.New(1, inputs), point: tensor.New(1, inputs), squares: tensor.New(1, units),
 		difference: make([]float32, inputs), blame: make([]float64, len(d.known)),
 	}
@@ -73,28 +62,16 @@ func (s *Scorer) strangeness(values []float64) float64 {
 // distance to its crowd. A missing value adds to each what a value usually does.
 func (s *Scorer) distances(values []float64) (near, far float64) {
 	s.measure(values)
-	p, squares := &s.parts, s.squares.Row(0)
-	least := squares[0]
-	s.neighbours = s.neighbours[:0]
-	for u, square := range squares {
-		if square < least {
-			least = square
-		}
-		if weight := p.Weights[u]; weight > 0 {
-			s.neighbours = append(s.neighbours, neighbour{max(square, 0), weight, int32(u)})
-		}
-	}
-	s.neighbours = nearest(s.neighbours, s.crowd)
-	for _, n := range s.neighbours {
-		far += float64(n.weight/s.crowd) * math.Sqrt(float64(n.square))
-	}
+	p := &s.parts
+	s.crowd.gather(s.squares.Row(0))
+	least, far := s.crowd.distances()
 	novel, missing := 0.0, s.missingShare()
 	for field, x := range values {
 		if s.unseen(field, x) {
 			novel += float64(p.Novelty)
 		}
 	}
-	return float64(max(least, 0)) + novel + p.Near.hidden(missing), far*far + novel + p.Far.hidden(missing)
+	return least + novel + p.Near.hidden(missing), far*far + novel + p.Far.hidden(missing)
 }
 
 // missingShare is the share of a usual squared distance that the gaps of the row in hand hide.
@@ -165,33 +142,4 @@ func removeDirections(v []float32, directions tensor.Matrix) {
 			v[k] -= along * d
 		}
 	}
-}
-
-// nearest moves to the front, and returns, the nearest neighbours that have
-// a given weight together. It cuts the weight of the last to fit. This is quickselect.
-func nearest(all []neighbour, weight float32) []neighbour {
-	lo, hi := 0, len(all)
-	for lo < hi {
-		middle, last := (lo+hi)/2, hi-1
-		all[middle], all[last] = all[last], all[middle]
-		split, nearer := lo, float32(0)
-		for i := lo; i < last; i++ {
-			if all[i].square < all[last].square {
-				nearer += all[i].weight
-				all[i], all[split] = all[split], all[i]
-				split++
-			}
-		}
-		all[split], all[last] = all[last], all[split]
-		switch pivot := &all[split]; {
-		case nearer >= weight:
-			hi = split
-		case nearer+pivot.weight >= weight:
-			pivot.weight = weight - nearer
-			return all[:split+1]
-		default:
-			lo, weight = split+1, weight-nearer-pivot.weight
-		}
-	}
-	return all[:lo]
 }
