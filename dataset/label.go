@@ -80,7 +80,7 @@ func (l *loader) finishLabel(t *Table) error {
 }
 
 func (l *loader) noteOddClasses(t *Table, b *builder) {
-	if !b.kept && len(classValues(t.Classes)) > manyIntegers {
+	if !b.kept && count(t.Classes, isNumber) > manyIntegers {
 		remedy := "name another column with " + l.options.spell("Label", "")
 		if !l.options.Unlabelled {
 			remedy = "use " + l.options.spell("Task", string(Regress)) + ", or " + remedy

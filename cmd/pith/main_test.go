@@ -62,7 +62,7 @@ func TestClassifierFromTrainingToUpdate(t *testing.T) {
 	if status != 0 {
 		t.Fatal(stderr)
 	}
-	contain(t, stdout, "-9-7-3", "on 150 held-out rows")
+	contain(t, stdout, "-9-7-3", "on 150 held-out rows", "probability.\nThe intervals")
 	contain(t, stderr, `the label is "Species"`)
 	contain(t, string(must(os.ReadFile(page))), "Learning curves", "Layer 2", "Confusion matrix")
 	contain(t, succeed(t, "", "inspect", model), "information", "Petal.Width", "setosa")

@@ -52,3 +52,12 @@ func TestTrainIsToldTheTaskAndWhatToHoldOut(t *testing.T) {
 		contain(t, succeed(t, visits(), strings.Fields("train - -quick -json "+args)...), want)
 	}
 }
+
+func TestPercentagesThatAreClassesGetAHint(t *testing.T) {
+	table := "x,y\n"
+	for i := range 90 {
+		table += fmt.Sprintf("%d,%d.5%%\n", i%7, i%30)
+	}
+	_, _, stderr := pipe(table, "train", "-", "-quick", "-hidden", "2")
+	contain(t, stderr, "-task regress")
+}

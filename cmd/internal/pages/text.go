@@ -3,6 +3,7 @@ package pages
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/pith/pith/cmd/internal/cli"
 	"github.com/pith/pith/cmd/internal/report"
@@ -22,8 +23,8 @@ func PrintTables(w io.Writer, tables []report.Table) {
 			rows = append([][]string{t.Header}, rows...)
 		}
 		cli.PrintTable(w, rows)
-		if t.Note != "" {
-			fmt.Fprintln(w, cli.Printable(t.Note))
+		for line := range strings.Lines(t.Note) {
+			fmt.Fprintln(w, cli.Printable(strings.TrimSuffix(line, "\n")))
 		}
 	}
 }
