@@ -234,6 +234,22 @@ func TestUpdateEffect(t *testing.T) {
 	}
 }
 
+func TestUpdateEffectOnRowsThatRepeat(t *testing.T) {
+	skipLong(t)
+	w := newWorld(nil)
+	lines := func(n int) (lines []string) { // 12 distinct inputs, and 30% of the labels against the rule
+		for range n {
+			x := w.IntN(2)
+			lines = append(lines, fmt.Sprintf("%d,%d,%c,%v\n", x, w.IntN(2), 'a'+w.IntN(3), (x == 0) != (w.Float64() < 0.3)))
+		}
+		return lines
+	}
+	first := fitLines(pith.Options{Quick: true}, lines(300))
+	if e, _ := updateLines(first, lines(1000)).UpdateEffect(); e.Rows != 200 || math.Abs(e.Before-0.3) > 0.05 || math.Abs(e.After-0.3) > 0.05 {
+		t.Errorf("the effect is %+v, where the error is 0.3", e)
+	}
+}
+
 func TestUpdateOfVersion1(t *testing.T) {
 	for name, file := range version1() {
 		first, err := pith.Read(bytes.NewReader(file))

@@ -59,28 +59,47 @@ func (s *Sample) sort(schema dataset.Schema, names [][]string) {
 	})
 }
 
-// split holds out about a fifth of the sorted rows, or none if that is too few to measure anything. Copies of a row stay together.
-func (s *Sample) split() (kept, held [][]float64) {
+// split holds out about a fifth of the sorted rows, or none if that is too few to measure anything.
+// Copies of a row stay together, whatever their labels.
+func (s *Sample) split(schema dataset.Schema) (kept, held [][]float64) {
 	const parts, leastHeld = 5, 20
 	var (
 		rng      = newRand(0, 1)
+		heldOut  = make([]bool, len(s.rows))
 		distinct = -1
 		turn     int // of the row to hold out, in each run of five
 	)
-	for i, row := range s.rows {
-		if i == 0 || slices.Compare(row, s.rows[i-1]) != 0 {
+	for i, original := range s.inputs(schema).Originals() {
+		if int(original) == i {
 			if distinct++; distinct%parts == 0 {
 				turn = rng.IntN(parts)
 			}
+			heldOut[i] = distinct%parts == turn
 		}
-		if distinct%parts == turn {
-			held = append(held, row)
+		if heldOut[original] {
+			held = append(held, s.rows[i])
 		} else {
-			kept = append(kept, row)
+			kept = append(kept, s.rows[i])
 		}
 	}
 	if min(len(held), len(kept)) < leastHeld {
 		return s.rows, nil
 	}
 	return kept, held
+}
+
+// inputs returns a table of the fields that the model reads, with categories as their codes.
+func (s *Sample) inputs(schema dataset.Schema) *dataset.Table {
+	t := new(dataset.Table)
+	for j, field := range schema.Fields {
+		if field.Unused {
+			continue
+		}
+		numbers := make([]float64, len(s.rows))
+		for i, row := range s.rows {
+			numbers[i] = row[j]
+		}
+		t.Columns = append(t.Columns, dataset.Column{Numbers: numbers})
+	}
+	return t
 }

@@ -3,6 +3,8 @@ package fit
 import (
 	"math"
 	"testing"
+
+	"github.com/pith/pith/dataset"
 )
 
 func TestSampleOfALongFileIsFair(t *testing.T) {
@@ -17,5 +19,21 @@ func TestSampleOfALongFileIsFair(t *testing.T) {
 	}
 	if added, held := s.Size(); added != rows || held != limit || s.weight() != rows/limit || math.Abs(mean-0.5) > 0.03 {
 		t.Errorf("it holds %d of %d rows, which lie on average %.2f of the way through", held, added, mean)
+	}
+}
+
+func TestUpdateHoldsOutCopiesWhateverTheirLabels(t *testing.T) {
+	s := &Sample{limit: 1000}
+	for i := range s.limit {
+		x := float64(i / 2)
+		s.Add([]float64{x, -x}, float64(i%2))
+	}
+	_, held := s.split(dataset.Schema{Fields: make([]dataset.Field, 2)})
+	copies := map[float64]int{}
+	for _, row := range held {
+		copies[row[0]]++
+	}
+	if len(held) != 200 || len(copies) != 100 {
+		t.Errorf("it holds out %d rows, of %d pairs", len(held), len(copies))
 	}
 }

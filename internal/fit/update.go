@@ -30,9 +30,9 @@ func (m *Model) numeric() bool { return m.Target != encode.Target{} }
 // Run learns all of a sample's rows. names has the new categories of each field, as [encode.Encoding.Extend] takes them.
 // To measure what that does, it first learns the same without a fifth of the rows.
 func (u Update) Run(ctx context.Context, s *Sample, names [][]string) (o Outcome, err error) {
-	e := kernels.NewEngine(1)
-	s.sort(u.Encoding.Schema(), names)
-	if kept, held := s.split(); len(held) > 0 {
+	e, schema := kernels.NewEngine(1), u.Encoding.Schema()
+	s.sort(schema, names)
+	if kept, held := s.split(schema); len(held) > 0 {
 		trial, err := u.learn(ctx, e, kept, names, s.weight())
 		if err != nil {
 			return o, err
