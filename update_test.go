@@ -178,6 +178,33 @@ func TestUpdateLearnsCodesOfALookup(t *testing.T) {
 	}
 }
 
+func TestUpdateGivesNewKeysAnInput(t *testing.T) {
+	skipLong(t)
+	var stores []string
+	w, effect := newWorld(nil), map[string]float64{}
+	for i, number := range w.Perm(900)[:45] {
+		stores = append(stores, fmt.Sprint(100+number))
+		if effect[stores[i]] = 1.5 * w.NormFloat64(); i >= 40 {
+			effect[stores[i]] = float64(i%2*4 - 2)
+		}
+	}
+	w.label = func(x, _ float64, store string) any { return x + effect[store] + 0.2*w.NormFloat64() }
+	known, opened, rare := stores[:40], stores[40:44], stores[44]
+	first := fitLines(pith.Options{}, w.lines(2000, known...))
+	m := first
+	for _, later := range [][]string{w.lines(200, opened[:2]...), append(w.lines(200, opened[2:]...), w.lines(9, rare)...)} {
+		m = must(pith.Read(bytes.NewReader(bytesOf(updateLines(m, later)))))
+	}
+	if added := m.Encoding().Width() - first.Encoding().Width(); added != len(opened) {
+		t.Errorf("%d common keys and a rare one got %d inputs", len(opened), added)
+	}
+	for _, group := range [][]string{known, opened} {
+		if miss := errorOnLines(m, w.lines(1000, group...)); miss > 0.4 {
+			t.Errorf("the RMSE on %d stores is %.2f, where the noise is 0.2", len(group), miss)
+		}
+	}
+}
+
 func TestUpdateGivesNumbersTheirShare(t *testing.T) {
 	var shift float64
 	w := newWorld(func(x, y float64, _ string) any { return x + y + shift })

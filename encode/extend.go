@@ -2,6 +2,7 @@ package encode
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -9,7 +10,7 @@ import (
 	"github.com/pith/pith/tensor"
 )
 
-// A Growth says how new categories get indicators: inputs that are Gain for their category, and otherwise 0.
+// A Growth says how new categories and keys get indicators: inputs that are Gain for their category, and otherwise 0.
 type Growth struct {
 	MostInputs int // to add
 	LeastRows  int // of a category
@@ -33,7 +34,7 @@ func (e *Encoding) Extend(rows [][]float64, names [][]string, g Growth) *Encodin
 		case field.Categories != nil:
 			p.addCategories(j, rows, names[j], k >= 0, &g)
 		case k >= 0:
-			p.Derived[k].addKeys(rows)
+			p.indicateKeys(j, p.Derived[k].addKeys(rows), &g)
 		}
 	}
 	for k, d := range p.Derived {
@@ -50,7 +51,6 @@ func (e *Encoding) Extend(rows [][]float64, names [][]string, g Growth) *Encodin
 
 // addCategories admits the commonest first, so the order of the names is of no account. It uses up g's inputs.
 func (p *Parts) addCategories(field int, rows [][]float64, names []string, lookedUp bool, g *Growth) {
-	const leastRows = 10 // for an indicator among many categories
 	known := p.Schema.Fields[field].Categories
 	all := slices.Concat(known, names)
 	counts, learned := make([]int, len(all)), slices.Repeat([]bool{true}, len(known))
@@ -76,7 +76,7 @@ func (p *Parts) addCategories(field int, rows [][]float64, names []string, looke
 
 	least := g.LeastRows
 	if lookedUp || len(known)+len(arrivals) > mostIndicated {
-		least = max(least, leastRows)
+		least = max(least, leastIndicatedRows)
 	}
 	for _, code := range arrivals {
 		indicated := counts[code] >= least && indicators < mostFieldIndicators && g.MostInputs > 0
@@ -91,28 +91,81 @@ func (p *Parts) addCategories(field int, rows [][]float64, names []string, looke
 	p.Schema.Fields[field].Categories = known
 }
 
-// Added reports whether an input is like those that [Encoding.Extend] adds. An unknown category turns all others partly on.
-func (in *Input) Added() bool { return in.Kind == CategoryInput && in.Linear != 0 && in.Fill == 0 }
+const (
+	leastIndicatedRows  = 10   // for an indicator among many categories or keys
+	mostFieldIndicators = 1000 // of one field
+)
 
-const mostFieldIndicators = 1000 // of one field
-
-// addKeys adds the whole numbers that a lookup lacks, unless they are over the limit.
-func (d *Derived) addKeys(rows [][]float64) {
-	keys := slices.Clone(d.Keys)
+// addKeys adds the whole numbers that a lookup lacks, unless they are over the limit, and returns the rows of each.
+func (d *Derived) addKeys(rows [][]float64) map[float64]int {
+	counts := map[float64]int{}
 	for _, row := range rows {
-		if x := row[d.Field]; x == math.Trunc(x) {
-			keys = append(keys, x+0) // -0 becomes 0
+		if x := row[d.Field]; x == math.Trunc(x) && d.column(x) == len(d.Keys) {
+			counts[x+0]++ // -0 becomes 0
 		}
 	}
-	slices.Sort(keys)
-	if keys = slices.Compact(keys); len(keys) > dataset.MaxCategories {
-		return
+	keys := slices.AppendSeq(slices.Clone(d.Keys), maps.Keys(counts))
+	if slices.Sort(keys); len(keys) > dataset.MaxCategories {
+		return nil
 	}
 	var slots []int
 	for _, key := range keys {
 		slots = append(slots, d.column(key))
 	}
 	d.Keys, d.Values = keys, d.Values.PickCols(append(slots, len(d.Keys)))
+	return counts
+}
+
+// indicateKeys takes the rows of each new key of a field, and admits the commonest first. It uses up g's inputs.
+// A key's indicator reads a lookup of that key alone, which comes last so that no other value moves.
+func (p *Parts) indicateKeys(field int, counts map[float64]int, g *Growth) {
+	e, indicators := assemble(*p), 0
+	for _, a := range e.Additions() {
+		if a.Field == field {
+			indicators++
+		}
+	}
+	keys := slices.SortedFunc(maps.Keys(counts), func(a, b float64) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	for i, key := range keys {
+		if counts[key] < max(g.LeastRows, leastIndicatedRows) || indicators+i >= mostFieldIndicators || g.MostInputs <= 0 {
+			return
+		}
+		values := tensor.New(1, 2)
+		values.Row(0)[0] = 1
+		p.Derived = append(p.Derived, Derived{Kind: Lookup, Field: field, Keys: []float64{key}, Values: values})
+		p.Inputs = append(p.Inputs, Input{Kind: NumberInput, Field: e.values + i, Scale: 1, Linear: g.Gain})
+		g.MostInputs--
+	}
+}
+
+// An Addition is an indicator like those that [Encoding.Extend] adds: Gain where a field has that Value, and otherwise 0.
+type Addition struct {
+	Input int // index into [Parts.Inputs]
+	Field int
+	Value float64 // a category's code, or a key
+	Gain  float32
+}
+
+// Additions returns those of e, in the order of its inputs.
+func (e *Encoding) Additions() (all []Addition) {
+	p := &e.parts
+	lone, value := map[int]*Derived{}, len(p.Schema.Fields) // the lookups of one key, by their value
+	for k, d := range p.Derived {
+		if len(d.Keys) == 1 {
+			lone[value] = &p.Derived[k]
+		}
+		value += d.Width()
+	}
+	for j, in := range p.Inputs {
+		switch d := lone[in.Field]; {
+		case in.Linear == 0, in.Fill != 0: // an unknown category turns the indicators of a fit partly on
+		case in.Kind == CategoryInput:
+			all = append(all, Addition{j, in.Field, float64(in.Category), in.Linear})
+		case d != nil:
+			all = append(all, Addition{j, d.Field, d.Keys[0], in.Linear})
+		}
+	}
+	return all
 }
 
 // HasLookups reports whether [Encoding.Recount] has anything to do.

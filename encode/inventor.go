@@ -17,15 +17,19 @@ func (e *Encoding) Outline() *Encoding { return e.WithHeights(tensor.Matrix{}) }
 type Inventor struct {
 	parts   *Parts
 	rng     *rand.Rand
-	groups  [][]int // the columns of an outline that have one source
+	sources []Source // of each column of an outline
+	groups  [][]int  // the columns that have one source
 	normals tensor.Matrix
 	places  kernels.Places
 }
 
 // NewInventor returns an inventor for e. Only [Inventor.Invent] needs the random numbers.
 func (e *Encoding) NewInventor(rng *rand.Rand) *Inventor {
-	v, places := &Inventor{parts: &e.parts, rng: rng}, map[Source]int{}
-	for j, source := range e.Outline().Sources() {
+	v, places := &Inventor{parts: &e.parts, rng: rng, sources: e.Outline().Sources()}, map[Source]int{}
+	for _, a := range e.Additions() { // a field's keys exclude each other, as its categories do
+		v.sources[len(e.parts.Curves)+a.Input] = Source{a.Field, CategoryInput}
+	}
+	for j, source := range v.sources {
 		if _, found := places[source]; !found {
 			places[source], v.groups = len(v.groups), append(v.groups, nil)
 		}
@@ -44,7 +48,7 @@ func (v *Inventor) Invent(dst, means, deviations tensor.Matrix, from []int) {
 		row, mean, deviation := dst.Row(i), means.Row(k), deviations.Row(k)
 		for g, z := range v.normals.Row(i) {
 			group := v.groups[g]
-			if first := group[0]; first >= curves && v.parts.Inputs[first-curves].Kind != NumberInput {
+			if v.sources[group[0]].Kind != NumberInput {
 				v.indicate(row, mean, group)
 				continue
 			}

@@ -49,27 +49,27 @@ func (l *lesson) answer(outlines tensor.Matrix) tensor.Matrix {
 	return l.Network.Evaluate(l.engine, l.inputs(outlines))
 }
 
-// findNovel looks for the categories that this update adds, and those of which earlier ones brought only a few rows.
+// findNovel looks for the categories and keys that this update adds, and those of which earlier ones brought only a few rows.
 func (l *lesson) findNovel(rows [][]float64) {
 	const few = 400
-	type category struct{ field, code int }
+	type category struct {
+		field int
+		value float64
+	}
 	novel, p := map[category]bool{}, l.Encoding.Parts()
-	for j, in := range p.Inputs {
-		if !in.Added() {
-			continue
-		}
+	for _, a := range l.Encoding.Additions() {
 		var share float32
 		for k, s := range l.Memory.Shares {
-			share += s * l.Memory.Means.Row(k)[len(p.Curves)+j]
+			share += s * l.Memory.Means.Row(k)[len(p.Curves)+a.Input]
 		}
-		if share/in.Linear*float32(l.Earlier) < few {
-			novel[category{in.Field, in.Category}] = true
+		if share/a.Gain*float32(l.Earlier) < few {
+			novel[category{a.Field, a.Value}] = true
 		}
 	}
 	rows, l.novel = cloneRows(rows), make([]bool, len(rows))
 	for i, row := range rows {
-		for j, field := range p.Schema.Fields {
-			if x := row[j]; field.Categories != nil && x == x && novel[category{j, int(x)}] {
+		for j := range p.Schema.Fields {
+			if novel[category{j, row[j]}] {
 				row[j], l.novel[i] = math.NaN(), true
 			}
 		}

@@ -151,6 +151,7 @@ func (m *Model) growth() encode.Growth {
 }
 
 // inheritWeights makes the network answer each new category as it did when that was unknown. Their indicators are the inputs from first on.
+// A new key needs nothing, since its other inputs are as they were.
 func (m *Model) inheritWeights(first int) {
 	layer, dense := m.Network[0].(*net.Dense)
 	if !dense || first == layer.Inputs() {
@@ -160,6 +161,9 @@ func (m *Model) inheritWeights(first int) {
 	row := slices.Repeat([]float64{math.NaN()}, len(p.Schema.Fields)+1)
 	unknown := encodeRows(m.Encoding, [][]float64{row}).Row(0)
 	for k, in := range p.Inputs[len(p.Inputs)-(layer.Inputs()-first):] {
+		if in.Kind != encode.CategoryInput {
+			continue
+		}
 		row[in.Field] = float64(in.Category)
 		weights := layer.Weights.Row(first + k)
 		for j, x := range encodeRows(m.Encoding, [][]float64{row}).Row(0)[:first] {
