@@ -178,6 +178,33 @@ func TestUpdateLearnsCodesOfALookup(t *testing.T) {
 	}
 }
 
+func TestUpdateGivesNewKeysAnInput(t *testing.T) {
+	skipLong(t)
+	var stores []string
+	w, effect := newWorld(nil), map[string]float64{}
+	for i, number := range w.Perm(900)[:45] {
+		stores = append(stores, fmt.Sprint(100+number))
+		if effect[stores[i]] = 1.5 * w.NormFloat64(); i >= 40 {
+			effect[stores[i]] = float64(i%2*4 - 2)
+		}
+	}
+	w.label = func(x, _ float64, store string) any { return x + effect[store] + 0.2*w.NormFloat64() }
+	known, opened, rare := stores[:40], stores[40:44], stores[44]
+	first := fitLines(pith.Options{}, w.lines(2000, known...))
+	m := first
+	for _, later := range [][]string{w.lines(200, opened[:2]...), append(w.lines(200, opened[2:]...), w.lines(9, rare)...)} {
+		m = must(pith.Read(bytes.NewReader(bytesOf(updateLines(m, later)))))
+	}
+	if added := m.Encoding().Width() - first.Encoding().Width(); added != len(opened) {
+		t.Errorf("%d common keys and a rare one got %d inputs", len(opened), added)
+	}
+	for _, group := range [][]string{known, opened} {
+		if miss := errorOnLines(m, w.lines(1000, group...)); miss > 0.4 {
+			t.Errorf("the RMSE on %d stores is %.2f, where the noise is 0.2", len(group), miss)
+		}
+	}
+}
+
 func TestUpdateGivesNumbersTheirShare(t *testing.T) {
 	var shift float64
 	w := newWorld(func(x, y float64, _ string) any { return x + y + shift })
@@ -231,6 +258,22 @@ func TestUpdateEffect(t *testing.T) {
 	m = updateLines(first, copies)
 	if e, _ := m.UpdateEffect(); e.After < 0.25 || errorOnLines(m, copies) > 0.05 {
 		t.Errorf("random labels had the effect %+v, and the error on them is %v", e, errorOnLines(m, copies))
+	}
+}
+
+func TestUpdateEffectOnRowsThatRepeat(t *testing.T) {
+	skipLong(t)
+	w := newWorld(nil)
+	lines := func(n int) (lines []string) { // 12 distinct inputs, and 30% of the labels against the rule
+		for range n {
+			x := w.IntN(2)
+			lines = append(lines, fmt.Sprintf("%d,%d,%c,%v\n", x, w.IntN(2), 'a'+w.IntN(3), (x == 0) != (w.Float64() < 0.3)))
+		}
+		return lines
+	}
+	first := fitLines(pith.Options{Quick: true}, lines(300))
+	if e, _ := updateLines(first, lines(1000)).UpdateEffect(); e.Rows != 200 || math.Abs(e.Before-0.3) > 0.05 || math.Abs(e.After-0.3) > 0.05 {
+		t.Errorf("the effect is %+v, where the error is 0.3", e)
 	}
 }
 
