@@ -1,12 +1,14 @@
 package pith
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
+	"math"
 
+	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/encode"
 	"github.com/pith/pith/internal/anomaly"
 	"github.com/pith/pith/kernels"
@@ -22,56 +24,89 @@ func (m *Map) Update(ctx context.Context, rows []float32) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m.updateEach(ctx, n, func(dst []float64, i int) error { return m.fromFloats(dst, rows[i*len(dst):][:len(dst)]) })
+	return m.newUpdater().learn(ctx, n, func(dst []float64, i int) error { return m.fromFloats(dst, rows[i*len(dst):][:len(dst)]) })
 }
 
-// UpdateRows is like [Map.Update] for rows of any table.
+// UpdateRows is like [Map.Update] for rows of any table. New categories that are common among them become normal.
 func (m *Map) UpdateRows(ctx context.Context, rows []Row) (*Map, error) {
-	return m.updateEach(ctx, len(rows), func(dst []float64, i int) error { return m.fromRow(dst, rows[i]) })
+	u := m.newUpdater()
+	return u.learn(ctx, len(rows), func(dst []float64, i int) error { return m.fromNewRow(dst, rows[i], u.newcomers) })
 }
 
-// UpdateCSV is like [Map.Update] for a file, which it reads as [Map.LocateCSV] does.
+// UpdateCSV is like [Map.UpdateRows] for a file, which it reads as [Map.LocateCSV] does.
 func (m *Map) UpdateCSV(ctx context.Context, r io.Reader) (updated *Map, notices []string, err error) {
-	kept := m.newReservoir()
-	notices, err = m.scan(ctx, r, false, func(b *block) error {
-		for row := range slices.Chunk(b.values, m.width()) {
-			kept.Add(row)
-		}
-		return nil
-	})
+	scanner, err := dataset.NewScanner(r, m.schema, false)
 	if err != nil {
 		return nil, nil, err
 	}
-	updated, err = m.update(ctx, kept.Rows)
-	return updated, notices, err
+	u := m.newUpdater()
+	for ctx.Err() == nil && scanner.Scan() {
+		scanner.Admit(u.newcomers)
+		u.kept.Add(scanner.Row())
+	}
+	if err := cmp.Or(scanner.Err(), ctx.Err()); err != nil {
+		return nil, nil, err
+	}
+	updated, err = u.finish(ctx)
+	return updated, scanner.Notices(), err
 }
 
-func (m *Map) updateEach(ctx context.Context, rows int, row func(dst []float64, i int) error) (*Map, error) {
-	kept, values := m.newReservoir(), make([]float64, m.width())
+// fromNewRow converts a row that may have new categories.
+func (c *columns) fromNewRow(dst []float64, row Row, newcomers *dataset.Newcomers) error {
+	if err := c.fromRow(dst, row); err != nil {
+		return err
+	}
+	texts := row.Categories
+	for j, field := range c.schema.Fields {
+		if len(field.Categories) == 0 {
+			continue
+		}
+		if math.IsNaN(dst[j]) {
+			dst[j] = newcomers.Code(j, texts[0])
+		}
+		texts = texts[1:]
+	}
+	return nil
+}
+
+// A mapUpdater gathers the rows of an update.
+type mapUpdater struct {
+	original    *Map
+	falseAlarms float64
+	newcomers   *dataset.Newcomers
+	kept        *anomaly.Reservoir
+}
+
+func (m *Map) newUpdater() *mapUpdater {
+	alarm, _ := m.Alarm()
+	return &mapUpdater{m, alarm.FalseAlarms, dataset.NewNewcomers(m.schema, MaxNameBytes), anomaly.NewReservoir(alarm.FalseAlarms)}
+}
+
+// learn does a whole update from rows in memory.
+func (u *mapUpdater) learn(ctx context.Context, rows int, row func(dst []float64, i int) error) (*Map, error) {
+	values := make([]float64, u.original.width())
 	for i := range rows {
 		if err := row(values, i); err != nil {
 			return nil, fmt.Errorf("row %d: %w", i+1, err)
 		}
-		kept.Add(values)
+		u.kept.Add(values)
 	}
-	return m.update(ctx, kept.Rows)
+	return u.finish(ctx)
 }
 
-func (m *Map) newReservoir() *anomaly.Reservoir {
-	alarm, _ := m.Alarm()
-	return anomaly.NewReservoir(alarm.FalseAlarms)
-}
-
-func (m *Map) update(ctx context.Context, rows [][]float64) (_ *Map, err error) {
+func (u *mapUpdater) finish(ctx context.Context) (_ *Map, err error) {
 	const epochs, firstRadius = 10, 1 // units keep their neighbours, and so their clusters
+	m, rows := u.original, u.kept.Rows
 	if len(rows) == 0 {
 		return nil, errors.New("no new row has a value")
 	}
+	parts := m.encoding.Parts()
+	anomaly.AddCategories(parts.Schema, u.newcomers, rows, u.falseAlarms)
 	e, detector := kernels.NewEngine(1), m.detector
 	if detector == nil {
-		detector, err = anomaly.Fit(ctx, e, anomaly.Table(m.schema, rows), 0)
+		detector, err = anomaly.Fit(ctx, e, anomaly.Table(parts.Schema, rows), 0)
 	} else {
-		detector, err = detector.Update(ctx, e, rows)
+		detector, err = detector.Update(ctx, e, parts.Schema.Clone(), rows)
 	}
 	if err != nil {
 		return nil, err
@@ -82,7 +117,6 @@ func (m *Map) update(ctx context.Context, rows [][]float64) (_ *Map, err error) 
 	if err != nil {
 		return nil, err
 	}
-	parts := m.encoding.Parts()
 	for _, row := range rows {
 		parts.Schema.Widen(row)
 	}

@@ -11,7 +11,7 @@ func (s *Scorer) Blame(dst []int, values []float64) []int {
 	const leastShare = 0.25 // of the worst field's blame
 	s.blameDifference()
 	for field, x := range values {
-		if s.unseen(field, x) {
+		if s.novel(field, x) {
 			s.blame[field] += float64(s.parts.Novelty)
 		}
 	}

@@ -17,6 +17,10 @@ import (
 type Parts struct {
 	Inputs []encode.Input `json:"inputs"`
 	Rules  []Rule         `json:"rules,omitempty"`
+
+	Admitted []Category `json:"admitted,omitempty"`
+	Open     []int      `json:"open,omitempty"` // the text fields in which an unseen category is no surprise
+
 	Reference
 	Alarm
 }
@@ -32,7 +36,7 @@ type Alarm struct {
 type Detector struct {
 	parts    Parts
 	encoding *encode.Encoding
-	known    [][]bool // for each text field, whether a category has an input
+	known    [][]standing // of each category of each field
 
 	units, transposed tensor.Matrix // whitened
 }
@@ -44,7 +48,10 @@ func New(schema dataset.Schema, p Parts) (*Detector, error) {
 		return nil, err
 	}
 	misfit := func(r Rule) bool { return r.Field < 0 || r.Field >= len(schema.Fields) }
-	if !p.Reference.fits(encoding.Width()) || slices.ContainsFunc(p.Rules, misfit) ||
+	stray := func(c Category) bool {
+		return c.Field < 0 || c.Field >= len(schema.Fields) || c.Code < 0 || c.Code >= len(schema.Fields[c.Field].Categories)
+	}
+	if !p.Reference.fits(encoding.Width()) || slices.ContainsFunc(p.Rules, misfit) || slices.ContainsFunc(p.Admitted, stray) ||
 		p.Threshold < 0 || p.HeldOutRows < 0 || p.FalseAlarms == 0 || CheckFalseAlarms(p.FalseAlarms) != nil {
 		return nil, errors.New("its anomaly score does not fit its columns")
 	}
@@ -58,12 +65,15 @@ func newEncoding(schema dataset.Schema, inputs []encode.Input) (*encode.Encoding
 func assemble(encoding *encode.Encoding, p Parts) *Detector {
 	d := &Detector{parts: p, encoding: encoding}
 	for _, f := range encoding.Schema().Fields {
-		d.known = append(d.known, make([]bool, len(f.Categories)))
+		d.known = append(d.known, make([]standing, len(f.Categories)))
 	}
 	for _, in := range p.Inputs {
-		if in.Kind == encode.CategoryInput {
-			d.known[in.Field][in.Category] = in.Linear != 0
+		if in.Kind == encode.CategoryInput && in.Linear != 0 {
+			d.known[in.Field][in.Category] = learnedCategory
 		}
+	}
+	for _, c := range p.Admitted {
+		d.known[c.Field][c.Code] = admittedCategory
 	}
 	d.units, d.transposed = p.whitenedUnits()
 	return d
@@ -72,8 +82,30 @@ func assemble(encoding *encode.Encoding, p Parts) *Detector {
 // Parts returns the parts, which must not be changed.
 func (d *Detector) Parts() Parts { return d.parts }
 
+// A standing is what a detector knows of a category.
+type standing uint8
+
+const (
+	unseenCategory   standing = iota
+	admittedCategory          // by an update
+	learnedCategory           // it has an input
+)
+
+// standing takes a number or a gap as learned.
+func (d *Detector) standing(field int, x float64) standing {
+	switch known := d.known[field]; {
+	case len(known) > 0 && x == x:
+		return known[int(x)]
+	case len(known) > 0 && dataset.IsUnknown(x):
+		return unseenCategory
+	}
+	return learnedCategory
+}
+
 // unseen reports whether a value is a category of which the detector has learned nothing.
-func (d *Detector) unseen(field int, x float64) bool {
-	known := d.known[field]
-	return len(known) > 0 && (dataset.IsUnknown(x) || x == x && !known[int(x)])
+func (d *Detector) unseen(field int, x float64) bool { return d.standing(field, x) == unseenCategory }
+
+// novel reports whether a value is unseen in a field where that is a surprise.
+func (d *Detector) novel(field int, x float64) bool {
+	return d.unseen(field, x) && !slices.Contains(d.parts.Open, field)
 }

@@ -20,6 +20,7 @@ type Scorer struct {
 	blind                  tensor.Matrix // an orthonormal basis of the whitened directions in which those could move it
 	along                  tensor.Matrix // the units in that basis
 	blindGaps              []int         // for which those two were found
+	values                 []float64     // a copy of the row, if it needs more gaps
 	crowd                  crowd
 	difference             []float32
 	blame                  []float64 // of each field
@@ -67,7 +68,7 @@ func (s *Scorer) distances(values []float64) (near, far float64) {
 	least, far := s.crowd.distances()
 	novel, missing := 0.0, s.missingShare()
 	for field, x := range values {
-		if s.unseen(field, x) {
+		if s.novel(field, x) {
 			novel += float64(p.Novelty)
 		}
 	}
@@ -84,7 +85,7 @@ func (s *Scorer) missingShare() (share float64) {
 
 // measure finds the squared distance to each unit. With gaps it is the least that any values in them could give.
 func (s *Scorer) measure(values []float64) {
-	s.encoder.Encode(s.inputs, values)
+	s.encoder.Encode(s.inputs, s.withoutAdmitted(values))
 	inputs, squares := s.inputs.Row(0), s.squares.Row(0)
 	s.gaps = s.gaps[:0]
 	for j, v := range inputs {
@@ -113,6 +114,20 @@ func (s *Scorer) measure(values []float64) {
 			squares[u] -= (v - own) * (v - own)
 		}
 	}
+}
+
+// withoutAdmitted returns the values, or a copy with gaps for the categories that only updates have made harmless.
+func (s *Scorer) withoutAdmitted(values []float64) []float64 {
+	if len(s.parts.Admitted)+len(s.parts.Open) == 0 {
+		return values
+	}
+	s.values = append(s.values[:0], values...)
+	for field, x := range values {
+		if s.standing(field, x) != learnedCategory && !s.novel(field, x) {
+			s.values[field] = math.NaN()
+		}
+	}
+	return s.values
 }
 
 // findBlindDirections is slow, but rows in a run often have the same gaps.

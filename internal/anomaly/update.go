@@ -5,19 +5,25 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )
 
 // Update returns the detector that has also learned some new normal rows, and has its threshold from them.
 // The past counts for no more than they do. The scales of the columns, and the whitening, stay.
-func (d *Detector) Update(ctx context.Context, e *kernels.Engine, rows [][]float64) (*Detector, error) {
+// The schema is that of the rows, after [AddCategories].
+func (d *Detector) Update(ctx context.Context, e *kernels.Engine, schema dataset.Schema, rows [][]float64) (*Detector, error) {
 	if least := int(math.Ceil(1/d.parts.FalseAlarms - 1e-9)); len(rows) < least {
 		return nil, fmt.Errorf("a threshold for %.3g%% of false alarms needs at least %d new rows, not %d", 100*d.parts.FalseAlarms, least, len(rows))
 	}
+	d, err := d.admit(schema, rows)
+	if err != nil {
+		return nil, err
+	}
 	p := d.parts
-	p.Rules = d.reviseRules(rows)
-	return calibrate(e, sample{Table(d.encoding.Schema(), rows), rows}, func(rows [][]float64) (*Detector, error) {
+	p.Rules, rows = d.reviseRules(rows), d.withGaps(rows)
+	return calibrate(e, sample{Table(schema, rows), rows}, func(rows [][]float64) (*Detector, error) {
 		if _, err := p.place(ctx, e, WithPast(Encode(d.encoding, rows), d.parts.Units, d.parts.Weights)); err != nil {
 			return nil, err
 		}
