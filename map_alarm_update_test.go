@@ -59,3 +59,28 @@ func TestMapOfOneTextColumnLearnsCategoriesFromAFile(t *testing.T) {
 		}
 	}
 }
+
+func TestAlarmsSurviveSmallUpdates(t *testing.T) {
+	skipLong(t)
+	m, normal, hot := pumpMap(pumps(1, 3000, 0), pith.MapOptions{}), pumps(2, 2000, 0), overheated()
+	before, _ := flaggedShare(m, hot)
+	for i := range uint64(15) {
+		m = must(m.UpdateRows(background, pumps(10+i, 150, 0)))
+		falseAlarms, _ := flaggedShare(m, normal)
+		if found, _ := flaggedShare(m, hot); found < before-0.1 || falseAlarms < 0.003 || falseAlarms > 0.025 {
+			t.Fatalf("update %d: %.3f of normal rows are flagged, and %.3f of anomalies, from %.3f", i+1, falseAlarms, found, before)
+		}
+	}
+}
+
+func TestAlarmsFollowSlowDriftInSmallUpdates(t *testing.T) {
+	skipLong(t)
+	m, later := pumpMap(pumps(1, 3000, 0), pith.MapOptions{}), pumps(2, 2000, 2)
+	before, _ := flaggedShare(m, later)
+	for i := range 40 {
+		m = must(m.UpdateRows(background, pumps(uint64(10+i), 150, min(2, float64(i)/10))))
+	}
+	if after, _ := flaggedShare(m, later); before < 0.5 || after > 0.025 {
+		t.Errorf("%.3f are flagged before and %.3f after", before, after)
+	}
+}

@@ -16,8 +16,8 @@ import (
 )
 
 // Update returns a map that has also learned some new rows, which it takes as normal. The past counts
-// for no more than they do, so it fades with each update. The threshold is set anew,
-// on held-out new rows. Memory is bounded, and the work is done on the calling goroutine.
+// for no more than they do, or than 2,000 rows if they are fewer, so it fades with each update.
+// The threshold follows the new rows. Memory is bounded, and the work is done on the calling goroutine.
 // The columns, the grid and the [MapSummary], with each unit's cluster and label, stay as they are.
 func (m *Map) Update(ctx context.Context, rows []float32) (*Map, error) {
 	n, err := m.countRows(rows)
