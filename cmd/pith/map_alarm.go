@@ -22,6 +22,10 @@ func alarmSummary(m *pith.Map) [][]string {
 	if !found {
 		return nil
 	}
+	schema := m.Encoding().Schema()
+	if !slices.ContainsFunc(schema.Fields, func(f dataset.Field) bool { return !slices.Contains(schema.Layout.Dates, f.Name) }) {
+		return [][]string{{"anomaly threshold", "none: all columns are dates, which are never unusual"}}
+	}
 	text := fmt.Sprintf("%.4g, for %.3g%% of false alarms, from %d held-out rows", a.Threshold, 100*a.FalseAlarms, a.HeldOutRows)
 	if float64(a.HeldOutRows+1)*a.FalseAlarms < 1 {
 		text += fmt.Sprintf(", which are too few: expect about %.3g%%", 100/float64(a.HeldOutRows+1))

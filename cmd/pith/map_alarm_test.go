@@ -38,3 +38,8 @@ func TestVersion1MapGainsScoresByUpdate(t *testing.T) {
 		t.Errorf("got %q and then %q", before, after)
 	}
 }
+
+func TestMapOfDatesSaysThatItHasNoAlarm(t *testing.T) {
+	const days = "day\n2024-01-05\n2024-02-11\n2024-01-05\n2024-03-20\n2024-02-11\n2024-05-02\n"
+	contain(t, succeed(t, days, "map", "-o", filepath.Join(t.TempDir(), "map.pith"), "-"), "all columns are dates")
+}
