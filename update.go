@@ -28,7 +28,7 @@ func (m *Model) Update(ctx context.Context, rows []float32, labels []string) (*M
 // UpdateRows is like [Model.Update] for rows of any table. It also learns new categories.
 func (m *Model) UpdateRows(ctx context.Context, rows []Row, labels []string) (*Model, error) {
 	u := m.newUpdater()
-	return u.learn(ctx, len(rows), labels, func(dst []float64, i int) error { return u.fromRow(dst, rows[i]) })
+	return u.learn(ctx, len(rows), labels, func(dst []float64, i int) error { return m.fromNewRow(dst, rows[i], u.newcomers) })
 }
 
 // UpdateCSV is like [Model.UpdateRows] for a file, which it reads as [Model.EvaluateCSV] does.
@@ -85,24 +85,6 @@ func (m *Model) newUpdater() *updater {
 
 func (m *Model) fitted() fit.Model {
 	return fit.Model{Encoding: m.encoding, Network: m.network, Memory: m.memory, Target: m.target}
-}
-
-// fromRow converts a row that may have new categories.
-func (u *updater) fromRow(dst []float64, row Row) error {
-	if err := u.original.fromRow(dst, row); err != nil {
-		return err
-	}
-	texts := row.Categories
-	for j, field := range u.original.schema.Fields {
-		if len(field.Categories) == 0 {
-			continue
-		}
-		if math.IsNaN(dst[j]) {
-			dst[j] = u.newcomers.Code(j, texts[0])
-		}
-		texts = texts[1:]
-	}
-	return nil
 }
 
 // learn does a whole update from rows in memory.
