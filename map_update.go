@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/encode"
@@ -49,24 +48,6 @@ func (m *Map) UpdateCSV(ctx context.Context, r io.Reader) (updated *Map, notices
 	}
 	updated, err = u.finish(ctx)
 	return updated, scanner.Notices(), err
-}
-
-// fromNewRow converts a row that may have new categories.
-func (c *columns) fromNewRow(dst []float64, row Row, newcomers *dataset.Newcomers) error {
-	if err := c.fromRow(dst, row); err != nil {
-		return err
-	}
-	texts := row.Categories
-	for j, field := range c.schema.Fields {
-		if len(field.Categories) == 0 {
-			continue
-		}
-		if math.IsNaN(dst[j]) {
-			dst[j] = newcomers.Code(j, texts[0])
-		}
-		texts = texts[1:]
-	}
-	return nil
 }
 
 // A mapUpdater gathers the rows of an update.

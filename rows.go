@@ -104,6 +104,24 @@ func (c *columns) fromFields(dst []float64, fields map[string]any) error {
 	return c.named.convert(dst, fields)
 }
 
+// fromNewRow converts a row that may have new categories.
+func (c *columns) fromNewRow(dst []float64, row Row, newcomers *dataset.Newcomers) error {
+	if err := c.fromRow(dst, row); err != nil {
+		return err
+	}
+	texts := row.Categories
+	for j, field := range c.schema.Fields {
+		if len(field.Categories) == 0 {
+			continue
+		}
+		if math.IsNaN(dst[j]) {
+			dst[j] = newcomers.Code(j, texts[0])
+		}
+		texts = texts[1:]
+	}
+	return nil
+}
+
 func (c *columns) infinite(field int) error {
 	return fmt.Errorf("column %q is infinite: use NaN for a missing value", c.schema.Fields[field].Name)
 }
