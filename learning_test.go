@@ -131,6 +131,9 @@ func TestRelatedRowsDoNotFlatterTheEstimate(t *testing.T) {
 		if t.Logf("%s: %.3f", got.HeldOut, got.Estimate.Error()); got.Estimate.Error() < 0.25 || !strings.Contains(got.HeldOut, want) {
 			t.Errorf("want %s, and an estimate near a half", want)
 		}
+		if got.Estimate.Rows() != rows {
+			t.Errorf("%s: so few families were tested by only %d rows", want, got.Estimate.Rows())
+		}
 		if named := c.first != ""; named != slices.Equal(got.Subjects, []string{"who"}) {
 			t.Errorf("%s: the subjects are %q", want, got.Subjects)
 		}

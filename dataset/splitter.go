@@ -88,6 +88,9 @@ func (s *Splitter) setAside(t *Table, columns []int) (aside []int) {
 // rows that are held out with it.
 func (s *Splitter) Group(row int) int { return int(s.groups.of[row]) }
 
+// Groups returns the number of groups.
+func (s *Splitter) Groups() int { return int(slices.Max(s.groups.of)) + 1 }
+
 // Subjects returns the columns that name subjects, and are not to be learned from.
 func (s *Splitter) Subjects() []int { return slices.Clone(s.subjects) }
 

@@ -80,11 +80,11 @@ func (p *problem) target(head net.Kind) encode.Target {
 }
 
 // folds returns the sets of rows to test on: a fifth of the table, or less of
-// a huge one, or each third of a small one. A tiny table may have none.
+// a huge one, or each third of one with few groups of rows. A tiny table may have none.
 func (p *problem) folds() [][]int {
-	const mostHeld = 20_000
+	const mostHeld, mostRepeated = 20_000, 10_000 // rows; the second bounds the cost of three fits
 	k, used := max(5, p.Table.Rows()/mostHeld), 1
-	if p.Table.Rows() < smallTable {
+	if rows := p.Table.Rows(); rows < smallTable || rows <= mostRepeated && p.Table.Times == nil && p.splitter.Groups() < smallTable {
 		k, used = 3, 3
 	}
 	folds := slices.DeleteFunc(p.splitter.Folds(k, newRand(p.Seed, 0)), func(fold []int) bool {
