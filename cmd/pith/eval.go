@@ -36,15 +36,13 @@ func eval(c *cli.Call, marker pith.Marker, asJSON bool) error {
 		return cli.Usagef("-label and -anomaly are only for a map")
 	}
 	var e *pith.Evaluation
-	var notices []string
-	err = c.Read(c.Operands[1], func(r io.Reader) error {
+	err = readRows(c, func(r io.Reader) (notices []string, err error) {
 		e, notices, err = m.EvaluateCSV(context.Background(), r)
-		return err
+		return notices, err
 	})
 	if err != nil {
 		return err
 	}
-	c.Notify(notices...)
 	noteVerdict(c, m, e, "these rows")
 	if asJSON {
 		return c.PrintJSON(struct {

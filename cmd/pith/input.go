@@ -51,6 +51,19 @@ func readTable(c *cli.Call, path string, o dataset.Options) (t *dataset.Table, e
 	return t, err
 }
 
+// readRows gives the table that follows a command's model to use, and prints its notices unless it fails.
+func readRows(c *cli.Call, use func(io.Reader) (notices []string, err error)) error {
+	var notices []string
+	err := c.Read(c.Operands[1], func(r io.Reader) (err error) {
+		notices, err = use(r)
+		return err
+	})
+	if err == nil {
+		c.Notify(notices...)
+	}
+	return err
+}
+
 // readModel reads a model that predicts.
 func readModel(c *cli.Call, path string) (m *pith.Model, err error) {
 	err = c.Read(path, func(r io.Reader) error {

@@ -52,16 +52,15 @@ func alarmCells(dst []string, p pith.Place) {
 
 func evalMap(c *cli.Call, m *pith.Map, marker pith.Marker, asJSON bool) error {
 	var d pith.Detection
-	var notices []string
-	err := c.Read(c.Operands[1], func(r io.Reader) (err error) {
+	err := readRows(c, func(r io.Reader) (notices []string, err error) {
 		d, notices, err = m.EvaluateCSV(context.Background(), r, marker)
-		return err
+		return notices, err
 	})
 	if err != nil {
 		return err
 	}
 	_, alarmed := m.Alarm()
-	if c.Notify(notices...); !alarmed {
+	if !alarmed {
 		c.Notify(noAlarmNotice, "the AUC is that of the distances")
 	}
 	share := func(part, whole int) *float64 {
@@ -93,15 +92,13 @@ func evalMap(c *cli.Call, m *pith.Map, marker pith.Marker, asJSON bool) error {
 }
 
 func updateMap(c *cli.Call, m *pith.Map, output string, asJSON bool) error {
-	var notices []string
-	err := c.Read(c.Operands[1], func(r io.Reader) (err error) {
+	err := readRows(c, func(r io.Reader) (notices []string, err error) {
 		m, notices, err = m.UpdateCSV(context.Background(), r)
-		return err
+		return notices, err
 	})
 	if err != nil {
 		return err
 	}
-	c.Notify(notices...)
 	if err := m.Save(output); err != nil {
 		return err
 	}

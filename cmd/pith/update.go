@@ -34,15 +34,13 @@ func update(c *cli.Call, output string, asJSON bool) error {
 	if som != nil {
 		return updateMap(c, som, output, asJSON)
 	}
-	var notices []string
-	err = c.Read(c.Operands[1], func(r io.Reader) error {
+	err = readRows(c, func(r io.Reader) (notices []string, err error) {
 		m, notices, err = m.UpdateCSV(context.Background(), r)
-		return err
+		return notices, err
 	})
 	if err != nil {
 		return err
 	}
-	c.Notify(notices...)
 	if err := m.Save(output); err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/anomaly"
 )
 
 // A sample is a model, and rows on which its exports must agree with it.
@@ -172,22 +173,12 @@ func rowsOf(t *dataset.Table) []pith.Row {
 
 // version1Rows returns the rows that go with the files of version 1.
 func version1Rows(schema dataset.Schema) []pith.Row {
-	t := &dataset.Table{Columns: make([]dataset.Column, len(schema.Fields))}
+	var rows [][]float64
 	scanner := must(dataset.NewScanner(bytes.NewReader(must(os.ReadFile("../../../testdata/v1/rows.csv"))), schema, false))
 	for scanner.Scan() {
-		for j, x := range scanner.Row() {
-			c := &t.Columns[j]
-			switch c.Categories = schema.Fields[j].Categories; {
-			case c.Categories == nil:
-				c.Numbers = append(c.Numbers, x)
-			case math.IsNaN(x):
-				c.Codes = append(c.Codes, -1)
-			default:
-				c.Codes = append(c.Codes, int32(x))
-			}
-		}
+		rows = append(rows, slices.Clone(scanner.Row()))
 	}
-	return rowsOf(t)
+	return rowsOf(anomaly.Table(schema, rows))
 }
 
 func newRand() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
