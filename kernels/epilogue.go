@@ -13,7 +13,14 @@ type Epilogue struct {
 	bias          []float32
 	first, second *tensor.Matrix
 	rate, decay   float32
+	learn         learningKernel // for the kinds that only training uses
 }
+
+// A learningKernel is linked only if something makes an epilogue that has it.
+// Its arguments are a copy, since an indirect call would move the original to the heap.
+type learningKernel func(Set, tileArgs)
+
+func learn(s Set, t tileArgs) { s.learningProduct(&t) }
 
 // Bias stores sum + bias[j].
 func Bias(bias []float32) Epilogue { return Epilogue{bias: bias} }
@@ -26,7 +33,7 @@ func Sigmoid(bias []float32) Epilogue { return Epilogue{kind: sigmoidEpilogue, b
 // carries a gradient back through a sigmoid. Results under 1e-18 become zero.
 // outputs must have the destination's stride, and may be the destination.
 func Slope(outputs *tensor.Matrix, bias []float32) Epilogue {
-	return Epilogue{kind: slopeEpilogue, bias: bias, first: outputs}
+	return Epilogue{kind: slopeEpilogue, bias: bias, first: outputs, learn: learn}
 }
 
 // Adam takes the product as the gradient of the destination w, adds decay*w
@@ -38,7 +45,7 @@ func Slope(outputs *tensor.Matrix, bias []float32) Epilogue {
 // with betas 0.9 and 0.999. first and second hold their state. They start as
 // zeros and must have the destination's stride.
 func Adam(first, second *tensor.Matrix, rate AdamRate, decay float32) Epilogue {
-	return Epilogue{kind: adamEpilogue, first: first, second: second, rate: float32(rate) / 2, decay: decay}
+	return Epilogue{kind: adamEpilogue, first: first, second: second, rate: float32(rate) / 2, decay: decay, learn: learn}
 }
 
 // An AdamRate is a learning rate with Adam's bias correction for one step.
@@ -58,5 +65,5 @@ func (c *AdamClock) Tick() AdamRate {
 //	velocity = 0.9*velocity + gradient
 //	w -= rate * velocity
 func Momentum(velocity *tensor.Matrix, rate, decay float32) Epilogue {
-	return Epilogue{kind: momentumEpilogue, first: velocity, rate: -rate, decay: decay}
+	return Epilogue{kind: momentumEpilogue, first: velocity, rate: -rate, decay: decay, learn: learn}
 }

@@ -72,6 +72,7 @@ type product struct {
 	first, second span // the epilogue's state
 	epilogue      int
 	rate, decay   float32
+	learn         learningKernel
 	inBands       bool // b is laid out as by Freeze
 	aTransposed   bool
 	distances     bool // sum squared differences instead of products
@@ -87,7 +88,7 @@ type product struct {
 func (p *product) begin(dst *tensor.Matrix, k int, finish *Epilogue) {
 	p.m, p.n, p.k, p.aStep = dst.Rows, dst.Cols, k, 1
 	p.dst = spanOf(dst, p.m, p.n)
-	p.epilogue, p.rate, p.decay = finish.kind, finish.rate, finish.decay
+	p.epilogue, p.rate, p.decay, p.learn = finish.kind, finish.rate, finish.decay, finish.learn
 	if finish.bias != nil {
 		p.start = repeated(finish.bias, p.n)
 	}

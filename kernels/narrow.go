@@ -68,7 +68,7 @@ func (s Set) finishStrip(t *tileArgs, p *product, part region, strip span) {
 	}
 	t.setB(t.start, terms, geometries[s].lanes)
 	t.a, t.aStep, t.start = span{one[:], 0}, 0, strip
-	s.product(t)
+	s.runTile(t, p)
 }
 
 // columnsOf returns some columns of b as rows.

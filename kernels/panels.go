@@ -53,7 +53,7 @@ func (e *Engine) computeWide(p *product, r region) {
 				t.repeat(max(1, min((r.cols-j)/panel.cols, callBudget/rowTileWidth/(depth+epilogueCost))), panel.cols)
 				j += (t.rows - 1) * panel.cols
 			}
-			e.runTiles(&t, p.distances)
+			e.runTiles(&t, p)
 			j += panel.cols
 		}
 		if k+depth == p.k {
@@ -162,18 +162,14 @@ func (t *tileArgs) setB(b span, depth, lanes int) {
 const epilogueCost = 16
 
 // runTiles calls a tile kernel on all rows of t, within the budget of each call.
-func (s Set) runTiles(t *tileArgs, distances bool) {
+func (s Set) runTiles(t *tileArgs, p *product) {
 	const everyHeight = 24 // a multiple of the height of each tile
 	left := t.rows
 	if cost := (t.whole + t.careful + epilogueCost) * t.vectors; int64(left)*int64(cost) > callBudget {
 		t.rows = min(left, roundUp(callBudget/cost, everyHeight))
 	}
 	for {
-		if distances {
-			s.distance(t)
-		} else {
-			s.product(t)
-		}
+		s.runTile(t, p)
 		if left -= t.rows; left == 0 {
 			return
 		}
@@ -181,5 +177,17 @@ func (s Set) runTiles(t *tileArgs, distances bool) {
 			*operand = operand.from(t.rows, 0)
 		}
 		t.rows = min(t.rows, left)
+	}
+}
+
+// runTile calls the kernel that has t's epilogue.
+func (s Set) runTile(t *tileArgs, p *product) {
+	switch {
+	case p.distances:
+		s.distance(t)
+	case t.epilogue > sigmoidEpilogue:
+		p.learn(s, *t)
+	default:
+		s.product(t)
 	}
 }

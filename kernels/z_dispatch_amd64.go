@@ -23,6 +23,24 @@ func (s Set) product(p *tileArgs) {
 }
 
 //go:noescape
+func learningProductAVX2(p *tileArgs)
+
+//go:noescape
+func learningProductAVX512(p *tileArgs)
+
+func (s Set) learningProduct(p *tileArgs) {
+	if s == AVX2 {
+		learningProductAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		learningProductAVX512(p)
+		return
+	}
+	learningProductPortable(p)
+}
+
+//go:noescape
 func distanceAVX2(p *tileArgs)
 
 //go:noescape

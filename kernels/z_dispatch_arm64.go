@@ -16,6 +16,17 @@ func (s Set) product(p *tileArgs) {
 }
 
 //go:noescape
+func learningProductNEON(p *tileArgs)
+
+func (s Set) learningProduct(p *tileArgs) {
+	if s == NEON {
+		learningProductNEON(p)
+		return
+	}
+	learningProductPortable(p)
+}
+
+//go:noescape
 func distanceNEON(p *tileArgs)
 
 func (s Set) distance(p *tileArgs) {

@@ -8,6 +8,10 @@ func (s Set) product(p *tileArgs) {
 	productPortable(p)
 }
 
+func (s Set) learningProduct(p *tileArgs) {
+	learningProductPortable(p)
+}
+
 func (s Set) distance(p *tileArgs) {
 	distancePortable(p)
 }

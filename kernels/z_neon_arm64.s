@@ -586,9 +586,9209 @@ l10:
 	B l9
 
 l11:
+
+l9:
+	ADD $8, R1, R1
+	B l2
+
+l3:
+
+l12:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $4, R1, R3
+	CMP R3, R2
+	BLT l13
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	MOVD (tileArgs_start+span_data)(R26), R5
+	MOVD (tileArgs_start+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R5, R6
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R6), F0
+	B 7(PC)
+	FMOVS (R6), F0
+	TBZ $1, R0, 5(PC)
+	FMOVD (R6), F0
+	TBZ $0, R0, 3(PC)
+	ADD $8, R6, R24
+	VLD1 (R24), V0.S[2]
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	CMP $0, R2
+	BEQ l14
+	ADD R2, R6, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R2), F1
+	B 7(PC)
+	FMOVS (R2), F1
+	TBZ $1, R0, 5(PC)
+	FMOVD (R2), F1
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VLD1 (R24), V1.S[2]
+	ADD R3, R6, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R3), F2
+	B 7(PC)
+	FMOVS (R3), F2
+	TBZ $1, R0, 5(PC)
+	FMOVD (R3), F2
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V2.S[2]
+	ADD R4, R6, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R4), F3
+	B 7(PC)
+	FMOVS (R4), F3
+	TBZ $1, R0, 5(PC)
+	FMOVD (R4), F3
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V3.S[2]
+
+l14:
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	MOVD (tileArgs_a+span_data)(R26), R5
+	MOVD (tileArgs_a+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R5, R6
+	MOVD (tileArgs_aStep)(R26), R5
+	LSL $2, R5, R5
+	MOVD (tileArgs_b+span_data)(R26), R7
+	MOVD (tileArgs_b+span_stride)(R26), R8
+	LSL $2, R8, R8
+	MOVD (tileArgs_whole)(R26), R9
+	CMP $1, R9
+	BLT l15
+	PCALIGN $16
+
+l16:
+	FMOVS (R6), F4
+	FMOVQ 0(R7), F5
+	WORD $0x4f8410a0 // fmla v0.4s, v5.4s, v4.s[0]
+	FMOVS (R6)(R2), F4
+	WORD $0x4f8410a1 // fmla v1.4s, v5.4s, v4.s[0]
+	FMOVS (R6)(R3), F4
+	WORD $0x4f8410a2 // fmla v2.4s, v5.4s, v4.s[0]
+	FMOVS (R6)(R4), F4
+	WORD $0x4f8410a3 // fmla v3.4s, v5.4s, v4.s[0]
+	ADD R5, R6, R6
+	ADD R8, R7, R7
+	SUBS $1, R9
+	BNE l16
+
+l15:
+	MOVD (tileArgs_careful)(R26), R9
+	CMP $1, R9
+	BLT l17
+	PCALIGN $16
+
+l18:
+	FMOVS (R6), F4
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R7), F5
+	B 7(PC)
+	FMOVS (R7), F5
+	TBZ $1, R0, 5(PC)
+	FMOVD (R7), F5
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V5.S[2]
+	WORD $0x4f8410a0 // fmla v0.4s, v5.4s, v4.s[0]
+	FMOVS (R6)(R2), F4
+	WORD $0x4f8410a1 // fmla v1.4s, v5.4s, v4.s[0]
+	FMOVS (R6)(R3), F4
+	WORD $0x4f8410a2 // fmla v2.4s, v5.4s, v4.s[0]
+	FMOVS (R6)(R4), F4
+	WORD $0x4f8410a3 // fmla v3.4s, v5.4s, v4.s[0]
+	ADD R5, R6, R6
+	ADD R8, R7, R7
+	SUBS $1, R9
+	BNE l18
+
+l17:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $0, R2
+	BNE l20
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	MOVD (tileArgs_dst+span_data)(R26), R5
+	MOVD (tileArgs_dst+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R5, R6
+	TBZ $2, R0, 3(PC)
+	FMOVQ F0, (R6)
+	B 7(PC)
+	FMOVS F0, (R6)
+	TBZ $1, R0, 5(PC)
+	FMOVD F0, (R6)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R6, R24
+	VST1 V0.S[2], (R24)
+	ADD R2, R6, R2
+	ADD R3, R6, R3
+	ADD R4, R6, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ F1, (R2)
+	B 7(PC)
+	FMOVS F1, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F1, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V1.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F2, (R3)
+	B 7(PC)
+	FMOVS F2, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F2, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V2.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F3, (R4)
+	B 7(PC)
+	FMOVS F3, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F3, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V3.S[2], (R24)
+	B l19
+
+l20:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $1, R2
+	BNE l21
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	MOVD (tileArgs_dst+span_data)(R26), R5
+	MOVD (tileArgs_dst+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R5, R6
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
+	WORD $0x4e26f442 // fmax v2.4s, v2.4s, v6.4s
+	WORD $0x4e27f463 // fmax v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R25), F4
+	FMOVQ 16(R25), F5
+	FMOVQ 16(R25), F6
+	FMOVQ 16(R25), F7
+	WORD $0x4ea4f400 // fmin v0.4s, v0.4s, v4.4s
+	WORD $0x4ea5f421 // fmin v1.4s, v1.4s, v5.4s
+	WORD $0x4ea6f442 // fmin v2.4s, v2.4s, v6.4s
+	WORD $0x4ea7f463 // fmin v3.4s, v3.4s, v7.4s
+	FMOVQ 32(R25), F4
+	FMOVQ 32(R25), F5
+	FMOVQ 32(R25), F6
+	FMOVQ 32(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 48(R25), F9
+	FMOVQ 48(R25), F10
+	FMOVQ 48(R25), F11
+	VFMLA V4.S4, V0.S4, V8.S4
+	VFMLA V5.S4, V1.S4, V9.S4
+	VFMLA V6.S4, V2.S4, V10.S4
+	VFMLA V7.S4, V3.S4, V11.S4
+	FMOVQ 48(R25), F4
+	FMOVQ 48(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 48(R25), F7
+	WORD $0x4ea4d504 // fsub v4.4s, v8.4s, v4.4s
+	WORD $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
+	WORD $0x4ea6d546 // fsub v6.4s, v10.4s, v6.4s
+	WORD $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
+	FMOVQ 64(R25), F12
+	FMOVQ 64(R25), F13
+	FMOVQ 64(R25), F14
+	FMOVQ 64(R25), F15
+	VFMLA V12.S4, V0.S4, V4.S4
+	VFMLA V13.S4, V1.S4, V5.S4
+	VFMLA V14.S4, V2.S4, V6.S4
+	VFMLA V15.S4, V3.S4, V7.S4
+	VSHL $23, V8.S4, V8.S4
+	VSHL $23, V9.S4, V9.S4
+	VSHL $23, V10.S4, V10.S4
+	VSHL $23, V11.S4, V11.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
+	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
+	FMOVQ 96(R25), F12
+	FMOVQ 96(R25), F13
+	FMOVQ 96(R25), F14
+	FMOVQ 96(R25), F15
+	VFMLA V4.S4, V0.S4, V12.S4
+	VFMLA V5.S4, V1.S4, V13.S4
+	VFMLA V6.S4, V2.S4, V14.S4
+	VFMLA V7.S4, V3.S4, V15.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	FMOVQ 96(R25), F16
+	FMOVQ 96(R25), F17
+	FMOVQ 96(R25), F18
+	FMOVQ 96(R25), F19
+	VFMLA V4.S4, V0.S4, V16.S4
+	VFMLA V5.S4, V1.S4, V17.S4
+	VFMLA V6.S4, V2.S4, V18.S4
+	VFMLA V7.S4, V3.S4, V19.S4
+	VMOV V16.B16, V0.B16
+	VMOV V17.B16, V1.B16
+	VMOV V18.B16, V2.B16
+	VMOV V19.B16, V3.B16
+	VFMLA V8.S4, V12.S4, V0.S4
+	VFMLA V9.S4, V13.S4, V1.S4
+	VFMLA V10.S4, V14.S4, V2.S4
+	VFMLA V11.S4, V15.S4, V3.S4
+	WORD $0x6e20fe10 // fdiv v16.4s, v16.4s, v0.4s
+	WORD $0x6e21fe31 // fdiv v17.4s, v17.4s, v1.4s
+	WORD $0x6e22fe52 // fdiv v18.4s, v18.4s, v2.4s
+	WORD $0x6e23fe73 // fdiv v19.4s, v19.4s, v3.4s
+	TBZ $2, R0, 3(PC)
+	FMOVQ F16, (R6)
+	B 7(PC)
+	FMOVS F16, (R6)
+	TBZ $1, R0, 5(PC)
+	FMOVD F16, (R6)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R6, R24
+	VST1 V16.S[2], (R24)
+	ADD R2, R6, R2
+	ADD R3, R6, R3
+	ADD R4, R6, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ F17, (R2)
+	B 7(PC)
+	FMOVS F17, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F17, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V17.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F18, (R3)
+	B 7(PC)
+	FMOVS F18, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F18, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V18.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F19, (R4)
+	B 7(PC)
+	FMOVS F19, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F19, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V19.S[2], (R24)
+	B l19
+
+l21:
+
+l19:
+	ADD $4, R1, R1
+	B l12
+
+l13:
+
+l22:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $2, R1, R3
+	CMP R3, R2
+	BLT l23
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_start+span_data)(R26), R3
+	MOVD (tileArgs_start+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R1, R4, R4
+	ADD R4, R3, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R4), F0
+	B 7(PC)
+	FMOVS (R4), F0
+	TBZ $1, R0, 5(PC)
+	FMOVD (R4), F0
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V0.S[2]
+	VMOV V0.B16, V1.B16
+	CMP $0, R2
+	BEQ l24
+	ADD R2, R4, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R2), F1
+	B 7(PC)
+	FMOVS (R2), F1
+	TBZ $1, R0, 5(PC)
+	FMOVD (R2), F1
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VLD1 (R24), V1.S[2]
+
+l24:
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_a+span_data)(R26), R3
+	MOVD (tileArgs_a+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R1, R4, R4
+	ADD R4, R3, R4
+	MOVD (tileArgs_aStep)(R26), R3
+	LSL $2, R3, R3
+	MOVD (tileArgs_b+span_data)(R26), R5
+	MOVD (tileArgs_b+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MOVD (tileArgs_whole)(R26), R7
+	CMP $1, R7
+	BLT l25
+	PCALIGN $16
+
+l26:
+	FMOVS (R4), F2
+	FMOVQ 0(R5), F3
+	WORD $0x4f821060 // fmla v0.4s, v3.4s, v2.s[0]
+	FMOVS (R4)(R2), F2
+	WORD $0x4f821061 // fmla v1.4s, v3.4s, v2.s[0]
+	ADD R3, R4, R4
+	ADD R6, R5, R5
+	SUBS $1, R7
+	BNE l26
+
+l25:
+	MOVD (tileArgs_careful)(R26), R7
+	CMP $1, R7
+	BLT l27
+	PCALIGN $16
+
+l28:
+	FMOVS (R4), F2
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R5), F3
+	B 7(PC)
+	FMOVS (R5), F3
+	TBZ $1, R0, 5(PC)
+	FMOVD (R5), F3
+	TBZ $0, R0, 3(PC)
+	ADD $8, R5, R24
+	VLD1 (R24), V3.S[2]
+	WORD $0x4f821060 // fmla v0.4s, v3.4s, v2.s[0]
+	FMOVS (R4)(R2), F2
+	WORD $0x4f821061 // fmla v1.4s, v3.4s, v2.s[0]
+	ADD R3, R4, R4
+	ADD R6, R5, R5
+	SUBS $1, R7
+	BNE l28
+
+l27:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $0, R2
+	BNE l30
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R3
+	MOVD (tileArgs_dst+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R1, R4, R4
+	ADD R4, R3, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ F0, (R4)
+	B 7(PC)
+	FMOVS F0, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F0, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V0.S[2], (R24)
+	ADD R2, R4, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ F1, (R2)
+	B 7(PC)
+	FMOVS F1, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F1, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V1.S[2], (R24)
+	B l29
+
+l30:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $1, R2
+	BNE l31
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R3
+	MOVD (tileArgs_dst+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R1, R4, R4
+	ADD R4, R3, R4
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	FMOVQ 16(R25), F2
+	FMOVQ 16(R25), F3
+	WORD $0x4ea2f400 // fmin v0.4s, v0.4s, v2.4s
+	WORD $0x4ea3f421 // fmin v1.4s, v1.4s, v3.4s
+	FMOVQ 32(R25), F2
+	FMOVQ 32(R25), F3
+	FMOVQ 48(R25), F4
+	FMOVQ 48(R25), F5
+	VFMLA V2.S4, V0.S4, V4.S4
+	VFMLA V3.S4, V1.S4, V5.S4
+	FMOVQ 48(R25), F2
+	FMOVQ 48(R25), F3
+	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
+	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
+	FMOVQ 64(R25), F6
+	FMOVQ 64(R25), F7
+	VFMLA V6.S4, V0.S4, V2.S4
+	VFMLA V7.S4, V1.S4, V3.S4
+	VSHL $23, V4.S4, V4.S4
+	VSHL $23, V5.S4, V5.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	FMOVQ 96(R25), F6
+	FMOVQ 96(R25), F7
+	VFMLA V2.S4, V0.S4, V6.S4
+	VFMLA V3.S4, V1.S4, V7.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	FMOVQ 96(R25), F8
+	FMOVQ 96(R25), F9
+	VFMLA V2.S4, V0.S4, V8.S4
+	VFMLA V3.S4, V1.S4, V9.S4
+	VMOV V8.B16, V0.B16
+	VMOV V9.B16, V1.B16
+	VFMLA V4.S4, V6.S4, V0.S4
+	VFMLA V5.S4, V7.S4, V1.S4
+	WORD $0x6e20fd08 // fdiv v8.4s, v8.4s, v0.4s
+	WORD $0x6e21fd29 // fdiv v9.4s, v9.4s, v1.4s
+	TBZ $2, R0, 3(PC)
+	FMOVQ F8, (R4)
+	B 7(PC)
+	FMOVS F8, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F8, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V8.S[2], (R24)
+	ADD R2, R4, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ F9, (R2)
+	B 7(PC)
+	FMOVS F9, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F9, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V9.S[2], (R24)
+	B l29
+
+l31:
+
+l29:
+	ADD $2, R1, R1
+	B l22
+
+l23:
+
+l32:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $1, R1, R3
+	CMP R3, R2
+	BLT l33
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_start+span_data)(R26), R2
+	MOVD (tileArgs_start+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R3), F0
+	B 7(PC)
+	FMOVS (R3), F0
+	TBZ $1, R0, 5(PC)
+	FMOVD (R3), F0
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V0.S[2]
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_a+span_data)(R26), R2
+	MOVD (tileArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	MOVD (tileArgs_aStep)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_b+span_data)(R26), R4
+	MOVD (tileArgs_b+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MOVD (tileArgs_whole)(R26), R6
+	CMP $1, R6
+	BLT l34
+	PCALIGN $16
+
+l35:
+	FMOVS (R3), F1
+	FMOVQ 0(R4), F2
+	WORD $0x4f811040 // fmla v0.4s, v2.4s, v1.s[0]
+	ADD R2, R3, R3
+	ADD R5, R4, R4
+	SUBS $1, R6
+	BNE l35
+
+l34:
+	MOVD (tileArgs_careful)(R26), R6
+	CMP $1, R6
+	BLT l36
+	PCALIGN $16
+
+l37:
+	FMOVS (R3), F1
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R4), F2
+	B 7(PC)
+	FMOVS (R4), F2
+	TBZ $1, R0, 5(PC)
+	FMOVD (R4), F2
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V2.S[2]
+	WORD $0x4f811040 // fmla v0.4s, v2.4s, v1.s[0]
+	ADD R2, R3, R3
+	ADD R5, R4, R4
+	SUBS $1, R6
+	BNE l37
+
+l36:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $0, R2
+	BNE l39
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R2
+	MOVD (tileArgs_dst+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F0, (R3)
+	B 7(PC)
+	FMOVS F0, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F0, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V0.S[2], (R24)
+	B l38
+
+l39:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $1, R2
+	BNE l40
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R2
+	MOVD (tileArgs_dst+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	FMOVQ 0(R25), F1
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R25), F1
+	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
+	FMOVQ 32(R25), F1
+	FMOVQ 48(R25), F2
+	VFMLA V1.S4, V0.S4, V2.S4
+	FMOVQ 48(R25), F1
+	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	FMOVQ 64(R25), F3
+	VFMLA V3.S4, V0.S4, V1.S4
+	VSHL $23, V2.S4, V2.S4
+	FMOVQ 80(R25), F0
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	FMOVQ 96(R25), F3
+	VFMLA V1.S4, V0.S4, V3.S4
+	FMOVQ 80(R25), F0
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ 96(R25), F4
+	VFMLA V1.S4, V0.S4, V4.S4
+	VMOV V4.B16, V0.B16
+	VFMLA V2.S4, V3.S4, V0.S4
+	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
+	TBZ $2, R0, 3(PC)
+	FMOVQ F4, (R3)
+	B 7(PC)
+	FMOVS F4, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F4, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V4.S[2], (R24)
+	B l38
+
+l40:
+
+l38:
+	ADD $1, R1, R1
+	B l32
+
+l33:
+
+l1:
+	MOVD (tileArgs_vectors)(R26), R1
+	CMP $2, R1
+	BNE l41
+	MOVD $0, R1
+
+l42:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $8, R1, R3
+	CMP R3, R2
+	BLT l43
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	ADD R2, R4, R5
+	ADD R2, R5, R6
+	ADD R2, R6, R7
+	ADD R2, R7, R8
+	MOVD (tileArgs_start+span_data)(R26), R9
+	MOVD (tileArgs_start+span_stride)(R26), R10
+	LSL $2, R10, R10
+	MUL R1, R10, R10
+	ADD R10, R9, R10
+	FMOVQ 0(R10), F0
+	ADD $16, R10, R9
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R9), F1
+	B 7(PC)
+	FMOVS (R9), F1
+	TBZ $1, R0, 5(PC)
+	FMOVD (R9), F1
+	TBZ $0, R0, 3(PC)
+	ADD $8, R9, R24
+	VLD1 (R24), V1.S[2]
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V1.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V1.B16, V15.B16
+	CMP $0, R2
+	BEQ l44
+	ADD R2, R10, R9
+	FMOVQ 0(R9), F2
+	ADD R2, R10, R2
+	ADD $16, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R2), F3
+	B 7(PC)
+	FMOVS (R2), F3
+	TBZ $1, R0, 5(PC)
+	FMOVD (R2), F3
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VLD1 (R24), V3.S[2]
+	ADD R3, R10, R2
+	FMOVQ 0(R2), F4
+	ADD R3, R10, R3
+	ADD $16, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R3), F5
+	B 7(PC)
+	FMOVS (R3), F5
+	TBZ $1, R0, 5(PC)
+	FMOVD (R3), F5
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V5.S[2]
+	ADD R4, R10, R2
+	FMOVQ 0(R2), F6
+	ADD R4, R10, R4
+	ADD $16, R4, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R4), F7
+	B 7(PC)
+	FMOVS (R4), F7
+	TBZ $1, R0, 5(PC)
+	FMOVD (R4), F7
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V7.S[2]
+	ADD R5, R10, R2
+	FMOVQ 0(R2), F8
+	ADD R5, R10, R5
+	ADD $16, R5, R5
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R5), F9
+	B 7(PC)
+	FMOVS (R5), F9
+	TBZ $1, R0, 5(PC)
+	FMOVD (R5), F9
+	TBZ $0, R0, 3(PC)
+	ADD $8, R5, R24
+	VLD1 (R24), V9.S[2]
+	ADD R6, R10, R2
+	FMOVQ 0(R2), F10
+	ADD R6, R10, R6
+	ADD $16, R6, R6
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R6), F11
+	B 7(PC)
+	FMOVS (R6), F11
+	TBZ $1, R0, 5(PC)
+	FMOVD (R6), F11
+	TBZ $0, R0, 3(PC)
+	ADD $8, R6, R24
+	VLD1 (R24), V11.S[2]
+	ADD R7, R10, R2
+	FMOVQ 0(R2), F12
+	ADD R7, R10, R7
+	ADD $16, R7, R7
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R7), F13
+	B 7(PC)
+	FMOVS (R7), F13
+	TBZ $1, R0, 5(PC)
+	FMOVD (R7), F13
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V13.S[2]
+	ADD R8, R10, R2
+	FMOVQ 0(R2), F14
+	ADD R8, R10, R8
+	ADD $16, R8, R8
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R8), F15
+	B 7(PC)
+	FMOVS (R8), F15
+	TBZ $1, R0, 5(PC)
+	FMOVD (R8), F15
+	TBZ $0, R0, 3(PC)
+	ADD $8, R8, R24
+	VLD1 (R24), V15.S[2]
+
+l44:
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	ADD R2, R4, R5
+	ADD R2, R5, R6
+	ADD R2, R6, R7
+	ADD R2, R7, R8
+	MOVD (tileArgs_a+span_data)(R26), R9
+	MOVD (tileArgs_a+span_stride)(R26), R10
+	LSL $2, R10, R10
+	MUL R1, R10, R10
+	ADD R10, R9, R10
+	MOVD (tileArgs_aStep)(R26), R9
+	LSL $2, R9, R9
+	MOVD (tileArgs_b+span_data)(R26), R11
+	MOVD (tileArgs_b+span_stride)(R26), R12
+	LSL $2, R12, R12
+	MOVD (tileArgs_whole)(R26), R13
+	CMP $1, R13
+	BLT l45
+	PCALIGN $16
+
+l46:
+	FMOVS (R10), F16
+	FMOVQ 0(R11), F17
+	WORD $0x4f901220 // fmla v0.4s, v17.4s, v16.s[0]
+	FMOVQ 16(R11), F18
+	WORD $0x4f901241 // fmla v1.4s, v18.4s, v16.s[0]
+	FMOVS (R10)(R2), F16
+	WORD $0x4f901222 // fmla v2.4s, v17.4s, v16.s[0]
+	WORD $0x4f901243 // fmla v3.4s, v18.4s, v16.s[0]
+	FMOVS (R10)(R3), F16
+	WORD $0x4f901224 // fmla v4.4s, v17.4s, v16.s[0]
+	WORD $0x4f901245 // fmla v5.4s, v18.4s, v16.s[0]
+	FMOVS (R10)(R4), F16
+	WORD $0x4f901226 // fmla v6.4s, v17.4s, v16.s[0]
+	WORD $0x4f901247 // fmla v7.4s, v18.4s, v16.s[0]
+	FMOVS (R10)(R5), F16
+	WORD $0x4f901228 // fmla v8.4s, v17.4s, v16.s[0]
+	WORD $0x4f901249 // fmla v9.4s, v18.4s, v16.s[0]
+	FMOVS (R10)(R6), F16
+	WORD $0x4f90122a // fmla v10.4s, v17.4s, v16.s[0]
+	WORD $0x4f90124b // fmla v11.4s, v18.4s, v16.s[0]
+	FMOVS (R10)(R7), F16
+	WORD $0x4f90122c // fmla v12.4s, v17.4s, v16.s[0]
+	WORD $0x4f90124d // fmla v13.4s, v18.4s, v16.s[0]
+	FMOVS (R10)(R8), F16
+	WORD $0x4f90122e // fmla v14.4s, v17.4s, v16.s[0]
+	WORD $0x4f90124f // fmla v15.4s, v18.4s, v16.s[0]
+	ADD R9, R10, R10
+	ADD R12, R11, R11
+	SUBS $1, R13
+	BNE l46
+
+l45:
+	MOVD (tileArgs_careful)(R26), R13
+	CMP $1, R13
+	BLT l47
+	PCALIGN $16
+
+l48:
+	FMOVS (R10), F16
+	FMOVQ 0(R11), F17
+	WORD $0x4f901220 // fmla v0.4s, v17.4s, v16.s[0]
+	ADD $16, R11, R14
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R14), F18
+	B 7(PC)
+	FMOVS (R14), F18
+	TBZ $1, R0, 5(PC)
+	FMOVD (R14), F18
+	TBZ $0, R0, 3(PC)
+	ADD $8, R14, R24
+	VLD1 (R24), V18.S[2]
+	WORD $0x4f901241 // fmla v1.4s, v18.4s, v16.s[0]
+	FMOVS (R10)(R2), F16
+	WORD $0x4f901222 // fmla v2.4s, v17.4s, v16.s[0]
+	WORD $0x4f901243 // fmla v3.4s, v18.4s, v16.s[0]
+	FMOVS (R10)(R3), F16
+	WORD $0x4f901224 // fmla v4.4s, v17.4s, v16.s[0]
+	WORD $0x4f901245 // fmla v5.4s, v18.4s, v16.s[0]
+	FMOVS (R10)(R4), F16
+	WORD $0x4f901226 // fmla v6.4s, v17.4s, v16.s[0]
+	WORD $0x4f901247 // fmla v7.4s, v18.4s, v16.s[0]
+	FMOVS (R10)(R5), F16
+	WORD $0x4f901228 // fmla v8.4s, v17.4s, v16.s[0]
+	WORD $0x4f901249 // fmla v9.4s, v18.4s, v16.s[0]
+	FMOVS (R10)(R6), F16
+	WORD $0x4f90122a // fmla v10.4s, v17.4s, v16.s[0]
+	WORD $0x4f90124b // fmla v11.4s, v18.4s, v16.s[0]
+	FMOVS (R10)(R7), F16
+	WORD $0x4f90122c // fmla v12.4s, v17.4s, v16.s[0]
+	WORD $0x4f90124d // fmla v13.4s, v18.4s, v16.s[0]
+	FMOVS (R10)(R8), F16
+	WORD $0x4f90122e // fmla v14.4s, v17.4s, v16.s[0]
+	WORD $0x4f90124f // fmla v15.4s, v18.4s, v16.s[0]
+	ADD R9, R10, R10
+	ADD R12, R11, R11
+	SUBS $1, R13
+	BNE l48
+
+l47:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $0, R2
+	BNE l50
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	ADD R2, R4, R5
+	ADD R2, R5, R6
+	ADD R2, R6, R7
+	ADD R2, R7, R8
+	MOVD (tileArgs_dst+span_data)(R26), R9
+	MOVD (tileArgs_dst+span_stride)(R26), R10
+	LSL $2, R10, R10
+	MUL R1, R10, R10
+	ADD R10, R9, R10
+	FMOVQ F0, 0(R10)
+	ADD $16, R10, R9
+	ADD R2, R10, R11
+	ADD R2, R10, R2
+	ADD R3, R10, R12
+	ADD R3, R10, R3
+	ADD R4, R10, R13
+	ADD R4, R10, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ F1, (R9)
+	B 7(PC)
+	FMOVS F1, (R9)
+	TBZ $1, R0, 5(PC)
+	FMOVD F1, (R9)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R9, R24
+	VST1 V1.S[2], (R24)
+	FMOVQ F2, 0(R11)
+	ADD $16, R2, R2
+	FMOVQ F4, 0(R12)
+	ADD $16, R3, R3
+	FMOVQ F6, 0(R13)
+	ADD $16, R4, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ F3, (R2)
+	B 7(PC)
+	FMOVS F3, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F3, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V3.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F5, (R3)
+	B 7(PC)
+	FMOVS F5, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F5, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V5.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F7, (R4)
+	B 7(PC)
+	FMOVS F7, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F7, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V7.S[2], (R24)
+	ADD R5, R10, R2
+	ADD R5, R10, R5
+	ADD R6, R10, R3
+	ADD R6, R10, R6
+	ADD R7, R10, R4
+	ADD R7, R10, R7
+	ADD R8, R10, R9
+	ADD R8, R10, R8
+	FMOVQ F8, 0(R2)
+	ADD $16, R5, R5
+	FMOVQ F10, 0(R3)
+	ADD $16, R6, R6
+	FMOVQ F12, 0(R4)
+	ADD $16, R7, R7
+	FMOVQ F14, 0(R9)
+	ADD $16, R8, R8
+	TBZ $2, R0, 3(PC)
+	FMOVQ F9, (R5)
+	B 7(PC)
+	FMOVS F9, (R5)
+	TBZ $1, R0, 5(PC)
+	FMOVD F9, (R5)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R5, R24
+	VST1 V9.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F11, (R6)
+	B 7(PC)
+	FMOVS F11, (R6)
+	TBZ $1, R0, 5(PC)
+	FMOVD F11, (R6)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R6, R24
+	VST1 V11.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F13, (R7)
+	B 7(PC)
+	FMOVS F13, (R7)
+	TBZ $1, R0, 5(PC)
+	FMOVD F13, (R7)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VST1 V13.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F15, (R8)
+	B 7(PC)
+	FMOVS F15, (R8)
+	TBZ $1, R0, 5(PC)
+	FMOVD F15, (R8)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R8, R24
+	VST1 V15.S[2], (R24)
+	B l49
+
+l50:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $1, R2
+	BNE l51
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	ADD R2, R4, R5
+	ADD R2, R5, R6
+	ADD R2, R6, R7
+	ADD R2, R7, R8
+	MOVD (tileArgs_dst+span_data)(R26), R9
+	MOVD (tileArgs_dst+span_stride)(R26), R10
+	LSL $2, R10, R10
+	MUL R1, R10, R10
+	ADD R10, R9, R10
+	FMOVQ 0(R25), F16
+	FMOVQ 0(R25), F17
+	FMOVQ 0(R25), F18
+	FMOVQ 0(R25), F19
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	WORD $0x4e31f421 // fmax v1.4s, v1.4s, v17.4s
+	WORD $0x4e32f442 // fmax v2.4s, v2.4s, v18.4s
+	WORD $0x4e33f463 // fmax v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R25), F16
+	FMOVQ 16(R25), F17
+	FMOVQ 16(R25), F18
+	FMOVQ 16(R25), F19
+	WORD $0x4eb0f400 // fmin v0.4s, v0.4s, v16.4s
+	WORD $0x4eb1f421 // fmin v1.4s, v1.4s, v17.4s
+	WORD $0x4eb2f442 // fmin v2.4s, v2.4s, v18.4s
+	WORD $0x4eb3f463 // fmin v3.4s, v3.4s, v19.4s
+	FMOVQ 32(R25), F16
+	FMOVQ 32(R25), F17
+	FMOVQ 32(R25), F18
+	FMOVQ 32(R25), F19
+	FMOVQ 48(R25), F20
+	FMOVQ 48(R25), F21
+	FMOVQ 48(R25), F22
+	FMOVQ 48(R25), F23
+	VFMLA V16.S4, V0.S4, V20.S4
+	VFMLA V17.S4, V1.S4, V21.S4
+	VFMLA V18.S4, V2.S4, V22.S4
+	VFMLA V19.S4, V3.S4, V23.S4
+	FMOVQ 48(R25), F16
+	FMOVQ 48(R25), F17
+	FMOVQ 48(R25), F18
+	FMOVQ 48(R25), F19
+	WORD $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
+	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
+	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
+	WORD $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
+	FMOVQ 64(R25), F24
+	FMOVQ 64(R25), F25
+	FMOVQ 64(R25), F26
+	FMOVQ 64(R25), F27
+	VFMLA V24.S4, V0.S4, V16.S4
+	VFMLA V25.S4, V1.S4, V17.S4
+	VFMLA V26.S4, V2.S4, V18.S4
+	VFMLA V27.S4, V3.S4, V19.S4
+	VSHL $23, V20.S4, V20.S4
+	VSHL $23, V21.S4, V21.S4
+	VSHL $23, V22.S4, V22.S4
+	VSHL $23, V23.S4, V23.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	WORD $0x4ea0d600 // fsub v0.4s, v16.4s, v0.4s
+	WORD $0x4ea1d621 // fsub v1.4s, v17.4s, v1.4s
+	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
+	WORD $0x4ea3d663 // fsub v3.4s, v19.4s, v3.4s
+	FMOVQ 96(R25), F24
+	FMOVQ 96(R25), F25
+	FMOVQ 96(R25), F26
+	FMOVQ 96(R25), F27
+	VFMLA V16.S4, V0.S4, V24.S4
+	VFMLA V17.S4, V1.S4, V25.S4
+	VFMLA V18.S4, V2.S4, V26.S4
+	VFMLA V19.S4, V3.S4, V27.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	WORD $0x4e20d600 // fadd v0.4s, v16.4s, v0.4s
+	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
+	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
+	WORD $0x4e23d663 // fadd v3.4s, v19.4s, v3.4s
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	FMOVQ 96(R25), F30
+	FMOVQ 96(R25), F31
+	VFMLA V16.S4, V0.S4, V28.S4
+	VFMLA V17.S4, V1.S4, V29.S4
+	VFMLA V18.S4, V2.S4, V30.S4
+	VFMLA V19.S4, V3.S4, V31.S4
+	VMOV V28.B16, V0.B16
+	VMOV V29.B16, V1.B16
+	VMOV V30.B16, V2.B16
+	VMOV V31.B16, V3.B16
+	VFMLA V20.S4, V24.S4, V0.S4
+	VFMLA V21.S4, V25.S4, V1.S4
+	VFMLA V22.S4, V26.S4, V2.S4
+	VFMLA V23.S4, V27.S4, V3.S4
+	WORD $0x6e20ff9c // fdiv v28.4s, v28.4s, v0.4s
+	WORD $0x6e21ffbd // fdiv v29.4s, v29.4s, v1.4s
+	WORD $0x6e22ffde // fdiv v30.4s, v30.4s, v2.4s
+	WORD $0x6e23ffff // fdiv v31.4s, v31.4s, v3.4s
+	FMOVQ F28, 0(R10)
+	ADD $16, R10, R9
+	ADD R2, R10, R11
+	ADD R2, R10, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ F29, (R9)
+	B 7(PC)
+	FMOVS F29, (R9)
+	TBZ $1, R0, 5(PC)
+	FMOVD F29, (R9)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R9, R24
+	VST1 V29.S[2], (R24)
+	FMOVQ F30, 0(R11)
+	ADD $16, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ F31, (R2)
+	B 7(PC)
+	FMOVS F31, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F31, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V31.S[2], (R24)
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F16
+	WORD $0x4e20f484 // fmax v4.4s, v4.4s, v0.4s
+	WORD $0x4e21f4a5 // fmax v5.4s, v5.4s, v1.4s
+	WORD $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
+	WORD $0x4e23f4e7 // fmax v7.4s, v7.4s, v3.4s
+	WORD $0x4e30f508 // fmax v8.4s, v8.4s, v16.4s
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	FMOVQ 16(R25), F2
+	FMOVQ 16(R25), F3
+	FMOVQ 16(R25), F16
+	WORD $0x4ea0f484 // fmin v4.4s, v4.4s, v0.4s
+	WORD $0x4ea1f4a5 // fmin v5.4s, v5.4s, v1.4s
+	WORD $0x4ea2f4c6 // fmin v6.4s, v6.4s, v2.4s
+	WORD $0x4ea3f4e7 // fmin v7.4s, v7.4s, v3.4s
+	WORD $0x4eb0f508 // fmin v8.4s, v8.4s, v16.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 32(R25), F2
+	FMOVQ 32(R25), F3
+	FMOVQ 32(R25), F16
+	FMOVQ 48(R25), F17
+	FMOVQ 48(R25), F18
+	FMOVQ 48(R25), F19
+	FMOVQ 48(R25), F20
+	FMOVQ 48(R25), F21
+	VFMLA V0.S4, V4.S4, V17.S4
+	VFMLA V1.S4, V5.S4, V18.S4
+	VFMLA V2.S4, V6.S4, V19.S4
+	VFMLA V3.S4, V7.S4, V20.S4
+	VFMLA V16.S4, V8.S4, V21.S4
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	FMOVQ 48(R25), F2
+	FMOVQ 48(R25), F3
+	FMOVQ 48(R25), F16
+	WORD $0x4ea0d620 // fsub v0.4s, v17.4s, v0.4s
+	WORD $0x4ea1d641 // fsub v1.4s, v18.4s, v1.4s
+	WORD $0x4ea2d662 // fsub v2.4s, v19.4s, v2.4s
+	WORD $0x4ea3d683 // fsub v3.4s, v20.4s, v3.4s
+	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
+	FMOVQ 64(R25), F22
+	FMOVQ 64(R25), F23
+	FMOVQ 64(R25), F24
+	FMOVQ 64(R25), F25
+	FMOVQ 64(R25), F26
+	VFMLA V22.S4, V4.S4, V0.S4
+	VFMLA V23.S4, V5.S4, V1.S4
+	VFMLA V24.S4, V6.S4, V2.S4
+	VFMLA V25.S4, V7.S4, V3.S4
+	VFMLA V26.S4, V8.S4, V16.S4
+	VSHL $23, V17.S4, V17.S4
+	VSHL $23, V18.S4, V18.S4
+	VSHL $23, V19.S4, V19.S4
+	VSHL $23, V20.S4, V20.S4
+	VSHL $23, V21.S4, V21.S4
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
+	FMOVQ 80(R25), F8
+	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
+	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
+	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
+	WORD $0x4ea7d467 // fsub v7.4s, v3.4s, v7.4s
+	WORD $0x4ea8d608 // fsub v8.4s, v16.4s, v8.4s
+	FMOVQ 96(R25), F22
+	FMOVQ 96(R25), F23
+	FMOVQ 96(R25), F24
+	FMOVQ 96(R25), F25
+	FMOVQ 96(R25), F26
+	VFMLA V0.S4, V4.S4, V22.S4
+	VFMLA V1.S4, V5.S4, V23.S4
+	VFMLA V2.S4, V6.S4, V24.S4
+	VFMLA V3.S4, V7.S4, V25.S4
+	VFMLA V16.S4, V8.S4, V26.S4
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
+	FMOVQ 80(R25), F8
+	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
+	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
+	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
+	WORD $0x4e27d467 // fadd v7.4s, v3.4s, v7.4s
+	WORD $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	FMOVQ 96(R25), F30
+	FMOVQ 96(R25), F31
+	VFMLA V0.S4, V4.S4, V27.S4
+	VFMLA V1.S4, V5.S4, V28.S4
+	VFMLA V2.S4, V6.S4, V29.S4
+	VFMLA V3.S4, V7.S4, V30.S4
+	VFMLA V16.S4, V8.S4, V31.S4
+	VMOV V27.B16, V0.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V2.B16
+	VMOV V30.B16, V3.B16
+	VMOV V31.B16, V4.B16
+	VFMLA V17.S4, V22.S4, V0.S4
+	VFMLA V18.S4, V23.S4, V1.S4
+	VFMLA V19.S4, V24.S4, V2.S4
+	VFMLA V20.S4, V25.S4, V3.S4
+	VFMLA V21.S4, V26.S4, V4.S4
+	WORD $0x6e20ff7b // fdiv v27.4s, v27.4s, v0.4s
+	WORD $0x6e21ff9c // fdiv v28.4s, v28.4s, v1.4s
+	WORD $0x6e22ffbd // fdiv v29.4s, v29.4s, v2.4s
+	WORD $0x6e23ffde // fdiv v30.4s, v30.4s, v3.4s
+	WORD $0x6e24ffff // fdiv v31.4s, v31.4s, v4.4s
+	ADD R3, R10, R2
+	ADD R3, R10, R3
+	ADD R4, R10, R9
+	ADD R4, R10, R4
+	ADD R5, R10, R11
+	FMOVQ F27, 0(R2)
+	ADD $16, R3, R3
+	FMOVQ F29, 0(R9)
+	ADD $16, R4, R4
+	FMOVQ F31, 0(R11)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F28, (R3)
+	B 7(PC)
+	FMOVS F28, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F28, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V28.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F30, (R4)
+	B 7(PC)
+	FMOVS F30, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F30, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V30.S[2], (R24)
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	WORD $0x4e20f529 // fmax v9.4s, v9.4s, v0.4s
+	WORD $0x4e21f54a // fmax v10.4s, v10.4s, v1.4s
+	WORD $0x4e22f56b // fmax v11.4s, v11.4s, v2.4s
+	WORD $0x4e23f58c // fmax v12.4s, v12.4s, v3.4s
+	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
+	WORD $0x4e25f5ce // fmax v14.4s, v14.4s, v5.4s
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	FMOVQ 16(R25), F2
+	FMOVQ 16(R25), F3
+	FMOVQ 16(R25), F4
+	FMOVQ 16(R25), F5
+	WORD $0x4ea0f529 // fmin v9.4s, v9.4s, v0.4s
+	WORD $0x4ea1f54a // fmin v10.4s, v10.4s, v1.4s
+	WORD $0x4ea2f56b // fmin v11.4s, v11.4s, v2.4s
+	WORD $0x4ea3f58c // fmin v12.4s, v12.4s, v3.4s
+	WORD $0x4ea4f5ad // fmin v13.4s, v13.4s, v4.4s
+	WORD $0x4ea5f5ce // fmin v14.4s, v14.4s, v5.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 32(R25), F2
+	FMOVQ 32(R25), F3
+	FMOVQ 32(R25), F4
+	FMOVQ 32(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 48(R25), F16
+	FMOVQ 48(R25), F17
+	FMOVQ 48(R25), F18
+	VFMLA V0.S4, V9.S4, V6.S4
+	VFMLA V1.S4, V10.S4, V7.S4
+	VFMLA V2.S4, V11.S4, V8.S4
+	VFMLA V3.S4, V12.S4, V16.S4
+	VFMLA V4.S4, V13.S4, V17.S4
+	VFMLA V5.S4, V14.S4, V18.S4
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	FMOVQ 48(R25), F2
+	FMOVQ 48(R25), F3
+	FMOVQ 48(R25), F4
+	FMOVQ 48(R25), F5
+	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
+	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
+	WORD $0x4ea2d502 // fsub v2.4s, v8.4s, v2.4s
+	WORD $0x4ea3d603 // fsub v3.4s, v16.4s, v3.4s
+	WORD $0x4ea4d624 // fsub v4.4s, v17.4s, v4.4s
+	WORD $0x4ea5d645 // fsub v5.4s, v18.4s, v5.4s
+	FMOVQ 64(R25), F19
+	FMOVQ 64(R25), F20
+	FMOVQ 64(R25), F21
+	FMOVQ 64(R25), F22
+	FMOVQ 64(R25), F23
+	FMOVQ 64(R25), F24
+	VFMLA V19.S4, V9.S4, V0.S4
+	VFMLA V20.S4, V10.S4, V1.S4
+	VFMLA V21.S4, V11.S4, V2.S4
+	VFMLA V22.S4, V12.S4, V3.S4
+	VFMLA V23.S4, V13.S4, V4.S4
+	VFMLA V24.S4, V14.S4, V5.S4
+	VSHL $23, V6.S4, V6.S4
+	VSHL $23, V7.S4, V7.S4
+	VSHL $23, V8.S4, V8.S4
+	VSHL $23, V16.S4, V16.S4
+	VSHL $23, V17.S4, V17.S4
+	VSHL $23, V18.S4, V18.S4
+	FMOVQ 80(R25), F9
+	FMOVQ 80(R25), F10
+	FMOVQ 80(R25), F11
+	FMOVQ 80(R25), F12
+	FMOVQ 80(R25), F13
+	FMOVQ 80(R25), F14
+	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
+	WORD $0x4eaad42a // fsub v10.4s, v1.4s, v10.4s
+	WORD $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
+	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
+	WORD $0x4eadd48d // fsub v13.4s, v4.4s, v13.4s
+	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
+	FMOVQ 96(R25), F19
+	FMOVQ 96(R25), F20
+	FMOVQ 96(R25), F21
+	FMOVQ 96(R25), F22
+	FMOVQ 96(R25), F23
+	FMOVQ 96(R25), F24
+	VFMLA V0.S4, V9.S4, V19.S4
+	VFMLA V1.S4, V10.S4, V20.S4
+	VFMLA V2.S4, V11.S4, V21.S4
+	VFMLA V3.S4, V12.S4, V22.S4
+	VFMLA V4.S4, V13.S4, V23.S4
+	VFMLA V5.S4, V14.S4, V24.S4
+	FMOVQ 80(R25), F9
+	FMOVQ 80(R25), F10
+	FMOVQ 80(R25), F11
+	FMOVQ 80(R25), F12
+	FMOVQ 80(R25), F13
+	FMOVQ 80(R25), F14
+	WORD $0x4e29d409 // fadd v9.4s, v0.4s, v9.4s
+	WORD $0x4e2ad42a // fadd v10.4s, v1.4s, v10.4s
+	WORD $0x4e2bd44b // fadd v11.4s, v2.4s, v11.4s
+	WORD $0x4e2cd46c // fadd v12.4s, v3.4s, v12.4s
+	WORD $0x4e2dd48d // fadd v13.4s, v4.4s, v13.4s
+	WORD $0x4e2ed4ae // fadd v14.4s, v5.4s, v14.4s
+	FMOVQ 96(R25), F25
+	FMOVQ 96(R25), F26
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	FMOVQ 96(R25), F30
+	VFMLA V0.S4, V9.S4, V25.S4
+	VFMLA V1.S4, V10.S4, V26.S4
+	VFMLA V2.S4, V11.S4, V27.S4
+	VFMLA V3.S4, V12.S4, V28.S4
+	VFMLA V4.S4, V13.S4, V29.S4
+	VFMLA V5.S4, V14.S4, V30.S4
+	VMOV V25.B16, V0.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V2.B16
+	VMOV V28.B16, V3.B16
+	VMOV V29.B16, V4.B16
+	VMOV V30.B16, V5.B16
+	VFMLA V6.S4, V19.S4, V0.S4
+	VFMLA V7.S4, V20.S4, V1.S4
+	VFMLA V8.S4, V21.S4, V2.S4
+	VFMLA V16.S4, V22.S4, V3.S4
+	VFMLA V17.S4, V23.S4, V4.S4
+	VFMLA V18.S4, V24.S4, V5.S4
+	WORD $0x6e20ff39 // fdiv v25.4s, v25.4s, v0.4s
+	WORD $0x6e21ff5a // fdiv v26.4s, v26.4s, v1.4s
+	WORD $0x6e22ff7b // fdiv v27.4s, v27.4s, v2.4s
+	WORD $0x6e23ff9c // fdiv v28.4s, v28.4s, v3.4s
+	WORD $0x6e24ffbd // fdiv v29.4s, v29.4s, v4.4s
+	WORD $0x6e25ffde // fdiv v30.4s, v30.4s, v5.4s
+	ADD R5, R10, R5
+	ADD R6, R10, R2
+	ADD R6, R10, R6
+	ADD R7, R10, R3
+	ADD R7, R10, R7
+	ADD R8, R10, R4
+	ADD $16, R5, R5
+	FMOVQ F26, 0(R2)
+	ADD $16, R6, R6
+	FMOVQ F28, 0(R3)
+	ADD $16, R7, R7
+	FMOVQ F30, 0(R4)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F25, (R5)
+	B 7(PC)
+	FMOVS F25, (R5)
+	TBZ $1, R0, 5(PC)
+	FMOVD F25, (R5)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R5, R24
+	VST1 V25.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F27, (R6)
+	B 7(PC)
+	FMOVS F27, (R6)
+	TBZ $1, R0, 5(PC)
+	FMOVD F27, (R6)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R6, R24
+	VST1 V27.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F29, (R7)
+	B 7(PC)
+	FMOVS F29, (R7)
+	TBZ $1, R0, 5(PC)
+	FMOVD F29, (R7)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VST1 V29.S[2], (R24)
+	FMOVQ 0(R25), F0
+	WORD $0x4e20f5ef // fmax v15.4s, v15.4s, v0.4s
+	FMOVQ 16(R25), F0
+	WORD $0x4ea0f5ef // fmin v15.4s, v15.4s, v0.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 48(R25), F1
+	VFMLA V0.S4, V15.S4, V1.S4
+	FMOVQ 48(R25), F0
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	FMOVQ 64(R25), F2
+	VFMLA V2.S4, V15.S4, V0.S4
+	VSHL $23, V1.S4, V1.S4
+	FMOVQ 80(R25), F2
+	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
+	FMOVQ 96(R25), F3
+	VFMLA V0.S4, V2.S4, V3.S4
+	FMOVQ 80(R25), F2
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	FMOVQ 96(R25), F4
+	VFMLA V0.S4, V2.S4, V4.S4
+	VMOV V4.B16, V0.B16
+	VFMLA V1.S4, V3.S4, V0.S4
+	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
+	ADD R8, R10, R8
+	ADD $16, R8, R8
+	TBZ $2, R0, 3(PC)
+	FMOVQ F4, (R8)
+	B 7(PC)
+	FMOVS F4, (R8)
+	TBZ $1, R0, 5(PC)
+	FMOVD F4, (R8)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R8, R24
+	VST1 V4.S[2], (R24)
+	B l49
+
+l51:
+
+l49:
+	ADD $8, R1, R1
+	B l42
+
+l43:
+
+l52:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $4, R1, R3
+	CMP R3, R2
+	BLT l53
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	MOVD (tileArgs_start+span_data)(R26), R5
+	MOVD (tileArgs_start+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R5, R6
+	FMOVQ 0(R6), F0
+	ADD $16, R6, R5
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R5), F1
+	B 7(PC)
+	FMOVS (R5), F1
+	TBZ $1, R0, 5(PC)
+	FMOVD (R5), F1
+	TBZ $0, R0, 3(PC)
+	ADD $8, R5, R24
+	VLD1 (R24), V1.S[2]
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	CMP $0, R2
+	BEQ l54
+	ADD R2, R6, R5
+	FMOVQ 0(R5), F2
+	ADD R2, R6, R2
+	ADD $16, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R2), F3
+	B 7(PC)
+	FMOVS (R2), F3
+	TBZ $1, R0, 5(PC)
+	FMOVD (R2), F3
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VLD1 (R24), V3.S[2]
+	ADD R3, R6, R2
+	FMOVQ 0(R2), F4
+	ADD R3, R6, R3
+	ADD $16, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R3), F5
+	B 7(PC)
+	FMOVS (R3), F5
+	TBZ $1, R0, 5(PC)
+	FMOVD (R3), F5
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V5.S[2]
+	ADD R4, R6, R2
+	FMOVQ 0(R2), F6
+	ADD R4, R6, R4
+	ADD $16, R4, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R4), F7
+	B 7(PC)
+	FMOVS (R4), F7
+	TBZ $1, R0, 5(PC)
+	FMOVD (R4), F7
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V7.S[2]
+
+l54:
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	MOVD (tileArgs_a+span_data)(R26), R5
+	MOVD (tileArgs_a+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R5, R6
+	MOVD (tileArgs_aStep)(R26), R5
+	LSL $2, R5, R5
+	MOVD (tileArgs_b+span_data)(R26), R7
+	MOVD (tileArgs_b+span_stride)(R26), R8
+	LSL $2, R8, R8
+	MOVD (tileArgs_whole)(R26), R9
+	CMP $1, R9
+	BLT l55
+	PCALIGN $16
+
+l56:
+	FMOVS (R6), F8
+	FMOVQ 0(R7), F9
+	WORD $0x4f881120 // fmla v0.4s, v9.4s, v8.s[0]
+	FMOVQ 16(R7), F10
+	WORD $0x4f881141 // fmla v1.4s, v10.4s, v8.s[0]
+	FMOVS (R6)(R2), F8
+	WORD $0x4f881122 // fmla v2.4s, v9.4s, v8.s[0]
+	WORD $0x4f881143 // fmla v3.4s, v10.4s, v8.s[0]
+	FMOVS (R6)(R3), F8
+	WORD $0x4f881124 // fmla v4.4s, v9.4s, v8.s[0]
+	WORD $0x4f881145 // fmla v5.4s, v10.4s, v8.s[0]
+	FMOVS (R6)(R4), F8
+	WORD $0x4f881126 // fmla v6.4s, v9.4s, v8.s[0]
+	WORD $0x4f881147 // fmla v7.4s, v10.4s, v8.s[0]
+	ADD R5, R6, R6
+	ADD R8, R7, R7
+	SUBS $1, R9
+	BNE l56
+
+l55:
+	MOVD (tileArgs_careful)(R26), R9
+	CMP $1, R9
+	BLT l57
+	PCALIGN $16
+
+l58:
+	FMOVS (R6), F8
+	FMOVQ 0(R7), F9
+	WORD $0x4f881120 // fmla v0.4s, v9.4s, v8.s[0]
+	ADD $16, R7, R10
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R10), F10
+	B 7(PC)
+	FMOVS (R10), F10
+	TBZ $1, R0, 5(PC)
+	FMOVD (R10), F10
+	TBZ $0, R0, 3(PC)
+	ADD $8, R10, R24
+	VLD1 (R24), V10.S[2]
+	WORD $0x4f881141 // fmla v1.4s, v10.4s, v8.s[0]
+	FMOVS (R6)(R2), F8
+	WORD $0x4f881122 // fmla v2.4s, v9.4s, v8.s[0]
+	WORD $0x4f881143 // fmla v3.4s, v10.4s, v8.s[0]
+	FMOVS (R6)(R3), F8
+	WORD $0x4f881124 // fmla v4.4s, v9.4s, v8.s[0]
+	WORD $0x4f881145 // fmla v5.4s, v10.4s, v8.s[0]
+	FMOVS (R6)(R4), F8
+	WORD $0x4f881126 // fmla v6.4s, v9.4s, v8.s[0]
+	WORD $0x4f881147 // fmla v7.4s, v10.4s, v8.s[0]
+	ADD R5, R6, R6
+	ADD R8, R7, R7
+	SUBS $1, R9
+	BNE l58
+
+l57:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $0, R2
+	BNE l60
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	MOVD (tileArgs_dst+span_data)(R26), R5
+	MOVD (tileArgs_dst+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R5, R6
+	FMOVQ F0, 0(R6)
+	ADD $16, R6, R5
+	ADD R2, R6, R7
+	ADD R2, R6, R2
+	ADD R3, R6, R8
+	ADD R3, R6, R3
+	ADD R4, R6, R9
+	ADD R4, R6, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ F1, (R5)
+	B 7(PC)
+	FMOVS F1, (R5)
+	TBZ $1, R0, 5(PC)
+	FMOVD F1, (R5)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R5, R24
+	VST1 V1.S[2], (R24)
+	FMOVQ F2, 0(R7)
+	ADD $16, R2, R2
+	FMOVQ F4, 0(R8)
+	ADD $16, R3, R3
+	FMOVQ F6, 0(R9)
+	ADD $16, R4, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ F3, (R2)
+	B 7(PC)
+	FMOVS F3, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F3, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V3.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F5, (R3)
+	B 7(PC)
+	FMOVS F5, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F5, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V5.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F7, (R4)
+	B 7(PC)
+	FMOVS F7, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F7, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V7.S[2], (R24)
+	B l59
+
+l60:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $1, R2
+	BNE l61
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	MOVD (tileArgs_dst+span_data)(R26), R5
+	MOVD (tileArgs_dst+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R5, R6
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	WORD $0x4e29f421 // fmax v1.4s, v1.4s, v9.4s
+	WORD $0x4e2af442 // fmax v2.4s, v2.4s, v10.4s
+	WORD $0x4e2bf463 // fmax v3.4s, v3.4s, v11.4s
+	WORD $0x4e2cf484 // fmax v4.4s, v4.4s, v12.4s
+	WORD $0x4e2df4a5 // fmax v5.4s, v5.4s, v13.4s
+	FMOVQ 16(R25), F8
+	FMOVQ 16(R25), F9
+	FMOVQ 16(R25), F10
+	FMOVQ 16(R25), F11
+	FMOVQ 16(R25), F12
+	FMOVQ 16(R25), F13
+	WORD $0x4ea8f400 // fmin v0.4s, v0.4s, v8.4s
+	WORD $0x4ea9f421 // fmin v1.4s, v1.4s, v9.4s
+	WORD $0x4eaaf442 // fmin v2.4s, v2.4s, v10.4s
+	WORD $0x4eabf463 // fmin v3.4s, v3.4s, v11.4s
+	WORD $0x4eacf484 // fmin v4.4s, v4.4s, v12.4s
+	WORD $0x4eadf4a5 // fmin v5.4s, v5.4s, v13.4s
+	FMOVQ 32(R25), F8
+	FMOVQ 32(R25), F9
+	FMOVQ 32(R25), F10
+	FMOVQ 32(R25), F11
+	FMOVQ 32(R25), F12
+	FMOVQ 32(R25), F13
+	FMOVQ 48(R25), F14
+	FMOVQ 48(R25), F15
+	FMOVQ 48(R25), F16
+	FMOVQ 48(R25), F17
+	FMOVQ 48(R25), F18
+	FMOVQ 48(R25), F19
+	VFMLA V8.S4, V0.S4, V14.S4
+	VFMLA V9.S4, V1.S4, V15.S4
+	VFMLA V10.S4, V2.S4, V16.S4
+	VFMLA V11.S4, V3.S4, V17.S4
+	VFMLA V12.S4, V4.S4, V18.S4
+	VFMLA V13.S4, V5.S4, V19.S4
+	FMOVQ 48(R25), F8
+	FMOVQ 48(R25), F9
+	FMOVQ 48(R25), F10
+	FMOVQ 48(R25), F11
+	FMOVQ 48(R25), F12
+	FMOVQ 48(R25), F13
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
+	WORD $0x4ea9d5e9 // fsub v9.4s, v15.4s, v9.4s
+	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
+	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
+	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
+	WORD $0x4eadd66d // fsub v13.4s, v19.4s, v13.4s
+	FMOVQ 64(R25), F20
+	FMOVQ 64(R25), F21
+	FMOVQ 64(R25), F22
+	FMOVQ 64(R25), F23
+	FMOVQ 64(R25), F24
+	FMOVQ 64(R25), F25
+	VFMLA V20.S4, V0.S4, V8.S4
+	VFMLA V21.S4, V1.S4, V9.S4
+	VFMLA V22.S4, V2.S4, V10.S4
+	VFMLA V23.S4, V3.S4, V11.S4
+	VFMLA V24.S4, V4.S4, V12.S4
+	VFMLA V25.S4, V5.S4, V13.S4
+	VSHL $23, V14.S4, V14.S4
+	VSHL $23, V15.S4, V15.S4
+	VSHL $23, V16.S4, V16.S4
+	VSHL $23, V17.S4, V17.S4
+	VSHL $23, V18.S4, V18.S4
+	VSHL $23, V19.S4, V19.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	WORD $0x4ea0d500 // fsub v0.4s, v8.4s, v0.4s
+	WORD $0x4ea1d521 // fsub v1.4s, v9.4s, v1.4s
+	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
+	WORD $0x4ea3d563 // fsub v3.4s, v11.4s, v3.4s
+	WORD $0x4ea4d584 // fsub v4.4s, v12.4s, v4.4s
+	WORD $0x4ea5d5a5 // fsub v5.4s, v13.4s, v5.4s
+	FMOVQ 96(R25), F20
+	FMOVQ 96(R25), F21
+	FMOVQ 96(R25), F22
+	FMOVQ 96(R25), F23
+	FMOVQ 96(R25), F24
+	FMOVQ 96(R25), F25
+	VFMLA V8.S4, V0.S4, V20.S4
+	VFMLA V9.S4, V1.S4, V21.S4
+	VFMLA V10.S4, V2.S4, V22.S4
+	VFMLA V11.S4, V3.S4, V23.S4
+	VFMLA V12.S4, V4.S4, V24.S4
+	VFMLA V13.S4, V5.S4, V25.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
+	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
+	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
+	FMOVQ 96(R25), F26
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	FMOVQ 96(R25), F30
+	FMOVQ 96(R25), F31
+	VFMLA V8.S4, V0.S4, V26.S4
+	VFMLA V9.S4, V1.S4, V27.S4
+	VFMLA V10.S4, V2.S4, V28.S4
+	VFMLA V11.S4, V3.S4, V29.S4
+	VFMLA V12.S4, V4.S4, V30.S4
+	VFMLA V13.S4, V5.S4, V31.S4
+	VMOV V26.B16, V0.B16
+	VMOV V27.B16, V1.B16
+	VMOV V28.B16, V2.B16
+	VMOV V29.B16, V3.B16
+	VMOV V30.B16, V4.B16
+	VMOV V31.B16, V5.B16
+	VFMLA V14.S4, V20.S4, V0.S4
+	VFMLA V15.S4, V21.S4, V1.S4
+	VFMLA V16.S4, V22.S4, V2.S4
+	VFMLA V17.S4, V23.S4, V3.S4
+	VFMLA V18.S4, V24.S4, V4.S4
+	VFMLA V19.S4, V25.S4, V5.S4
+	WORD $0x6e20ff5a // fdiv v26.4s, v26.4s, v0.4s
+	WORD $0x6e21ff7b // fdiv v27.4s, v27.4s, v1.4s
+	WORD $0x6e22ff9c // fdiv v28.4s, v28.4s, v2.4s
+	WORD $0x6e23ffbd // fdiv v29.4s, v29.4s, v3.4s
+	WORD $0x6e24ffde // fdiv v30.4s, v30.4s, v4.4s
+	WORD $0x6e25ffff // fdiv v31.4s, v31.4s, v5.4s
+	FMOVQ F26, 0(R6)
+	ADD $16, R6, R5
+	ADD R2, R6, R7
+	ADD R2, R6, R2
+	ADD R3, R6, R8
+	ADD R3, R6, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F27, (R5)
+	B 7(PC)
+	FMOVS F27, (R5)
+	TBZ $1, R0, 5(PC)
+	FMOVD F27, (R5)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R5, R24
+	VST1 V27.S[2], (R24)
+	FMOVQ F28, 0(R7)
+	ADD $16, R2, R2
+	FMOVQ F30, 0(R8)
+	ADD $16, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F29, (R2)
+	B 7(PC)
+	FMOVS F29, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F29, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V29.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F31, (R3)
+	B 7(PC)
+	FMOVS F31, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F31, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V31.S[2], (R24)
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	WORD $0x4e20f4c6 // fmax v6.4s, v6.4s, v0.4s
+	WORD $0x4e21f4e7 // fmax v7.4s, v7.4s, v1.4s
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	WORD $0x4ea0f4c6 // fmin v6.4s, v6.4s, v0.4s
+	WORD $0x4ea1f4e7 // fmin v7.4s, v7.4s, v1.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 48(R25), F2
+	FMOVQ 48(R25), F3
+	VFMLA V0.S4, V6.S4, V2.S4
+	VFMLA V1.S4, V7.S4, V3.S4
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	FMOVQ 64(R25), F4
+	FMOVQ 64(R25), F5
+	VFMLA V4.S4, V6.S4, V0.S4
+	VFMLA V5.S4, V7.S4, V1.S4
+	VSHL $23, V2.S4, V2.S4
+	VSHL $23, V3.S4, V3.S4
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
+	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
+	FMOVQ 96(R25), F6
+	FMOVQ 96(R25), F7
+	VFMLA V0.S4, V4.S4, V6.S4
+	VFMLA V1.S4, V5.S4, V7.S4
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
+	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
+	FMOVQ 96(R25), F8
+	FMOVQ 96(R25), F9
+	VFMLA V0.S4, V4.S4, V8.S4
+	VFMLA V1.S4, V5.S4, V9.S4
+	VMOV V8.B16, V0.B16
+	VMOV V9.B16, V1.B16
+	VFMLA V2.S4, V6.S4, V0.S4
+	VFMLA V3.S4, V7.S4, V1.S4
+	WORD $0x6e20fd08 // fdiv v8.4s, v8.4s, v0.4s
+	WORD $0x6e21fd29 // fdiv v9.4s, v9.4s, v1.4s
+	ADD R4, R6, R2
+	ADD R4, R6, R4
+	FMOVQ F8, 0(R2)
+	ADD $16, R4, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ F9, (R4)
+	B 7(PC)
+	FMOVS F9, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F9, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V9.S[2], (R24)
+	B l59
+
+l61:
+
+l59:
+	ADD $4, R1, R1
+	B l52
+
+l53:
+
+l62:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $2, R1, R3
+	CMP R3, R2
+	BLT l63
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_start+span_data)(R26), R3
+	MOVD (tileArgs_start+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R1, R4, R4
+	ADD R4, R3, R4
+	FMOVQ 0(R4), F0
+	ADD $16, R4, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R3), F1
+	B 7(PC)
+	FMOVS (R3), F1
+	TBZ $1, R0, 5(PC)
+	FMOVD (R3), F1
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V1.S[2]
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	CMP $0, R2
+	BEQ l64
+	ADD R2, R4, R3
+	FMOVQ 0(R3), F2
+	ADD R2, R4, R2
+	ADD $16, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R2), F3
+	B 7(PC)
+	FMOVS (R2), F3
+	TBZ $1, R0, 5(PC)
+	FMOVD (R2), F3
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VLD1 (R24), V3.S[2]
+
+l64:
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_a+span_data)(R26), R3
+	MOVD (tileArgs_a+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R1, R4, R4
+	ADD R4, R3, R4
+	MOVD (tileArgs_aStep)(R26), R3
+	LSL $2, R3, R3
+	MOVD (tileArgs_b+span_data)(R26), R5
+	MOVD (tileArgs_b+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MOVD (tileArgs_whole)(R26), R7
+	CMP $1, R7
+	BLT l65
+	PCALIGN $16
+
+l66:
+	FMOVS (R4), F4
+	FMOVQ 0(R5), F5
+	WORD $0x4f8410a0 // fmla v0.4s, v5.4s, v4.s[0]
+	FMOVQ 16(R5), F6
+	WORD $0x4f8410c1 // fmla v1.4s, v6.4s, v4.s[0]
+	FMOVS (R4)(R2), F4
+	WORD $0x4f8410a2 // fmla v2.4s, v5.4s, v4.s[0]
+	WORD $0x4f8410c3 // fmla v3.4s, v6.4s, v4.s[0]
+	ADD R3, R4, R4
+	ADD R6, R5, R5
+	SUBS $1, R7
+	BNE l66
+
+l65:
+	MOVD (tileArgs_careful)(R26), R7
+	CMP $1, R7
+	BLT l67
+	PCALIGN $16
+
+l68:
+	FMOVS (R4), F4
+	FMOVQ 0(R5), F5
+	WORD $0x4f8410a0 // fmla v0.4s, v5.4s, v4.s[0]
+	ADD $16, R5, R8
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R8), F6
+	B 7(PC)
+	FMOVS (R8), F6
+	TBZ $1, R0, 5(PC)
+	FMOVD (R8), F6
+	TBZ $0, R0, 3(PC)
+	ADD $8, R8, R24
+	VLD1 (R24), V6.S[2]
+	WORD $0x4f8410c1 // fmla v1.4s, v6.4s, v4.s[0]
+	FMOVS (R4)(R2), F4
+	WORD $0x4f8410a2 // fmla v2.4s, v5.4s, v4.s[0]
+	WORD $0x4f8410c3 // fmla v3.4s, v6.4s, v4.s[0]
+	ADD R3, R4, R4
+	ADD R6, R5, R5
+	SUBS $1, R7
+	BNE l68
+
+l67:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $0, R2
+	BNE l70
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R3
+	MOVD (tileArgs_dst+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R1, R4, R4
+	ADD R4, R3, R4
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R3
+	ADD R2, R4, R5
+	ADD R2, R4, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ F1, (R3)
+	B 7(PC)
+	FMOVS F1, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F1, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V1.S[2], (R24)
+	FMOVQ F2, 0(R5)
+	ADD $16, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ F3, (R2)
+	B 7(PC)
+	FMOVS F3, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F3, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V3.S[2], (R24)
+	B l69
+
+l70:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $1, R2
+	BNE l71
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R3
+	MOVD (tileArgs_dst+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R1, R4, R4
+	ADD R4, R3, R4
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
+	WORD $0x4e26f442 // fmax v2.4s, v2.4s, v6.4s
+	WORD $0x4e27f463 // fmax v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R25), F4
+	FMOVQ 16(R25), F5
+	FMOVQ 16(R25), F6
+	FMOVQ 16(R25), F7
+	WORD $0x4ea4f400 // fmin v0.4s, v0.4s, v4.4s
+	WORD $0x4ea5f421 // fmin v1.4s, v1.4s, v5.4s
+	WORD $0x4ea6f442 // fmin v2.4s, v2.4s, v6.4s
+	WORD $0x4ea7f463 // fmin v3.4s, v3.4s, v7.4s
+	FMOVQ 32(R25), F4
+	FMOVQ 32(R25), F5
+	FMOVQ 32(R25), F6
+	FMOVQ 32(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 48(R25), F9
+	FMOVQ 48(R25), F10
+	FMOVQ 48(R25), F11
+	VFMLA V4.S4, V0.S4, V8.S4
+	VFMLA V5.S4, V1.S4, V9.S4
+	VFMLA V6.S4, V2.S4, V10.S4
+	VFMLA V7.S4, V3.S4, V11.S4
+	FMOVQ 48(R25), F4
+	FMOVQ 48(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 48(R25), F7
+	WORD $0x4ea4d504 // fsub v4.4s, v8.4s, v4.4s
+	WORD $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
+	WORD $0x4ea6d546 // fsub v6.4s, v10.4s, v6.4s
+	WORD $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
+	FMOVQ 64(R25), F12
+	FMOVQ 64(R25), F13
+	FMOVQ 64(R25), F14
+	FMOVQ 64(R25), F15
+	VFMLA V12.S4, V0.S4, V4.S4
+	VFMLA V13.S4, V1.S4, V5.S4
+	VFMLA V14.S4, V2.S4, V6.S4
+	VFMLA V15.S4, V3.S4, V7.S4
+	VSHL $23, V8.S4, V8.S4
+	VSHL $23, V9.S4, V9.S4
+	VSHL $23, V10.S4, V10.S4
+	VSHL $23, V11.S4, V11.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
+	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
+	FMOVQ 96(R25), F12
+	FMOVQ 96(R25), F13
+	FMOVQ 96(R25), F14
+	FMOVQ 96(R25), F15
+	VFMLA V4.S4, V0.S4, V12.S4
+	VFMLA V5.S4, V1.S4, V13.S4
+	VFMLA V6.S4, V2.S4, V14.S4
+	VFMLA V7.S4, V3.S4, V15.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	FMOVQ 96(R25), F16
+	FMOVQ 96(R25), F17
+	FMOVQ 96(R25), F18
+	FMOVQ 96(R25), F19
+	VFMLA V4.S4, V0.S4, V16.S4
+	VFMLA V5.S4, V1.S4, V17.S4
+	VFMLA V6.S4, V2.S4, V18.S4
+	VFMLA V7.S4, V3.S4, V19.S4
+	VMOV V16.B16, V0.B16
+	VMOV V17.B16, V1.B16
+	VMOV V18.B16, V2.B16
+	VMOV V19.B16, V3.B16
+	VFMLA V8.S4, V12.S4, V0.S4
+	VFMLA V9.S4, V13.S4, V1.S4
+	VFMLA V10.S4, V14.S4, V2.S4
+	VFMLA V11.S4, V15.S4, V3.S4
+	WORD $0x6e20fe10 // fdiv v16.4s, v16.4s, v0.4s
+	WORD $0x6e21fe31 // fdiv v17.4s, v17.4s, v1.4s
+	WORD $0x6e22fe52 // fdiv v18.4s, v18.4s, v2.4s
+	WORD $0x6e23fe73 // fdiv v19.4s, v19.4s, v3.4s
+	FMOVQ F16, 0(R4)
+	ADD $16, R4, R3
+	ADD R2, R4, R5
+	ADD R2, R4, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ F17, (R3)
+	B 7(PC)
+	FMOVS F17, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F17, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V17.S[2], (R24)
+	FMOVQ F18, 0(R5)
+	ADD $16, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ F19, (R2)
+	B 7(PC)
+	FMOVS F19, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F19, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V19.S[2], (R24)
+	B l69
+
+l71:
+
+l69:
+	ADD $2, R1, R1
+	B l62
+
+l63:
+
+l72:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $1, R1, R3
+	CMP R3, R2
+	BLT l73
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_start+span_data)(R26), R2
+	MOVD (tileArgs_start+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	FMOVQ 0(R3), F0
+	ADD $16, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R3), F1
+	B 7(PC)
+	FMOVS (R3), F1
+	TBZ $1, R0, 5(PC)
+	FMOVD (R3), F1
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V1.S[2]
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_a+span_data)(R26), R2
+	MOVD (tileArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	MOVD (tileArgs_aStep)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_b+span_data)(R26), R4
+	MOVD (tileArgs_b+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MOVD (tileArgs_whole)(R26), R6
+	CMP $1, R6
+	BLT l74
+	PCALIGN $16
+
+l75:
+	FMOVS (R3), F2
+	FMOVQ 0(R4), F3
+	WORD $0x4f821060 // fmla v0.4s, v3.4s, v2.s[0]
+	FMOVQ 16(R4), F3
+	WORD $0x4f821061 // fmla v1.4s, v3.4s, v2.s[0]
+	ADD R2, R3, R3
+	ADD R5, R4, R4
+	SUBS $1, R6
+	BNE l75
+
+l74:
+	MOVD (tileArgs_careful)(R26), R6
+	CMP $1, R6
+	BLT l76
+	PCALIGN $16
+
+l77:
+	FMOVS (R3), F2
+	FMOVQ 0(R4), F3
+	WORD $0x4f821060 // fmla v0.4s, v3.4s, v2.s[0]
+	ADD $16, R4, R7
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R7), F3
+	B 7(PC)
+	FMOVS (R7), F3
+	TBZ $1, R0, 5(PC)
+	FMOVD (R7), F3
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V3.S[2]
+	WORD $0x4f821061 // fmla v1.4s, v3.4s, v2.s[0]
+	ADD R2, R3, R3
+	ADD R5, R4, R4
+	SUBS $1, R6
+	BNE l77
+
+l76:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $0, R2
+	BNE l79
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R2
+	MOVD (tileArgs_dst+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	FMOVQ F0, 0(R3)
+	ADD $16, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F1, (R3)
+	B 7(PC)
+	FMOVS F1, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F1, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V1.S[2], (R24)
+	B l78
+
+l79:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $1, R2
+	BNE l80
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R2
+	MOVD (tileArgs_dst+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	FMOVQ 16(R25), F2
+	FMOVQ 16(R25), F3
+	WORD $0x4ea2f400 // fmin v0.4s, v0.4s, v2.4s
+	WORD $0x4ea3f421 // fmin v1.4s, v1.4s, v3.4s
+	FMOVQ 32(R25), F2
+	FMOVQ 32(R25), F3
+	FMOVQ 48(R25), F4
+	FMOVQ 48(R25), F5
+	VFMLA V2.S4, V0.S4, V4.S4
+	VFMLA V3.S4, V1.S4, V5.S4
+	FMOVQ 48(R25), F2
+	FMOVQ 48(R25), F3
+	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
+	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
+	FMOVQ 64(R25), F6
+	FMOVQ 64(R25), F7
+	VFMLA V6.S4, V0.S4, V2.S4
+	VFMLA V7.S4, V1.S4, V3.S4
+	VSHL $23, V4.S4, V4.S4
+	VSHL $23, V5.S4, V5.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	FMOVQ 96(R25), F6
+	FMOVQ 96(R25), F7
+	VFMLA V2.S4, V0.S4, V6.S4
+	VFMLA V3.S4, V1.S4, V7.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	FMOVQ 96(R25), F8
+	FMOVQ 96(R25), F9
+	VFMLA V2.S4, V0.S4, V8.S4
+	VFMLA V3.S4, V1.S4, V9.S4
+	VMOV V8.B16, V0.B16
+	VMOV V9.B16, V1.B16
+	VFMLA V4.S4, V6.S4, V0.S4
+	VFMLA V5.S4, V7.S4, V1.S4
+	WORD $0x6e20fd08 // fdiv v8.4s, v8.4s, v0.4s
+	WORD $0x6e21fd29 // fdiv v9.4s, v9.4s, v1.4s
+	FMOVQ F8, 0(R3)
+	ADD $16, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F9, (R3)
+	B 7(PC)
+	FMOVS F9, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F9, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V9.S[2], (R24)
+	B l78
+
+l80:
+
+l78:
+	ADD $1, R1, R1
+	B l72
+
+l73:
+
+l41:
+	MOVD (tileArgs_vectors)(R26), R1
+	CMP $3, R1
+	BNE l81
+	MOVD $0, R1
+
+l82:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $8, R1, R3
+	CMP R3, R2
+	BLT l83
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	ADD R2, R4, R5
+	ADD R2, R5, R6
+	ADD R2, R6, R7
+	ADD R2, R7, R8
+	MOVD (tileArgs_start+span_data)(R26), R9
+	MOVD (tileArgs_start+span_stride)(R26), R10
+	LSL $2, R10, R10
+	MUL R1, R10, R10
+	ADD R10, R9, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	ADD $32, R10, R9
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R9), F2
+	B 7(PC)
+	FMOVS (R9), F2
+	TBZ $1, R0, 5(PC)
+	FMOVD (R9), F2
+	TBZ $0, R0, 3(PC)
+	ADD $8, R9, R24
+	VLD1 (R24), V2.S[2]
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V1.B16, V16.B16
+	VMOV V2.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V1.B16, V19.B16
+	VMOV V2.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	VMOV V2.B16, V23.B16
+	CMP $0, R2
+	BEQ l84
+	ADD R2, R10, R9
+	FMOVQ 0(R9), F3
+	ADD R2, R10, R9
+	FMOVQ 16(R9), F4
+	ADD R2, R10, R2
+	ADD $32, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R2), F5
+	B 7(PC)
+	FMOVS (R2), F5
+	TBZ $1, R0, 5(PC)
+	FMOVD (R2), F5
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VLD1 (R24), V5.S[2]
+	ADD R3, R10, R2
+	FMOVQ 0(R2), F6
+	ADD R3, R10, R2
+	FMOVQ 16(R2), F7
+	ADD R3, R10, R3
+	ADD $32, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R3), F8
+	B 7(PC)
+	FMOVS (R3), F8
+	TBZ $1, R0, 5(PC)
+	FMOVD (R3), F8
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V8.S[2]
+	ADD R4, R10, R2
+	FMOVQ 0(R2), F9
+	ADD R4, R10, R2
+	FMOVQ 16(R2), F10
+	ADD R4, R10, R4
+	ADD $32, R4, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R4), F11
+	B 7(PC)
+	FMOVS (R4), F11
+	TBZ $1, R0, 5(PC)
+	FMOVD (R4), F11
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V11.S[2]
+	ADD R5, R10, R2
+	FMOVQ 0(R2), F12
+	ADD R5, R10, R2
+	FMOVQ 16(R2), F13
+	ADD R5, R10, R5
+	ADD $32, R5, R5
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R5), F14
+	B 7(PC)
+	FMOVS (R5), F14
+	TBZ $1, R0, 5(PC)
+	FMOVD (R5), F14
+	TBZ $0, R0, 3(PC)
+	ADD $8, R5, R24
+	VLD1 (R24), V14.S[2]
+	ADD R6, R10, R2
+	FMOVQ 0(R2), F15
+	ADD R6, R10, R2
+	FMOVQ 16(R2), F16
+	ADD R6, R10, R6
+	ADD $32, R6, R6
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R6), F17
+	B 7(PC)
+	FMOVS (R6), F17
+	TBZ $1, R0, 5(PC)
+	FMOVD (R6), F17
+	TBZ $0, R0, 3(PC)
+	ADD $8, R6, R24
+	VLD1 (R24), V17.S[2]
+	ADD R7, R10, R2
+	FMOVQ 0(R2), F18
+	ADD R7, R10, R2
+	FMOVQ 16(R2), F19
+	ADD R7, R10, R7
+	ADD $32, R7, R7
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R7), F20
+	B 7(PC)
+	FMOVS (R7), F20
+	TBZ $1, R0, 5(PC)
+	FMOVD (R7), F20
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V20.S[2]
+	ADD R8, R10, R2
+	FMOVQ 0(R2), F21
+	ADD R8, R10, R2
+	FMOVQ 16(R2), F22
+	ADD R8, R10, R8
+	ADD $32, R8, R8
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R8), F23
+	B 7(PC)
+	FMOVS (R8), F23
+	TBZ $1, R0, 5(PC)
+	FMOVD (R8), F23
+	TBZ $0, R0, 3(PC)
+	ADD $8, R8, R24
+	VLD1 (R24), V23.S[2]
+
+l84:
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	ADD R2, R4, R5
+	ADD R2, R5, R6
+	ADD R2, R6, R7
+	ADD R2, R7, R8
+	MOVD (tileArgs_a+span_data)(R26), R9
+	MOVD (tileArgs_a+span_stride)(R26), R10
+	LSL $2, R10, R10
+	MUL R1, R10, R10
+	ADD R10, R9, R10
+	MOVD (tileArgs_aStep)(R26), R9
+	LSL $2, R9, R9
+	MOVD (tileArgs_b+span_data)(R26), R11
+	MOVD (tileArgs_b+span_stride)(R26), R12
+	LSL $2, R12, R12
+	MOVD (tileArgs_whole)(R26), R13
+	CMP $1, R13
+	BLT l85
+	PCALIGN $16
+
+l86:
+	FMOVS (R10), F24
+	FMOVQ 0(R11), F25
+	WORD $0x4f981320 // fmla v0.4s, v25.4s, v24.s[0]
+	FMOVQ 16(R11), F26
+	WORD $0x4f981341 // fmla v1.4s, v26.4s, v24.s[0]
+	FMOVQ 32(R11), F27
+	WORD $0x4f981362 // fmla v2.4s, v27.4s, v24.s[0]
+	FMOVS (R10)(R2), F24
+	WORD $0x4f981323 // fmla v3.4s, v25.4s, v24.s[0]
+	WORD $0x4f981344 // fmla v4.4s, v26.4s, v24.s[0]
+	WORD $0x4f981365 // fmla v5.4s, v27.4s, v24.s[0]
+	FMOVS (R10)(R3), F24
+	WORD $0x4f981326 // fmla v6.4s, v25.4s, v24.s[0]
+	WORD $0x4f981347 // fmla v7.4s, v26.4s, v24.s[0]
+	WORD $0x4f981368 // fmla v8.4s, v27.4s, v24.s[0]
+	FMOVS (R10)(R4), F24
+	WORD $0x4f981329 // fmla v9.4s, v25.4s, v24.s[0]
+	WORD $0x4f98134a // fmla v10.4s, v26.4s, v24.s[0]
+	WORD $0x4f98136b // fmla v11.4s, v27.4s, v24.s[0]
+	FMOVS (R10)(R5), F24
+	WORD $0x4f98132c // fmla v12.4s, v25.4s, v24.s[0]
+	WORD $0x4f98134d // fmla v13.4s, v26.4s, v24.s[0]
+	WORD $0x4f98136e // fmla v14.4s, v27.4s, v24.s[0]
+	FMOVS (R10)(R6), F24
+	WORD $0x4f98132f // fmla v15.4s, v25.4s, v24.s[0]
+	WORD $0x4f981350 // fmla v16.4s, v26.4s, v24.s[0]
+	WORD $0x4f981371 // fmla v17.4s, v27.4s, v24.s[0]
+	FMOVS (R10)(R7), F24
+	WORD $0x4f981332 // fmla v18.4s, v25.4s, v24.s[0]
+	WORD $0x4f981353 // fmla v19.4s, v26.4s, v24.s[0]
+	WORD $0x4f981374 // fmla v20.4s, v27.4s, v24.s[0]
+	FMOVS (R10)(R8), F24
+	WORD $0x4f981335 // fmla v21.4s, v25.4s, v24.s[0]
+	WORD $0x4f981356 // fmla v22.4s, v26.4s, v24.s[0]
+	WORD $0x4f981377 // fmla v23.4s, v27.4s, v24.s[0]
+	ADD R9, R10, R10
+	ADD R12, R11, R11
+	SUBS $1, R13
+	BNE l86
+
+l85:
+	MOVD (tileArgs_careful)(R26), R13
+	CMP $1, R13
+	BLT l87
+	PCALIGN $16
+
+l88:
+	FMOVS (R10), F24
+	FMOVQ 0(R11), F25
+	WORD $0x4f981320 // fmla v0.4s, v25.4s, v24.s[0]
+	FMOVQ 16(R11), F26
+	WORD $0x4f981341 // fmla v1.4s, v26.4s, v24.s[0]
+	ADD $32, R11, R14
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R14), F27
+	B 7(PC)
+	FMOVS (R14), F27
+	TBZ $1, R0, 5(PC)
+	FMOVD (R14), F27
+	TBZ $0, R0, 3(PC)
+	ADD $8, R14, R24
+	VLD1 (R24), V27.S[2]
+	WORD $0x4f981362 // fmla v2.4s, v27.4s, v24.s[0]
+	FMOVS (R10)(R2), F24
+	WORD $0x4f981323 // fmla v3.4s, v25.4s, v24.s[0]
+	WORD $0x4f981344 // fmla v4.4s, v26.4s, v24.s[0]
+	WORD $0x4f981365 // fmla v5.4s, v27.4s, v24.s[0]
+	FMOVS (R10)(R3), F24
+	WORD $0x4f981326 // fmla v6.4s, v25.4s, v24.s[0]
+	WORD $0x4f981347 // fmla v7.4s, v26.4s, v24.s[0]
+	WORD $0x4f981368 // fmla v8.4s, v27.4s, v24.s[0]
+	FMOVS (R10)(R4), F24
+	WORD $0x4f981329 // fmla v9.4s, v25.4s, v24.s[0]
+	WORD $0x4f98134a // fmla v10.4s, v26.4s, v24.s[0]
+	WORD $0x4f98136b // fmla v11.4s, v27.4s, v24.s[0]
+	FMOVS (R10)(R5), F24
+	WORD $0x4f98132c // fmla v12.4s, v25.4s, v24.s[0]
+	WORD $0x4f98134d // fmla v13.4s, v26.4s, v24.s[0]
+	WORD $0x4f98136e // fmla v14.4s, v27.4s, v24.s[0]
+	FMOVS (R10)(R6), F24
+	WORD $0x4f98132f // fmla v15.4s, v25.4s, v24.s[0]
+	WORD $0x4f981350 // fmla v16.4s, v26.4s, v24.s[0]
+	WORD $0x4f981371 // fmla v17.4s, v27.4s, v24.s[0]
+	FMOVS (R10)(R7), F24
+	WORD $0x4f981332 // fmla v18.4s, v25.4s, v24.s[0]
+	WORD $0x4f981353 // fmla v19.4s, v26.4s, v24.s[0]
+	WORD $0x4f981374 // fmla v20.4s, v27.4s, v24.s[0]
+	FMOVS (R10)(R8), F24
+	WORD $0x4f981335 // fmla v21.4s, v25.4s, v24.s[0]
+	WORD $0x4f981356 // fmla v22.4s, v26.4s, v24.s[0]
+	WORD $0x4f981377 // fmla v23.4s, v27.4s, v24.s[0]
+	ADD R9, R10, R10
+	ADD R12, R11, R11
+	SUBS $1, R13
+	BNE l88
+
+l87:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $0, R2
+	BNE l90
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	ADD R2, R4, R5
+	ADD R2, R5, R6
+	ADD R2, R6, R7
+	ADD R2, R7, R8
+	MOVD (tileArgs_dst+span_data)(R26), R9
+	MOVD (tileArgs_dst+span_stride)(R26), R10
+	LSL $2, R10, R10
+	MUL R1, R10, R10
+	ADD R10, R9, R10
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 16(R10)
+	ADD $32, R10, R9
+	ADD R2, R10, R11
+	ADD R2, R10, R12
+	ADD R2, R10, R2
+	ADD R3, R10, R13
+	ADD R3, R10, R14
+	TBZ $2, R0, 3(PC)
+	FMOVQ F2, (R9)
+	B 7(PC)
+	FMOVS F2, (R9)
+	TBZ $1, R0, 5(PC)
+	FMOVD F2, (R9)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R9, R24
+	VST1 V2.S[2], (R24)
+	FMOVQ F3, 0(R11)
+	FMOVQ F4, 16(R12)
+	ADD $32, R2, R2
+	FMOVQ F6, 0(R13)
+	FMOVQ F7, 16(R14)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F5, (R2)
+	B 7(PC)
+	FMOVS F5, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F5, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V5.S[2], (R24)
+	ADD R3, R10, R3
+	ADD R4, R10, R2
+	ADD R4, R10, R9
+	ADD R4, R10, R4
+	ADD R5, R10, R11
+	ADD R5, R10, R12
+	ADD R5, R10, R5
+	ADD R6, R10, R13
+	ADD $32, R3, R3
+	FMOVQ F9, 0(R2)
+	FMOVQ F10, 16(R9)
+	ADD $32, R4, R4
+	FMOVQ F12, 0(R11)
+	FMOVQ F13, 16(R12)
+	ADD $32, R5, R5
+	FMOVQ F15, 0(R13)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F8, (R3)
+	B 7(PC)
+	FMOVS F8, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F8, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V8.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F11, (R4)
+	B 7(PC)
+	FMOVS F11, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F11, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V11.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F14, (R5)
+	B 7(PC)
+	FMOVS F14, (R5)
+	TBZ $1, R0, 5(PC)
+	FMOVD F14, (R5)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R5, R24
+	VST1 V14.S[2], (R24)
+	ADD R6, R10, R2
+	ADD R6, R10, R6
+	ADD R7, R10, R3
+	ADD R7, R10, R4
+	ADD R7, R10, R7
+	ADD R8, R10, R5
+	ADD R8, R10, R9
+	ADD R8, R10, R8
+	FMOVQ F16, 16(R2)
+	ADD $32, R6, R6
+	FMOVQ F18, 0(R3)
+	FMOVQ F19, 16(R4)
+	ADD $32, R7, R7
+	FMOVQ F21, 0(R5)
+	FMOVQ F22, 16(R9)
+	ADD $32, R8, R8
+	TBZ $2, R0, 3(PC)
+	FMOVQ F17, (R6)
+	B 7(PC)
+	FMOVS F17, (R6)
+	TBZ $1, R0, 5(PC)
+	FMOVD F17, (R6)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R6, R24
+	VST1 V17.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F20, (R7)
+	B 7(PC)
+	FMOVS F20, (R7)
+	TBZ $1, R0, 5(PC)
+	FMOVD F20, (R7)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VST1 V20.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F23, (R8)
+	B 7(PC)
+	FMOVS F23, (R8)
+	TBZ $1, R0, 5(PC)
+	FMOVD F23, (R8)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R8, R24
+	VST1 V23.S[2], (R24)
+	B l89
+
+l90:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $1, R2
+	BNE l91
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	ADD R2, R4, R5
+	ADD R2, R5, R6
+	ADD R2, R6, R7
+	ADD R2, R7, R8
+	MOVD (tileArgs_dst+span_data)(R26), R9
+	MOVD (tileArgs_dst+span_stride)(R26), R10
+	LSL $2, R10, R10
+	MUL R1, R10, R10
+	ADD R10, R9, R10
+	FMOVQ 0(R25), F24
+	FMOVQ 0(R25), F25
+	WORD $0x4e38f400 // fmax v0.4s, v0.4s, v24.4s
+	WORD $0x4e39f421 // fmax v1.4s, v1.4s, v25.4s
+	FMOVQ 16(R25), F24
+	FMOVQ 16(R25), F25
+	WORD $0x4eb8f400 // fmin v0.4s, v0.4s, v24.4s
+	WORD $0x4eb9f421 // fmin v1.4s, v1.4s, v25.4s
+	FMOVQ 32(R25), F24
+	FMOVQ 32(R25), F25
+	FMOVQ 48(R25), F26
+	FMOVQ 48(R25), F27
+	VFMLA V24.S4, V0.S4, V26.S4
+	VFMLA V25.S4, V1.S4, V27.S4
+	FMOVQ 48(R25), F24
+	FMOVQ 48(R25), F25
+	WORD $0x4eb8d758 // fsub v24.4s, v26.4s, v24.4s
+	WORD $0x4eb9d779 // fsub v25.4s, v27.4s, v25.4s
+	FMOVQ 64(R25), F28
+	FMOVQ 64(R25), F29
+	VFMLA V28.S4, V0.S4, V24.S4
+	VFMLA V29.S4, V1.S4, V25.S4
+	VSHL $23, V26.S4, V26.S4
+	VSHL $23, V27.S4, V27.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	WORD $0x4ea0d700 // fsub v0.4s, v24.4s, v0.4s
+	WORD $0x4ea1d721 // fsub v1.4s, v25.4s, v1.4s
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	VFMLA V24.S4, V0.S4, V28.S4
+	VFMLA V25.S4, V1.S4, V29.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	WORD $0x4e20d700 // fadd v0.4s, v24.4s, v0.4s
+	WORD $0x4e21d721 // fadd v1.4s, v25.4s, v1.4s
+	FMOVQ 96(R25), F30
+	FMOVQ 96(R25), F31
+	VFMLA V24.S4, V0.S4, V30.S4
+	VFMLA V25.S4, V1.S4, V31.S4
+	VMOV V30.B16, V0.B16
+	VMOV V31.B16, V1.B16
+	VFMLA V26.S4, V28.S4, V0.S4
+	VFMLA V27.S4, V29.S4, V1.S4
+	WORD $0x6e20ffde // fdiv v30.4s, v30.4s, v0.4s
+	WORD $0x6e21ffff // fdiv v31.4s, v31.4s, v1.4s
+	FMOVQ F30, 0(R10)
+	FMOVQ F31, 16(R10)
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
+	WORD $0x4e21f463 // fmax v3.4s, v3.4s, v1.4s
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	WORD $0x4ea0f442 // fmin v2.4s, v2.4s, v0.4s
+	WORD $0x4ea1f463 // fmin v3.4s, v3.4s, v1.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 48(R25), F24
+	FMOVQ 48(R25), F25
+	VFMLA V0.S4, V2.S4, V24.S4
+	VFMLA V1.S4, V3.S4, V25.S4
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	WORD $0x4ea0d700 // fsub v0.4s, v24.4s, v0.4s
+	WORD $0x4ea1d721 // fsub v1.4s, v25.4s, v1.4s
+	FMOVQ 64(R25), F26
+	FMOVQ 64(R25), F27
+	VFMLA V26.S4, V2.S4, V0.S4
+	VFMLA V27.S4, V3.S4, V1.S4
+	VSHL $23, V24.S4, V24.S4
+	VSHL $23, V25.S4, V25.S4
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
+	WORD $0x4ea3d423 // fsub v3.4s, v1.4s, v3.4s
+	FMOVQ 96(R25), F26
+	FMOVQ 96(R25), F27
+	VFMLA V0.S4, V2.S4, V26.S4
+	VFMLA V1.S4, V3.S4, V27.S4
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	VFMLA V0.S4, V2.S4, V28.S4
+	VFMLA V1.S4, V3.S4, V29.S4
+	VMOV V28.B16, V0.B16
+	VMOV V29.B16, V1.B16
+	VFMLA V24.S4, V26.S4, V0.S4
+	VFMLA V25.S4, V27.S4, V1.S4
+	WORD $0x6e20ff9c // fdiv v28.4s, v28.4s, v0.4s
+	WORD $0x6e21ffbd // fdiv v29.4s, v29.4s, v1.4s
+	ADD $32, R10, R9
+	ADD R2, R10, R11
+	TBZ $2, R0, 3(PC)
+	FMOVQ F28, (R9)
+	B 7(PC)
+	FMOVS F28, (R9)
+	TBZ $1, R0, 5(PC)
+	FMOVD F28, (R9)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R9, R24
+	VST1 V28.S[2], (R24)
+	FMOVQ F29, 0(R11)
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	WORD $0x4e20f484 // fmax v4.4s, v4.4s, v0.4s
+	WORD $0x4e21f4a5 // fmax v5.4s, v5.4s, v1.4s
+	WORD $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	FMOVQ 16(R25), F2
+	WORD $0x4ea0f484 // fmin v4.4s, v4.4s, v0.4s
+	WORD $0x4ea1f4a5 // fmin v5.4s, v5.4s, v1.4s
+	WORD $0x4ea2f4c6 // fmin v6.4s, v6.4s, v2.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 32(R25), F2
+	FMOVQ 48(R25), F3
+	FMOVQ 48(R25), F24
+	FMOVQ 48(R25), F25
+	VFMLA V0.S4, V4.S4, V3.S4
+	VFMLA V1.S4, V5.S4, V24.S4
+	VFMLA V2.S4, V6.S4, V25.S4
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	FMOVQ 48(R25), F2
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	WORD $0x4ea1d701 // fsub v1.4s, v24.4s, v1.4s
+	WORD $0x4ea2d722 // fsub v2.4s, v25.4s, v2.4s
+	FMOVQ 64(R25), F26
+	FMOVQ 64(R25), F27
+	FMOVQ 64(R25), F28
+	VFMLA V26.S4, V4.S4, V0.S4
+	VFMLA V27.S4, V5.S4, V1.S4
+	VFMLA V28.S4, V6.S4, V2.S4
+	VSHL $23, V3.S4, V3.S4
+	VSHL $23, V24.S4, V24.S4
+	VSHL $23, V25.S4, V25.S4
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
+	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
+	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
+	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
+	FMOVQ 96(R25), F26
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	VFMLA V0.S4, V4.S4, V26.S4
+	VFMLA V1.S4, V5.S4, V27.S4
+	VFMLA V2.S4, V6.S4, V28.S4
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
+	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
+	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
+	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
+	FMOVQ 96(R25), F29
+	FMOVQ 96(R25), F30
+	FMOVQ 96(R25), F31
+	VFMLA V0.S4, V4.S4, V29.S4
+	VFMLA V1.S4, V5.S4, V30.S4
+	VFMLA V2.S4, V6.S4, V31.S4
+	VMOV V29.B16, V0.B16
+	VMOV V30.B16, V1.B16
+	VMOV V31.B16, V2.B16
+	VFMLA V3.S4, V26.S4, V0.S4
+	VFMLA V24.S4, V27.S4, V1.S4
+	VFMLA V25.S4, V28.S4, V2.S4
+	WORD $0x6e20ffbd // fdiv v29.4s, v29.4s, v0.4s
+	WORD $0x6e21ffde // fdiv v30.4s, v30.4s, v1.4s
+	WORD $0x6e22ffff // fdiv v31.4s, v31.4s, v2.4s
+	ADD R2, R10, R9
+	ADD R2, R10, R2
+	ADD R3, R10, R11
+	FMOVQ F29, 16(R9)
+	ADD $32, R2, R2
+	FMOVQ F31, 0(R11)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F30, (R2)
+	B 7(PC)
+	FMOVS F30, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F30, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V30.S[2], (R24)
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	WORD $0x4e20f4e7 // fmax v7.4s, v7.4s, v0.4s
+	WORD $0x4e21f508 // fmax v8.4s, v8.4s, v1.4s
+	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	FMOVQ 16(R25), F2
+	WORD $0x4ea0f4e7 // fmin v7.4s, v7.4s, v0.4s
+	WORD $0x4ea1f508 // fmin v8.4s, v8.4s, v1.4s
+	WORD $0x4ea2f529 // fmin v9.4s, v9.4s, v2.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 32(R25), F2
+	FMOVQ 48(R25), F3
+	FMOVQ 48(R25), F4
+	FMOVQ 48(R25), F5
+	VFMLA V0.S4, V7.S4, V3.S4
+	VFMLA V1.S4, V8.S4, V4.S4
+	VFMLA V2.S4, V9.S4, V5.S4
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	FMOVQ 48(R25), F2
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
+	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
+	FMOVQ 64(R25), F6
+	FMOVQ 64(R25), F24
+	FMOVQ 64(R25), F25
+	VFMLA V6.S4, V7.S4, V0.S4
+	VFMLA V24.S4, V8.S4, V1.S4
+	VFMLA V25.S4, V9.S4, V2.S4
+	VSHL $23, V3.S4, V3.S4
+	VSHL $23, V4.S4, V4.S4
+	VSHL $23, V5.S4, V5.S4
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
+	FMOVQ 80(R25), F8
+	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
+	WORD $0x4ea7d427 // fsub v7.4s, v1.4s, v7.4s
+	WORD $0x4ea8d448 // fsub v8.4s, v2.4s, v8.4s
+	FMOVQ 96(R25), F9
+	FMOVQ 96(R25), F24
+	FMOVQ 96(R25), F25
+	VFMLA V0.S4, V6.S4, V9.S4
+	VFMLA V1.S4, V7.S4, V24.S4
+	VFMLA V2.S4, V8.S4, V25.S4
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
+	FMOVQ 80(R25), F8
+	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
+	WORD $0x4e27d427 // fadd v7.4s, v1.4s, v7.4s
+	WORD $0x4e28d448 // fadd v8.4s, v2.4s, v8.4s
+	FMOVQ 96(R25), F26
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	VFMLA V0.S4, V6.S4, V26.S4
+	VFMLA V1.S4, V7.S4, V27.S4
+	VFMLA V2.S4, V8.S4, V28.S4
+	VMOV V26.B16, V0.B16
+	VMOV V27.B16, V1.B16
+	VMOV V28.B16, V2.B16
+	VFMLA V3.S4, V9.S4, V0.S4
+	VFMLA V4.S4, V24.S4, V1.S4
+	VFMLA V5.S4, V25.S4, V2.S4
+	WORD $0x6e20ff5a // fdiv v26.4s, v26.4s, v0.4s
+	WORD $0x6e21ff7b // fdiv v27.4s, v27.4s, v1.4s
+	WORD $0x6e22ff9c // fdiv v28.4s, v28.4s, v2.4s
+	ADD R3, R10, R2
+	ADD R3, R10, R3
+	ADD R4, R10, R9
+	FMOVQ F26, 16(R2)
+	ADD $32, R3, R3
+	FMOVQ F28, 0(R9)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F27, (R3)
+	B 7(PC)
+	FMOVS F27, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F27, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V27.S[2], (R24)
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	WORD $0x4e20f54a // fmax v10.4s, v10.4s, v0.4s
+	WORD $0x4e21f56b // fmax v11.4s, v11.4s, v1.4s
+	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
+	WORD $0x4e23f5ad // fmax v13.4s, v13.4s, v3.4s
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	FMOVQ 16(R25), F2
+	FMOVQ 16(R25), F3
+	WORD $0x4ea0f54a // fmin v10.4s, v10.4s, v0.4s
+	WORD $0x4ea1f56b // fmin v11.4s, v11.4s, v1.4s
+	WORD $0x4ea2f58c // fmin v12.4s, v12.4s, v2.4s
+	WORD $0x4ea3f5ad // fmin v13.4s, v13.4s, v3.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 32(R25), F2
+	FMOVQ 32(R25), F3
+	FMOVQ 48(R25), F4
+	FMOVQ 48(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 48(R25), F7
+	VFMLA V0.S4, V10.S4, V4.S4
+	VFMLA V1.S4, V11.S4, V5.S4
+	VFMLA V2.S4, V12.S4, V6.S4
+	VFMLA V3.S4, V13.S4, V7.S4
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	FMOVQ 48(R25), F2
+	FMOVQ 48(R25), F3
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
+	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
+	FMOVQ 64(R25), F8
+	FMOVQ 64(R25), F9
+	FMOVQ 64(R25), F24
+	FMOVQ 64(R25), F25
+	VFMLA V8.S4, V10.S4, V0.S4
+	VFMLA V9.S4, V11.S4, V1.S4
+	VFMLA V24.S4, V12.S4, V2.S4
+	VFMLA V25.S4, V13.S4, V3.S4
+	VSHL $23, V4.S4, V4.S4
+	VSHL $23, V5.S4, V5.S4
+	VSHL $23, V6.S4, V6.S4
+	VSHL $23, V7.S4, V7.S4
+	FMOVQ 80(R25), F8
+	FMOVQ 80(R25), F9
+	FMOVQ 80(R25), F10
+	FMOVQ 80(R25), F11
+	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
+	WORD $0x4ea9d429 // fsub v9.4s, v1.4s, v9.4s
+	WORD $0x4eaad44a // fsub v10.4s, v2.4s, v10.4s
+	WORD $0x4eabd46b // fsub v11.4s, v3.4s, v11.4s
+	FMOVQ 96(R25), F12
+	FMOVQ 96(R25), F13
+	FMOVQ 96(R25), F24
+	FMOVQ 96(R25), F25
+	VFMLA V0.S4, V8.S4, V12.S4
+	VFMLA V1.S4, V9.S4, V13.S4
+	VFMLA V2.S4, V10.S4, V24.S4
+	VFMLA V3.S4, V11.S4, V25.S4
+	FMOVQ 80(R25), F8
+	FMOVQ 80(R25), F9
+	FMOVQ 80(R25), F10
+	FMOVQ 80(R25), F11
+	WORD $0x4e28d408 // fadd v8.4s, v0.4s, v8.4s
+	WORD $0x4e29d429 // fadd v9.4s, v1.4s, v9.4s
+	WORD $0x4e2ad44a // fadd v10.4s, v2.4s, v10.4s
+	WORD $0x4e2bd46b // fadd v11.4s, v3.4s, v11.4s
+	FMOVQ 96(R25), F26
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	VFMLA V0.S4, V8.S4, V26.S4
+	VFMLA V1.S4, V9.S4, V27.S4
+	VFMLA V2.S4, V10.S4, V28.S4
+	VFMLA V3.S4, V11.S4, V29.S4
+	VMOV V26.B16, V0.B16
+	VMOV V27.B16, V1.B16
+	VMOV V28.B16, V2.B16
+	VMOV V29.B16, V3.B16
+	VFMLA V4.S4, V12.S4, V0.S4
+	VFMLA V5.S4, V13.S4, V1.S4
+	VFMLA V6.S4, V24.S4, V2.S4
+	VFMLA V7.S4, V25.S4, V3.S4
+	WORD $0x6e20ff5a // fdiv v26.4s, v26.4s, v0.4s
+	WORD $0x6e21ff7b // fdiv v27.4s, v27.4s, v1.4s
+	WORD $0x6e22ff9c // fdiv v28.4s, v28.4s, v2.4s
+	WORD $0x6e23ffbd // fdiv v29.4s, v29.4s, v3.4s
+	ADD R4, R10, R2
+	ADD R4, R10, R4
+	ADD R5, R10, R3
+	ADD R5, R10, R9
+	FMOVQ F26, 16(R2)
+	ADD $32, R4, R4
+	FMOVQ F28, 0(R3)
+	FMOVQ F29, 16(R9)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F27, (R4)
+	B 7(PC)
+	FMOVS F27, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F27, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V27.S[2], (R24)
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	WORD $0x4e20f5ce // fmax v14.4s, v14.4s, v0.4s
+	WORD $0x4e21f5ef // fmax v15.4s, v15.4s, v1.4s
+	WORD $0x4e22f610 // fmax v16.4s, v16.4s, v2.4s
+	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
+	WORD $0x4e24f652 // fmax v18.4s, v18.4s, v4.4s
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	FMOVQ 16(R25), F2
+	FMOVQ 16(R25), F3
+	FMOVQ 16(R25), F4
+	WORD $0x4ea0f5ce // fmin v14.4s, v14.4s, v0.4s
+	WORD $0x4ea1f5ef // fmin v15.4s, v15.4s, v1.4s
+	WORD $0x4ea2f610 // fmin v16.4s, v16.4s, v2.4s
+	WORD $0x4ea3f631 // fmin v17.4s, v17.4s, v3.4s
+	WORD $0x4ea4f652 // fmin v18.4s, v18.4s, v4.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 32(R25), F2
+	FMOVQ 32(R25), F3
+	FMOVQ 32(R25), F4
+	FMOVQ 48(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 48(R25), F9
+	VFMLA V0.S4, V14.S4, V5.S4
+	VFMLA V1.S4, V15.S4, V6.S4
+	VFMLA V2.S4, V16.S4, V7.S4
+	VFMLA V3.S4, V17.S4, V8.S4
+	VFMLA V4.S4, V18.S4, V9.S4
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	FMOVQ 48(R25), F2
+	FMOVQ 48(R25), F3
+	FMOVQ 48(R25), F4
+	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
+	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
+	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
+	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
+	WORD $0x4ea4d524 // fsub v4.4s, v9.4s, v4.4s
+	FMOVQ 64(R25), F10
+	FMOVQ 64(R25), F11
+	FMOVQ 64(R25), F12
+	FMOVQ 64(R25), F13
+	FMOVQ 64(R25), F24
+	VFMLA V10.S4, V14.S4, V0.S4
+	VFMLA V11.S4, V15.S4, V1.S4
+	VFMLA V12.S4, V16.S4, V2.S4
+	VFMLA V13.S4, V17.S4, V3.S4
+	VFMLA V24.S4, V18.S4, V4.S4
+	VSHL $23, V5.S4, V5.S4
+	VSHL $23, V6.S4, V6.S4
+	VSHL $23, V7.S4, V7.S4
+	VSHL $23, V8.S4, V8.S4
+	VSHL $23, V9.S4, V9.S4
+	FMOVQ 80(R25), F10
+	FMOVQ 80(R25), F11
+	FMOVQ 80(R25), F12
+	FMOVQ 80(R25), F13
+	FMOVQ 80(R25), F14
+	WORD $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
+	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
+	WORD $0x4eacd44c // fsub v12.4s, v2.4s, v12.4s
+	WORD $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
+	WORD $0x4eaed48e // fsub v14.4s, v4.4s, v14.4s
+	FMOVQ 96(R25), F15
+	FMOVQ 96(R25), F16
+	FMOVQ 96(R25), F17
+	FMOVQ 96(R25), F18
+	FMOVQ 96(R25), F24
+	VFMLA V0.S4, V10.S4, V15.S4
+	VFMLA V1.S4, V11.S4, V16.S4
+	VFMLA V2.S4, V12.S4, V17.S4
+	VFMLA V3.S4, V13.S4, V18.S4
+	VFMLA V4.S4, V14.S4, V24.S4
+	FMOVQ 80(R25), F10
+	FMOVQ 80(R25), F11
+	FMOVQ 80(R25), F12
+	FMOVQ 80(R25), F13
+	FMOVQ 80(R25), F14
+	WORD $0x4e2ad40a // fadd v10.4s, v0.4s, v10.4s
+	WORD $0x4e2bd42b // fadd v11.4s, v1.4s, v11.4s
+	WORD $0x4e2cd44c // fadd v12.4s, v2.4s, v12.4s
+	WORD $0x4e2dd46d // fadd v13.4s, v3.4s, v13.4s
+	WORD $0x4e2ed48e // fadd v14.4s, v4.4s, v14.4s
+	FMOVQ 96(R25), F25
+	FMOVQ 96(R25), F26
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	VFMLA V0.S4, V10.S4, V25.S4
+	VFMLA V1.S4, V11.S4, V26.S4
+	VFMLA V2.S4, V12.S4, V27.S4
+	VFMLA V3.S4, V13.S4, V28.S4
+	VFMLA V4.S4, V14.S4, V29.S4
+	VMOV V25.B16, V0.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V2.B16
+	VMOV V28.B16, V3.B16
+	VMOV V29.B16, V4.B16
+	VFMLA V5.S4, V15.S4, V0.S4
+	VFMLA V6.S4, V16.S4, V1.S4
+	VFMLA V7.S4, V17.S4, V2.S4
+	VFMLA V8.S4, V18.S4, V3.S4
+	VFMLA V9.S4, V24.S4, V4.S4
+	WORD $0x6e20ff39 // fdiv v25.4s, v25.4s, v0.4s
+	WORD $0x6e21ff5a // fdiv v26.4s, v26.4s, v1.4s
+	WORD $0x6e22ff7b // fdiv v27.4s, v27.4s, v2.4s
+	WORD $0x6e23ff9c // fdiv v28.4s, v28.4s, v3.4s
+	WORD $0x6e24ffbd // fdiv v29.4s, v29.4s, v4.4s
+	ADD R5, R10, R5
+	ADD R6, R10, R2
+	ADD R6, R10, R3
+	ADD R6, R10, R6
+	ADD R7, R10, R4
+	ADD $32, R5, R5
+	FMOVQ F26, 0(R2)
+	FMOVQ F27, 16(R3)
+	ADD $32, R6, R6
+	FMOVQ F29, 0(R4)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F25, (R5)
+	B 7(PC)
+	FMOVS F25, (R5)
+	TBZ $1, R0, 5(PC)
+	FMOVD F25, (R5)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R5, R24
+	VST1 V25.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F28, (R6)
+	B 7(PC)
+	FMOVS F28, (R6)
+	TBZ $1, R0, 5(PC)
+	FMOVD F28, (R6)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R6, R24
+	VST1 V28.S[2], (R24)
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	WORD $0x4e20f673 // fmax v19.4s, v19.4s, v0.4s
+	WORD $0x4e21f694 // fmax v20.4s, v20.4s, v1.4s
+	WORD $0x4e22f6b5 // fmax v21.4s, v21.4s, v2.4s
+	WORD $0x4e23f6d6 // fmax v22.4s, v22.4s, v3.4s
+	WORD $0x4e24f6f7 // fmax v23.4s, v23.4s, v4.4s
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	FMOVQ 16(R25), F2
+	FMOVQ 16(R25), F3
+	FMOVQ 16(R25), F4
+	WORD $0x4ea0f673 // fmin v19.4s, v19.4s, v0.4s
+	WORD $0x4ea1f694 // fmin v20.4s, v20.4s, v1.4s
+	WORD $0x4ea2f6b5 // fmin v21.4s, v21.4s, v2.4s
+	WORD $0x4ea3f6d6 // fmin v22.4s, v22.4s, v3.4s
+	WORD $0x4ea4f6f7 // fmin v23.4s, v23.4s, v4.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 32(R25), F2
+	FMOVQ 32(R25), F3
+	FMOVQ 32(R25), F4
+	FMOVQ 48(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 48(R25), F9
+	VFMLA V0.S4, V19.S4, V5.S4
+	VFMLA V1.S4, V20.S4, V6.S4
+	VFMLA V2.S4, V21.S4, V7.S4
+	VFMLA V3.S4, V22.S4, V8.S4
+	VFMLA V4.S4, V23.S4, V9.S4
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	FMOVQ 48(R25), F2
+	FMOVQ 48(R25), F3
+	FMOVQ 48(R25), F4
+	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
+	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
+	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
+	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
+	WORD $0x4ea4d524 // fsub v4.4s, v9.4s, v4.4s
+	FMOVQ 64(R25), F10
+	FMOVQ 64(R25), F11
+	FMOVQ 64(R25), F12
+	FMOVQ 64(R25), F13
+	FMOVQ 64(R25), F14
+	VFMLA V10.S4, V19.S4, V0.S4
+	VFMLA V11.S4, V20.S4, V1.S4
+	VFMLA V12.S4, V21.S4, V2.S4
+	VFMLA V13.S4, V22.S4, V3.S4
+	VFMLA V14.S4, V23.S4, V4.S4
+	VSHL $23, V5.S4, V5.S4
+	VSHL $23, V6.S4, V6.S4
+	VSHL $23, V7.S4, V7.S4
+	VSHL $23, V8.S4, V8.S4
+	VSHL $23, V9.S4, V9.S4
+	FMOVQ 80(R25), F10
+	FMOVQ 80(R25), F11
+	FMOVQ 80(R25), F12
+	FMOVQ 80(R25), F13
+	FMOVQ 80(R25), F14
+	WORD $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
+	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
+	WORD $0x4eacd44c // fsub v12.4s, v2.4s, v12.4s
+	WORD $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
+	WORD $0x4eaed48e // fsub v14.4s, v4.4s, v14.4s
+	FMOVQ 96(R25), F15
+	FMOVQ 96(R25), F16
+	FMOVQ 96(R25), F17
+	FMOVQ 96(R25), F18
+	FMOVQ 96(R25), F19
+	VFMLA V0.S4, V10.S4, V15.S4
+	VFMLA V1.S4, V11.S4, V16.S4
+	VFMLA V2.S4, V12.S4, V17.S4
+	VFMLA V3.S4, V13.S4, V18.S4
+	VFMLA V4.S4, V14.S4, V19.S4
+	FMOVQ 80(R25), F10
+	FMOVQ 80(R25), F11
+	FMOVQ 80(R25), F12
+	FMOVQ 80(R25), F13
+	FMOVQ 80(R25), F14
+	WORD $0x4e2ad40a // fadd v10.4s, v0.4s, v10.4s
+	WORD $0x4e2bd42b // fadd v11.4s, v1.4s, v11.4s
+	WORD $0x4e2cd44c // fadd v12.4s, v2.4s, v12.4s
+	WORD $0x4e2dd46d // fadd v13.4s, v3.4s, v13.4s
+	WORD $0x4e2ed48e // fadd v14.4s, v4.4s, v14.4s
+	FMOVQ 96(R25), F20
+	FMOVQ 96(R25), F21
+	FMOVQ 96(R25), F22
+	FMOVQ 96(R25), F23
+	FMOVQ 96(R25), F24
+	VFMLA V0.S4, V10.S4, V20.S4
+	VFMLA V1.S4, V11.S4, V21.S4
+	VFMLA V2.S4, V12.S4, V22.S4
+	VFMLA V3.S4, V13.S4, V23.S4
+	VFMLA V4.S4, V14.S4, V24.S4
+	VMOV V20.B16, V0.B16
+	VMOV V21.B16, V1.B16
+	VMOV V22.B16, V2.B16
+	VMOV V23.B16, V3.B16
+	VMOV V24.B16, V4.B16
+	VFMLA V5.S4, V15.S4, V0.S4
+	VFMLA V6.S4, V16.S4, V1.S4
+	VFMLA V7.S4, V17.S4, V2.S4
+	VFMLA V8.S4, V18.S4, V3.S4
+	VFMLA V9.S4, V19.S4, V4.S4
+	WORD $0x6e20fe94 // fdiv v20.4s, v20.4s, v0.4s
+	WORD $0x6e21feb5 // fdiv v21.4s, v21.4s, v1.4s
+	WORD $0x6e22fed6 // fdiv v22.4s, v22.4s, v2.4s
+	WORD $0x6e23fef7 // fdiv v23.4s, v23.4s, v3.4s
+	WORD $0x6e24ff18 // fdiv v24.4s, v24.4s, v4.4s
+	ADD R7, R10, R2
+	ADD R7, R10, R7
+	ADD R8, R10, R3
+	ADD R8, R10, R4
+	ADD R8, R10, R8
+	FMOVQ F20, 16(R2)
+	ADD $32, R7, R7
+	FMOVQ F22, 0(R3)
+	FMOVQ F23, 16(R4)
+	ADD $32, R8, R8
+	TBZ $2, R0, 3(PC)
+	FMOVQ F21, (R7)
+	B 7(PC)
+	FMOVS F21, (R7)
+	TBZ $1, R0, 5(PC)
+	FMOVD F21, (R7)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VST1 V21.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F24, (R8)
+	B 7(PC)
+	FMOVS F24, (R8)
+	TBZ $1, R0, 5(PC)
+	FMOVD F24, (R8)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R8, R24
+	VST1 V24.S[2], (R24)
+	B l89
+
+l91:
+
+l89:
+	ADD $8, R1, R1
+	B l82
+
+l83:
+
+l92:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $4, R1, R3
+	CMP R3, R2
+	BLT l93
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	MOVD (tileArgs_start+span_data)(R26), R5
+	MOVD (tileArgs_start+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R5, R6
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	ADD $32, R6, R5
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R5), F2
+	B 7(PC)
+	FMOVS (R5), F2
+	TBZ $1, R0, 5(PC)
+	FMOVD (R5), F2
+	TBZ $0, R0, 3(PC)
+	ADD $8, R5, R24
+	VLD1 (R24), V2.S[2]
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	CMP $0, R2
+	BEQ l94
+	ADD R2, R6, R5
+	FMOVQ 0(R5), F3
+	ADD R2, R6, R5
+	FMOVQ 16(R5), F4
+	ADD R2, R6, R2
+	ADD $32, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R2), F5
+	B 7(PC)
+	FMOVS (R2), F5
+	TBZ $1, R0, 5(PC)
+	FMOVD (R2), F5
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VLD1 (R24), V5.S[2]
+	ADD R3, R6, R2
+	FMOVQ 0(R2), F6
+	ADD R3, R6, R2
+	FMOVQ 16(R2), F7
+	ADD R3, R6, R3
+	ADD $32, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R3), F8
+	B 7(PC)
+	FMOVS (R3), F8
+	TBZ $1, R0, 5(PC)
+	FMOVD (R3), F8
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V8.S[2]
+	ADD R4, R6, R2
+	FMOVQ 0(R2), F9
+	ADD R4, R6, R2
+	FMOVQ 16(R2), F10
+	ADD R4, R6, R4
+	ADD $32, R4, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R4), F11
+	B 7(PC)
+	FMOVS (R4), F11
+	TBZ $1, R0, 5(PC)
+	FMOVD (R4), F11
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V11.S[2]
+
+l94:
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	MOVD (tileArgs_a+span_data)(R26), R5
+	MOVD (tileArgs_a+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R5, R6
+	MOVD (tileArgs_aStep)(R26), R5
+	LSL $2, R5, R5
+	MOVD (tileArgs_b+span_data)(R26), R7
+	MOVD (tileArgs_b+span_stride)(R26), R8
+	LSL $2, R8, R8
+	MOVD (tileArgs_whole)(R26), R9
+	CMP $1, R9
+	BLT l95
+	PCALIGN $16
+
+l96:
+	FMOVS (R6), F12
+	FMOVQ 0(R7), F13
+	WORD $0x4f8c11a0 // fmla v0.4s, v13.4s, v12.s[0]
+	FMOVQ 16(R7), F14
+	WORD $0x4f8c11c1 // fmla v1.4s, v14.4s, v12.s[0]
+	FMOVQ 32(R7), F15
+	WORD $0x4f8c11e2 // fmla v2.4s, v15.4s, v12.s[0]
+	FMOVS (R6)(R2), F12
+	WORD $0x4f8c11a3 // fmla v3.4s, v13.4s, v12.s[0]
+	WORD $0x4f8c11c4 // fmla v4.4s, v14.4s, v12.s[0]
+	WORD $0x4f8c11e5 // fmla v5.4s, v15.4s, v12.s[0]
+	FMOVS (R6)(R3), F12
+	WORD $0x4f8c11a6 // fmla v6.4s, v13.4s, v12.s[0]
+	WORD $0x4f8c11c7 // fmla v7.4s, v14.4s, v12.s[0]
+	WORD $0x4f8c11e8 // fmla v8.4s, v15.4s, v12.s[0]
+	FMOVS (R6)(R4), F12
+	WORD $0x4f8c11a9 // fmla v9.4s, v13.4s, v12.s[0]
+	WORD $0x4f8c11ca // fmla v10.4s, v14.4s, v12.s[0]
+	WORD $0x4f8c11eb // fmla v11.4s, v15.4s, v12.s[0]
+	ADD R5, R6, R6
+	ADD R8, R7, R7
+	SUBS $1, R9
+	BNE l96
+
+l95:
+	MOVD (tileArgs_careful)(R26), R9
+	CMP $1, R9
+	BLT l97
+	PCALIGN $16
+
+l98:
+	FMOVS (R6), F12
+	FMOVQ 0(R7), F13
+	WORD $0x4f8c11a0 // fmla v0.4s, v13.4s, v12.s[0]
+	FMOVQ 16(R7), F14
+	WORD $0x4f8c11c1 // fmla v1.4s, v14.4s, v12.s[0]
+	ADD $32, R7, R10
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R10), F15
+	B 7(PC)
+	FMOVS (R10), F15
+	TBZ $1, R0, 5(PC)
+	FMOVD (R10), F15
+	TBZ $0, R0, 3(PC)
+	ADD $8, R10, R24
+	VLD1 (R24), V15.S[2]
+	WORD $0x4f8c11e2 // fmla v2.4s, v15.4s, v12.s[0]
+	FMOVS (R6)(R2), F12
+	WORD $0x4f8c11a3 // fmla v3.4s, v13.4s, v12.s[0]
+	WORD $0x4f8c11c4 // fmla v4.4s, v14.4s, v12.s[0]
+	WORD $0x4f8c11e5 // fmla v5.4s, v15.4s, v12.s[0]
+	FMOVS (R6)(R3), F12
+	WORD $0x4f8c11a6 // fmla v6.4s, v13.4s, v12.s[0]
+	WORD $0x4f8c11c7 // fmla v7.4s, v14.4s, v12.s[0]
+	WORD $0x4f8c11e8 // fmla v8.4s, v15.4s, v12.s[0]
+	FMOVS (R6)(R4), F12
+	WORD $0x4f8c11a9 // fmla v9.4s, v13.4s, v12.s[0]
+	WORD $0x4f8c11ca // fmla v10.4s, v14.4s, v12.s[0]
+	WORD $0x4f8c11eb // fmla v11.4s, v15.4s, v12.s[0]
+	ADD R5, R6, R6
+	ADD R8, R7, R7
+	SUBS $1, R9
+	BNE l98
+
+l97:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $0, R2
+	BNE l100
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	MOVD (tileArgs_dst+span_data)(R26), R5
+	MOVD (tileArgs_dst+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R5, R6
+	FMOVQ F0, 0(R6)
+	FMOVQ F1, 16(R6)
+	ADD $32, R6, R5
+	ADD R2, R6, R7
+	ADD R2, R6, R8
+	ADD R2, R6, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ F2, (R5)
+	B 7(PC)
+	FMOVS F2, (R5)
+	TBZ $1, R0, 5(PC)
+	FMOVD F2, (R5)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R5, R24
+	VST1 V2.S[2], (R24)
+	FMOVQ F3, 0(R7)
+	FMOVQ F4, 16(R8)
+	ADD $32, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ F5, (R2)
+	B 7(PC)
+	FMOVS F5, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F5, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V5.S[2], (R24)
+	ADD R3, R6, R2
+	ADD R3, R6, R5
+	ADD R3, R6, R3
+	ADD R4, R6, R7
+	ADD R4, R6, R8
+	ADD R4, R6, R4
+	FMOVQ F6, 0(R2)
+	FMOVQ F7, 16(R5)
+	ADD $32, R3, R3
+	FMOVQ F9, 0(R7)
+	FMOVQ F10, 16(R8)
+	ADD $32, R4, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ F8, (R3)
+	B 7(PC)
+	FMOVS F8, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F8, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V8.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F11, (R4)
+	B 7(PC)
+	FMOVS F11, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F11, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V11.S[2], (R24)
+	B l99
+
+l100:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $1, R2
+	BNE l101
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	MOVD (tileArgs_dst+span_data)(R26), R5
+	MOVD (tileArgs_dst+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R5, R6
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
+	FMOVQ 0(R25), F15
+	FMOVQ 0(R25), F16
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	WORD $0x4e2df421 // fmax v1.4s, v1.4s, v13.4s
+	WORD $0x4e2ef442 // fmax v2.4s, v2.4s, v14.4s
+	WORD $0x4e2ff463 // fmax v3.4s, v3.4s, v15.4s
+	WORD $0x4e30f484 // fmax v4.4s, v4.4s, v16.4s
+	FMOVQ 16(R25), F12
+	FMOVQ 16(R25), F13
+	FMOVQ 16(R25), F14
+	FMOVQ 16(R25), F15
+	FMOVQ 16(R25), F16
+	WORD $0x4eacf400 // fmin v0.4s, v0.4s, v12.4s
+	WORD $0x4eadf421 // fmin v1.4s, v1.4s, v13.4s
+	WORD $0x4eaef442 // fmin v2.4s, v2.4s, v14.4s
+	WORD $0x4eaff463 // fmin v3.4s, v3.4s, v15.4s
+	WORD $0x4eb0f484 // fmin v4.4s, v4.4s, v16.4s
+	FMOVQ 32(R25), F12
+	FMOVQ 32(R25), F13
+	FMOVQ 32(R25), F14
+	FMOVQ 32(R25), F15
+	FMOVQ 32(R25), F16
+	FMOVQ 48(R25), F17
+	FMOVQ 48(R25), F18
+	FMOVQ 48(R25), F19
+	FMOVQ 48(R25), F20
+	FMOVQ 48(R25), F21
+	VFMLA V12.S4, V0.S4, V17.S4
+	VFMLA V13.S4, V1.S4, V18.S4
+	VFMLA V14.S4, V2.S4, V19.S4
+	VFMLA V15.S4, V3.S4, V20.S4
+	VFMLA V16.S4, V4.S4, V21.S4
+	FMOVQ 48(R25), F12
+	FMOVQ 48(R25), F13
+	FMOVQ 48(R25), F14
+	FMOVQ 48(R25), F15
+	FMOVQ 48(R25), F16
+	WORD $0x4eacd62c // fsub v12.4s, v17.4s, v12.4s
+	WORD $0x4eadd64d // fsub v13.4s, v18.4s, v13.4s
+	WORD $0x4eaed66e // fsub v14.4s, v19.4s, v14.4s
+	WORD $0x4eafd68f // fsub v15.4s, v20.4s, v15.4s
+	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
+	FMOVQ 64(R25), F22
+	FMOVQ 64(R25), F23
+	FMOVQ 64(R25), F24
+	FMOVQ 64(R25), F25
+	FMOVQ 64(R25), F26
+	VFMLA V22.S4, V0.S4, V12.S4
+	VFMLA V23.S4, V1.S4, V13.S4
+	VFMLA V24.S4, V2.S4, V14.S4
+	VFMLA V25.S4, V3.S4, V15.S4
+	VFMLA V26.S4, V4.S4, V16.S4
+	VSHL $23, V17.S4, V17.S4
+	VSHL $23, V18.S4, V18.S4
+	VSHL $23, V19.S4, V19.S4
+	VSHL $23, V20.S4, V20.S4
+	VSHL $23, V21.S4, V21.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	WORD $0x4ea0d580 // fsub v0.4s, v12.4s, v0.4s
+	WORD $0x4ea1d5a1 // fsub v1.4s, v13.4s, v1.4s
+	WORD $0x4ea2d5c2 // fsub v2.4s, v14.4s, v2.4s
+	WORD $0x4ea3d5e3 // fsub v3.4s, v15.4s, v3.4s
+	WORD $0x4ea4d604 // fsub v4.4s, v16.4s, v4.4s
+	FMOVQ 96(R25), F22
+	FMOVQ 96(R25), F23
+	FMOVQ 96(R25), F24
+	FMOVQ 96(R25), F25
+	FMOVQ 96(R25), F26
+	VFMLA V12.S4, V0.S4, V22.S4
+	VFMLA V13.S4, V1.S4, V23.S4
+	VFMLA V14.S4, V2.S4, V24.S4
+	VFMLA V15.S4, V3.S4, V25.S4
+	VFMLA V16.S4, V4.S4, V26.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
+	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
+	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
+	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
+	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	FMOVQ 96(R25), F30
+	FMOVQ 96(R25), F31
+	VFMLA V12.S4, V0.S4, V27.S4
+	VFMLA V13.S4, V1.S4, V28.S4
+	VFMLA V14.S4, V2.S4, V29.S4
+	VFMLA V15.S4, V3.S4, V30.S4
+	VFMLA V16.S4, V4.S4, V31.S4
+	VMOV V27.B16, V0.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V2.B16
+	VMOV V30.B16, V3.B16
+	VMOV V31.B16, V4.B16
+	VFMLA V17.S4, V22.S4, V0.S4
+	VFMLA V18.S4, V23.S4, V1.S4
+	VFMLA V19.S4, V24.S4, V2.S4
+	VFMLA V20.S4, V25.S4, V3.S4
+	VFMLA V21.S4, V26.S4, V4.S4
+	WORD $0x6e20ff7b // fdiv v27.4s, v27.4s, v0.4s
+	WORD $0x6e21ff9c // fdiv v28.4s, v28.4s, v1.4s
+	WORD $0x6e22ffbd // fdiv v29.4s, v29.4s, v2.4s
+	WORD $0x6e23ffde // fdiv v30.4s, v30.4s, v3.4s
+	WORD $0x6e24ffff // fdiv v31.4s, v31.4s, v4.4s
+	FMOVQ F27, 0(R6)
+	FMOVQ F28, 16(R6)
+	ADD $32, R6, R5
+	ADD R2, R6, R7
+	ADD R2, R6, R8
+	TBZ $2, R0, 3(PC)
+	FMOVQ F29, (R5)
+	B 7(PC)
+	FMOVS F29, (R5)
+	TBZ $1, R0, 5(PC)
+	FMOVD F29, (R5)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R5, R24
+	VST1 V29.S[2], (R24)
+	FMOVQ F30, 0(R7)
+	FMOVQ F31, 16(R8)
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F12
+	WORD $0x4e20f4a5 // fmax v5.4s, v5.4s, v0.4s
+	WORD $0x4e21f4c6 // fmax v6.4s, v6.4s, v1.4s
+	WORD $0x4e22f4e7 // fmax v7.4s, v7.4s, v2.4s
+	WORD $0x4e23f508 // fmax v8.4s, v8.4s, v3.4s
+	WORD $0x4e24f529 // fmax v9.4s, v9.4s, v4.4s
+	WORD $0x4e2cf54a // fmax v10.4s, v10.4s, v12.4s
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	FMOVQ 16(R25), F2
+	FMOVQ 16(R25), F3
+	FMOVQ 16(R25), F4
+	FMOVQ 16(R25), F12
+	WORD $0x4ea0f4a5 // fmin v5.4s, v5.4s, v0.4s
+	WORD $0x4ea1f4c6 // fmin v6.4s, v6.4s, v1.4s
+	WORD $0x4ea2f4e7 // fmin v7.4s, v7.4s, v2.4s
+	WORD $0x4ea3f508 // fmin v8.4s, v8.4s, v3.4s
+	WORD $0x4ea4f529 // fmin v9.4s, v9.4s, v4.4s
+	WORD $0x4eacf54a // fmin v10.4s, v10.4s, v12.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 32(R25), F2
+	FMOVQ 32(R25), F3
+	FMOVQ 32(R25), F4
+	FMOVQ 32(R25), F12
+	FMOVQ 48(R25), F13
+	FMOVQ 48(R25), F14
+	FMOVQ 48(R25), F15
+	FMOVQ 48(R25), F16
+	FMOVQ 48(R25), F17
+	FMOVQ 48(R25), F18
+	VFMLA V0.S4, V5.S4, V13.S4
+	VFMLA V1.S4, V6.S4, V14.S4
+	VFMLA V2.S4, V7.S4, V15.S4
+	VFMLA V3.S4, V8.S4, V16.S4
+	VFMLA V4.S4, V9.S4, V17.S4
+	VFMLA V12.S4, V10.S4, V18.S4
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	FMOVQ 48(R25), F2
+	FMOVQ 48(R25), F3
+	FMOVQ 48(R25), F4
+	FMOVQ 48(R25), F12
+	WORD $0x4ea0d5a0 // fsub v0.4s, v13.4s, v0.4s
+	WORD $0x4ea1d5c1 // fsub v1.4s, v14.4s, v1.4s
+	WORD $0x4ea2d5e2 // fsub v2.4s, v15.4s, v2.4s
+	WORD $0x4ea3d603 // fsub v3.4s, v16.4s, v3.4s
+	WORD $0x4ea4d624 // fsub v4.4s, v17.4s, v4.4s
+	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
+	FMOVQ 64(R25), F19
+	FMOVQ 64(R25), F20
+	FMOVQ 64(R25), F21
+	FMOVQ 64(R25), F22
+	FMOVQ 64(R25), F23
+	FMOVQ 64(R25), F24
+	VFMLA V19.S4, V5.S4, V0.S4
+	VFMLA V20.S4, V6.S4, V1.S4
+	VFMLA V21.S4, V7.S4, V2.S4
+	VFMLA V22.S4, V8.S4, V3.S4
+	VFMLA V23.S4, V9.S4, V4.S4
+	VFMLA V24.S4, V10.S4, V12.S4
+	VSHL $23, V13.S4, V13.S4
+	VSHL $23, V14.S4, V14.S4
+	VSHL $23, V15.S4, V15.S4
+	VSHL $23, V16.S4, V16.S4
+	VSHL $23, V17.S4, V17.S4
+	VSHL $23, V18.S4, V18.S4
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
+	FMOVQ 80(R25), F8
+	FMOVQ 80(R25), F9
+	FMOVQ 80(R25), F10
+	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
+	WORD $0x4ea6d426 // fsub v6.4s, v1.4s, v6.4s
+	WORD $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
+	WORD $0x4ea8d468 // fsub v8.4s, v3.4s, v8.4s
+	WORD $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
+	WORD $0x4eaad58a // fsub v10.4s, v12.4s, v10.4s
+	FMOVQ 96(R25), F19
+	FMOVQ 96(R25), F20
+	FMOVQ 96(R25), F21
+	FMOVQ 96(R25), F22
+	FMOVQ 96(R25), F23
+	FMOVQ 96(R25), F24
+	VFMLA V0.S4, V5.S4, V19.S4
+	VFMLA V1.S4, V6.S4, V20.S4
+	VFMLA V2.S4, V7.S4, V21.S4
+	VFMLA V3.S4, V8.S4, V22.S4
+	VFMLA V4.S4, V9.S4, V23.S4
+	VFMLA V12.S4, V10.S4, V24.S4
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
+	FMOVQ 80(R25), F8
+	FMOVQ 80(R25), F9
+	FMOVQ 80(R25), F10
+	WORD $0x4e25d405 // fadd v5.4s, v0.4s, v5.4s
+	WORD $0x4e26d426 // fadd v6.4s, v1.4s, v6.4s
+	WORD $0x4e27d447 // fadd v7.4s, v2.4s, v7.4s
+	WORD $0x4e28d468 // fadd v8.4s, v3.4s, v8.4s
+	WORD $0x4e29d489 // fadd v9.4s, v4.4s, v9.4s
+	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
+	FMOVQ 96(R25), F25
+	FMOVQ 96(R25), F26
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	FMOVQ 96(R25), F30
+	VFMLA V0.S4, V5.S4, V25.S4
+	VFMLA V1.S4, V6.S4, V26.S4
+	VFMLA V2.S4, V7.S4, V27.S4
+	VFMLA V3.S4, V8.S4, V28.S4
+	VFMLA V4.S4, V9.S4, V29.S4
+	VFMLA V12.S4, V10.S4, V30.S4
+	VMOV V25.B16, V0.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V2.B16
+	VMOV V28.B16, V3.B16
+	VMOV V29.B16, V4.B16
+	VMOV V30.B16, V5.B16
+	VFMLA V13.S4, V19.S4, V0.S4
+	VFMLA V14.S4, V20.S4, V1.S4
+	VFMLA V15.S4, V21.S4, V2.S4
+	VFMLA V16.S4, V22.S4, V3.S4
+	VFMLA V17.S4, V23.S4, V4.S4
+	VFMLA V18.S4, V24.S4, V5.S4
+	WORD $0x6e20ff39 // fdiv v25.4s, v25.4s, v0.4s
+	WORD $0x6e21ff5a // fdiv v26.4s, v26.4s, v1.4s
+	WORD $0x6e22ff7b // fdiv v27.4s, v27.4s, v2.4s
+	WORD $0x6e23ff9c // fdiv v28.4s, v28.4s, v3.4s
+	WORD $0x6e24ffbd // fdiv v29.4s, v29.4s, v4.4s
+	WORD $0x6e25ffde // fdiv v30.4s, v30.4s, v5.4s
+	ADD R2, R6, R2
+	ADD R3, R6, R5
+	ADD R3, R6, R7
+	ADD R3, R6, R3
+	ADD R4, R6, R8
+	ADD R4, R6, R9
+	ADD $32, R2, R2
+	FMOVQ F26, 0(R5)
+	FMOVQ F27, 16(R7)
+	ADD $32, R3, R3
+	FMOVQ F29, 0(R8)
+	FMOVQ F30, 16(R9)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F25, (R2)
+	B 7(PC)
+	FMOVS F25, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F25, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V25.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F28, (R3)
+	B 7(PC)
+	FMOVS F28, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F28, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V28.S[2], (R24)
+	FMOVQ 0(R25), F0
+	WORD $0x4e20f56b // fmax v11.4s, v11.4s, v0.4s
+	FMOVQ 16(R25), F0
+	WORD $0x4ea0f56b // fmin v11.4s, v11.4s, v0.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 48(R25), F1
+	VFMLA V0.S4, V11.S4, V1.S4
+	FMOVQ 48(R25), F0
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	FMOVQ 64(R25), F2
+	VFMLA V2.S4, V11.S4, V0.S4
+	VSHL $23, V1.S4, V1.S4
+	FMOVQ 80(R25), F2
+	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
+	FMOVQ 96(R25), F3
+	VFMLA V0.S4, V2.S4, V3.S4
+	FMOVQ 80(R25), F2
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	FMOVQ 96(R25), F4
+	VFMLA V0.S4, V2.S4, V4.S4
+	VMOV V4.B16, V0.B16
+	VFMLA V1.S4, V3.S4, V0.S4
+	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
+	ADD R4, R6, R4
+	ADD $32, R4, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ F4, (R4)
+	B 7(PC)
+	FMOVS F4, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F4, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V4.S[2], (R24)
+	B l99
+
+l101:
+
+l99:
+	ADD $4, R1, R1
+	B l92
+
+l93:
+
+l102:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $2, R1, R3
+	CMP R3, R2
+	BLT l103
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_start+span_data)(R26), R3
+	MOVD (tileArgs_start+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R1, R4, R4
+	ADD R4, R3, R4
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	ADD $32, R4, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R3), F2
+	B 7(PC)
+	FMOVS (R3), F2
+	TBZ $1, R0, 5(PC)
+	FMOVD (R3), F2
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V2.S[2]
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	CMP $0, R2
+	BEQ l104
+	ADD R2, R4, R3
+	FMOVQ 0(R3), F3
+	ADD R2, R4, R3
+	FMOVQ 16(R3), F4
+	ADD R2, R4, R2
+	ADD $32, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R2), F5
+	B 7(PC)
+	FMOVS (R2), F5
+	TBZ $1, R0, 5(PC)
+	FMOVD (R2), F5
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VLD1 (R24), V5.S[2]
+
+l104:
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_a+span_data)(R26), R3
+	MOVD (tileArgs_a+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R1, R4, R4
+	ADD R4, R3, R4
+	MOVD (tileArgs_aStep)(R26), R3
+	LSL $2, R3, R3
+	MOVD (tileArgs_b+span_data)(R26), R5
+	MOVD (tileArgs_b+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MOVD (tileArgs_whole)(R26), R7
+	CMP $1, R7
+	BLT l105
+	PCALIGN $16
+
+l106:
+	FMOVS (R4), F6
+	FMOVQ 0(R5), F7
+	WORD $0x4f8610e0 // fmla v0.4s, v7.4s, v6.s[0]
+	FMOVQ 16(R5), F8
+	WORD $0x4f861101 // fmla v1.4s, v8.4s, v6.s[0]
+	FMOVQ 32(R5), F9
+	WORD $0x4f861122 // fmla v2.4s, v9.4s, v6.s[0]
+	FMOVS (R4)(R2), F6
+	WORD $0x4f8610e3 // fmla v3.4s, v7.4s, v6.s[0]
+	WORD $0x4f861104 // fmla v4.4s, v8.4s, v6.s[0]
+	WORD $0x4f861125 // fmla v5.4s, v9.4s, v6.s[0]
+	ADD R3, R4, R4
+	ADD R6, R5, R5
+	SUBS $1, R7
+	BNE l106
+
+l105:
+	MOVD (tileArgs_careful)(R26), R7
+	CMP $1, R7
+	BLT l107
+	PCALIGN $16
+
+l108:
+	FMOVS (R4), F6
+	FMOVQ 0(R5), F7
+	WORD $0x4f8610e0 // fmla v0.4s, v7.4s, v6.s[0]
+	FMOVQ 16(R5), F8
+	WORD $0x4f861101 // fmla v1.4s, v8.4s, v6.s[0]
+	ADD $32, R5, R8
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R8), F9
+	B 7(PC)
+	FMOVS (R8), F9
+	TBZ $1, R0, 5(PC)
+	FMOVD (R8), F9
+	TBZ $0, R0, 3(PC)
+	ADD $8, R8, R24
+	VLD1 (R24), V9.S[2]
+	WORD $0x4f861122 // fmla v2.4s, v9.4s, v6.s[0]
+	FMOVS (R4)(R2), F6
+	WORD $0x4f8610e3 // fmla v3.4s, v7.4s, v6.s[0]
+	WORD $0x4f861104 // fmla v4.4s, v8.4s, v6.s[0]
+	WORD $0x4f861125 // fmla v5.4s, v9.4s, v6.s[0]
+	ADD R3, R4, R4
+	ADD R6, R5, R5
+	SUBS $1, R7
+	BNE l108
+
+l107:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $0, R2
+	BNE l110
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R3
+	MOVD (tileArgs_dst+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R1, R4, R4
+	ADD R4, R3, R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	ADD $32, R4, R3
+	ADD R2, R4, R5
+	ADD R2, R4, R6
+	ADD R2, R4, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ F2, (R3)
+	B 7(PC)
+	FMOVS F2, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F2, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V2.S[2], (R24)
+	FMOVQ F3, 0(R5)
+	FMOVQ F4, 16(R6)
+	ADD $32, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ F5, (R2)
+	B 7(PC)
+	FMOVS F5, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F5, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V5.S[2], (R24)
+	B l109
+
+l110:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $1, R2
+	BNE l111
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R3
+	MOVD (tileArgs_dst+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R1, R4, R4
+	ADD R4, R3, R4
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	WORD $0x4e27f421 // fmax v1.4s, v1.4s, v7.4s
+	WORD $0x4e28f442 // fmax v2.4s, v2.4s, v8.4s
+	WORD $0x4e29f463 // fmax v3.4s, v3.4s, v9.4s
+	WORD $0x4e2af484 // fmax v4.4s, v4.4s, v10.4s
+	WORD $0x4e2bf4a5 // fmax v5.4s, v5.4s, v11.4s
+	FMOVQ 16(R25), F6
+	FMOVQ 16(R25), F7
+	FMOVQ 16(R25), F8
+	FMOVQ 16(R25), F9
+	FMOVQ 16(R25), F10
+	FMOVQ 16(R25), F11
+	WORD $0x4ea6f400 // fmin v0.4s, v0.4s, v6.4s
+	WORD $0x4ea7f421 // fmin v1.4s, v1.4s, v7.4s
+	WORD $0x4ea8f442 // fmin v2.4s, v2.4s, v8.4s
+	WORD $0x4ea9f463 // fmin v3.4s, v3.4s, v9.4s
+	WORD $0x4eaaf484 // fmin v4.4s, v4.4s, v10.4s
+	WORD $0x4eabf4a5 // fmin v5.4s, v5.4s, v11.4s
+	FMOVQ 32(R25), F6
+	FMOVQ 32(R25), F7
+	FMOVQ 32(R25), F8
+	FMOVQ 32(R25), F9
+	FMOVQ 32(R25), F10
+	FMOVQ 32(R25), F11
+	FMOVQ 48(R25), F12
+	FMOVQ 48(R25), F13
+	FMOVQ 48(R25), F14
+	FMOVQ 48(R25), F15
+	FMOVQ 48(R25), F16
+	FMOVQ 48(R25), F17
+	VFMLA V6.S4, V0.S4, V12.S4
+	VFMLA V7.S4, V1.S4, V13.S4
+	VFMLA V8.S4, V2.S4, V14.S4
+	VFMLA V9.S4, V3.S4, V15.S4
+	VFMLA V10.S4, V4.S4, V16.S4
+	VFMLA V11.S4, V5.S4, V17.S4
+	FMOVQ 48(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 48(R25), F9
+	FMOVQ 48(R25), F10
+	FMOVQ 48(R25), F11
+	WORD $0x4ea6d586 // fsub v6.4s, v12.4s, v6.4s
+	WORD $0x4ea7d5a7 // fsub v7.4s, v13.4s, v7.4s
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
+	WORD $0x4ea9d5e9 // fsub v9.4s, v15.4s, v9.4s
+	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
+	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
+	FMOVQ 64(R25), F18
+	FMOVQ 64(R25), F19
+	FMOVQ 64(R25), F20
+	FMOVQ 64(R25), F21
+	FMOVQ 64(R25), F22
+	FMOVQ 64(R25), F23
+	VFMLA V18.S4, V0.S4, V6.S4
+	VFMLA V19.S4, V1.S4, V7.S4
+	VFMLA V20.S4, V2.S4, V8.S4
+	VFMLA V21.S4, V3.S4, V9.S4
+	VFMLA V22.S4, V4.S4, V10.S4
+	VFMLA V23.S4, V5.S4, V11.S4
+	VSHL $23, V12.S4, V12.S4
+	VSHL $23, V13.S4, V13.S4
+	VSHL $23, V14.S4, V14.S4
+	VSHL $23, V15.S4, V15.S4
+	VSHL $23, V16.S4, V16.S4
+	VSHL $23, V17.S4, V17.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
+	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
+	WORD $0x4ea2d502 // fsub v2.4s, v8.4s, v2.4s
+	WORD $0x4ea3d523 // fsub v3.4s, v9.4s, v3.4s
+	WORD $0x4ea4d544 // fsub v4.4s, v10.4s, v4.4s
+	WORD $0x4ea5d565 // fsub v5.4s, v11.4s, v5.4s
+	FMOVQ 96(R25), F18
+	FMOVQ 96(R25), F19
+	FMOVQ 96(R25), F20
+	FMOVQ 96(R25), F21
+	FMOVQ 96(R25), F22
+	FMOVQ 96(R25), F23
+	VFMLA V6.S4, V0.S4, V18.S4
+	VFMLA V7.S4, V1.S4, V19.S4
+	VFMLA V8.S4, V2.S4, V20.S4
+	VFMLA V9.S4, V3.S4, V21.S4
+	VFMLA V10.S4, V4.S4, V22.S4
+	VFMLA V11.S4, V5.S4, V23.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
+	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
+	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
+	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
+	FMOVQ 96(R25), F24
+	FMOVQ 96(R25), F25
+	FMOVQ 96(R25), F26
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	VFMLA V6.S4, V0.S4, V24.S4
+	VFMLA V7.S4, V1.S4, V25.S4
+	VFMLA V8.S4, V2.S4, V26.S4
+	VFMLA V9.S4, V3.S4, V27.S4
+	VFMLA V10.S4, V4.S4, V28.S4
+	VFMLA V11.S4, V5.S4, V29.S4
+	VMOV V24.B16, V0.B16
+	VMOV V25.B16, V1.B16
+	VMOV V26.B16, V2.B16
+	VMOV V27.B16, V3.B16
+	VMOV V28.B16, V4.B16
+	VMOV V29.B16, V5.B16
+	VFMLA V12.S4, V18.S4, V0.S4
+	VFMLA V13.S4, V19.S4, V1.S4
+	VFMLA V14.S4, V20.S4, V2.S4
+	VFMLA V15.S4, V21.S4, V3.S4
+	VFMLA V16.S4, V22.S4, V4.S4
+	VFMLA V17.S4, V23.S4, V5.S4
+	WORD $0x6e20ff18 // fdiv v24.4s, v24.4s, v0.4s
+	WORD $0x6e21ff39 // fdiv v25.4s, v25.4s, v1.4s
+	WORD $0x6e22ff5a // fdiv v26.4s, v26.4s, v2.4s
+	WORD $0x6e23ff7b // fdiv v27.4s, v27.4s, v3.4s
+	WORD $0x6e24ff9c // fdiv v28.4s, v28.4s, v4.4s
+	WORD $0x6e25ffbd // fdiv v29.4s, v29.4s, v5.4s
+	FMOVQ F24, 0(R4)
+	FMOVQ F25, 16(R4)
+	ADD $32, R4, R3
+	ADD R2, R4, R5
+	ADD R2, R4, R6
+	ADD R2, R4, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ F26, (R3)
+	B 7(PC)
+	FMOVS F26, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F26, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V26.S[2], (R24)
+	FMOVQ F27, 0(R5)
+	FMOVQ F28, 16(R6)
+	ADD $32, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ F29, (R2)
+	B 7(PC)
+	FMOVS F29, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F29, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V29.S[2], (R24)
+	B l109
+
+l111:
+
+l109:
+	ADD $2, R1, R1
+	B l102
+
+l103:
+
+l112:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $1, R1, R3
+	CMP R3, R2
+	BLT l113
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_start+span_data)(R26), R2
+	MOVD (tileArgs_start+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	FMOVQ 0(R3), F0
+	FMOVQ 16(R3), F1
+	ADD $32, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R3), F2
+	B 7(PC)
+	FMOVS (R3), F2
+	TBZ $1, R0, 5(PC)
+	FMOVD (R3), F2
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V2.S[2]
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_a+span_data)(R26), R2
+	MOVD (tileArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	MOVD (tileArgs_aStep)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_b+span_data)(R26), R4
+	MOVD (tileArgs_b+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MOVD (tileArgs_whole)(R26), R6
+	CMP $1, R6
+	BLT l114
+	PCALIGN $16
+
+l115:
+	FMOVS (R3), F3
+	FMOVQ 0(R4), F4
+	WORD $0x4f831080 // fmla v0.4s, v4.4s, v3.s[0]
+	FMOVQ 16(R4), F4
+	WORD $0x4f831081 // fmla v1.4s, v4.4s, v3.s[0]
+	FMOVQ 32(R4), F4
+	WORD $0x4f831082 // fmla v2.4s, v4.4s, v3.s[0]
+	ADD R2, R3, R3
+	ADD R5, R4, R4
+	SUBS $1, R6
+	BNE l115
+
+l114:
+	MOVD (tileArgs_careful)(R26), R6
+	CMP $1, R6
+	BLT l116
+	PCALIGN $16
+
+l117:
+	FMOVS (R3), F3
+	FMOVQ 0(R4), F4
+	WORD $0x4f831080 // fmla v0.4s, v4.4s, v3.s[0]
+	FMOVQ 16(R4), F4
+	WORD $0x4f831081 // fmla v1.4s, v4.4s, v3.s[0]
+	ADD $32, R4, R7
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R7), F4
+	B 7(PC)
+	FMOVS (R7), F4
+	TBZ $1, R0, 5(PC)
+	FMOVD (R7), F4
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V4.S[2]
+	WORD $0x4f831082 // fmla v2.4s, v4.4s, v3.s[0]
+	ADD R2, R3, R3
+	ADD R5, R4, R4
+	SUBS $1, R6
+	BNE l117
+
+l116:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $0, R2
+	BNE l119
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R2
+	MOVD (tileArgs_dst+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	ADD $32, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F2, (R3)
+	B 7(PC)
+	FMOVS F2, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F2, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V2.S[2], (R24)
+	B l118
+
+l119:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $1, R2
+	BNE l120
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R2
+	MOVD (tileArgs_dst+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
+	WORD $0x4e25f442 // fmax v2.4s, v2.4s, v5.4s
+	FMOVQ 16(R25), F3
+	FMOVQ 16(R25), F4
+	FMOVQ 16(R25), F5
+	WORD $0x4ea3f400 // fmin v0.4s, v0.4s, v3.4s
+	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
+	WORD $0x4ea5f442 // fmin v2.4s, v2.4s, v5.4s
+	FMOVQ 32(R25), F3
+	FMOVQ 32(R25), F4
+	FMOVQ 32(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 48(R25), F8
+	VFMLA V3.S4, V0.S4, V6.S4
+	VFMLA V4.S4, V1.S4, V7.S4
+	VFMLA V5.S4, V2.S4, V8.S4
+	FMOVQ 48(R25), F3
+	FMOVQ 48(R25), F4
+	FMOVQ 48(R25), F5
+	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
+	WORD $0x4ea4d4e4 // fsub v4.4s, v7.4s, v4.4s
+	WORD $0x4ea5d505 // fsub v5.4s, v8.4s, v5.4s
+	FMOVQ 64(R25), F9
+	FMOVQ 64(R25), F10
+	FMOVQ 64(R25), F11
+	VFMLA V9.S4, V0.S4, V3.S4
+	VFMLA V10.S4, V1.S4, V4.S4
+	VFMLA V11.S4, V2.S4, V5.S4
+	VSHL $23, V6.S4, V6.S4
+	VSHL $23, V7.S4, V7.S4
+	VSHL $23, V8.S4, V8.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
+	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
+	FMOVQ 96(R25), F9
+	FMOVQ 96(R25), F10
+	FMOVQ 96(R25), F11
+	VFMLA V3.S4, V0.S4, V9.S4
+	VFMLA V4.S4, V1.S4, V10.S4
+	VFMLA V5.S4, V2.S4, V11.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	FMOVQ 96(R25), F12
+	FMOVQ 96(R25), F13
+	FMOVQ 96(R25), F14
+	VFMLA V3.S4, V0.S4, V12.S4
+	VFMLA V4.S4, V1.S4, V13.S4
+	VFMLA V5.S4, V2.S4, V14.S4
+	VMOV V12.B16, V0.B16
+	VMOV V13.B16, V1.B16
+	VMOV V14.B16, V2.B16
+	VFMLA V6.S4, V9.S4, V0.S4
+	VFMLA V7.S4, V10.S4, V1.S4
+	VFMLA V8.S4, V11.S4, V2.S4
+	WORD $0x6e20fd8c // fdiv v12.4s, v12.4s, v0.4s
+	WORD $0x6e21fdad // fdiv v13.4s, v13.4s, v1.4s
+	WORD $0x6e22fdce // fdiv v14.4s, v14.4s, v2.4s
+	FMOVQ F12, 0(R3)
+	FMOVQ F13, 16(R3)
+	ADD $32, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F14, (R3)
+	B 7(PC)
+	FMOVS F14, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F14, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V14.S[2], (R24)
+	B l118
+
+l120:
+
+l118:
+	ADD $1, R1, R1
+	B l112
+
+l113:
+
+l81:
+	MOVD (tileArgs_vectors)(R26), R1
+	CMP $4, R1
+	BNE l121
+	MOVD $0, R1
+
+l122:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $6, R1, R3
+	CMP R3, R2
+	BLT l123
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	ADD R2, R4, R5
+	ADD R2, R5, R6
+	MOVD (tileArgs_start+span_data)(R26), R7
+	MOVD (tileArgs_start+span_stride)(R26), R8
+	LSL $2, R8, R8
+	MUL R1, R8, R8
+	ADD R8, R7, R8
+	FMOVQ 0(R8), F0
+	FMOVQ 16(R8), F1
+	FMOVQ 32(R8), F2
+	ADD $48, R8, R7
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R7), F3
+	B 7(PC)
+	FMOVS (R7), F3
+	TBZ $1, R0, 5(PC)
+	FMOVD (R7), F3
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V3.S[2]
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	VMOV V3.B16, V19.B16
+	VMOV V0.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	VMOV V3.B16, V23.B16
+	CMP $0, R2
+	BEQ l124
+	ADD R2, R8, R7
+	FMOVQ 0(R7), F4
+	ADD R2, R8, R7
+	FMOVQ 16(R7), F5
+	ADD R2, R8, R7
+	FMOVQ 32(R7), F6
+	ADD R2, R8, R2
+	ADD $48, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R2), F7
+	B 7(PC)
+	FMOVS (R2), F7
+	TBZ $1, R0, 5(PC)
+	FMOVD (R2), F7
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VLD1 (R24), V7.S[2]
+	ADD R3, R8, R2
+	FMOVQ 0(R2), F8
+	ADD R3, R8, R2
+	FMOVQ 16(R2), F9
+	ADD R3, R8, R2
+	FMOVQ 32(R2), F10
+	ADD R3, R8, R3
+	ADD $48, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R3), F11
+	B 7(PC)
+	FMOVS (R3), F11
+	TBZ $1, R0, 5(PC)
+	FMOVD (R3), F11
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V11.S[2]
+	ADD R4, R8, R2
+	FMOVQ 0(R2), F12
+	ADD R4, R8, R2
+	FMOVQ 16(R2), F13
+	ADD R4, R8, R2
+	FMOVQ 32(R2), F14
+	ADD R4, R8, R4
+	ADD $48, R4, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R4), F15
+	B 7(PC)
+	FMOVS (R4), F15
+	TBZ $1, R0, 5(PC)
+	FMOVD (R4), F15
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V15.S[2]
+	ADD R5, R8, R2
+	FMOVQ 0(R2), F16
+	ADD R5, R8, R2
+	FMOVQ 16(R2), F17
+	ADD R5, R8, R2
+	FMOVQ 32(R2), F18
+	ADD R5, R8, R5
+	ADD $48, R5, R5
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R5), F19
+	B 7(PC)
+	FMOVS (R5), F19
+	TBZ $1, R0, 5(PC)
+	FMOVD (R5), F19
+	TBZ $0, R0, 3(PC)
+	ADD $8, R5, R24
+	VLD1 (R24), V19.S[2]
+	ADD R6, R8, R2
+	FMOVQ 0(R2), F20
+	ADD R6, R8, R2
+	FMOVQ 16(R2), F21
+	ADD R6, R8, R2
+	FMOVQ 32(R2), F22
+	ADD R6, R8, R6
+	ADD $48, R6, R6
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R6), F23
+	B 7(PC)
+	FMOVS (R6), F23
+	TBZ $1, R0, 5(PC)
+	FMOVD (R6), F23
+	TBZ $0, R0, 3(PC)
+	ADD $8, R6, R24
+	VLD1 (R24), V23.S[2]
+
+l124:
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	ADD R2, R4, R5
+	ADD R2, R5, R6
+	MOVD (tileArgs_a+span_data)(R26), R7
+	MOVD (tileArgs_a+span_stride)(R26), R8
+	LSL $2, R8, R8
+	MUL R1, R8, R8
+	ADD R8, R7, R8
+	MOVD (tileArgs_aStep)(R26), R7
+	LSL $2, R7, R7
+	MOVD (tileArgs_b+span_data)(R26), R9
+	MOVD (tileArgs_b+span_stride)(R26), R10
+	LSL $2, R10, R10
+	MOVD (tileArgs_whole)(R26), R11
+	CMP $1, R11
+	BLT l125
+	PCALIGN $16
+
+l126:
+	FMOVS (R8), F24
+	FMOVQ 0(R9), F25
+	WORD $0x4f981320 // fmla v0.4s, v25.4s, v24.s[0]
+	FMOVQ 16(R9), F26
+	WORD $0x4f981341 // fmla v1.4s, v26.4s, v24.s[0]
+	FMOVQ 32(R9), F27
+	WORD $0x4f981362 // fmla v2.4s, v27.4s, v24.s[0]
+	FMOVQ 48(R9), F28
+	WORD $0x4f981383 // fmla v3.4s, v28.4s, v24.s[0]
+	FMOVS (R8)(R2), F24
+	WORD $0x4f981324 // fmla v4.4s, v25.4s, v24.s[0]
+	WORD $0x4f981345 // fmla v5.4s, v26.4s, v24.s[0]
+	WORD $0x4f981366 // fmla v6.4s, v27.4s, v24.s[0]
+	WORD $0x4f981387 // fmla v7.4s, v28.4s, v24.s[0]
+	FMOVS (R8)(R3), F24
+	WORD $0x4f981328 // fmla v8.4s, v25.4s, v24.s[0]
+	WORD $0x4f981349 // fmla v9.4s, v26.4s, v24.s[0]
+	WORD $0x4f98136a // fmla v10.4s, v27.4s, v24.s[0]
+	WORD $0x4f98138b // fmla v11.4s, v28.4s, v24.s[0]
+	FMOVS (R8)(R4), F24
+	WORD $0x4f98132c // fmla v12.4s, v25.4s, v24.s[0]
+	WORD $0x4f98134d // fmla v13.4s, v26.4s, v24.s[0]
+	WORD $0x4f98136e // fmla v14.4s, v27.4s, v24.s[0]
+	WORD $0x4f98138f // fmla v15.4s, v28.4s, v24.s[0]
+	FMOVS (R8)(R5), F24
+	WORD $0x4f981330 // fmla v16.4s, v25.4s, v24.s[0]
+	WORD $0x4f981351 // fmla v17.4s, v26.4s, v24.s[0]
+	WORD $0x4f981372 // fmla v18.4s, v27.4s, v24.s[0]
+	WORD $0x4f981393 // fmla v19.4s, v28.4s, v24.s[0]
+	FMOVS (R8)(R6), F24
+	WORD $0x4f981334 // fmla v20.4s, v25.4s, v24.s[0]
+	WORD $0x4f981355 // fmla v21.4s, v26.4s, v24.s[0]
+	WORD $0x4f981376 // fmla v22.4s, v27.4s, v24.s[0]
+	WORD $0x4f981397 // fmla v23.4s, v28.4s, v24.s[0]
+	ADD R7, R8, R8
+	ADD R10, R9, R9
+	SUBS $1, R11
+	BNE l126
+
+l125:
+	MOVD (tileArgs_careful)(R26), R11
+	CMP $1, R11
+	BLT l127
+	PCALIGN $16
+
+l128:
+	FMOVS (R8), F24
+	FMOVQ 0(R9), F25
+	WORD $0x4f981320 // fmla v0.4s, v25.4s, v24.s[0]
+	FMOVQ 16(R9), F26
+	WORD $0x4f981341 // fmla v1.4s, v26.4s, v24.s[0]
+	FMOVQ 32(R9), F27
+	WORD $0x4f981362 // fmla v2.4s, v27.4s, v24.s[0]
+	ADD $48, R9, R12
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R12), F28
+	B 7(PC)
+	FMOVS (R12), F28
+	TBZ $1, R0, 5(PC)
+	FMOVD (R12), F28
+	TBZ $0, R0, 3(PC)
+	ADD $8, R12, R24
+	VLD1 (R24), V28.S[2]
+	WORD $0x4f981383 // fmla v3.4s, v28.4s, v24.s[0]
+	FMOVS (R8)(R2), F24
+	WORD $0x4f981324 // fmla v4.4s, v25.4s, v24.s[0]
+	WORD $0x4f981345 // fmla v5.4s, v26.4s, v24.s[0]
+	WORD $0x4f981366 // fmla v6.4s, v27.4s, v24.s[0]
+	WORD $0x4f981387 // fmla v7.4s, v28.4s, v24.s[0]
+	FMOVS (R8)(R3), F24
+	WORD $0x4f981328 // fmla v8.4s, v25.4s, v24.s[0]
+	WORD $0x4f981349 // fmla v9.4s, v26.4s, v24.s[0]
+	WORD $0x4f98136a // fmla v10.4s, v27.4s, v24.s[0]
+	WORD $0x4f98138b // fmla v11.4s, v28.4s, v24.s[0]
+	FMOVS (R8)(R4), F24
+	WORD $0x4f98132c // fmla v12.4s, v25.4s, v24.s[0]
+	WORD $0x4f98134d // fmla v13.4s, v26.4s, v24.s[0]
+	WORD $0x4f98136e // fmla v14.4s, v27.4s, v24.s[0]
+	WORD $0x4f98138f // fmla v15.4s, v28.4s, v24.s[0]
+	FMOVS (R8)(R5), F24
+	WORD $0x4f981330 // fmla v16.4s, v25.4s, v24.s[0]
+	WORD $0x4f981351 // fmla v17.4s, v26.4s, v24.s[0]
+	WORD $0x4f981372 // fmla v18.4s, v27.4s, v24.s[0]
+	WORD $0x4f981393 // fmla v19.4s, v28.4s, v24.s[0]
+	FMOVS (R8)(R6), F24
+	WORD $0x4f981334 // fmla v20.4s, v25.4s, v24.s[0]
+	WORD $0x4f981355 // fmla v21.4s, v26.4s, v24.s[0]
+	WORD $0x4f981376 // fmla v22.4s, v27.4s, v24.s[0]
+	WORD $0x4f981397 // fmla v23.4s, v28.4s, v24.s[0]
+	ADD R7, R8, R8
+	ADD R10, R9, R9
+	SUBS $1, R11
+	BNE l128
+
+l127:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $0, R2
+	BNE l130
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	ADD R2, R4, R5
+	ADD R2, R5, R6
+	MOVD (tileArgs_dst+span_data)(R26), R7
+	MOVD (tileArgs_dst+span_stride)(R26), R8
+	LSL $2, R8, R8
+	MUL R1, R8, R8
+	ADD R8, R7, R8
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	ADD $48, R8, R7
+	ADD R2, R8, R9
+	ADD R2, R8, R10
+	ADD R2, R8, R11
+	ADD R2, R8, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ F3, (R7)
+	B 7(PC)
+	FMOVS F3, (R7)
+	TBZ $1, R0, 5(PC)
+	FMOVD F3, (R7)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VST1 V3.S[2], (R24)
+	FMOVQ F4, 0(R9)
+	FMOVQ F5, 16(R10)
+	FMOVQ F6, 32(R11)
+	ADD $48, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ F7, (R2)
+	B 7(PC)
+	FMOVS F7, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F7, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V7.S[2], (R24)
+	ADD R3, R8, R2
+	ADD R3, R8, R7
+	ADD R3, R8, R9
+	ADD R3, R8, R3
+	ADD R4, R8, R10
+	ADD R4, R8, R11
+	ADD R4, R8, R12
+	ADD R4, R8, R4
+	FMOVQ F8, 0(R2)
+	FMOVQ F9, 16(R7)
+	FMOVQ F10, 32(R9)
+	ADD $48, R3, R3
+	FMOVQ F12, 0(R10)
+	FMOVQ F13, 16(R11)
+	FMOVQ F14, 32(R12)
+	ADD $48, R4, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ F11, (R3)
+	B 7(PC)
+	FMOVS F11, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F11, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V11.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F15, (R4)
+	B 7(PC)
+	FMOVS F15, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F15, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V15.S[2], (R24)
+	ADD R5, R8, R2
+	ADD R5, R8, R3
+	ADD R5, R8, R4
+	ADD R5, R8, R5
+	ADD R6, R8, R7
+	ADD R6, R8, R9
+	ADD R6, R8, R10
+	ADD R6, R8, R6
+	FMOVQ F16, 0(R2)
+	FMOVQ F17, 16(R3)
+	FMOVQ F18, 32(R4)
+	ADD $48, R5, R5
+	FMOVQ F20, 0(R7)
+	FMOVQ F21, 16(R9)
+	FMOVQ F22, 32(R10)
+	ADD $48, R6, R6
+	TBZ $2, R0, 3(PC)
+	FMOVQ F19, (R5)
+	B 7(PC)
+	FMOVS F19, (R5)
+	TBZ $1, R0, 5(PC)
+	FMOVD F19, (R5)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R5, R24
+	VST1 V19.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F23, (R6)
+	B 7(PC)
+	FMOVS F23, (R6)
+	TBZ $1, R0, 5(PC)
+	FMOVD F23, (R6)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R6, R24
+	VST1 V23.S[2], (R24)
+	B l129
+
+l130:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $1, R2
+	BNE l131
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	ADD R2, R4, R5
+	ADD R2, R5, R6
+	MOVD (tileArgs_dst+span_data)(R26), R7
+	MOVD (tileArgs_dst+span_stride)(R26), R8
+	LSL $2, R8, R8
+	MUL R1, R8, R8
+	ADD R8, R7, R8
+	FMOVQ 0(R25), F24
+	FMOVQ 0(R25), F25
+	WORD $0x4e38f400 // fmax v0.4s, v0.4s, v24.4s
+	WORD $0x4e39f421 // fmax v1.4s, v1.4s, v25.4s
+	FMOVQ 16(R25), F24
+	FMOVQ 16(R25), F25
+	WORD $0x4eb8f400 // fmin v0.4s, v0.4s, v24.4s
+	WORD $0x4eb9f421 // fmin v1.4s, v1.4s, v25.4s
+	FMOVQ 32(R25), F24
+	FMOVQ 32(R25), F25
+	FMOVQ 48(R25), F26
+	FMOVQ 48(R25), F27
+	VFMLA V24.S4, V0.S4, V26.S4
+	VFMLA V25.S4, V1.S4, V27.S4
+	FMOVQ 48(R25), F24
+	FMOVQ 48(R25), F25
+	WORD $0x4eb8d758 // fsub v24.4s, v26.4s, v24.4s
+	WORD $0x4eb9d779 // fsub v25.4s, v27.4s, v25.4s
+	FMOVQ 64(R25), F28
+	FMOVQ 64(R25), F29
+	VFMLA V28.S4, V0.S4, V24.S4
+	VFMLA V29.S4, V1.S4, V25.S4
+	VSHL $23, V26.S4, V26.S4
+	VSHL $23, V27.S4, V27.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	WORD $0x4ea0d700 // fsub v0.4s, v24.4s, v0.4s
+	WORD $0x4ea1d721 // fsub v1.4s, v25.4s, v1.4s
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	VFMLA V24.S4, V0.S4, V28.S4
+	VFMLA V25.S4, V1.S4, V29.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	WORD $0x4e20d700 // fadd v0.4s, v24.4s, v0.4s
+	WORD $0x4e21d721 // fadd v1.4s, v25.4s, v1.4s
+	FMOVQ 96(R25), F30
+	FMOVQ 96(R25), F31
+	VFMLA V24.S4, V0.S4, V30.S4
+	VFMLA V25.S4, V1.S4, V31.S4
+	VMOV V30.B16, V0.B16
+	VMOV V31.B16, V1.B16
+	VFMLA V26.S4, V28.S4, V0.S4
+	VFMLA V27.S4, V29.S4, V1.S4
+	WORD $0x6e20ffde // fdiv v30.4s, v30.4s, v0.4s
+	WORD $0x6e21ffff // fdiv v31.4s, v31.4s, v1.4s
+	FMOVQ F30, 0(R8)
+	FMOVQ F31, 16(R8)
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
+	WORD $0x4e21f463 // fmax v3.4s, v3.4s, v1.4s
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	WORD $0x4ea0f442 // fmin v2.4s, v2.4s, v0.4s
+	WORD $0x4ea1f463 // fmin v3.4s, v3.4s, v1.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 48(R25), F24
+	FMOVQ 48(R25), F25
+	VFMLA V0.S4, V2.S4, V24.S4
+	VFMLA V1.S4, V3.S4, V25.S4
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	WORD $0x4ea0d700 // fsub v0.4s, v24.4s, v0.4s
+	WORD $0x4ea1d721 // fsub v1.4s, v25.4s, v1.4s
+	FMOVQ 64(R25), F26
+	FMOVQ 64(R25), F27
+	VFMLA V26.S4, V2.S4, V0.S4
+	VFMLA V27.S4, V3.S4, V1.S4
+	VSHL $23, V24.S4, V24.S4
+	VSHL $23, V25.S4, V25.S4
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
+	WORD $0x4ea3d423 // fsub v3.4s, v1.4s, v3.4s
+	FMOVQ 96(R25), F26
+	FMOVQ 96(R25), F27
+	VFMLA V0.S4, V2.S4, V26.S4
+	VFMLA V1.S4, V3.S4, V27.S4
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	VFMLA V0.S4, V2.S4, V28.S4
+	VFMLA V1.S4, V3.S4, V29.S4
+	VMOV V28.B16, V0.B16
+	VMOV V29.B16, V1.B16
+	VFMLA V24.S4, V26.S4, V0.S4
+	VFMLA V25.S4, V27.S4, V1.S4
+	WORD $0x6e20ff9c // fdiv v28.4s, v28.4s, v0.4s
+	WORD $0x6e21ffbd // fdiv v29.4s, v29.4s, v1.4s
+	FMOVQ F28, 32(R8)
+	ADD $48, R8, R7
+	TBZ $2, R0, 3(PC)
+	FMOVQ F29, (R7)
+	B 7(PC)
+	FMOVS F29, (R7)
+	TBZ $1, R0, 5(PC)
+	FMOVD F29, (R7)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VST1 V29.S[2], (R24)
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	WORD $0x4e20f484 // fmax v4.4s, v4.4s, v0.4s
+	WORD $0x4e21f4a5 // fmax v5.4s, v5.4s, v1.4s
+	WORD $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	FMOVQ 16(R25), F2
+	WORD $0x4ea0f484 // fmin v4.4s, v4.4s, v0.4s
+	WORD $0x4ea1f4a5 // fmin v5.4s, v5.4s, v1.4s
+	WORD $0x4ea2f4c6 // fmin v6.4s, v6.4s, v2.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 32(R25), F2
+	FMOVQ 48(R25), F3
+	FMOVQ 48(R25), F24
+	FMOVQ 48(R25), F25
+	VFMLA V0.S4, V4.S4, V3.S4
+	VFMLA V1.S4, V5.S4, V24.S4
+	VFMLA V2.S4, V6.S4, V25.S4
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	FMOVQ 48(R25), F2
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	WORD $0x4ea1d701 // fsub v1.4s, v24.4s, v1.4s
+	WORD $0x4ea2d722 // fsub v2.4s, v25.4s, v2.4s
+	FMOVQ 64(R25), F26
+	FMOVQ 64(R25), F27
+	FMOVQ 64(R25), F28
+	VFMLA V26.S4, V4.S4, V0.S4
+	VFMLA V27.S4, V5.S4, V1.S4
+	VFMLA V28.S4, V6.S4, V2.S4
+	VSHL $23, V3.S4, V3.S4
+	VSHL $23, V24.S4, V24.S4
+	VSHL $23, V25.S4, V25.S4
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
+	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
+	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
+	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
+	FMOVQ 96(R25), F26
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	VFMLA V0.S4, V4.S4, V26.S4
+	VFMLA V1.S4, V5.S4, V27.S4
+	VFMLA V2.S4, V6.S4, V28.S4
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
+	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
+	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
+	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
+	FMOVQ 96(R25), F29
+	FMOVQ 96(R25), F30
+	FMOVQ 96(R25), F31
+	VFMLA V0.S4, V4.S4, V29.S4
+	VFMLA V1.S4, V5.S4, V30.S4
+	VFMLA V2.S4, V6.S4, V31.S4
+	VMOV V29.B16, V0.B16
+	VMOV V30.B16, V1.B16
+	VMOV V31.B16, V2.B16
+	VFMLA V3.S4, V26.S4, V0.S4
+	VFMLA V24.S4, V27.S4, V1.S4
+	VFMLA V25.S4, V28.S4, V2.S4
+	WORD $0x6e20ffbd // fdiv v29.4s, v29.4s, v0.4s
+	WORD $0x6e21ffde // fdiv v30.4s, v30.4s, v1.4s
+	WORD $0x6e22ffff // fdiv v31.4s, v31.4s, v2.4s
+	ADD R2, R8, R7
+	ADD R2, R8, R9
+	ADD R2, R8, R10
+	FMOVQ F29, 0(R7)
+	FMOVQ F30, 16(R9)
+	FMOVQ F31, 32(R10)
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	WORD $0x4e20f4e7 // fmax v7.4s, v7.4s, v0.4s
+	WORD $0x4e21f508 // fmax v8.4s, v8.4s, v1.4s
+	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	FMOVQ 16(R25), F2
+	WORD $0x4ea0f4e7 // fmin v7.4s, v7.4s, v0.4s
+	WORD $0x4ea1f508 // fmin v8.4s, v8.4s, v1.4s
+	WORD $0x4ea2f529 // fmin v9.4s, v9.4s, v2.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 32(R25), F2
+	FMOVQ 48(R25), F3
+	FMOVQ 48(R25), F4
+	FMOVQ 48(R25), F5
+	VFMLA V0.S4, V7.S4, V3.S4
+	VFMLA V1.S4, V8.S4, V4.S4
+	VFMLA V2.S4, V9.S4, V5.S4
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	FMOVQ 48(R25), F2
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
+	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
+	FMOVQ 64(R25), F6
+	FMOVQ 64(R25), F24
+	FMOVQ 64(R25), F25
+	VFMLA V6.S4, V7.S4, V0.S4
+	VFMLA V24.S4, V8.S4, V1.S4
+	VFMLA V25.S4, V9.S4, V2.S4
+	VSHL $23, V3.S4, V3.S4
+	VSHL $23, V4.S4, V4.S4
+	VSHL $23, V5.S4, V5.S4
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
+	FMOVQ 80(R25), F8
+	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
+	WORD $0x4ea7d427 // fsub v7.4s, v1.4s, v7.4s
+	WORD $0x4ea8d448 // fsub v8.4s, v2.4s, v8.4s
+	FMOVQ 96(R25), F9
+	FMOVQ 96(R25), F24
+	FMOVQ 96(R25), F25
+	VFMLA V0.S4, V6.S4, V9.S4
+	VFMLA V1.S4, V7.S4, V24.S4
+	VFMLA V2.S4, V8.S4, V25.S4
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
+	FMOVQ 80(R25), F8
+	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
+	WORD $0x4e27d427 // fadd v7.4s, v1.4s, v7.4s
+	WORD $0x4e28d448 // fadd v8.4s, v2.4s, v8.4s
+	FMOVQ 96(R25), F26
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	VFMLA V0.S4, V6.S4, V26.S4
+	VFMLA V1.S4, V7.S4, V27.S4
+	VFMLA V2.S4, V8.S4, V28.S4
+	VMOV V26.B16, V0.B16
+	VMOV V27.B16, V1.B16
+	VMOV V28.B16, V2.B16
+	VFMLA V3.S4, V9.S4, V0.S4
+	VFMLA V4.S4, V24.S4, V1.S4
+	VFMLA V5.S4, V25.S4, V2.S4
+	WORD $0x6e20ff5a // fdiv v26.4s, v26.4s, v0.4s
+	WORD $0x6e21ff7b // fdiv v27.4s, v27.4s, v1.4s
+	WORD $0x6e22ff9c // fdiv v28.4s, v28.4s, v2.4s
+	ADD R2, R8, R2
+	ADD R3, R8, R7
+	ADD R3, R8, R9
+	ADD $48, R2, R2
+	FMOVQ F27, 0(R7)
+	FMOVQ F28, 16(R9)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F26, (R2)
+	B 7(PC)
+	FMOVS F26, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F26, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V26.S[2], (R24)
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	WORD $0x4e20f54a // fmax v10.4s, v10.4s, v0.4s
+	WORD $0x4e21f56b // fmax v11.4s, v11.4s, v1.4s
+	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
+	WORD $0x4e23f5ad // fmax v13.4s, v13.4s, v3.4s
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	FMOVQ 16(R25), F2
+	FMOVQ 16(R25), F3
+	WORD $0x4ea0f54a // fmin v10.4s, v10.4s, v0.4s
+	WORD $0x4ea1f56b // fmin v11.4s, v11.4s, v1.4s
+	WORD $0x4ea2f58c // fmin v12.4s, v12.4s, v2.4s
+	WORD $0x4ea3f5ad // fmin v13.4s, v13.4s, v3.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 32(R25), F2
+	FMOVQ 32(R25), F3
+	FMOVQ 48(R25), F4
+	FMOVQ 48(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 48(R25), F7
+	VFMLA V0.S4, V10.S4, V4.S4
+	VFMLA V1.S4, V11.S4, V5.S4
+	VFMLA V2.S4, V12.S4, V6.S4
+	VFMLA V3.S4, V13.S4, V7.S4
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	FMOVQ 48(R25), F2
+	FMOVQ 48(R25), F3
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
+	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
+	FMOVQ 64(R25), F8
+	FMOVQ 64(R25), F9
+	FMOVQ 64(R25), F24
+	FMOVQ 64(R25), F25
+	VFMLA V8.S4, V10.S4, V0.S4
+	VFMLA V9.S4, V11.S4, V1.S4
+	VFMLA V24.S4, V12.S4, V2.S4
+	VFMLA V25.S4, V13.S4, V3.S4
+	VSHL $23, V4.S4, V4.S4
+	VSHL $23, V5.S4, V5.S4
+	VSHL $23, V6.S4, V6.S4
+	VSHL $23, V7.S4, V7.S4
+	FMOVQ 80(R25), F8
+	FMOVQ 80(R25), F9
+	FMOVQ 80(R25), F10
+	FMOVQ 80(R25), F11
+	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
+	WORD $0x4ea9d429 // fsub v9.4s, v1.4s, v9.4s
+	WORD $0x4eaad44a // fsub v10.4s, v2.4s, v10.4s
+	WORD $0x4eabd46b // fsub v11.4s, v3.4s, v11.4s
+	FMOVQ 96(R25), F12
+	FMOVQ 96(R25), F13
+	FMOVQ 96(R25), F24
+	FMOVQ 96(R25), F25
+	VFMLA V0.S4, V8.S4, V12.S4
+	VFMLA V1.S4, V9.S4, V13.S4
+	VFMLA V2.S4, V10.S4, V24.S4
+	VFMLA V3.S4, V11.S4, V25.S4
+	FMOVQ 80(R25), F8
+	FMOVQ 80(R25), F9
+	FMOVQ 80(R25), F10
+	FMOVQ 80(R25), F11
+	WORD $0x4e28d408 // fadd v8.4s, v0.4s, v8.4s
+	WORD $0x4e29d429 // fadd v9.4s, v1.4s, v9.4s
+	WORD $0x4e2ad44a // fadd v10.4s, v2.4s, v10.4s
+	WORD $0x4e2bd46b // fadd v11.4s, v3.4s, v11.4s
+	FMOVQ 96(R25), F26
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	VFMLA V0.S4, V8.S4, V26.S4
+	VFMLA V1.S4, V9.S4, V27.S4
+	VFMLA V2.S4, V10.S4, V28.S4
+	VFMLA V3.S4, V11.S4, V29.S4
+	VMOV V26.B16, V0.B16
+	VMOV V27.B16, V1.B16
+	VMOV V28.B16, V2.B16
+	VMOV V29.B16, V3.B16
+	VFMLA V4.S4, V12.S4, V0.S4
+	VFMLA V5.S4, V13.S4, V1.S4
+	VFMLA V6.S4, V24.S4, V2.S4
+	VFMLA V7.S4, V25.S4, V3.S4
+	WORD $0x6e20ff5a // fdiv v26.4s, v26.4s, v0.4s
+	WORD $0x6e21ff7b // fdiv v27.4s, v27.4s, v1.4s
+	WORD $0x6e22ff9c // fdiv v28.4s, v28.4s, v2.4s
+	WORD $0x6e23ffbd // fdiv v29.4s, v29.4s, v3.4s
+	ADD R3, R8, R2
+	ADD R3, R8, R3
+	ADD R4, R8, R7
+	ADD R4, R8, R9
+	FMOVQ F26, 32(R2)
+	ADD $48, R3, R3
+	FMOVQ F28, 0(R7)
+	FMOVQ F29, 16(R9)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F27, (R3)
+	B 7(PC)
+	FMOVS F27, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F27, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V27.S[2], (R24)
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	WORD $0x4e20f5ce // fmax v14.4s, v14.4s, v0.4s
+	WORD $0x4e21f5ef // fmax v15.4s, v15.4s, v1.4s
+	WORD $0x4e22f610 // fmax v16.4s, v16.4s, v2.4s
+	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
+	WORD $0x4e24f652 // fmax v18.4s, v18.4s, v4.4s
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	FMOVQ 16(R25), F2
+	FMOVQ 16(R25), F3
+	FMOVQ 16(R25), F4
+	WORD $0x4ea0f5ce // fmin v14.4s, v14.4s, v0.4s
+	WORD $0x4ea1f5ef // fmin v15.4s, v15.4s, v1.4s
+	WORD $0x4ea2f610 // fmin v16.4s, v16.4s, v2.4s
+	WORD $0x4ea3f631 // fmin v17.4s, v17.4s, v3.4s
+	WORD $0x4ea4f652 // fmin v18.4s, v18.4s, v4.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 32(R25), F2
+	FMOVQ 32(R25), F3
+	FMOVQ 32(R25), F4
+	FMOVQ 48(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 48(R25), F9
+	VFMLA V0.S4, V14.S4, V5.S4
+	VFMLA V1.S4, V15.S4, V6.S4
+	VFMLA V2.S4, V16.S4, V7.S4
+	VFMLA V3.S4, V17.S4, V8.S4
+	VFMLA V4.S4, V18.S4, V9.S4
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	FMOVQ 48(R25), F2
+	FMOVQ 48(R25), F3
+	FMOVQ 48(R25), F4
+	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
+	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
+	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
+	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
+	WORD $0x4ea4d524 // fsub v4.4s, v9.4s, v4.4s
+	FMOVQ 64(R25), F10
+	FMOVQ 64(R25), F11
+	FMOVQ 64(R25), F12
+	FMOVQ 64(R25), F13
+	FMOVQ 64(R25), F24
+	VFMLA V10.S4, V14.S4, V0.S4
+	VFMLA V11.S4, V15.S4, V1.S4
+	VFMLA V12.S4, V16.S4, V2.S4
+	VFMLA V13.S4, V17.S4, V3.S4
+	VFMLA V24.S4, V18.S4, V4.S4
+	VSHL $23, V5.S4, V5.S4
+	VSHL $23, V6.S4, V6.S4
+	VSHL $23, V7.S4, V7.S4
+	VSHL $23, V8.S4, V8.S4
+	VSHL $23, V9.S4, V9.S4
+	FMOVQ 80(R25), F10
+	FMOVQ 80(R25), F11
+	FMOVQ 80(R25), F12
+	FMOVQ 80(R25), F13
+	FMOVQ 80(R25), F14
+	WORD $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
+	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
+	WORD $0x4eacd44c // fsub v12.4s, v2.4s, v12.4s
+	WORD $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
+	WORD $0x4eaed48e // fsub v14.4s, v4.4s, v14.4s
+	FMOVQ 96(R25), F15
+	FMOVQ 96(R25), F16
+	FMOVQ 96(R25), F17
+	FMOVQ 96(R25), F18
+	FMOVQ 96(R25), F24
+	VFMLA V0.S4, V10.S4, V15.S4
+	VFMLA V1.S4, V11.S4, V16.S4
+	VFMLA V2.S4, V12.S4, V17.S4
+	VFMLA V3.S4, V13.S4, V18.S4
+	VFMLA V4.S4, V14.S4, V24.S4
+	FMOVQ 80(R25), F10
+	FMOVQ 80(R25), F11
+	FMOVQ 80(R25), F12
+	FMOVQ 80(R25), F13
+	FMOVQ 80(R25), F14
+	WORD $0x4e2ad40a // fadd v10.4s, v0.4s, v10.4s
+	WORD $0x4e2bd42b // fadd v11.4s, v1.4s, v11.4s
+	WORD $0x4e2cd44c // fadd v12.4s, v2.4s, v12.4s
+	WORD $0x4e2dd46d // fadd v13.4s, v3.4s, v13.4s
+	WORD $0x4e2ed48e // fadd v14.4s, v4.4s, v14.4s
+	FMOVQ 96(R25), F25
+	FMOVQ 96(R25), F26
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	VFMLA V0.S4, V10.S4, V25.S4
+	VFMLA V1.S4, V11.S4, V26.S4
+	VFMLA V2.S4, V12.S4, V27.S4
+	VFMLA V3.S4, V13.S4, V28.S4
+	VFMLA V4.S4, V14.S4, V29.S4
+	VMOV V25.B16, V0.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V2.B16
+	VMOV V28.B16, V3.B16
+	VMOV V29.B16, V4.B16
+	VFMLA V5.S4, V15.S4, V0.S4
+	VFMLA V6.S4, V16.S4, V1.S4
+	VFMLA V7.S4, V17.S4, V2.S4
+	VFMLA V8.S4, V18.S4, V3.S4
+	VFMLA V9.S4, V24.S4, V4.S4
+	WORD $0x6e20ff39 // fdiv v25.4s, v25.4s, v0.4s
+	WORD $0x6e21ff5a // fdiv v26.4s, v26.4s, v1.4s
+	WORD $0x6e22ff7b // fdiv v27.4s, v27.4s, v2.4s
+	WORD $0x6e23ff9c // fdiv v28.4s, v28.4s, v3.4s
+	WORD $0x6e24ffbd // fdiv v29.4s, v29.4s, v4.4s
+	ADD R4, R8, R2
+	ADD R4, R8, R4
+	ADD R5, R8, R3
+	ADD R5, R8, R7
+	ADD R5, R8, R9
+	FMOVQ F25, 32(R2)
+	ADD $48, R4, R4
+	FMOVQ F27, 0(R3)
+	FMOVQ F28, 16(R7)
+	FMOVQ F29, 32(R9)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F26, (R4)
+	B 7(PC)
+	FMOVS F26, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F26, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V26.S[2], (R24)
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	WORD $0x4e20f673 // fmax v19.4s, v19.4s, v0.4s
+	WORD $0x4e21f694 // fmax v20.4s, v20.4s, v1.4s
+	WORD $0x4e22f6b5 // fmax v21.4s, v21.4s, v2.4s
+	WORD $0x4e23f6d6 // fmax v22.4s, v22.4s, v3.4s
+	WORD $0x4e24f6f7 // fmax v23.4s, v23.4s, v4.4s
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	FMOVQ 16(R25), F2
+	FMOVQ 16(R25), F3
+	FMOVQ 16(R25), F4
+	WORD $0x4ea0f673 // fmin v19.4s, v19.4s, v0.4s
+	WORD $0x4ea1f694 // fmin v20.4s, v20.4s, v1.4s
+	WORD $0x4ea2f6b5 // fmin v21.4s, v21.4s, v2.4s
+	WORD $0x4ea3f6d6 // fmin v22.4s, v22.4s, v3.4s
+	WORD $0x4ea4f6f7 // fmin v23.4s, v23.4s, v4.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 32(R25), F2
+	FMOVQ 32(R25), F3
+	FMOVQ 32(R25), F4
+	FMOVQ 48(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 48(R25), F9
+	VFMLA V0.S4, V19.S4, V5.S4
+	VFMLA V1.S4, V20.S4, V6.S4
+	VFMLA V2.S4, V21.S4, V7.S4
+	VFMLA V3.S4, V22.S4, V8.S4
+	VFMLA V4.S4, V23.S4, V9.S4
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	FMOVQ 48(R25), F2
+	FMOVQ 48(R25), F3
+	FMOVQ 48(R25), F4
+	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
+	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
+	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
+	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
+	WORD $0x4ea4d524 // fsub v4.4s, v9.4s, v4.4s
+	FMOVQ 64(R25), F10
+	FMOVQ 64(R25), F11
+	FMOVQ 64(R25), F12
+	FMOVQ 64(R25), F13
+	FMOVQ 64(R25), F14
+	VFMLA V10.S4, V19.S4, V0.S4
+	VFMLA V11.S4, V20.S4, V1.S4
+	VFMLA V12.S4, V21.S4, V2.S4
+	VFMLA V13.S4, V22.S4, V3.S4
+	VFMLA V14.S4, V23.S4, V4.S4
+	VSHL $23, V5.S4, V5.S4
+	VSHL $23, V6.S4, V6.S4
+	VSHL $23, V7.S4, V7.S4
+	VSHL $23, V8.S4, V8.S4
+	VSHL $23, V9.S4, V9.S4
+	FMOVQ 80(R25), F10
+	FMOVQ 80(R25), F11
+	FMOVQ 80(R25), F12
+	FMOVQ 80(R25), F13
+	FMOVQ 80(R25), F14
+	WORD $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
+	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
+	WORD $0x4eacd44c // fsub v12.4s, v2.4s, v12.4s
+	WORD $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
+	WORD $0x4eaed48e // fsub v14.4s, v4.4s, v14.4s
+	FMOVQ 96(R25), F15
+	FMOVQ 96(R25), F16
+	FMOVQ 96(R25), F17
+	FMOVQ 96(R25), F18
+	FMOVQ 96(R25), F19
+	VFMLA V0.S4, V10.S4, V15.S4
+	VFMLA V1.S4, V11.S4, V16.S4
+	VFMLA V2.S4, V12.S4, V17.S4
+	VFMLA V3.S4, V13.S4, V18.S4
+	VFMLA V4.S4, V14.S4, V19.S4
+	FMOVQ 80(R25), F10
+	FMOVQ 80(R25), F11
+	FMOVQ 80(R25), F12
+	FMOVQ 80(R25), F13
+	FMOVQ 80(R25), F14
+	WORD $0x4e2ad40a // fadd v10.4s, v0.4s, v10.4s
+	WORD $0x4e2bd42b // fadd v11.4s, v1.4s, v11.4s
+	WORD $0x4e2cd44c // fadd v12.4s, v2.4s, v12.4s
+	WORD $0x4e2dd46d // fadd v13.4s, v3.4s, v13.4s
+	WORD $0x4e2ed48e // fadd v14.4s, v4.4s, v14.4s
+	FMOVQ 96(R25), F20
+	FMOVQ 96(R25), F21
+	FMOVQ 96(R25), F22
+	FMOVQ 96(R25), F23
+	FMOVQ 96(R25), F24
+	VFMLA V0.S4, V10.S4, V20.S4
+	VFMLA V1.S4, V11.S4, V21.S4
+	VFMLA V2.S4, V12.S4, V22.S4
+	VFMLA V3.S4, V13.S4, V23.S4
+	VFMLA V4.S4, V14.S4, V24.S4
+	VMOV V20.B16, V0.B16
+	VMOV V21.B16, V1.B16
+	VMOV V22.B16, V2.B16
+	VMOV V23.B16, V3.B16
+	VMOV V24.B16, V4.B16
+	VFMLA V5.S4, V15.S4, V0.S4
+	VFMLA V6.S4, V16.S4, V1.S4
+	VFMLA V7.S4, V17.S4, V2.S4
+	VFMLA V8.S4, V18.S4, V3.S4
+	VFMLA V9.S4, V19.S4, V4.S4
+	WORD $0x6e20fe94 // fdiv v20.4s, v20.4s, v0.4s
+	WORD $0x6e21feb5 // fdiv v21.4s, v21.4s, v1.4s
+	WORD $0x6e22fed6 // fdiv v22.4s, v22.4s, v2.4s
+	WORD $0x6e23fef7 // fdiv v23.4s, v23.4s, v3.4s
+	WORD $0x6e24ff18 // fdiv v24.4s, v24.4s, v4.4s
+	ADD R5, R8, R5
+	ADD R6, R8, R2
+	ADD R6, R8, R3
+	ADD R6, R8, R4
+	ADD R6, R8, R6
+	ADD $48, R5, R5
+	FMOVQ F21, 0(R2)
+	FMOVQ F22, 16(R3)
+	FMOVQ F23, 32(R4)
+	ADD $48, R6, R6
+	TBZ $2, R0, 3(PC)
+	FMOVQ F20, (R5)
+	B 7(PC)
+	FMOVS F20, (R5)
+	TBZ $1, R0, 5(PC)
+	FMOVD F20, (R5)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R5, R24
+	VST1 V20.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F24, (R6)
+	B 7(PC)
+	FMOVS F24, (R6)
+	TBZ $1, R0, 5(PC)
+	FMOVD F24, (R6)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R6, R24
+	VST1 V24.S[2], (R24)
+	B l129
+
+l131:
+
+l129:
+	ADD $6, R1, R1
+	B l122
+
+l123:
+
+l132:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $4, R1, R3
+	CMP R3, R2
+	BLT l133
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	MOVD (tileArgs_start+span_data)(R26), R5
+	MOVD (tileArgs_start+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R5, R6
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	FMOVQ 32(R6), F2
+	ADD $48, R6, R5
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R5), F3
+	B 7(PC)
+	FMOVS (R5), F3
+	TBZ $1, R0, 5(PC)
+	FMOVD (R5), F3
+	TBZ $0, R0, 3(PC)
+	ADD $8, R5, R24
+	VLD1 (R24), V3.S[2]
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+	CMP $0, R2
+	BEQ l134
+	ADD R2, R6, R5
+	FMOVQ 0(R5), F4
+	ADD R2, R6, R5
+	FMOVQ 16(R5), F5
+	ADD R2, R6, R5
+	FMOVQ 32(R5), F6
+	ADD R2, R6, R2
+	ADD $48, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R2), F7
+	B 7(PC)
+	FMOVS (R2), F7
+	TBZ $1, R0, 5(PC)
+	FMOVD (R2), F7
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VLD1 (R24), V7.S[2]
+	ADD R3, R6, R2
+	FMOVQ 0(R2), F8
+	ADD R3, R6, R2
+	FMOVQ 16(R2), F9
+	ADD R3, R6, R2
+	FMOVQ 32(R2), F10
+	ADD R3, R6, R3
+	ADD $48, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R3), F11
+	B 7(PC)
+	FMOVS (R3), F11
+	TBZ $1, R0, 5(PC)
+	FMOVD (R3), F11
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V11.S[2]
+	ADD R4, R6, R2
+	FMOVQ 0(R2), F12
+	ADD R4, R6, R2
+	FMOVQ 16(R2), F13
+	ADD R4, R6, R2
+	FMOVQ 32(R2), F14
+	ADD R4, R6, R4
+	ADD $48, R4, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R4), F15
+	B 7(PC)
+	FMOVS (R4), F15
+	TBZ $1, R0, 5(PC)
+	FMOVD (R4), F15
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V15.S[2]
+
+l134:
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	MOVD (tileArgs_a+span_data)(R26), R5
+	MOVD (tileArgs_a+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R5, R6
+	MOVD (tileArgs_aStep)(R26), R5
+	LSL $2, R5, R5
+	MOVD (tileArgs_b+span_data)(R26), R7
+	MOVD (tileArgs_b+span_stride)(R26), R8
+	LSL $2, R8, R8
+	MOVD (tileArgs_whole)(R26), R9
+	CMP $1, R9
+	BLT l135
+	PCALIGN $16
+
+l136:
+	FMOVS (R6), F16
+	FMOVQ 0(R7), F17
+	WORD $0x4f901220 // fmla v0.4s, v17.4s, v16.s[0]
+	FMOVQ 16(R7), F18
+	WORD $0x4f901241 // fmla v1.4s, v18.4s, v16.s[0]
+	FMOVQ 32(R7), F19
+	WORD $0x4f901262 // fmla v2.4s, v19.4s, v16.s[0]
+	FMOVQ 48(R7), F20
+	WORD $0x4f901283 // fmla v3.4s, v20.4s, v16.s[0]
+	FMOVS (R6)(R2), F16
+	WORD $0x4f901224 // fmla v4.4s, v17.4s, v16.s[0]
+	WORD $0x4f901245 // fmla v5.4s, v18.4s, v16.s[0]
+	WORD $0x4f901266 // fmla v6.4s, v19.4s, v16.s[0]
+	WORD $0x4f901287 // fmla v7.4s, v20.4s, v16.s[0]
+	FMOVS (R6)(R3), F16
+	WORD $0x4f901228 // fmla v8.4s, v17.4s, v16.s[0]
+	WORD $0x4f901249 // fmla v9.4s, v18.4s, v16.s[0]
+	WORD $0x4f90126a // fmla v10.4s, v19.4s, v16.s[0]
+	WORD $0x4f90128b // fmla v11.4s, v20.4s, v16.s[0]
+	FMOVS (R6)(R4), F16
+	WORD $0x4f90122c // fmla v12.4s, v17.4s, v16.s[0]
+	WORD $0x4f90124d // fmla v13.4s, v18.4s, v16.s[0]
+	WORD $0x4f90126e // fmla v14.4s, v19.4s, v16.s[0]
+	WORD $0x4f90128f // fmla v15.4s, v20.4s, v16.s[0]
+	ADD R5, R6, R6
+	ADD R8, R7, R7
+	SUBS $1, R9
+	BNE l136
+
+l135:
+	MOVD (tileArgs_careful)(R26), R9
+	CMP $1, R9
+	BLT l137
+	PCALIGN $16
+
+l138:
+	FMOVS (R6), F16
+	FMOVQ 0(R7), F17
+	WORD $0x4f901220 // fmla v0.4s, v17.4s, v16.s[0]
+	FMOVQ 16(R7), F18
+	WORD $0x4f901241 // fmla v1.4s, v18.4s, v16.s[0]
+	FMOVQ 32(R7), F19
+	WORD $0x4f901262 // fmla v2.4s, v19.4s, v16.s[0]
+	ADD $48, R7, R10
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R10), F20
+	B 7(PC)
+	FMOVS (R10), F20
+	TBZ $1, R0, 5(PC)
+	FMOVD (R10), F20
+	TBZ $0, R0, 3(PC)
+	ADD $8, R10, R24
+	VLD1 (R24), V20.S[2]
+	WORD $0x4f901283 // fmla v3.4s, v20.4s, v16.s[0]
+	FMOVS (R6)(R2), F16
+	WORD $0x4f901224 // fmla v4.4s, v17.4s, v16.s[0]
+	WORD $0x4f901245 // fmla v5.4s, v18.4s, v16.s[0]
+	WORD $0x4f901266 // fmla v6.4s, v19.4s, v16.s[0]
+	WORD $0x4f901287 // fmla v7.4s, v20.4s, v16.s[0]
+	FMOVS (R6)(R3), F16
+	WORD $0x4f901228 // fmla v8.4s, v17.4s, v16.s[0]
+	WORD $0x4f901249 // fmla v9.4s, v18.4s, v16.s[0]
+	WORD $0x4f90126a // fmla v10.4s, v19.4s, v16.s[0]
+	WORD $0x4f90128b // fmla v11.4s, v20.4s, v16.s[0]
+	FMOVS (R6)(R4), F16
+	WORD $0x4f90122c // fmla v12.4s, v17.4s, v16.s[0]
+	WORD $0x4f90124d // fmla v13.4s, v18.4s, v16.s[0]
+	WORD $0x4f90126e // fmla v14.4s, v19.4s, v16.s[0]
+	WORD $0x4f90128f // fmla v15.4s, v20.4s, v16.s[0]
+	ADD R5, R6, R6
+	ADD R8, R7, R7
+	SUBS $1, R9
+	BNE l138
+
+l137:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $0, R2
+	BNE l140
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	MOVD (tileArgs_dst+span_data)(R26), R5
+	MOVD (tileArgs_dst+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R5, R6
+	FMOVQ F0, 0(R6)
+	FMOVQ F1, 16(R6)
+	FMOVQ F2, 32(R6)
+	ADD $48, R6, R5
+	ADD R2, R6, R7
+	ADD R2, R6, R8
+	ADD R2, R6, R9
+	ADD R2, R6, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ F3, (R5)
+	B 7(PC)
+	FMOVS F3, (R5)
+	TBZ $1, R0, 5(PC)
+	FMOVD F3, (R5)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R5, R24
+	VST1 V3.S[2], (R24)
+	FMOVQ F4, 0(R7)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R9)
+	ADD $48, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ F7, (R2)
+	B 7(PC)
+	FMOVS F7, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F7, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V7.S[2], (R24)
+	ADD R3, R6, R2
+	ADD R3, R6, R5
+	ADD R3, R6, R7
+	ADD R3, R6, R3
+	ADD R4, R6, R8
+	ADD R4, R6, R9
+	ADD R4, R6, R10
+	ADD R4, R6, R4
+	FMOVQ F8, 0(R2)
+	FMOVQ F9, 16(R5)
+	FMOVQ F10, 32(R7)
+	ADD $48, R3, R3
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R9)
+	FMOVQ F14, 32(R10)
+	ADD $48, R4, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ F11, (R3)
+	B 7(PC)
+	FMOVS F11, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F11, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V11.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F15, (R4)
+	B 7(PC)
+	FMOVS F15, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F15, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V15.S[2], (R24)
+	B l139
+
+l140:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $1, R2
+	BNE l141
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	MOVD (tileArgs_dst+span_data)(R26), R5
+	MOVD (tileArgs_dst+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R5, R6
+	FMOVQ 0(R25), F16
+	FMOVQ 0(R25), F17
+	FMOVQ 0(R25), F18
+	FMOVQ 0(R25), F19
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	WORD $0x4e31f421 // fmax v1.4s, v1.4s, v17.4s
+	WORD $0x4e32f442 // fmax v2.4s, v2.4s, v18.4s
+	WORD $0x4e33f463 // fmax v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R25), F16
+	FMOVQ 16(R25), F17
+	FMOVQ 16(R25), F18
+	FMOVQ 16(R25), F19
+	WORD $0x4eb0f400 // fmin v0.4s, v0.4s, v16.4s
+	WORD $0x4eb1f421 // fmin v1.4s, v1.4s, v17.4s
+	WORD $0x4eb2f442 // fmin v2.4s, v2.4s, v18.4s
+	WORD $0x4eb3f463 // fmin v3.4s, v3.4s, v19.4s
+	FMOVQ 32(R25), F16
+	FMOVQ 32(R25), F17
+	FMOVQ 32(R25), F18
+	FMOVQ 32(R25), F19
+	FMOVQ 48(R25), F20
+	FMOVQ 48(R25), F21
+	FMOVQ 48(R25), F22
+	FMOVQ 48(R25), F23
+	VFMLA V16.S4, V0.S4, V20.S4
+	VFMLA V17.S4, V1.S4, V21.S4
+	VFMLA V18.S4, V2.S4, V22.S4
+	VFMLA V19.S4, V3.S4, V23.S4
+	FMOVQ 48(R25), F16
+	FMOVQ 48(R25), F17
+	FMOVQ 48(R25), F18
+	FMOVQ 48(R25), F19
+	WORD $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
+	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
+	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
+	WORD $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
+	FMOVQ 64(R25), F24
+	FMOVQ 64(R25), F25
+	FMOVQ 64(R25), F26
+	FMOVQ 64(R25), F27
+	VFMLA V24.S4, V0.S4, V16.S4
+	VFMLA V25.S4, V1.S4, V17.S4
+	VFMLA V26.S4, V2.S4, V18.S4
+	VFMLA V27.S4, V3.S4, V19.S4
+	VSHL $23, V20.S4, V20.S4
+	VSHL $23, V21.S4, V21.S4
+	VSHL $23, V22.S4, V22.S4
+	VSHL $23, V23.S4, V23.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	WORD $0x4ea0d600 // fsub v0.4s, v16.4s, v0.4s
+	WORD $0x4ea1d621 // fsub v1.4s, v17.4s, v1.4s
+	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
+	WORD $0x4ea3d663 // fsub v3.4s, v19.4s, v3.4s
+	FMOVQ 96(R25), F24
+	FMOVQ 96(R25), F25
+	FMOVQ 96(R25), F26
+	FMOVQ 96(R25), F27
+	VFMLA V16.S4, V0.S4, V24.S4
+	VFMLA V17.S4, V1.S4, V25.S4
+	VFMLA V18.S4, V2.S4, V26.S4
+	VFMLA V19.S4, V3.S4, V27.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	WORD $0x4e20d600 // fadd v0.4s, v16.4s, v0.4s
+	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
+	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
+	WORD $0x4e23d663 // fadd v3.4s, v19.4s, v3.4s
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	FMOVQ 96(R25), F30
+	FMOVQ 96(R25), F31
+	VFMLA V16.S4, V0.S4, V28.S4
+	VFMLA V17.S4, V1.S4, V29.S4
+	VFMLA V18.S4, V2.S4, V30.S4
+	VFMLA V19.S4, V3.S4, V31.S4
+	VMOV V28.B16, V0.B16
+	VMOV V29.B16, V1.B16
+	VMOV V30.B16, V2.B16
+	VMOV V31.B16, V3.B16
+	VFMLA V20.S4, V24.S4, V0.S4
+	VFMLA V21.S4, V25.S4, V1.S4
+	VFMLA V22.S4, V26.S4, V2.S4
+	VFMLA V23.S4, V27.S4, V3.S4
+	WORD $0x6e20ff9c // fdiv v28.4s, v28.4s, v0.4s
+	WORD $0x6e21ffbd // fdiv v29.4s, v29.4s, v1.4s
+	WORD $0x6e22ffde // fdiv v30.4s, v30.4s, v2.4s
+	WORD $0x6e23ffff // fdiv v31.4s, v31.4s, v3.4s
+	FMOVQ F28, 0(R6)
+	FMOVQ F29, 16(R6)
+	FMOVQ F30, 32(R6)
+	ADD $48, R6, R5
+	TBZ $2, R0, 3(PC)
+	FMOVQ F31, (R5)
+	B 7(PC)
+	FMOVS F31, (R5)
+	TBZ $1, R0, 5(PC)
+	FMOVD F31, (R5)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R5, R24
+	VST1 V31.S[2], (R24)
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F16
+	WORD $0x4e20f484 // fmax v4.4s, v4.4s, v0.4s
+	WORD $0x4e21f4a5 // fmax v5.4s, v5.4s, v1.4s
+	WORD $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
+	WORD $0x4e23f4e7 // fmax v7.4s, v7.4s, v3.4s
+	WORD $0x4e30f508 // fmax v8.4s, v8.4s, v16.4s
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	FMOVQ 16(R25), F2
+	FMOVQ 16(R25), F3
+	FMOVQ 16(R25), F16
+	WORD $0x4ea0f484 // fmin v4.4s, v4.4s, v0.4s
+	WORD $0x4ea1f4a5 // fmin v5.4s, v5.4s, v1.4s
+	WORD $0x4ea2f4c6 // fmin v6.4s, v6.4s, v2.4s
+	WORD $0x4ea3f4e7 // fmin v7.4s, v7.4s, v3.4s
+	WORD $0x4eb0f508 // fmin v8.4s, v8.4s, v16.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 32(R25), F2
+	FMOVQ 32(R25), F3
+	FMOVQ 32(R25), F16
+	FMOVQ 48(R25), F17
+	FMOVQ 48(R25), F18
+	FMOVQ 48(R25), F19
+	FMOVQ 48(R25), F20
+	FMOVQ 48(R25), F21
+	VFMLA V0.S4, V4.S4, V17.S4
+	VFMLA V1.S4, V5.S4, V18.S4
+	VFMLA V2.S4, V6.S4, V19.S4
+	VFMLA V3.S4, V7.S4, V20.S4
+	VFMLA V16.S4, V8.S4, V21.S4
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	FMOVQ 48(R25), F2
+	FMOVQ 48(R25), F3
+	FMOVQ 48(R25), F16
+	WORD $0x4ea0d620 // fsub v0.4s, v17.4s, v0.4s
+	WORD $0x4ea1d641 // fsub v1.4s, v18.4s, v1.4s
+	WORD $0x4ea2d662 // fsub v2.4s, v19.4s, v2.4s
+	WORD $0x4ea3d683 // fsub v3.4s, v20.4s, v3.4s
+	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
+	FMOVQ 64(R25), F22
+	FMOVQ 64(R25), F23
+	FMOVQ 64(R25), F24
+	FMOVQ 64(R25), F25
+	FMOVQ 64(R25), F26
+	VFMLA V22.S4, V4.S4, V0.S4
+	VFMLA V23.S4, V5.S4, V1.S4
+	VFMLA V24.S4, V6.S4, V2.S4
+	VFMLA V25.S4, V7.S4, V3.S4
+	VFMLA V26.S4, V8.S4, V16.S4
+	VSHL $23, V17.S4, V17.S4
+	VSHL $23, V18.S4, V18.S4
+	VSHL $23, V19.S4, V19.S4
+	VSHL $23, V20.S4, V20.S4
+	VSHL $23, V21.S4, V21.S4
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
+	FMOVQ 80(R25), F8
+	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
+	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
+	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
+	WORD $0x4ea7d467 // fsub v7.4s, v3.4s, v7.4s
+	WORD $0x4ea8d608 // fsub v8.4s, v16.4s, v8.4s
+	FMOVQ 96(R25), F22
+	FMOVQ 96(R25), F23
+	FMOVQ 96(R25), F24
+	FMOVQ 96(R25), F25
+	FMOVQ 96(R25), F26
+	VFMLA V0.S4, V4.S4, V22.S4
+	VFMLA V1.S4, V5.S4, V23.S4
+	VFMLA V2.S4, V6.S4, V24.S4
+	VFMLA V3.S4, V7.S4, V25.S4
+	VFMLA V16.S4, V8.S4, V26.S4
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
+	FMOVQ 80(R25), F8
+	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
+	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
+	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
+	WORD $0x4e27d467 // fadd v7.4s, v3.4s, v7.4s
+	WORD $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	FMOVQ 96(R25), F30
+	FMOVQ 96(R25), F31
+	VFMLA V0.S4, V4.S4, V27.S4
+	VFMLA V1.S4, V5.S4, V28.S4
+	VFMLA V2.S4, V6.S4, V29.S4
+	VFMLA V3.S4, V7.S4, V30.S4
+	VFMLA V16.S4, V8.S4, V31.S4
+	VMOV V27.B16, V0.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V2.B16
+	VMOV V30.B16, V3.B16
+	VMOV V31.B16, V4.B16
+	VFMLA V17.S4, V22.S4, V0.S4
+	VFMLA V18.S4, V23.S4, V1.S4
+	VFMLA V19.S4, V24.S4, V2.S4
+	VFMLA V20.S4, V25.S4, V3.S4
+	VFMLA V21.S4, V26.S4, V4.S4
+	WORD $0x6e20ff7b // fdiv v27.4s, v27.4s, v0.4s
+	WORD $0x6e21ff9c // fdiv v28.4s, v28.4s, v1.4s
+	WORD $0x6e22ffbd // fdiv v29.4s, v29.4s, v2.4s
+	WORD $0x6e23ffde // fdiv v30.4s, v30.4s, v3.4s
+	WORD $0x6e24ffff // fdiv v31.4s, v31.4s, v4.4s
+	ADD R2, R6, R5
+	ADD R2, R6, R7
+	ADD R2, R6, R8
+	ADD R2, R6, R2
+	ADD R3, R6, R9
+	FMOVQ F27, 0(R5)
+	FMOVQ F28, 16(R7)
+	FMOVQ F29, 32(R8)
+	ADD $48, R2, R2
+	FMOVQ F31, 0(R9)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F30, (R2)
+	B 7(PC)
+	FMOVS F30, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F30, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V30.S[2], (R24)
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	WORD $0x4e20f529 // fmax v9.4s, v9.4s, v0.4s
+	WORD $0x4e21f54a // fmax v10.4s, v10.4s, v1.4s
+	WORD $0x4e22f56b // fmax v11.4s, v11.4s, v2.4s
+	WORD $0x4e23f58c // fmax v12.4s, v12.4s, v3.4s
+	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
+	WORD $0x4e25f5ce // fmax v14.4s, v14.4s, v5.4s
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	FMOVQ 16(R25), F2
+	FMOVQ 16(R25), F3
+	FMOVQ 16(R25), F4
+	FMOVQ 16(R25), F5
+	WORD $0x4ea0f529 // fmin v9.4s, v9.4s, v0.4s
+	WORD $0x4ea1f54a // fmin v10.4s, v10.4s, v1.4s
+	WORD $0x4ea2f56b // fmin v11.4s, v11.4s, v2.4s
+	WORD $0x4ea3f58c // fmin v12.4s, v12.4s, v3.4s
+	WORD $0x4ea4f5ad // fmin v13.4s, v13.4s, v4.4s
+	WORD $0x4ea5f5ce // fmin v14.4s, v14.4s, v5.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 32(R25), F2
+	FMOVQ 32(R25), F3
+	FMOVQ 32(R25), F4
+	FMOVQ 32(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 48(R25), F16
+	FMOVQ 48(R25), F17
+	FMOVQ 48(R25), F18
+	VFMLA V0.S4, V9.S4, V6.S4
+	VFMLA V1.S4, V10.S4, V7.S4
+	VFMLA V2.S4, V11.S4, V8.S4
+	VFMLA V3.S4, V12.S4, V16.S4
+	VFMLA V4.S4, V13.S4, V17.S4
+	VFMLA V5.S4, V14.S4, V18.S4
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	FMOVQ 48(R25), F2
+	FMOVQ 48(R25), F3
+	FMOVQ 48(R25), F4
+	FMOVQ 48(R25), F5
+	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
+	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
+	WORD $0x4ea2d502 // fsub v2.4s, v8.4s, v2.4s
+	WORD $0x4ea3d603 // fsub v3.4s, v16.4s, v3.4s
+	WORD $0x4ea4d624 // fsub v4.4s, v17.4s, v4.4s
+	WORD $0x4ea5d645 // fsub v5.4s, v18.4s, v5.4s
+	FMOVQ 64(R25), F19
+	FMOVQ 64(R25), F20
+	FMOVQ 64(R25), F21
+	FMOVQ 64(R25), F22
+	FMOVQ 64(R25), F23
+	FMOVQ 64(R25), F24
+	VFMLA V19.S4, V9.S4, V0.S4
+	VFMLA V20.S4, V10.S4, V1.S4
+	VFMLA V21.S4, V11.S4, V2.S4
+	VFMLA V22.S4, V12.S4, V3.S4
+	VFMLA V23.S4, V13.S4, V4.S4
+	VFMLA V24.S4, V14.S4, V5.S4
+	VSHL $23, V6.S4, V6.S4
+	VSHL $23, V7.S4, V7.S4
+	VSHL $23, V8.S4, V8.S4
+	VSHL $23, V16.S4, V16.S4
+	VSHL $23, V17.S4, V17.S4
+	VSHL $23, V18.S4, V18.S4
+	FMOVQ 80(R25), F9
+	FMOVQ 80(R25), F10
+	FMOVQ 80(R25), F11
+	FMOVQ 80(R25), F12
+	FMOVQ 80(R25), F13
+	FMOVQ 80(R25), F14
+	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
+	WORD $0x4eaad42a // fsub v10.4s, v1.4s, v10.4s
+	WORD $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
+	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
+	WORD $0x4eadd48d // fsub v13.4s, v4.4s, v13.4s
+	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
+	FMOVQ 96(R25), F19
+	FMOVQ 96(R25), F20
+	FMOVQ 96(R25), F21
+	FMOVQ 96(R25), F22
+	FMOVQ 96(R25), F23
+	FMOVQ 96(R25), F24
+	VFMLA V0.S4, V9.S4, V19.S4
+	VFMLA V1.S4, V10.S4, V20.S4
+	VFMLA V2.S4, V11.S4, V21.S4
+	VFMLA V3.S4, V12.S4, V22.S4
+	VFMLA V4.S4, V13.S4, V23.S4
+	VFMLA V5.S4, V14.S4, V24.S4
+	FMOVQ 80(R25), F9
+	FMOVQ 80(R25), F10
+	FMOVQ 80(R25), F11
+	FMOVQ 80(R25), F12
+	FMOVQ 80(R25), F13
+	FMOVQ 80(R25), F14
+	WORD $0x4e29d409 // fadd v9.4s, v0.4s, v9.4s
+	WORD $0x4e2ad42a // fadd v10.4s, v1.4s, v10.4s
+	WORD $0x4e2bd44b // fadd v11.4s, v2.4s, v11.4s
+	WORD $0x4e2cd46c // fadd v12.4s, v3.4s, v12.4s
+	WORD $0x4e2dd48d // fadd v13.4s, v4.4s, v13.4s
+	WORD $0x4e2ed4ae // fadd v14.4s, v5.4s, v14.4s
+	FMOVQ 96(R25), F25
+	FMOVQ 96(R25), F26
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	FMOVQ 96(R25), F30
+	VFMLA V0.S4, V9.S4, V25.S4
+	VFMLA V1.S4, V10.S4, V26.S4
+	VFMLA V2.S4, V11.S4, V27.S4
+	VFMLA V3.S4, V12.S4, V28.S4
+	VFMLA V4.S4, V13.S4, V29.S4
+	VFMLA V5.S4, V14.S4, V30.S4
+	VMOV V25.B16, V0.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V2.B16
+	VMOV V28.B16, V3.B16
+	VMOV V29.B16, V4.B16
+	VMOV V30.B16, V5.B16
+	VFMLA V6.S4, V19.S4, V0.S4
+	VFMLA V7.S4, V20.S4, V1.S4
+	VFMLA V8.S4, V21.S4, V2.S4
+	VFMLA V16.S4, V22.S4, V3.S4
+	VFMLA V17.S4, V23.S4, V4.S4
+	VFMLA V18.S4, V24.S4, V5.S4
+	WORD $0x6e20ff39 // fdiv v25.4s, v25.4s, v0.4s
+	WORD $0x6e21ff5a // fdiv v26.4s, v26.4s, v1.4s
+	WORD $0x6e22ff7b // fdiv v27.4s, v27.4s, v2.4s
+	WORD $0x6e23ff9c // fdiv v28.4s, v28.4s, v3.4s
+	WORD $0x6e24ffbd // fdiv v29.4s, v29.4s, v4.4s
+	WORD $0x6e25ffde // fdiv v30.4s, v30.4s, v5.4s
+	ADD R3, R6, R2
+	ADD R3, R6, R5
+	ADD R3, R6, R3
+	ADD R4, R6, R7
+	ADD R4, R6, R8
+	ADD R4, R6, R9
+	FMOVQ F25, 16(R2)
+	FMOVQ F26, 32(R5)
+	ADD $48, R3, R3
+	FMOVQ F28, 0(R7)
+	FMOVQ F29, 16(R8)
+	FMOVQ F30, 32(R9)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F27, (R3)
+	B 7(PC)
+	FMOVS F27, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F27, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V27.S[2], (R24)
+	FMOVQ 0(R25), F0
+	WORD $0x4e20f5ef // fmax v15.4s, v15.4s, v0.4s
+	FMOVQ 16(R25), F0
+	WORD $0x4ea0f5ef // fmin v15.4s, v15.4s, v0.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 48(R25), F1
+	VFMLA V0.S4, V15.S4, V1.S4
+	FMOVQ 48(R25), F0
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	FMOVQ 64(R25), F2
+	VFMLA V2.S4, V15.S4, V0.S4
+	VSHL $23, V1.S4, V1.S4
+	FMOVQ 80(R25), F2
+	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
+	FMOVQ 96(R25), F3
+	VFMLA V0.S4, V2.S4, V3.S4
+	FMOVQ 80(R25), F2
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	FMOVQ 96(R25), F4
+	VFMLA V0.S4, V2.S4, V4.S4
+	VMOV V4.B16, V0.B16
+	VFMLA V1.S4, V3.S4, V0.S4
+	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
+	ADD R4, R6, R4
+	ADD $48, R4, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ F4, (R4)
+	B 7(PC)
+	FMOVS F4, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F4, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V4.S[2], (R24)
+	B l139
+
+l141:
+
+l139:
+	ADD $4, R1, R1
+	B l132
+
+l133:
+
+l142:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $3, R1, R3
+	CMP R3, R2
+	BLT l143
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	MOVD (tileArgs_start+span_data)(R26), R4
+	MOVD (tileArgs_start+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R1, R5, R5
+	ADD R5, R4, R5
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	ADD $48, R5, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R4), F3
+	B 7(PC)
+	FMOVS (R4), F3
+	TBZ $1, R0, 5(PC)
+	FMOVD (R4), F3
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V3.S[2]
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	CMP $0, R2
+	BEQ l144
+	ADD R2, R5, R4
+	FMOVQ 0(R4), F4
+	ADD R2, R5, R4
+	FMOVQ 16(R4), F5
+	ADD R2, R5, R4
+	FMOVQ 32(R4), F6
+	ADD R2, R5, R2
+	ADD $48, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R2), F7
+	B 7(PC)
+	FMOVS (R2), F7
+	TBZ $1, R0, 5(PC)
+	FMOVD (R2), F7
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VLD1 (R24), V7.S[2]
+	ADD R3, R5, R2
+	FMOVQ 0(R2), F8
+	ADD R3, R5, R2
+	FMOVQ 16(R2), F9
+	ADD R3, R5, R2
+	FMOVQ 32(R2), F10
+	ADD R3, R5, R3
+	ADD $48, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R3), F11
+	B 7(PC)
+	FMOVS (R3), F11
+	TBZ $1, R0, 5(PC)
+	FMOVD (R3), F11
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V11.S[2]
+
+l144:
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	MOVD (tileArgs_a+span_data)(R26), R4
+	MOVD (tileArgs_a+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R1, R5, R5
+	ADD R5, R4, R5
+	MOVD (tileArgs_aStep)(R26), R4
+	LSL $2, R4, R4
+	MOVD (tileArgs_b+span_data)(R26), R6
+	MOVD (tileArgs_b+span_stride)(R26), R7
+	LSL $2, R7, R7
+	MOVD (tileArgs_whole)(R26), R8
+	CMP $1, R8
+	BLT l145
+	PCALIGN $16
+
+l146:
+	FMOVS (R5), F12
+	FMOVQ 0(R6), F13
+	WORD $0x4f8c11a0 // fmla v0.4s, v13.4s, v12.s[0]
+	FMOVQ 16(R6), F14
+	WORD $0x4f8c11c1 // fmla v1.4s, v14.4s, v12.s[0]
+	FMOVQ 32(R6), F15
+	WORD $0x4f8c11e2 // fmla v2.4s, v15.4s, v12.s[0]
+	FMOVQ 48(R6), F16
+	WORD $0x4f8c1203 // fmla v3.4s, v16.4s, v12.s[0]
+	FMOVS (R5)(R2), F12
+	WORD $0x4f8c11a4 // fmla v4.4s, v13.4s, v12.s[0]
+	WORD $0x4f8c11c5 // fmla v5.4s, v14.4s, v12.s[0]
+	WORD $0x4f8c11e6 // fmla v6.4s, v15.4s, v12.s[0]
+	WORD $0x4f8c1207 // fmla v7.4s, v16.4s, v12.s[0]
+	FMOVS (R5)(R3), F12
+	WORD $0x4f8c11a8 // fmla v8.4s, v13.4s, v12.s[0]
+	WORD $0x4f8c11c9 // fmla v9.4s, v14.4s, v12.s[0]
+	WORD $0x4f8c11ea // fmla v10.4s, v15.4s, v12.s[0]
+	WORD $0x4f8c120b // fmla v11.4s, v16.4s, v12.s[0]
+	ADD R4, R5, R5
+	ADD R7, R6, R6
+	SUBS $1, R8
+	BNE l146
+
+l145:
+	MOVD (tileArgs_careful)(R26), R8
+	CMP $1, R8
+	BLT l147
+	PCALIGN $16
+
+l148:
+	FMOVS (R5), F12
+	FMOVQ 0(R6), F13
+	WORD $0x4f8c11a0 // fmla v0.4s, v13.4s, v12.s[0]
+	FMOVQ 16(R6), F14
+	WORD $0x4f8c11c1 // fmla v1.4s, v14.4s, v12.s[0]
+	FMOVQ 32(R6), F15
+	WORD $0x4f8c11e2 // fmla v2.4s, v15.4s, v12.s[0]
+	ADD $48, R6, R9
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R9), F16
+	B 7(PC)
+	FMOVS (R9), F16
+	TBZ $1, R0, 5(PC)
+	FMOVD (R9), F16
+	TBZ $0, R0, 3(PC)
+	ADD $8, R9, R24
+	VLD1 (R24), V16.S[2]
+	WORD $0x4f8c1203 // fmla v3.4s, v16.4s, v12.s[0]
+	FMOVS (R5)(R2), F12
+	WORD $0x4f8c11a4 // fmla v4.4s, v13.4s, v12.s[0]
+	WORD $0x4f8c11c5 // fmla v5.4s, v14.4s, v12.s[0]
+	WORD $0x4f8c11e6 // fmla v6.4s, v15.4s, v12.s[0]
+	WORD $0x4f8c1207 // fmla v7.4s, v16.4s, v12.s[0]
+	FMOVS (R5)(R3), F12
+	WORD $0x4f8c11a8 // fmla v8.4s, v13.4s, v12.s[0]
+	WORD $0x4f8c11c9 // fmla v9.4s, v14.4s, v12.s[0]
+	WORD $0x4f8c11ea // fmla v10.4s, v15.4s, v12.s[0]
+	WORD $0x4f8c120b // fmla v11.4s, v16.4s, v12.s[0]
+	ADD R4, R5, R5
+	ADD R7, R6, R6
+	SUBS $1, R8
+	BNE l148
+
+l147:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $0, R2
+	BNE l150
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	MOVD (tileArgs_dst+span_data)(R26), R4
+	MOVD (tileArgs_dst+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R1, R5, R5
+	ADD R5, R4, R5
+	FMOVQ F0, 0(R5)
+	FMOVQ F1, 16(R5)
+	FMOVQ F2, 32(R5)
+	ADD $48, R5, R4
+	ADD R2, R5, R6
+	ADD R2, R5, R7
+	TBZ $2, R0, 3(PC)
+	FMOVQ F3, (R4)
+	B 7(PC)
+	FMOVS F3, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F3, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V3.S[2], (R24)
+	FMOVQ F4, 0(R6)
+	FMOVQ F5, 16(R7)
+	ADD R2, R5, R4
+	ADD R2, R5, R2
+	ADD R3, R5, R6
+	ADD R3, R5, R7
+	ADD R3, R5, R8
+	ADD R3, R5, R3
+	FMOVQ F6, 32(R4)
+	ADD $48, R2, R2
+	FMOVQ F8, 0(R6)
+	FMOVQ F9, 16(R7)
+	FMOVQ F10, 32(R8)
+	ADD $48, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F7, (R2)
+	B 7(PC)
+	FMOVS F7, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F7, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V7.S[2], (R24)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F11, (R3)
+	B 7(PC)
+	FMOVS F11, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F11, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V11.S[2], (R24)
+	B l149
+
+l150:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $1, R2
+	BNE l151
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	MOVD (tileArgs_dst+span_data)(R26), R4
+	MOVD (tileArgs_dst+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R1, R5, R5
+	ADD R5, R4, R5
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
+	FMOVQ 0(R25), F15
+	FMOVQ 0(R25), F16
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	WORD $0x4e2df421 // fmax v1.4s, v1.4s, v13.4s
+	WORD $0x4e2ef442 // fmax v2.4s, v2.4s, v14.4s
+	WORD $0x4e2ff463 // fmax v3.4s, v3.4s, v15.4s
+	WORD $0x4e30f484 // fmax v4.4s, v4.4s, v16.4s
+	FMOVQ 16(R25), F12
+	FMOVQ 16(R25), F13
+	FMOVQ 16(R25), F14
+	FMOVQ 16(R25), F15
+	FMOVQ 16(R25), F16
+	WORD $0x4eacf400 // fmin v0.4s, v0.4s, v12.4s
+	WORD $0x4eadf421 // fmin v1.4s, v1.4s, v13.4s
+	WORD $0x4eaef442 // fmin v2.4s, v2.4s, v14.4s
+	WORD $0x4eaff463 // fmin v3.4s, v3.4s, v15.4s
+	WORD $0x4eb0f484 // fmin v4.4s, v4.4s, v16.4s
+	FMOVQ 32(R25), F12
+	FMOVQ 32(R25), F13
+	FMOVQ 32(R25), F14
+	FMOVQ 32(R25), F15
+	FMOVQ 32(R25), F16
+	FMOVQ 48(R25), F17
+	FMOVQ 48(R25), F18
+	FMOVQ 48(R25), F19
+	FMOVQ 48(R25), F20
+	FMOVQ 48(R25), F21
+	VFMLA V12.S4, V0.S4, V17.S4
+	VFMLA V13.S4, V1.S4, V18.S4
+	VFMLA V14.S4, V2.S4, V19.S4
+	VFMLA V15.S4, V3.S4, V20.S4
+	VFMLA V16.S4, V4.S4, V21.S4
+	FMOVQ 48(R25), F12
+	FMOVQ 48(R25), F13
+	FMOVQ 48(R25), F14
+	FMOVQ 48(R25), F15
+	FMOVQ 48(R25), F16
+	WORD $0x4eacd62c // fsub v12.4s, v17.4s, v12.4s
+	WORD $0x4eadd64d // fsub v13.4s, v18.4s, v13.4s
+	WORD $0x4eaed66e // fsub v14.4s, v19.4s, v14.4s
+	WORD $0x4eafd68f // fsub v15.4s, v20.4s, v15.4s
+	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
+	FMOVQ 64(R25), F22
+	FMOVQ 64(R25), F23
+	FMOVQ 64(R25), F24
+	FMOVQ 64(R25), F25
+	FMOVQ 64(R25), F26
+	VFMLA V22.S4, V0.S4, V12.S4
+	VFMLA V23.S4, V1.S4, V13.S4
+	VFMLA V24.S4, V2.S4, V14.S4
+	VFMLA V25.S4, V3.S4, V15.S4
+	VFMLA V26.S4, V4.S4, V16.S4
+	VSHL $23, V17.S4, V17.S4
+	VSHL $23, V18.S4, V18.S4
+	VSHL $23, V19.S4, V19.S4
+	VSHL $23, V20.S4, V20.S4
+	VSHL $23, V21.S4, V21.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	WORD $0x4ea0d580 // fsub v0.4s, v12.4s, v0.4s
+	WORD $0x4ea1d5a1 // fsub v1.4s, v13.4s, v1.4s
+	WORD $0x4ea2d5c2 // fsub v2.4s, v14.4s, v2.4s
+	WORD $0x4ea3d5e3 // fsub v3.4s, v15.4s, v3.4s
+	WORD $0x4ea4d604 // fsub v4.4s, v16.4s, v4.4s
+	FMOVQ 96(R25), F22
+	FMOVQ 96(R25), F23
+	FMOVQ 96(R25), F24
+	FMOVQ 96(R25), F25
+	FMOVQ 96(R25), F26
+	VFMLA V12.S4, V0.S4, V22.S4
+	VFMLA V13.S4, V1.S4, V23.S4
+	VFMLA V14.S4, V2.S4, V24.S4
+	VFMLA V15.S4, V3.S4, V25.S4
+	VFMLA V16.S4, V4.S4, V26.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
+	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
+	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
+	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
+	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	FMOVQ 96(R25), F30
+	FMOVQ 96(R25), F31
+	VFMLA V12.S4, V0.S4, V27.S4
+	VFMLA V13.S4, V1.S4, V28.S4
+	VFMLA V14.S4, V2.S4, V29.S4
+	VFMLA V15.S4, V3.S4, V30.S4
+	VFMLA V16.S4, V4.S4, V31.S4
+	VMOV V27.B16, V0.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V2.B16
+	VMOV V30.B16, V3.B16
+	VMOV V31.B16, V4.B16
+	VFMLA V17.S4, V22.S4, V0.S4
+	VFMLA V18.S4, V23.S4, V1.S4
+	VFMLA V19.S4, V24.S4, V2.S4
+	VFMLA V20.S4, V25.S4, V3.S4
+	VFMLA V21.S4, V26.S4, V4.S4
+	WORD $0x6e20ff7b // fdiv v27.4s, v27.4s, v0.4s
+	WORD $0x6e21ff9c // fdiv v28.4s, v28.4s, v1.4s
+	WORD $0x6e22ffbd // fdiv v29.4s, v29.4s, v2.4s
+	WORD $0x6e23ffde // fdiv v30.4s, v30.4s, v3.4s
+	WORD $0x6e24ffff // fdiv v31.4s, v31.4s, v4.4s
+	FMOVQ F27, 0(R5)
+	FMOVQ F28, 16(R5)
+	FMOVQ F29, 32(R5)
+	ADD $48, R5, R4
+	ADD R2, R5, R6
+	TBZ $2, R0, 3(PC)
+	FMOVQ F30, (R4)
+	B 7(PC)
+	FMOVS F30, (R4)
+	TBZ $1, R0, 5(PC)
+	FMOVD F30, (R4)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VST1 V30.S[2], (R24)
+	FMOVQ F31, 0(R6)
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F12
+	WORD $0x4e20f4a5 // fmax v5.4s, v5.4s, v0.4s
+	WORD $0x4e21f4c6 // fmax v6.4s, v6.4s, v1.4s
+	WORD $0x4e22f4e7 // fmax v7.4s, v7.4s, v2.4s
+	WORD $0x4e23f508 // fmax v8.4s, v8.4s, v3.4s
+	WORD $0x4e24f529 // fmax v9.4s, v9.4s, v4.4s
+	WORD $0x4e2cf54a // fmax v10.4s, v10.4s, v12.4s
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	FMOVQ 16(R25), F2
+	FMOVQ 16(R25), F3
+	FMOVQ 16(R25), F4
+	FMOVQ 16(R25), F12
+	WORD $0x4ea0f4a5 // fmin v5.4s, v5.4s, v0.4s
+	WORD $0x4ea1f4c6 // fmin v6.4s, v6.4s, v1.4s
+	WORD $0x4ea2f4e7 // fmin v7.4s, v7.4s, v2.4s
+	WORD $0x4ea3f508 // fmin v8.4s, v8.4s, v3.4s
+	WORD $0x4ea4f529 // fmin v9.4s, v9.4s, v4.4s
+	WORD $0x4eacf54a // fmin v10.4s, v10.4s, v12.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 32(R25), F2
+	FMOVQ 32(R25), F3
+	FMOVQ 32(R25), F4
+	FMOVQ 32(R25), F12
+	FMOVQ 48(R25), F13
+	FMOVQ 48(R25), F14
+	FMOVQ 48(R25), F15
+	FMOVQ 48(R25), F16
+	FMOVQ 48(R25), F17
+	FMOVQ 48(R25), F18
+	VFMLA V0.S4, V5.S4, V13.S4
+	VFMLA V1.S4, V6.S4, V14.S4
+	VFMLA V2.S4, V7.S4, V15.S4
+	VFMLA V3.S4, V8.S4, V16.S4
+	VFMLA V4.S4, V9.S4, V17.S4
+	VFMLA V12.S4, V10.S4, V18.S4
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	FMOVQ 48(R25), F2
+	FMOVQ 48(R25), F3
+	FMOVQ 48(R25), F4
+	FMOVQ 48(R25), F12
+	WORD $0x4ea0d5a0 // fsub v0.4s, v13.4s, v0.4s
+	WORD $0x4ea1d5c1 // fsub v1.4s, v14.4s, v1.4s
+	WORD $0x4ea2d5e2 // fsub v2.4s, v15.4s, v2.4s
+	WORD $0x4ea3d603 // fsub v3.4s, v16.4s, v3.4s
+	WORD $0x4ea4d624 // fsub v4.4s, v17.4s, v4.4s
+	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
+	FMOVQ 64(R25), F19
+	FMOVQ 64(R25), F20
+	FMOVQ 64(R25), F21
+	FMOVQ 64(R25), F22
+	FMOVQ 64(R25), F23
+	FMOVQ 64(R25), F24
+	VFMLA V19.S4, V5.S4, V0.S4
+	VFMLA V20.S4, V6.S4, V1.S4
+	VFMLA V21.S4, V7.S4, V2.S4
+	VFMLA V22.S4, V8.S4, V3.S4
+	VFMLA V23.S4, V9.S4, V4.S4
+	VFMLA V24.S4, V10.S4, V12.S4
+	VSHL $23, V13.S4, V13.S4
+	VSHL $23, V14.S4, V14.S4
+	VSHL $23, V15.S4, V15.S4
+	VSHL $23, V16.S4, V16.S4
+	VSHL $23, V17.S4, V17.S4
+	VSHL $23, V18.S4, V18.S4
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
+	FMOVQ 80(R25), F8
+	FMOVQ 80(R25), F9
+	FMOVQ 80(R25), F10
+	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
+	WORD $0x4ea6d426 // fsub v6.4s, v1.4s, v6.4s
+	WORD $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
+	WORD $0x4ea8d468 // fsub v8.4s, v3.4s, v8.4s
+	WORD $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
+	WORD $0x4eaad58a // fsub v10.4s, v12.4s, v10.4s
+	FMOVQ 96(R25), F19
+	FMOVQ 96(R25), F20
+	FMOVQ 96(R25), F21
+	FMOVQ 96(R25), F22
+	FMOVQ 96(R25), F23
+	FMOVQ 96(R25), F24
+	VFMLA V0.S4, V5.S4, V19.S4
+	VFMLA V1.S4, V6.S4, V20.S4
+	VFMLA V2.S4, V7.S4, V21.S4
+	VFMLA V3.S4, V8.S4, V22.S4
+	VFMLA V4.S4, V9.S4, V23.S4
+	VFMLA V12.S4, V10.S4, V24.S4
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
+	FMOVQ 80(R25), F8
+	FMOVQ 80(R25), F9
+	FMOVQ 80(R25), F10
+	WORD $0x4e25d405 // fadd v5.4s, v0.4s, v5.4s
+	WORD $0x4e26d426 // fadd v6.4s, v1.4s, v6.4s
+	WORD $0x4e27d447 // fadd v7.4s, v2.4s, v7.4s
+	WORD $0x4e28d468 // fadd v8.4s, v3.4s, v8.4s
+	WORD $0x4e29d489 // fadd v9.4s, v4.4s, v9.4s
+	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
+	FMOVQ 96(R25), F25
+	FMOVQ 96(R25), F26
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	FMOVQ 96(R25), F30
+	VFMLA V0.S4, V5.S4, V25.S4
+	VFMLA V1.S4, V6.S4, V26.S4
+	VFMLA V2.S4, V7.S4, V27.S4
+	VFMLA V3.S4, V8.S4, V28.S4
+	VFMLA V4.S4, V9.S4, V29.S4
+	VFMLA V12.S4, V10.S4, V30.S4
+	VMOV V25.B16, V0.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V2.B16
+	VMOV V28.B16, V3.B16
+	VMOV V29.B16, V4.B16
+	VMOV V30.B16, V5.B16
+	VFMLA V13.S4, V19.S4, V0.S4
+	VFMLA V14.S4, V20.S4, V1.S4
+	VFMLA V15.S4, V21.S4, V2.S4
+	VFMLA V16.S4, V22.S4, V3.S4
+	VFMLA V17.S4, V23.S4, V4.S4
+	VFMLA V18.S4, V24.S4, V5.S4
+	WORD $0x6e20ff39 // fdiv v25.4s, v25.4s, v0.4s
+	WORD $0x6e21ff5a // fdiv v26.4s, v26.4s, v1.4s
+	WORD $0x6e22ff7b // fdiv v27.4s, v27.4s, v2.4s
+	WORD $0x6e23ff9c // fdiv v28.4s, v28.4s, v3.4s
+	WORD $0x6e24ffbd // fdiv v29.4s, v29.4s, v4.4s
+	WORD $0x6e25ffde // fdiv v30.4s, v30.4s, v5.4s
+	ADD R2, R5, R4
+	ADD R2, R5, R6
+	ADD R2, R5, R2
+	ADD R3, R5, R7
+	ADD R3, R5, R8
+	ADD R3, R5, R9
+	FMOVQ F25, 16(R4)
+	FMOVQ F26, 32(R6)
+	ADD $48, R2, R2
+	FMOVQ F28, 0(R7)
+	FMOVQ F29, 16(R8)
+	FMOVQ F30, 32(R9)
+	TBZ $2, R0, 3(PC)
+	FMOVQ F27, (R2)
+	B 7(PC)
+	FMOVS F27, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F27, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V27.S[2], (R24)
+	FMOVQ 0(R25), F0
+	WORD $0x4e20f56b // fmax v11.4s, v11.4s, v0.4s
+	FMOVQ 16(R25), F0
+	WORD $0x4ea0f56b // fmin v11.4s, v11.4s, v0.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 48(R25), F1
+	VFMLA V0.S4, V11.S4, V1.S4
+	FMOVQ 48(R25), F0
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	FMOVQ 64(R25), F2
+	VFMLA V2.S4, V11.S4, V0.S4
+	VSHL $23, V1.S4, V1.S4
+	FMOVQ 80(R25), F2
+	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
+	FMOVQ 96(R25), F3
+	VFMLA V0.S4, V2.S4, V3.S4
+	FMOVQ 80(R25), F2
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	FMOVQ 96(R25), F4
+	VFMLA V0.S4, V2.S4, V4.S4
+	VMOV V4.B16, V0.B16
+	VFMLA V1.S4, V3.S4, V0.S4
+	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
+	ADD R3, R5, R3
+	ADD $48, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F4, (R3)
+	B 7(PC)
+	FMOVS F4, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F4, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V4.S[2], (R24)
+	B l149
+
+l151:
+
+l149:
+	ADD $3, R1, R1
+	B l142
+
+l143:
+
+l152:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $2, R1, R3
+	CMP R3, R2
+	BLT l153
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_start+span_data)(R26), R3
+	MOVD (tileArgs_start+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R1, R4, R4
+	ADD R4, R3, R4
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	FMOVQ 32(R4), F2
+	ADD $48, R4, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R3), F3
+	B 7(PC)
+	FMOVS (R3), F3
+	TBZ $1, R0, 5(PC)
+	FMOVD (R3), F3
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V3.S[2]
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	CMP $0, R2
+	BEQ l154
+	ADD R2, R4, R3
+	FMOVQ 0(R3), F4
+	ADD R2, R4, R3
+	FMOVQ 16(R3), F5
+	ADD R2, R4, R3
+	FMOVQ 32(R3), F6
+	ADD R2, R4, R2
+	ADD $48, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R2), F7
+	B 7(PC)
+	FMOVS (R2), F7
+	TBZ $1, R0, 5(PC)
+	FMOVD (R2), F7
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VLD1 (R24), V7.S[2]
+
+l154:
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_a+span_data)(R26), R3
+	MOVD (tileArgs_a+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R1, R4, R4
+	ADD R4, R3, R4
+	MOVD (tileArgs_aStep)(R26), R3
+	LSL $2, R3, R3
+	MOVD (tileArgs_b+span_data)(R26), R5
+	MOVD (tileArgs_b+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MOVD (tileArgs_whole)(R26), R7
+	CMP $1, R7
+	BLT l155
+	PCALIGN $16
+
+l156:
+	FMOVS (R4), F8
+	FMOVQ 0(R5), F9
+	WORD $0x4f881120 // fmla v0.4s, v9.4s, v8.s[0]
+	FMOVQ 16(R5), F10
+	WORD $0x4f881141 // fmla v1.4s, v10.4s, v8.s[0]
+	FMOVQ 32(R5), F11
+	WORD $0x4f881162 // fmla v2.4s, v11.4s, v8.s[0]
+	FMOVQ 48(R5), F12
+	WORD $0x4f881183 // fmla v3.4s, v12.4s, v8.s[0]
+	FMOVS (R4)(R2), F8
+	WORD $0x4f881124 // fmla v4.4s, v9.4s, v8.s[0]
+	WORD $0x4f881145 // fmla v5.4s, v10.4s, v8.s[0]
+	WORD $0x4f881166 // fmla v6.4s, v11.4s, v8.s[0]
+	WORD $0x4f881187 // fmla v7.4s, v12.4s, v8.s[0]
+	ADD R3, R4, R4
+	ADD R6, R5, R5
+	SUBS $1, R7
+	BNE l156
+
+l155:
+	MOVD (tileArgs_careful)(R26), R7
+	CMP $1, R7
+	BLT l157
+	PCALIGN $16
+
+l158:
+	FMOVS (R4), F8
+	FMOVQ 0(R5), F9
+	WORD $0x4f881120 // fmla v0.4s, v9.4s, v8.s[0]
+	FMOVQ 16(R5), F10
+	WORD $0x4f881141 // fmla v1.4s, v10.4s, v8.s[0]
+	FMOVQ 32(R5), F11
+	WORD $0x4f881162 // fmla v2.4s, v11.4s, v8.s[0]
+	ADD $48, R5, R8
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R8), F12
+	B 7(PC)
+	FMOVS (R8), F12
+	TBZ $1, R0, 5(PC)
+	FMOVD (R8), F12
+	TBZ $0, R0, 3(PC)
+	ADD $8, R8, R24
+	VLD1 (R24), V12.S[2]
+	WORD $0x4f881183 // fmla v3.4s, v12.4s, v8.s[0]
+	FMOVS (R4)(R2), F8
+	WORD $0x4f881124 // fmla v4.4s, v9.4s, v8.s[0]
+	WORD $0x4f881145 // fmla v5.4s, v10.4s, v8.s[0]
+	WORD $0x4f881166 // fmla v6.4s, v11.4s, v8.s[0]
+	WORD $0x4f881187 // fmla v7.4s, v12.4s, v8.s[0]
+	ADD R3, R4, R4
+	ADD R6, R5, R5
+	SUBS $1, R7
+	BNE l158
+
+l157:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $0, R2
+	BNE l160
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R3
+	MOVD (tileArgs_dst+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R1, R4, R4
+	ADD R4, R3, R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	ADD $48, R4, R3
+	ADD R2, R4, R5
+	ADD R2, R4, R6
+	ADD R2, R4, R7
+	ADD R2, R4, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ F3, (R3)
+	B 7(PC)
+	FMOVS F3, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F3, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V3.S[2], (R24)
+	FMOVQ F4, 0(R5)
+	FMOVQ F5, 16(R6)
+	FMOVQ F6, 32(R7)
+	ADD $48, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ F7, (R2)
+	B 7(PC)
+	FMOVS F7, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F7, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V7.S[2], (R24)
+	B l159
+
+l160:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $1, R2
+	BNE l161
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R3
+	MOVD (tileArgs_dst+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R1, R4, R4
+	ADD R4, R3, R4
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	WORD $0x4e29f421 // fmax v1.4s, v1.4s, v9.4s
+	WORD $0x4e2af442 // fmax v2.4s, v2.4s, v10.4s
+	WORD $0x4e2bf463 // fmax v3.4s, v3.4s, v11.4s
+	WORD $0x4e2cf484 // fmax v4.4s, v4.4s, v12.4s
+	WORD $0x4e2df4a5 // fmax v5.4s, v5.4s, v13.4s
+	FMOVQ 16(R25), F8
+	FMOVQ 16(R25), F9
+	FMOVQ 16(R25), F10
+	FMOVQ 16(R25), F11
+	FMOVQ 16(R25), F12
+	FMOVQ 16(R25), F13
+	WORD $0x4ea8f400 // fmin v0.4s, v0.4s, v8.4s
+	WORD $0x4ea9f421 // fmin v1.4s, v1.4s, v9.4s
+	WORD $0x4eaaf442 // fmin v2.4s, v2.4s, v10.4s
+	WORD $0x4eabf463 // fmin v3.4s, v3.4s, v11.4s
+	WORD $0x4eacf484 // fmin v4.4s, v4.4s, v12.4s
+	WORD $0x4eadf4a5 // fmin v5.4s, v5.4s, v13.4s
+	FMOVQ 32(R25), F8
+	FMOVQ 32(R25), F9
+	FMOVQ 32(R25), F10
+	FMOVQ 32(R25), F11
+	FMOVQ 32(R25), F12
+	FMOVQ 32(R25), F13
+	FMOVQ 48(R25), F14
+	FMOVQ 48(R25), F15
+	FMOVQ 48(R25), F16
+	FMOVQ 48(R25), F17
+	FMOVQ 48(R25), F18
+	FMOVQ 48(R25), F19
+	VFMLA V8.S4, V0.S4, V14.S4
+	VFMLA V9.S4, V1.S4, V15.S4
+	VFMLA V10.S4, V2.S4, V16.S4
+	VFMLA V11.S4, V3.S4, V17.S4
+	VFMLA V12.S4, V4.S4, V18.S4
+	VFMLA V13.S4, V5.S4, V19.S4
+	FMOVQ 48(R25), F8
+	FMOVQ 48(R25), F9
+	FMOVQ 48(R25), F10
+	FMOVQ 48(R25), F11
+	FMOVQ 48(R25), F12
+	FMOVQ 48(R25), F13
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
+	WORD $0x4ea9d5e9 // fsub v9.4s, v15.4s, v9.4s
+	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
+	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
+	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
+	WORD $0x4eadd66d // fsub v13.4s, v19.4s, v13.4s
+	FMOVQ 64(R25), F20
+	FMOVQ 64(R25), F21
+	FMOVQ 64(R25), F22
+	FMOVQ 64(R25), F23
+	FMOVQ 64(R25), F24
+	FMOVQ 64(R25), F25
+	VFMLA V20.S4, V0.S4, V8.S4
+	VFMLA V21.S4, V1.S4, V9.S4
+	VFMLA V22.S4, V2.S4, V10.S4
+	VFMLA V23.S4, V3.S4, V11.S4
+	VFMLA V24.S4, V4.S4, V12.S4
+	VFMLA V25.S4, V5.S4, V13.S4
+	VSHL $23, V14.S4, V14.S4
+	VSHL $23, V15.S4, V15.S4
+	VSHL $23, V16.S4, V16.S4
+	VSHL $23, V17.S4, V17.S4
+	VSHL $23, V18.S4, V18.S4
+	VSHL $23, V19.S4, V19.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	WORD $0x4ea0d500 // fsub v0.4s, v8.4s, v0.4s
+	WORD $0x4ea1d521 // fsub v1.4s, v9.4s, v1.4s
+	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
+	WORD $0x4ea3d563 // fsub v3.4s, v11.4s, v3.4s
+	WORD $0x4ea4d584 // fsub v4.4s, v12.4s, v4.4s
+	WORD $0x4ea5d5a5 // fsub v5.4s, v13.4s, v5.4s
+	FMOVQ 96(R25), F20
+	FMOVQ 96(R25), F21
+	FMOVQ 96(R25), F22
+	FMOVQ 96(R25), F23
+	FMOVQ 96(R25), F24
+	FMOVQ 96(R25), F25
+	VFMLA V8.S4, V0.S4, V20.S4
+	VFMLA V9.S4, V1.S4, V21.S4
+	VFMLA V10.S4, V2.S4, V22.S4
+	VFMLA V11.S4, V3.S4, V23.S4
+	VFMLA V12.S4, V4.S4, V24.S4
+	VFMLA V13.S4, V5.S4, V25.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
+	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
+	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
+	FMOVQ 96(R25), F26
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	FMOVQ 96(R25), F30
+	FMOVQ 96(R25), F31
+	VFMLA V8.S4, V0.S4, V26.S4
+	VFMLA V9.S4, V1.S4, V27.S4
+	VFMLA V10.S4, V2.S4, V28.S4
+	VFMLA V11.S4, V3.S4, V29.S4
+	VFMLA V12.S4, V4.S4, V30.S4
+	VFMLA V13.S4, V5.S4, V31.S4
+	VMOV V26.B16, V0.B16
+	VMOV V27.B16, V1.B16
+	VMOV V28.B16, V2.B16
+	VMOV V29.B16, V3.B16
+	VMOV V30.B16, V4.B16
+	VMOV V31.B16, V5.B16
+	VFMLA V14.S4, V20.S4, V0.S4
+	VFMLA V15.S4, V21.S4, V1.S4
+	VFMLA V16.S4, V22.S4, V2.S4
+	VFMLA V17.S4, V23.S4, V3.S4
+	VFMLA V18.S4, V24.S4, V4.S4
+	VFMLA V19.S4, V25.S4, V5.S4
+	WORD $0x6e20ff5a // fdiv v26.4s, v26.4s, v0.4s
+	WORD $0x6e21ff7b // fdiv v27.4s, v27.4s, v1.4s
+	WORD $0x6e22ff9c // fdiv v28.4s, v28.4s, v2.4s
+	WORD $0x6e23ffbd // fdiv v29.4s, v29.4s, v3.4s
+	WORD $0x6e24ffde // fdiv v30.4s, v30.4s, v4.4s
+	WORD $0x6e25ffff // fdiv v31.4s, v31.4s, v5.4s
+	FMOVQ F26, 0(R4)
+	FMOVQ F27, 16(R4)
+	FMOVQ F28, 32(R4)
+	ADD $48, R4, R3
+	ADD R2, R4, R5
+	ADD R2, R4, R6
+	TBZ $2, R0, 3(PC)
+	FMOVQ F29, (R3)
+	B 7(PC)
+	FMOVS F29, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F29, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V29.S[2], (R24)
+	FMOVQ F30, 0(R5)
+	FMOVQ F31, 16(R6)
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	WORD $0x4e20f4c6 // fmax v6.4s, v6.4s, v0.4s
+	WORD $0x4e21f4e7 // fmax v7.4s, v7.4s, v1.4s
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	WORD $0x4ea0f4c6 // fmin v6.4s, v6.4s, v0.4s
+	WORD $0x4ea1f4e7 // fmin v7.4s, v7.4s, v1.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 48(R25), F2
+	FMOVQ 48(R25), F3
+	VFMLA V0.S4, V6.S4, V2.S4
+	VFMLA V1.S4, V7.S4, V3.S4
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	FMOVQ 64(R25), F4
+	FMOVQ 64(R25), F5
+	VFMLA V4.S4, V6.S4, V0.S4
+	VFMLA V5.S4, V7.S4, V1.S4
+	VSHL $23, V2.S4, V2.S4
+	VSHL $23, V3.S4, V3.S4
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
+	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
+	FMOVQ 96(R25), F6
+	FMOVQ 96(R25), F7
+	VFMLA V0.S4, V4.S4, V6.S4
+	VFMLA V1.S4, V5.S4, V7.S4
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
+	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
+	FMOVQ 96(R25), F8
+	FMOVQ 96(R25), F9
+	VFMLA V0.S4, V4.S4, V8.S4
+	VFMLA V1.S4, V5.S4, V9.S4
+	VMOV V8.B16, V0.B16
+	VMOV V9.B16, V1.B16
+	VFMLA V2.S4, V6.S4, V0.S4
+	VFMLA V3.S4, V7.S4, V1.S4
+	WORD $0x6e20fd08 // fdiv v8.4s, v8.4s, v0.4s
+	WORD $0x6e21fd29 // fdiv v9.4s, v9.4s, v1.4s
+	ADD R2, R4, R3
+	ADD R2, R4, R2
+	FMOVQ F8, 32(R3)
+	ADD $48, R2, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ F9, (R2)
+	B 7(PC)
+	FMOVS F9, (R2)
+	TBZ $1, R0, 5(PC)
+	FMOVD F9, (R2)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VST1 V9.S[2], (R24)
+	B l159
+
+l161:
+
+l159:
+	ADD $2, R1, R1
+	B l152
+
+l153:
+
+l162:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $1, R1, R3
+	CMP R3, R2
+	BLT l163
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_start+span_data)(R26), R2
+	MOVD (tileArgs_start+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	FMOVQ 0(R3), F0
+	FMOVQ 16(R3), F1
+	FMOVQ 32(R3), F2
+	ADD $48, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R3), F3
+	B 7(PC)
+	FMOVS (R3), F3
+	TBZ $1, R0, 5(PC)
+	FMOVD (R3), F3
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V3.S[2]
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_a+span_data)(R26), R2
+	MOVD (tileArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	MOVD (tileArgs_aStep)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_b+span_data)(R26), R4
+	MOVD (tileArgs_b+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MOVD (tileArgs_whole)(R26), R6
+	CMP $1, R6
+	BLT l164
+	PCALIGN $16
+
+l165:
+	FMOVS (R3), F4
+	FMOVQ 0(R4), F5
+	WORD $0x4f8410a0 // fmla v0.4s, v5.4s, v4.s[0]
+	FMOVQ 16(R4), F5
+	WORD $0x4f8410a1 // fmla v1.4s, v5.4s, v4.s[0]
+	FMOVQ 32(R4), F5
+	WORD $0x4f8410a2 // fmla v2.4s, v5.4s, v4.s[0]
+	FMOVQ 48(R4), F5
+	WORD $0x4f8410a3 // fmla v3.4s, v5.4s, v4.s[0]
+	ADD R2, R3, R3
+	ADD R5, R4, R4
+	SUBS $1, R6
+	BNE l165
+
+l164:
+	MOVD (tileArgs_careful)(R26), R6
+	CMP $1, R6
+	BLT l166
+	PCALIGN $16
+
+l167:
+	FMOVS (R3), F4
+	FMOVQ 0(R4), F5
+	WORD $0x4f8410a0 // fmla v0.4s, v5.4s, v4.s[0]
+	FMOVQ 16(R4), F5
+	WORD $0x4f8410a1 // fmla v1.4s, v5.4s, v4.s[0]
+	FMOVQ 32(R4), F5
+	WORD $0x4f8410a2 // fmla v2.4s, v5.4s, v4.s[0]
+	ADD $48, R4, R7
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R7), F5
+	B 7(PC)
+	FMOVS (R7), F5
+	TBZ $1, R0, 5(PC)
+	FMOVD (R7), F5
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V5.S[2]
+	WORD $0x4f8410a3 // fmla v3.4s, v5.4s, v4.s[0]
+	ADD R2, R3, R3
+	ADD R5, R4, R4
+	SUBS $1, R6
+	BNE l167
+
+l166:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $0, R2
+	BNE l169
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R2
+	MOVD (tileArgs_dst+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	ADD $48, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F3, (R3)
+	B 7(PC)
+	FMOVS F3, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F3, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V3.S[2], (R24)
+	B l168
+
+l169:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $1, R2
+	BNE l170
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R2
+	MOVD (tileArgs_dst+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
+	WORD $0x4e26f442 // fmax v2.4s, v2.4s, v6.4s
+	WORD $0x4e27f463 // fmax v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R25), F4
+	FMOVQ 16(R25), F5
+	FMOVQ 16(R25), F6
+	FMOVQ 16(R25), F7
+	WORD $0x4ea4f400 // fmin v0.4s, v0.4s, v4.4s
+	WORD $0x4ea5f421 // fmin v1.4s, v1.4s, v5.4s
+	WORD $0x4ea6f442 // fmin v2.4s, v2.4s, v6.4s
+	WORD $0x4ea7f463 // fmin v3.4s, v3.4s, v7.4s
+	FMOVQ 32(R25), F4
+	FMOVQ 32(R25), F5
+	FMOVQ 32(R25), F6
+	FMOVQ 32(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 48(R25), F9
+	FMOVQ 48(R25), F10
+	FMOVQ 48(R25), F11
+	VFMLA V4.S4, V0.S4, V8.S4
+	VFMLA V5.S4, V1.S4, V9.S4
+	VFMLA V6.S4, V2.S4, V10.S4
+	VFMLA V7.S4, V3.S4, V11.S4
+	FMOVQ 48(R25), F4
+	FMOVQ 48(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 48(R25), F7
+	WORD $0x4ea4d504 // fsub v4.4s, v8.4s, v4.4s
+	WORD $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
+	WORD $0x4ea6d546 // fsub v6.4s, v10.4s, v6.4s
+	WORD $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
+	FMOVQ 64(R25), F12
+	FMOVQ 64(R25), F13
+	FMOVQ 64(R25), F14
+	FMOVQ 64(R25), F15
+	VFMLA V12.S4, V0.S4, V4.S4
+	VFMLA V13.S4, V1.S4, V5.S4
+	VFMLA V14.S4, V2.S4, V6.S4
+	VFMLA V15.S4, V3.S4, V7.S4
+	VSHL $23, V8.S4, V8.S4
+	VSHL $23, V9.S4, V9.S4
+	VSHL $23, V10.S4, V10.S4
+	VSHL $23, V11.S4, V11.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
+	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
+	FMOVQ 96(R25), F12
+	FMOVQ 96(R25), F13
+	FMOVQ 96(R25), F14
+	FMOVQ 96(R25), F15
+	VFMLA V4.S4, V0.S4, V12.S4
+	VFMLA V5.S4, V1.S4, V13.S4
+	VFMLA V6.S4, V2.S4, V14.S4
+	VFMLA V7.S4, V3.S4, V15.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	FMOVQ 96(R25), F16
+	FMOVQ 96(R25), F17
+	FMOVQ 96(R25), F18
+	FMOVQ 96(R25), F19
+	VFMLA V4.S4, V0.S4, V16.S4
+	VFMLA V5.S4, V1.S4, V17.S4
+	VFMLA V6.S4, V2.S4, V18.S4
+	VFMLA V7.S4, V3.S4, V19.S4
+	VMOV V16.B16, V0.B16
+	VMOV V17.B16, V1.B16
+	VMOV V18.B16, V2.B16
+	VMOV V19.B16, V3.B16
+	VFMLA V8.S4, V12.S4, V0.S4
+	VFMLA V9.S4, V13.S4, V1.S4
+	VFMLA V10.S4, V14.S4, V2.S4
+	VFMLA V11.S4, V15.S4, V3.S4
+	WORD $0x6e20fe10 // fdiv v16.4s, v16.4s, v0.4s
+	WORD $0x6e21fe31 // fdiv v17.4s, v17.4s, v1.4s
+	WORD $0x6e22fe52 // fdiv v18.4s, v18.4s, v2.4s
+	WORD $0x6e23fe73 // fdiv v19.4s, v19.4s, v3.4s
+	FMOVQ F16, 0(R3)
+	FMOVQ F17, 16(R3)
+	FMOVQ F18, 32(R3)
+	ADD $48, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F19, (R3)
+	B 7(PC)
+	FMOVS F19, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F19, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V19.S[2], (R24)
+	B l168
+
+l170:
+
+l168:
+	ADD $1, R1, R1
+	B l162
+
+l163:
+
+l121:
+	MOVD (tileArgs_vectors)(R26), R1
+	CMP $5, R1
+	BNE l171
+	MOVD $0, R1
+
+l172:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $1, R1, R3
+	CMP R3, R2
+	BLT l173
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_start+span_data)(R26), R2
+	MOVD (tileArgs_start+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	FMOVQ 0(R3), F0
+	FMOVQ 16(R3), F1
+	FMOVQ 32(R3), F2
+	FMOVQ 48(R3), F3
+	ADD $64, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R3), F4
+	B 7(PC)
+	FMOVS (R3), F4
+	TBZ $1, R0, 5(PC)
+	FMOVD (R3), F4
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V4.S[2]
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_a+span_data)(R26), R2
+	MOVD (tileArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	MOVD (tileArgs_aStep)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_b+span_data)(R26), R4
+	MOVD (tileArgs_b+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MOVD (tileArgs_whole)(R26), R6
+	CMP $1, R6
+	BLT l174
+	PCALIGN $16
+
+l175:
+	FMOVS (R3), F5
+	FMOVQ 0(R4), F6
+	WORD $0x4f8510c0 // fmla v0.4s, v6.4s, v5.s[0]
+	FMOVQ 16(R4), F6
+	WORD $0x4f8510c1 // fmla v1.4s, v6.4s, v5.s[0]
+	FMOVQ 32(R4), F6
+	WORD $0x4f8510c2 // fmla v2.4s, v6.4s, v5.s[0]
+	FMOVQ 48(R4), F6
+	WORD $0x4f8510c3 // fmla v3.4s, v6.4s, v5.s[0]
+	FMOVQ 64(R4), F6
+	WORD $0x4f8510c4 // fmla v4.4s, v6.4s, v5.s[0]
+	ADD R2, R3, R3
+	ADD R5, R4, R4
+	SUBS $1, R6
+	BNE l175
+
+l174:
+	MOVD (tileArgs_careful)(R26), R6
+	CMP $1, R6
+	BLT l176
+	PCALIGN $16
+
+l177:
+	FMOVS (R3), F5
+	FMOVQ 0(R4), F6
+	WORD $0x4f8510c0 // fmla v0.4s, v6.4s, v5.s[0]
+	FMOVQ 16(R4), F6
+	WORD $0x4f8510c1 // fmla v1.4s, v6.4s, v5.s[0]
+	FMOVQ 32(R4), F6
+	WORD $0x4f8510c2 // fmla v2.4s, v6.4s, v5.s[0]
+	FMOVQ 48(R4), F6
+	WORD $0x4f8510c3 // fmla v3.4s, v6.4s, v5.s[0]
+	ADD $64, R4, R7
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R7), F6
+	B 7(PC)
+	FMOVS (R7), F6
+	TBZ $1, R0, 5(PC)
+	FMOVD (R7), F6
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V6.S[2]
+	WORD $0x4f8510c4 // fmla v4.4s, v6.4s, v5.s[0]
+	ADD R2, R3, R3
+	ADD R5, R4, R4
+	SUBS $1, R6
+	BNE l177
+
+l176:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $0, R2
+	BNE l179
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R2
+	MOVD (tileArgs_dst+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	FMOVQ F3, 48(R3)
+	ADD $64, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F4, (R3)
+	B 7(PC)
+	FMOVS F4, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F4, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V4.S[2], (R24)
+	B l178
+
+l179:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $1, R2
+	BNE l180
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R2
+	MOVD (tileArgs_dst+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	WORD $0x4e26f421 // fmax v1.4s, v1.4s, v6.4s
+	WORD $0x4e27f442 // fmax v2.4s, v2.4s, v7.4s
+	WORD $0x4e28f463 // fmax v3.4s, v3.4s, v8.4s
+	WORD $0x4e29f484 // fmax v4.4s, v4.4s, v9.4s
+	FMOVQ 16(R25), F5
+	FMOVQ 16(R25), F6
+	FMOVQ 16(R25), F7
+	FMOVQ 16(R25), F8
+	FMOVQ 16(R25), F9
+	WORD $0x4ea5f400 // fmin v0.4s, v0.4s, v5.4s
+	WORD $0x4ea6f421 // fmin v1.4s, v1.4s, v6.4s
+	WORD $0x4ea7f442 // fmin v2.4s, v2.4s, v7.4s
+	WORD $0x4ea8f463 // fmin v3.4s, v3.4s, v8.4s
+	WORD $0x4ea9f484 // fmin v4.4s, v4.4s, v9.4s
+	FMOVQ 32(R25), F5
+	FMOVQ 32(R25), F6
+	FMOVQ 32(R25), F7
+	FMOVQ 32(R25), F8
+	FMOVQ 32(R25), F9
+	FMOVQ 48(R25), F10
+	FMOVQ 48(R25), F11
+	FMOVQ 48(R25), F12
+	FMOVQ 48(R25), F13
+	FMOVQ 48(R25), F14
+	VFMLA V5.S4, V0.S4, V10.S4
+	VFMLA V6.S4, V1.S4, V11.S4
+	VFMLA V7.S4, V2.S4, V12.S4
+	VFMLA V8.S4, V3.S4, V13.S4
+	VFMLA V9.S4, V4.S4, V14.S4
+	FMOVQ 48(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 48(R25), F9
+	WORD $0x4ea5d545 // fsub v5.4s, v10.4s, v5.4s
+	WORD $0x4ea6d566 // fsub v6.4s, v11.4s, v6.4s
+	WORD $0x4ea7d587 // fsub v7.4s, v12.4s, v7.4s
+	WORD $0x4ea8d5a8 // fsub v8.4s, v13.4s, v8.4s
+	WORD $0x4ea9d5c9 // fsub v9.4s, v14.4s, v9.4s
+	FMOVQ 64(R25), F15
+	FMOVQ 64(R25), F16
+	FMOVQ 64(R25), F17
+	FMOVQ 64(R25), F18
+	FMOVQ 64(R25), F19
+	VFMLA V15.S4, V0.S4, V5.S4
+	VFMLA V16.S4, V1.S4, V6.S4
+	VFMLA V17.S4, V2.S4, V7.S4
+	VFMLA V18.S4, V3.S4, V8.S4
+	VFMLA V19.S4, V4.S4, V9.S4
+	VSHL $23, V10.S4, V10.S4
+	VSHL $23, V11.S4, V11.S4
+	VSHL $23, V12.S4, V12.S4
+	VSHL $23, V13.S4, V13.S4
+	VSHL $23, V14.S4, V14.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
+	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
+	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
+	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
+	WORD $0x4ea4d524 // fsub v4.4s, v9.4s, v4.4s
+	FMOVQ 96(R25), F15
+	FMOVQ 96(R25), F16
+	FMOVQ 96(R25), F17
+	FMOVQ 96(R25), F18
+	FMOVQ 96(R25), F19
+	VFMLA V5.S4, V0.S4, V15.S4
+	VFMLA V6.S4, V1.S4, V16.S4
+	VFMLA V7.S4, V2.S4, V17.S4
+	VFMLA V8.S4, V3.S4, V18.S4
+	VFMLA V9.S4, V4.S4, V19.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
+	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
+	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
+	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
+	FMOVQ 96(R25), F20
+	FMOVQ 96(R25), F21
+	FMOVQ 96(R25), F22
+	FMOVQ 96(R25), F23
+	FMOVQ 96(R25), F24
+	VFMLA V5.S4, V0.S4, V20.S4
+	VFMLA V6.S4, V1.S4, V21.S4
+	VFMLA V7.S4, V2.S4, V22.S4
+	VFMLA V8.S4, V3.S4, V23.S4
+	VFMLA V9.S4, V4.S4, V24.S4
+	VMOV V20.B16, V0.B16
+	VMOV V21.B16, V1.B16
+	VMOV V22.B16, V2.B16
+	VMOV V23.B16, V3.B16
+	VMOV V24.B16, V4.B16
+	VFMLA V10.S4, V15.S4, V0.S4
+	VFMLA V11.S4, V16.S4, V1.S4
+	VFMLA V12.S4, V17.S4, V2.S4
+	VFMLA V13.S4, V18.S4, V3.S4
+	VFMLA V14.S4, V19.S4, V4.S4
+	WORD $0x6e20fe94 // fdiv v20.4s, v20.4s, v0.4s
+	WORD $0x6e21feb5 // fdiv v21.4s, v21.4s, v1.4s
+	WORD $0x6e22fed6 // fdiv v22.4s, v22.4s, v2.4s
+	WORD $0x6e23fef7 // fdiv v23.4s, v23.4s, v3.4s
+	WORD $0x6e24ff18 // fdiv v24.4s, v24.4s, v4.4s
+	FMOVQ F20, 0(R3)
+	FMOVQ F21, 16(R3)
+	FMOVQ F22, 32(R3)
+	FMOVQ F23, 48(R3)
+	ADD $64, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F24, (R3)
+	B 7(PC)
+	FMOVS F24, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F24, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V24.S[2], (R24)
+	B l178
+
+l180:
+
+l178:
+	ADD $1, R1, R1
+	B l172
+
+l173:
+
+l171:
+	MOVD (tileArgs_vectors)(R26), R1
+	CMP $6, R1
+	BNE l181
+	MOVD $0, R1
+
+l182:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $1, R1, R3
+	CMP R3, R2
+	BLT l183
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_start+span_data)(R26), R2
+	MOVD (tileArgs_start+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	FMOVQ 0(R3), F0
+	FMOVQ 16(R3), F1
+	FMOVQ 32(R3), F2
+	FMOVQ 48(R3), F3
+	FMOVQ 64(R3), F4
+	ADD $80, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R3), F5
+	B 7(PC)
+	FMOVS (R3), F5
+	TBZ $1, R0, 5(PC)
+	FMOVD (R3), F5
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V5.S[2]
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_a+span_data)(R26), R2
+	MOVD (tileArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	MOVD (tileArgs_aStep)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_b+span_data)(R26), R4
+	MOVD (tileArgs_b+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MOVD (tileArgs_whole)(R26), R6
+	CMP $1, R6
+	BLT l184
+	PCALIGN $16
+
+l185:
+	FMOVS (R3), F6
+	FMOVQ 0(R4), F7
+	WORD $0x4f8610e0 // fmla v0.4s, v7.4s, v6.s[0]
+	FMOVQ 16(R4), F7
+	WORD $0x4f8610e1 // fmla v1.4s, v7.4s, v6.s[0]
+	FMOVQ 32(R4), F7
+	WORD $0x4f8610e2 // fmla v2.4s, v7.4s, v6.s[0]
+	FMOVQ 48(R4), F7
+	WORD $0x4f8610e3 // fmla v3.4s, v7.4s, v6.s[0]
+	FMOVQ 64(R4), F7
+	WORD $0x4f8610e4 // fmla v4.4s, v7.4s, v6.s[0]
+	FMOVQ 80(R4), F7
+	WORD $0x4f8610e5 // fmla v5.4s, v7.4s, v6.s[0]
+	ADD R2, R3, R3
+	ADD R5, R4, R4
+	SUBS $1, R6
+	BNE l185
+
+l184:
+	MOVD (tileArgs_careful)(R26), R6
+	CMP $1, R6
+	BLT l186
+	PCALIGN $16
+
+l187:
+	FMOVS (R3), F6
+	FMOVQ 0(R4), F7
+	WORD $0x4f8610e0 // fmla v0.4s, v7.4s, v6.s[0]
+	FMOVQ 16(R4), F7
+	WORD $0x4f8610e1 // fmla v1.4s, v7.4s, v6.s[0]
+	FMOVQ 32(R4), F7
+	WORD $0x4f8610e2 // fmla v2.4s, v7.4s, v6.s[0]
+	FMOVQ 48(R4), F7
+	WORD $0x4f8610e3 // fmla v3.4s, v7.4s, v6.s[0]
+	FMOVQ 64(R4), F7
+	WORD $0x4f8610e4 // fmla v4.4s, v7.4s, v6.s[0]
+	ADD $80, R4, R7
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R7), F7
+	B 7(PC)
+	FMOVS (R7), F7
+	TBZ $1, R0, 5(PC)
+	FMOVD (R7), F7
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V7.S[2]
+	WORD $0x4f8610e5 // fmla v5.4s, v7.4s, v6.s[0]
+	ADD R2, R3, R3
+	ADD R5, R4, R4
+	SUBS $1, R6
+	BNE l187
+
+l186:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $0, R2
+	BNE l189
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R2
+	MOVD (tileArgs_dst+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	FMOVQ F3, 48(R3)
+	FMOVQ F4, 64(R3)
+	ADD $80, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F5, (R3)
+	B 7(PC)
+	FMOVS F5, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F5, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V5.S[2], (R24)
+	B l188
+
+l189:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $1, R2
+	BNE l190
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R2
+	MOVD (tileArgs_dst+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	WORD $0x4e27f421 // fmax v1.4s, v1.4s, v7.4s
+	WORD $0x4e28f442 // fmax v2.4s, v2.4s, v8.4s
+	WORD $0x4e29f463 // fmax v3.4s, v3.4s, v9.4s
+	WORD $0x4e2af484 // fmax v4.4s, v4.4s, v10.4s
+	WORD $0x4e2bf4a5 // fmax v5.4s, v5.4s, v11.4s
+	FMOVQ 16(R25), F6
+	FMOVQ 16(R25), F7
+	FMOVQ 16(R25), F8
+	FMOVQ 16(R25), F9
+	FMOVQ 16(R25), F10
+	FMOVQ 16(R25), F11
+	WORD $0x4ea6f400 // fmin v0.4s, v0.4s, v6.4s
+	WORD $0x4ea7f421 // fmin v1.4s, v1.4s, v7.4s
+	WORD $0x4ea8f442 // fmin v2.4s, v2.4s, v8.4s
+	WORD $0x4ea9f463 // fmin v3.4s, v3.4s, v9.4s
+	WORD $0x4eaaf484 // fmin v4.4s, v4.4s, v10.4s
+	WORD $0x4eabf4a5 // fmin v5.4s, v5.4s, v11.4s
+	FMOVQ 32(R25), F6
+	FMOVQ 32(R25), F7
+	FMOVQ 32(R25), F8
+	FMOVQ 32(R25), F9
+	FMOVQ 32(R25), F10
+	FMOVQ 32(R25), F11
+	FMOVQ 48(R25), F12
+	FMOVQ 48(R25), F13
+	FMOVQ 48(R25), F14
+	FMOVQ 48(R25), F15
+	FMOVQ 48(R25), F16
+	FMOVQ 48(R25), F17
+	VFMLA V6.S4, V0.S4, V12.S4
+	VFMLA V7.S4, V1.S4, V13.S4
+	VFMLA V8.S4, V2.S4, V14.S4
+	VFMLA V9.S4, V3.S4, V15.S4
+	VFMLA V10.S4, V4.S4, V16.S4
+	VFMLA V11.S4, V5.S4, V17.S4
+	FMOVQ 48(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 48(R25), F9
+	FMOVQ 48(R25), F10
+	FMOVQ 48(R25), F11
+	WORD $0x4ea6d586 // fsub v6.4s, v12.4s, v6.4s
+	WORD $0x4ea7d5a7 // fsub v7.4s, v13.4s, v7.4s
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
+	WORD $0x4ea9d5e9 // fsub v9.4s, v15.4s, v9.4s
+	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
+	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
+	FMOVQ 64(R25), F18
+	FMOVQ 64(R25), F19
+	FMOVQ 64(R25), F20
+	FMOVQ 64(R25), F21
+	FMOVQ 64(R25), F22
+	FMOVQ 64(R25), F23
+	VFMLA V18.S4, V0.S4, V6.S4
+	VFMLA V19.S4, V1.S4, V7.S4
+	VFMLA V20.S4, V2.S4, V8.S4
+	VFMLA V21.S4, V3.S4, V9.S4
+	VFMLA V22.S4, V4.S4, V10.S4
+	VFMLA V23.S4, V5.S4, V11.S4
+	VSHL $23, V12.S4, V12.S4
+	VSHL $23, V13.S4, V13.S4
+	VSHL $23, V14.S4, V14.S4
+	VSHL $23, V15.S4, V15.S4
+	VSHL $23, V16.S4, V16.S4
+	VSHL $23, V17.S4, V17.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
+	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
+	WORD $0x4ea2d502 // fsub v2.4s, v8.4s, v2.4s
+	WORD $0x4ea3d523 // fsub v3.4s, v9.4s, v3.4s
+	WORD $0x4ea4d544 // fsub v4.4s, v10.4s, v4.4s
+	WORD $0x4ea5d565 // fsub v5.4s, v11.4s, v5.4s
+	FMOVQ 96(R25), F18
+	FMOVQ 96(R25), F19
+	FMOVQ 96(R25), F20
+	FMOVQ 96(R25), F21
+	FMOVQ 96(R25), F22
+	FMOVQ 96(R25), F23
+	VFMLA V6.S4, V0.S4, V18.S4
+	VFMLA V7.S4, V1.S4, V19.S4
+	VFMLA V8.S4, V2.S4, V20.S4
+	VFMLA V9.S4, V3.S4, V21.S4
+	VFMLA V10.S4, V4.S4, V22.S4
+	VFMLA V11.S4, V5.S4, V23.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
+	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
+	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
+	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
+	FMOVQ 96(R25), F24
+	FMOVQ 96(R25), F25
+	FMOVQ 96(R25), F26
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	VFMLA V6.S4, V0.S4, V24.S4
+	VFMLA V7.S4, V1.S4, V25.S4
+	VFMLA V8.S4, V2.S4, V26.S4
+	VFMLA V9.S4, V3.S4, V27.S4
+	VFMLA V10.S4, V4.S4, V28.S4
+	VFMLA V11.S4, V5.S4, V29.S4
+	VMOV V24.B16, V0.B16
+	VMOV V25.B16, V1.B16
+	VMOV V26.B16, V2.B16
+	VMOV V27.B16, V3.B16
+	VMOV V28.B16, V4.B16
+	VMOV V29.B16, V5.B16
+	VFMLA V12.S4, V18.S4, V0.S4
+	VFMLA V13.S4, V19.S4, V1.S4
+	VFMLA V14.S4, V20.S4, V2.S4
+	VFMLA V15.S4, V21.S4, V3.S4
+	VFMLA V16.S4, V22.S4, V4.S4
+	VFMLA V17.S4, V23.S4, V5.S4
+	WORD $0x6e20ff18 // fdiv v24.4s, v24.4s, v0.4s
+	WORD $0x6e21ff39 // fdiv v25.4s, v25.4s, v1.4s
+	WORD $0x6e22ff5a // fdiv v26.4s, v26.4s, v2.4s
+	WORD $0x6e23ff7b // fdiv v27.4s, v27.4s, v3.4s
+	WORD $0x6e24ff9c // fdiv v28.4s, v28.4s, v4.4s
+	WORD $0x6e25ffbd // fdiv v29.4s, v29.4s, v5.4s
+	FMOVQ F24, 0(R3)
+	FMOVQ F25, 16(R3)
+	FMOVQ F26, 32(R3)
+	FMOVQ F27, 48(R3)
+	FMOVQ F28, 64(R3)
+	ADD $80, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F29, (R3)
+	B 7(PC)
+	FMOVS F29, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F29, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V29.S[2], (R24)
+	B l188
+
+l190:
+
+l188:
+	ADD $1, R1, R1
+	B l182
+
+l183:
+
+l181:
+	MOVD (tileArgs_vectors)(R26), R1
+	CMP $7, R1
+	BNE l191
+	MOVD $0, R1
+
+l192:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $1, R1, R3
+	CMP R3, R2
+	BLT l193
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_start+span_data)(R26), R2
+	MOVD (tileArgs_start+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	FMOVQ 0(R3), F0
+	FMOVQ 16(R3), F1
+	FMOVQ 32(R3), F2
+	FMOVQ 48(R3), F3
+	FMOVQ 64(R3), F4
+	FMOVQ 80(R3), F5
+	ADD $96, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R3), F6
+	B 7(PC)
+	FMOVS (R3), F6
+	TBZ $1, R0, 5(PC)
+	FMOVD (R3), F6
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V6.S[2]
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_a+span_data)(R26), R2
+	MOVD (tileArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	MOVD (tileArgs_aStep)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_b+span_data)(R26), R4
+	MOVD (tileArgs_b+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MOVD (tileArgs_whole)(R26), R6
+	CMP $1, R6
+	BLT l194
+	PCALIGN $16
+
+l195:
+	FMOVS (R3), F7
+	FMOVQ 0(R4), F8
+	WORD $0x4f871100 // fmla v0.4s, v8.4s, v7.s[0]
+	FMOVQ 16(R4), F8
+	WORD $0x4f871101 // fmla v1.4s, v8.4s, v7.s[0]
+	FMOVQ 32(R4), F8
+	WORD $0x4f871102 // fmla v2.4s, v8.4s, v7.s[0]
+	FMOVQ 48(R4), F8
+	WORD $0x4f871103 // fmla v3.4s, v8.4s, v7.s[0]
+	FMOVQ 64(R4), F8
+	WORD $0x4f871104 // fmla v4.4s, v8.4s, v7.s[0]
+	FMOVQ 80(R4), F8
+	WORD $0x4f871105 // fmla v5.4s, v8.4s, v7.s[0]
+	FMOVQ 96(R4), F8
+	WORD $0x4f871106 // fmla v6.4s, v8.4s, v7.s[0]
+	ADD R2, R3, R3
+	ADD R5, R4, R4
+	SUBS $1, R6
+	BNE l195
+
+l194:
+	MOVD (tileArgs_careful)(R26), R6
+	CMP $1, R6
+	BLT l196
+	PCALIGN $16
+
+l197:
+	FMOVS (R3), F7
+	FMOVQ 0(R4), F8
+	WORD $0x4f871100 // fmla v0.4s, v8.4s, v7.s[0]
+	FMOVQ 16(R4), F8
+	WORD $0x4f871101 // fmla v1.4s, v8.4s, v7.s[0]
+	FMOVQ 32(R4), F8
+	WORD $0x4f871102 // fmla v2.4s, v8.4s, v7.s[0]
+	FMOVQ 48(R4), F8
+	WORD $0x4f871103 // fmla v3.4s, v8.4s, v7.s[0]
+	FMOVQ 64(R4), F8
+	WORD $0x4f871104 // fmla v4.4s, v8.4s, v7.s[0]
+	FMOVQ 80(R4), F8
+	WORD $0x4f871105 // fmla v5.4s, v8.4s, v7.s[0]
+	ADD $96, R4, R7
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R7), F8
+	B 7(PC)
+	FMOVS (R7), F8
+	TBZ $1, R0, 5(PC)
+	FMOVD (R7), F8
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V8.S[2]
+	WORD $0x4f871106 // fmla v6.4s, v8.4s, v7.s[0]
+	ADD R2, R3, R3
+	ADD R5, R4, R4
+	SUBS $1, R6
+	BNE l197
+
+l196:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $0, R2
+	BNE l199
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R2
+	MOVD (tileArgs_dst+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	FMOVQ F3, 48(R3)
+	FMOVQ F4, 64(R3)
+	FMOVQ F5, 80(R3)
+	ADD $96, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F6, (R3)
+	B 7(PC)
+	FMOVS F6, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F6, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V6.S[2], (R24)
+	B l198
+
+l199:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $1, R2
+	BNE l200
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R2
+	MOVD (tileArgs_dst+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	WORD $0x4e28f421 // fmax v1.4s, v1.4s, v8.4s
+	WORD $0x4e29f442 // fmax v2.4s, v2.4s, v9.4s
+	WORD $0x4e2af463 // fmax v3.4s, v3.4s, v10.4s
+	WORD $0x4e2bf484 // fmax v4.4s, v4.4s, v11.4s
+	WORD $0x4e2cf4a5 // fmax v5.4s, v5.4s, v12.4s
+	FMOVQ 16(R25), F7
+	FMOVQ 16(R25), F8
+	FMOVQ 16(R25), F9
+	FMOVQ 16(R25), F10
+	FMOVQ 16(R25), F11
+	FMOVQ 16(R25), F12
+	WORD $0x4ea7f400 // fmin v0.4s, v0.4s, v7.4s
+	WORD $0x4ea8f421 // fmin v1.4s, v1.4s, v8.4s
+	WORD $0x4ea9f442 // fmin v2.4s, v2.4s, v9.4s
+	WORD $0x4eaaf463 // fmin v3.4s, v3.4s, v10.4s
+	WORD $0x4eabf484 // fmin v4.4s, v4.4s, v11.4s
+	WORD $0x4eacf4a5 // fmin v5.4s, v5.4s, v12.4s
+	FMOVQ 32(R25), F7
+	FMOVQ 32(R25), F8
+	FMOVQ 32(R25), F9
+	FMOVQ 32(R25), F10
+	FMOVQ 32(R25), F11
+	FMOVQ 32(R25), F12
+	FMOVQ 48(R25), F13
+	FMOVQ 48(R25), F14
+	FMOVQ 48(R25), F15
+	FMOVQ 48(R25), F16
+	FMOVQ 48(R25), F17
+	FMOVQ 48(R25), F18
+	VFMLA V7.S4, V0.S4, V13.S4
+	VFMLA V8.S4, V1.S4, V14.S4
+	VFMLA V9.S4, V2.S4, V15.S4
+	VFMLA V10.S4, V3.S4, V16.S4
+	VFMLA V11.S4, V4.S4, V17.S4
+	VFMLA V12.S4, V5.S4, V18.S4
+	FMOVQ 48(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 48(R25), F9
+	FMOVQ 48(R25), F10
+	FMOVQ 48(R25), F11
+	FMOVQ 48(R25), F12
+	WORD $0x4ea7d5a7 // fsub v7.4s, v13.4s, v7.4s
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
+	WORD $0x4ea9d5e9 // fsub v9.4s, v15.4s, v9.4s
+	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
+	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
+	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
+	FMOVQ 64(R25), F19
+	FMOVQ 64(R25), F20
+	FMOVQ 64(R25), F21
+	FMOVQ 64(R25), F22
+	FMOVQ 64(R25), F23
+	FMOVQ 64(R25), F24
+	VFMLA V19.S4, V0.S4, V7.S4
+	VFMLA V20.S4, V1.S4, V8.S4
+	VFMLA V21.S4, V2.S4, V9.S4
+	VFMLA V22.S4, V3.S4, V10.S4
+	VFMLA V23.S4, V4.S4, V11.S4
+	VFMLA V24.S4, V5.S4, V12.S4
+	VSHL $23, V13.S4, V13.S4
+	VSHL $23, V14.S4, V14.S4
+	VSHL $23, V15.S4, V15.S4
+	VSHL $23, V16.S4, V16.S4
+	VSHL $23, V17.S4, V17.S4
+	VSHL $23, V18.S4, V18.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	WORD $0x4ea0d4e0 // fsub v0.4s, v7.4s, v0.4s
+	WORD $0x4ea1d501 // fsub v1.4s, v8.4s, v1.4s
+	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
+	WORD $0x4ea3d543 // fsub v3.4s, v10.4s, v3.4s
+	WORD $0x4ea4d564 // fsub v4.4s, v11.4s, v4.4s
+	WORD $0x4ea5d585 // fsub v5.4s, v12.4s, v5.4s
+	FMOVQ 96(R25), F19
+	FMOVQ 96(R25), F20
+	FMOVQ 96(R25), F21
+	FMOVQ 96(R25), F22
+	FMOVQ 96(R25), F23
+	FMOVQ 96(R25), F24
+	VFMLA V7.S4, V0.S4, V19.S4
+	VFMLA V8.S4, V1.S4, V20.S4
+	VFMLA V9.S4, V2.S4, V21.S4
+	VFMLA V10.S4, V3.S4, V22.S4
+	VFMLA V11.S4, V4.S4, V23.S4
+	VFMLA V12.S4, V5.S4, V24.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
+	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
+	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
+	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
+	FMOVQ 96(R25), F25
+	FMOVQ 96(R25), F26
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	FMOVQ 96(R25), F30
+	VFMLA V7.S4, V0.S4, V25.S4
+	VFMLA V8.S4, V1.S4, V26.S4
+	VFMLA V9.S4, V2.S4, V27.S4
+	VFMLA V10.S4, V3.S4, V28.S4
+	VFMLA V11.S4, V4.S4, V29.S4
+	VFMLA V12.S4, V5.S4, V30.S4
+	VMOV V25.B16, V0.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V2.B16
+	VMOV V28.B16, V3.B16
+	VMOV V29.B16, V4.B16
+	VMOV V30.B16, V5.B16
+	VFMLA V13.S4, V19.S4, V0.S4
+	VFMLA V14.S4, V20.S4, V1.S4
+	VFMLA V15.S4, V21.S4, V2.S4
+	VFMLA V16.S4, V22.S4, V3.S4
+	VFMLA V17.S4, V23.S4, V4.S4
+	VFMLA V18.S4, V24.S4, V5.S4
+	WORD $0x6e20ff39 // fdiv v25.4s, v25.4s, v0.4s
+	WORD $0x6e21ff5a // fdiv v26.4s, v26.4s, v1.4s
+	WORD $0x6e22ff7b // fdiv v27.4s, v27.4s, v2.4s
+	WORD $0x6e23ff9c // fdiv v28.4s, v28.4s, v3.4s
+	WORD $0x6e24ffbd // fdiv v29.4s, v29.4s, v4.4s
+	WORD $0x6e25ffde // fdiv v30.4s, v30.4s, v5.4s
+	FMOVQ F25, 0(R3)
+	FMOVQ F26, 16(R3)
+	FMOVQ F27, 32(R3)
+	FMOVQ F28, 48(R3)
+	FMOVQ F29, 64(R3)
+	FMOVQ F30, 80(R3)
+	FMOVQ 0(R25), F0
+	WORD $0x4e20f4c6 // fmax v6.4s, v6.4s, v0.4s
+	FMOVQ 16(R25), F0
+	WORD $0x4ea0f4c6 // fmin v6.4s, v6.4s, v0.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 48(R25), F1
+	VFMLA V0.S4, V6.S4, V1.S4
+	FMOVQ 48(R25), F0
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	FMOVQ 64(R25), F2
+	VFMLA V2.S4, V6.S4, V0.S4
+	VSHL $23, V1.S4, V1.S4
+	FMOVQ 80(R25), F2
+	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
+	FMOVQ 96(R25), F3
+	VFMLA V0.S4, V2.S4, V3.S4
+	FMOVQ 80(R25), F2
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	FMOVQ 96(R25), F4
+	VFMLA V0.S4, V2.S4, V4.S4
+	VMOV V4.B16, V0.B16
+	VFMLA V1.S4, V3.S4, V0.S4
+	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
+	ADD $96, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F4, (R3)
+	B 7(PC)
+	FMOVS F4, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F4, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V4.S[2], (R24)
+	B l198
+
+l200:
+
+l198:
+	ADD $1, R1, R1
+	B l192
+
+l193:
+
+l191:
+	MOVD (tileArgs_vectors)(R26), R1
+	CMP $8, R1
+	BNE l201
+	MOVD $0, R1
+
+l202:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $1, R1, R3
+	CMP R3, R2
+	BLT l203
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_start+span_data)(R26), R2
+	MOVD (tileArgs_start+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	FMOVQ 0(R3), F0
+	FMOVQ 16(R3), F1
+	FMOVQ 32(R3), F2
+	FMOVQ 48(R3), F3
+	FMOVQ 64(R3), F4
+	FMOVQ 80(R3), F5
+	FMOVQ 96(R3), F6
+	ADD $112, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R3), F7
+	B 7(PC)
+	FMOVS (R3), F7
+	TBZ $1, R0, 5(PC)
+	FMOVD (R3), F7
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V7.S[2]
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_a+span_data)(R26), R2
+	MOVD (tileArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	MOVD (tileArgs_aStep)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_b+span_data)(R26), R4
+	MOVD (tileArgs_b+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MOVD (tileArgs_bShift)(R26), R6
+	LSL $2, R6, R6
+	MUL R1, R6, R6
+	ADD R6, R4, R4
+	MOVD (tileArgs_whole)(R26), R6
+	CMP $1, R6
+	BLT l204
+	PCALIGN $16
+
+l205:
+	FMOVS (R3), F8
+	FMOVQ 0(R4), F9
+	WORD $0x4f881120 // fmla v0.4s, v9.4s, v8.s[0]
+	FMOVQ 16(R4), F9
+	WORD $0x4f881121 // fmla v1.4s, v9.4s, v8.s[0]
+	FMOVQ 32(R4), F9
+	WORD $0x4f881122 // fmla v2.4s, v9.4s, v8.s[0]
+	FMOVQ 48(R4), F9
+	WORD $0x4f881123 // fmla v3.4s, v9.4s, v8.s[0]
+	FMOVQ 64(R4), F9
+	WORD $0x4f881124 // fmla v4.4s, v9.4s, v8.s[0]
+	FMOVQ 80(R4), F9
+	WORD $0x4f881125 // fmla v5.4s, v9.4s, v8.s[0]
+	FMOVQ 96(R4), F9
+	WORD $0x4f881126 // fmla v6.4s, v9.4s, v8.s[0]
+	FMOVQ 112(R4), F9
+	WORD $0x4f881127 // fmla v7.4s, v9.4s, v8.s[0]
+	ADD R2, R3, R3
+	ADD R5, R4, R4
+	SUBS $1, R6
+	BNE l205
+
+l204:
+	MOVD (tileArgs_careful)(R26), R6
+	CMP $1, R6
+	BLT l206
+	PCALIGN $16
+
+l207:
+	FMOVS (R3), F8
+	FMOVQ 0(R4), F9
+	WORD $0x4f881120 // fmla v0.4s, v9.4s, v8.s[0]
+	FMOVQ 16(R4), F9
+	WORD $0x4f881121 // fmla v1.4s, v9.4s, v8.s[0]
+	FMOVQ 32(R4), F9
+	WORD $0x4f881122 // fmla v2.4s, v9.4s, v8.s[0]
+	FMOVQ 48(R4), F9
+	WORD $0x4f881123 // fmla v3.4s, v9.4s, v8.s[0]
+	FMOVQ 64(R4), F9
+	WORD $0x4f881124 // fmla v4.4s, v9.4s, v8.s[0]
+	FMOVQ 80(R4), F9
+	WORD $0x4f881125 // fmla v5.4s, v9.4s, v8.s[0]
+	FMOVQ 96(R4), F9
+	WORD $0x4f881126 // fmla v6.4s, v9.4s, v8.s[0]
+	ADD $112, R4, R7
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R7), F9
+	B 7(PC)
+	FMOVS (R7), F9
+	TBZ $1, R0, 5(PC)
+	FMOVD (R7), F9
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V9.S[2]
+	WORD $0x4f881127 // fmla v7.4s, v9.4s, v8.s[0]
+	ADD R2, R3, R3
+	ADD R5, R4, R4
+	SUBS $1, R6
+	BNE l207
+
+l206:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $0, R2
+	BNE l209
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R2
+	MOVD (tileArgs_dst+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	FMOVQ F3, 48(R3)
+	FMOVQ F4, 64(R3)
+	FMOVQ F5, 80(R3)
+	FMOVQ F6, 96(R3)
+	ADD $112, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F7, (R3)
+	B 7(PC)
+	FMOVS F7, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F7, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V7.S[2], (R24)
+	B l208
+
+l209:
+	MOVD (tileArgs_epilogue)(R26), R2
+	CMP $1, R2
+	BNE l210
+	MOVD (tileArgs_dst+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MOVD (tileArgs_dst+span_data)(R26), R2
+	MOVD (tileArgs_dst+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R3
+	ADD R3, R2, R3
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	WORD $0x4e29f421 // fmax v1.4s, v1.4s, v9.4s
+	WORD $0x4e2af442 // fmax v2.4s, v2.4s, v10.4s
+	WORD $0x4e2bf463 // fmax v3.4s, v3.4s, v11.4s
+	WORD $0x4e2cf484 // fmax v4.4s, v4.4s, v12.4s
+	WORD $0x4e2df4a5 // fmax v5.4s, v5.4s, v13.4s
+	FMOVQ 16(R25), F8
+	FMOVQ 16(R25), F9
+	FMOVQ 16(R25), F10
+	FMOVQ 16(R25), F11
+	FMOVQ 16(R25), F12
+	FMOVQ 16(R25), F13
+	WORD $0x4ea8f400 // fmin v0.4s, v0.4s, v8.4s
+	WORD $0x4ea9f421 // fmin v1.4s, v1.4s, v9.4s
+	WORD $0x4eaaf442 // fmin v2.4s, v2.4s, v10.4s
+	WORD $0x4eabf463 // fmin v3.4s, v3.4s, v11.4s
+	WORD $0x4eacf484 // fmin v4.4s, v4.4s, v12.4s
+	WORD $0x4eadf4a5 // fmin v5.4s, v5.4s, v13.4s
+	FMOVQ 32(R25), F8
+	FMOVQ 32(R25), F9
+	FMOVQ 32(R25), F10
+	FMOVQ 32(R25), F11
+	FMOVQ 32(R25), F12
+	FMOVQ 32(R25), F13
+	FMOVQ 48(R25), F14
+	FMOVQ 48(R25), F15
+	FMOVQ 48(R25), F16
+	FMOVQ 48(R25), F17
+	FMOVQ 48(R25), F18
+	FMOVQ 48(R25), F19
+	VFMLA V8.S4, V0.S4, V14.S4
+	VFMLA V9.S4, V1.S4, V15.S4
+	VFMLA V10.S4, V2.S4, V16.S4
+	VFMLA V11.S4, V3.S4, V17.S4
+	VFMLA V12.S4, V4.S4, V18.S4
+	VFMLA V13.S4, V5.S4, V19.S4
+	FMOVQ 48(R25), F8
+	FMOVQ 48(R25), F9
+	FMOVQ 48(R25), F10
+	FMOVQ 48(R25), F11
+	FMOVQ 48(R25), F12
+	FMOVQ 48(R25), F13
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
+	WORD $0x4ea9d5e9 // fsub v9.4s, v15.4s, v9.4s
+	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
+	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
+	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
+	WORD $0x4eadd66d // fsub v13.4s, v19.4s, v13.4s
+	FMOVQ 64(R25), F20
+	FMOVQ 64(R25), F21
+	FMOVQ 64(R25), F22
+	FMOVQ 64(R25), F23
+	FMOVQ 64(R25), F24
+	FMOVQ 64(R25), F25
+	VFMLA V20.S4, V0.S4, V8.S4
+	VFMLA V21.S4, V1.S4, V9.S4
+	VFMLA V22.S4, V2.S4, V10.S4
+	VFMLA V23.S4, V3.S4, V11.S4
+	VFMLA V24.S4, V4.S4, V12.S4
+	VFMLA V25.S4, V5.S4, V13.S4
+	VSHL $23, V14.S4, V14.S4
+	VSHL $23, V15.S4, V15.S4
+	VSHL $23, V16.S4, V16.S4
+	VSHL $23, V17.S4, V17.S4
+	VSHL $23, V18.S4, V18.S4
+	VSHL $23, V19.S4, V19.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	WORD $0x4ea0d500 // fsub v0.4s, v8.4s, v0.4s
+	WORD $0x4ea1d521 // fsub v1.4s, v9.4s, v1.4s
+	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
+	WORD $0x4ea3d563 // fsub v3.4s, v11.4s, v3.4s
+	WORD $0x4ea4d584 // fsub v4.4s, v12.4s, v4.4s
+	WORD $0x4ea5d5a5 // fsub v5.4s, v13.4s, v5.4s
+	FMOVQ 96(R25), F20
+	FMOVQ 96(R25), F21
+	FMOVQ 96(R25), F22
+	FMOVQ 96(R25), F23
+	FMOVQ 96(R25), F24
+	FMOVQ 96(R25), F25
+	VFMLA V8.S4, V0.S4, V20.S4
+	VFMLA V9.S4, V1.S4, V21.S4
+	VFMLA V10.S4, V2.S4, V22.S4
+	VFMLA V11.S4, V3.S4, V23.S4
+	VFMLA V12.S4, V4.S4, V24.S4
+	VFMLA V13.S4, V5.S4, V25.S4
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
+	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
+	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
+	FMOVQ 96(R25), F26
+	FMOVQ 96(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 96(R25), F29
+	FMOVQ 96(R25), F30
+	FMOVQ 96(R25), F31
+	VFMLA V8.S4, V0.S4, V26.S4
+	VFMLA V9.S4, V1.S4, V27.S4
+	VFMLA V10.S4, V2.S4, V28.S4
+	VFMLA V11.S4, V3.S4, V29.S4
+	VFMLA V12.S4, V4.S4, V30.S4
+	VFMLA V13.S4, V5.S4, V31.S4
+	VMOV V26.B16, V0.B16
+	VMOV V27.B16, V1.B16
+	VMOV V28.B16, V2.B16
+	VMOV V29.B16, V3.B16
+	VMOV V30.B16, V4.B16
+	VMOV V31.B16, V5.B16
+	VFMLA V14.S4, V20.S4, V0.S4
+	VFMLA V15.S4, V21.S4, V1.S4
+	VFMLA V16.S4, V22.S4, V2.S4
+	VFMLA V17.S4, V23.S4, V3.S4
+	VFMLA V18.S4, V24.S4, V4.S4
+	VFMLA V19.S4, V25.S4, V5.S4
+	WORD $0x6e20ff5a // fdiv v26.4s, v26.4s, v0.4s
+	WORD $0x6e21ff7b // fdiv v27.4s, v27.4s, v1.4s
+	WORD $0x6e22ff9c // fdiv v28.4s, v28.4s, v2.4s
+	WORD $0x6e23ffbd // fdiv v29.4s, v29.4s, v3.4s
+	WORD $0x6e24ffde // fdiv v30.4s, v30.4s, v4.4s
+	WORD $0x6e25ffff // fdiv v31.4s, v31.4s, v5.4s
+	FMOVQ F26, 0(R3)
+	FMOVQ F27, 16(R3)
+	FMOVQ F28, 32(R3)
+	FMOVQ F29, 48(R3)
+	FMOVQ F30, 64(R3)
+	FMOVQ F31, 80(R3)
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	WORD $0x4e20f4c6 // fmax v6.4s, v6.4s, v0.4s
+	WORD $0x4e21f4e7 // fmax v7.4s, v7.4s, v1.4s
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	WORD $0x4ea0f4c6 // fmin v6.4s, v6.4s, v0.4s
+	WORD $0x4ea1f4e7 // fmin v7.4s, v7.4s, v1.4s
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 48(R25), F2
+	FMOVQ 48(R25), F3
+	VFMLA V0.S4, V6.S4, V2.S4
+	VFMLA V1.S4, V7.S4, V3.S4
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	FMOVQ 64(R25), F4
+	FMOVQ 64(R25), F5
+	VFMLA V4.S4, V6.S4, V0.S4
+	VFMLA V5.S4, V7.S4, V1.S4
+	VSHL $23, V2.S4, V2.S4
+	VSHL $23, V3.S4, V3.S4
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
+	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
+	FMOVQ 96(R25), F6
+	FMOVQ 96(R25), F7
+	VFMLA V0.S4, V4.S4, V6.S4
+	VFMLA V1.S4, V5.S4, V7.S4
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
+	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
+	FMOVQ 96(R25), F8
+	FMOVQ 96(R25), F9
+	VFMLA V0.S4, V4.S4, V8.S4
+	VFMLA V1.S4, V5.S4, V9.S4
+	VMOV V8.B16, V0.B16
+	VMOV V9.B16, V1.B16
+	VFMLA V2.S4, V6.S4, V0.S4
+	VFMLA V3.S4, V7.S4, V1.S4
+	WORD $0x6e20fd08 // fdiv v8.4s, v8.4s, v0.4s
+	WORD $0x6e21fd29 // fdiv v9.4s, v9.4s, v1.4s
+	FMOVQ F8, 96(R3)
+	ADD $112, R3, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ F9, (R3)
+	B 7(PC)
+	FMOVS F9, (R3)
+	TBZ $1, R0, 5(PC)
+	FMOVD F9, (R3)
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VST1 V9.S[2], (R24)
+	B l208
+
+l210:
+
+l208:
+	ADD $1, R1, R1
+	B l202
+
+l203:
+
+l201:
+	RET
+
+TEXT ·learningProductNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	MOVD (tileArgs_tail)(R26), R0
+	MOVD (tileArgs_vectors)(R26), R1
+	CMP $1, R1
+	BNE l1
+	MOVD $0, R1
+
+l2:
+	MOVD (tileArgs_rows)(R26), R2
+	ADD $8, R1, R3
+	CMP R3, R2
+	BLT l3
+	MOVD (tileArgs_start+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	ADD R2, R4, R5
+	ADD R2, R5, R6
+	ADD R2, R6, R7
+	ADD R2, R7, R8
+	MOVD (tileArgs_start+span_data)(R26), R9
+	MOVD (tileArgs_start+span_stride)(R26), R10
+	LSL $2, R10, R10
+	MUL R1, R10, R10
+	ADD R10, R9, R10
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R10), F0
+	B 7(PC)
+	FMOVS (R10), F0
+	TBZ $1, R0, 5(PC)
+	FMOVD (R10), F0
+	TBZ $0, R0, 3(PC)
+	ADD $8, R10, R24
+	VLD1 (R24), V0.S[2]
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	CMP $0, R2
+	BEQ l4
+	ADD R2, R10, R2
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R2), F1
+	B 7(PC)
+	FMOVS (R2), F1
+	TBZ $1, R0, 5(PC)
+	FMOVD (R2), F1
+	TBZ $0, R0, 3(PC)
+	ADD $8, R2, R24
+	VLD1 (R24), V1.S[2]
+	ADD R3, R10, R3
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R3), F2
+	B 7(PC)
+	FMOVS (R3), F2
+	TBZ $1, R0, 5(PC)
+	FMOVD (R3), F2
+	TBZ $0, R0, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V2.S[2]
+	ADD R4, R10, R4
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R4), F3
+	B 7(PC)
+	FMOVS (R4), F3
+	TBZ $1, R0, 5(PC)
+	FMOVD (R4), F3
+	TBZ $0, R0, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V3.S[2]
+	ADD R5, R10, R5
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R5), F4
+	B 7(PC)
+	FMOVS (R5), F4
+	TBZ $1, R0, 5(PC)
+	FMOVD (R5), F4
+	TBZ $0, R0, 3(PC)
+	ADD $8, R5, R24
+	VLD1 (R24), V4.S[2]
+	ADD R6, R10, R6
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R6), F5
+	B 7(PC)
+	FMOVS (R6), F5
+	TBZ $1, R0, 5(PC)
+	FMOVD (R6), F5
+	TBZ $0, R0, 3(PC)
+	ADD $8, R6, R24
+	VLD1 (R24), V5.S[2]
+	ADD R7, R10, R7
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R7), F6
+	B 7(PC)
+	FMOVS (R7), F6
+	TBZ $1, R0, 5(PC)
+	FMOVD (R7), F6
+	TBZ $0, R0, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V6.S[2]
+	ADD R8, R10, R8
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R8), F7
+	B 7(PC)
+	FMOVS (R8), F7
+	TBZ $1, R0, 5(PC)
+	FMOVD (R8), F7
+	TBZ $0, R0, 3(PC)
+	ADD $8, R8, R24
+	VLD1 (R24), V7.S[2]
+
+l4:
+	MOVD (tileArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	ADD R2, R2, R3
+	ADD R2, R3, R4
+	ADD R2, R4, R5
+	ADD R2, R5, R6
+	ADD R2, R6, R7
+	ADD R2, R7, R8
+	MOVD (tileArgs_a+span_data)(R26), R9
+	MOVD (tileArgs_a+span_stride)(R26), R10
+	LSL $2, R10, R10
+	MUL R1, R10, R10
+	ADD R10, R9, R10
+	MOVD (tileArgs_aStep)(R26), R9
+	LSL $2, R9, R9
+	MOVD (tileArgs_b+span_data)(R26), R11
+	MOVD (tileArgs_b+span_stride)(R26), R12
+	LSL $2, R12, R12
+	MOVD (tileArgs_whole)(R26), R13
+	CMP $1, R13
+	BLT l5
+	PCALIGN $16
+
+l6:
+	FMOVS (R10), F8
+	FMOVQ 0(R11), F9
+	WORD $0x4f881120 // fmla v0.4s, v9.4s, v8.s[0]
+	FMOVS (R10)(R2), F8
+	WORD $0x4f881121 // fmla v1.4s, v9.4s, v8.s[0]
+	FMOVS (R10)(R3), F8
+	WORD $0x4f881122 // fmla v2.4s, v9.4s, v8.s[0]
+	FMOVS (R10)(R4), F8
+	WORD $0x4f881123 // fmla v3.4s, v9.4s, v8.s[0]
+	FMOVS (R10)(R5), F8
+	WORD $0x4f881124 // fmla v4.4s, v9.4s, v8.s[0]
+	FMOVS (R10)(R6), F8
+	WORD $0x4f881125 // fmla v5.4s, v9.4s, v8.s[0]
+	FMOVS (R10)(R7), F8
+	WORD $0x4f881126 // fmla v6.4s, v9.4s, v8.s[0]
+	FMOVS (R10)(R8), F8
+	WORD $0x4f881127 // fmla v7.4s, v9.4s, v8.s[0]
+	ADD R9, R10, R10
+	ADD R12, R11, R11
+	SUBS $1, R13
+	BNE l6
+
+l5:
+	MOVD (tileArgs_careful)(R26), R13
+	CMP $1, R13
+	BLT l7
+	PCALIGN $16
+
+l8:
+	FMOVS (R10), F8
+	TBZ $2, R0, 3(PC)
+	FMOVQ (R11), F9
+	B 7(PC)
+	FMOVS (R11), F9
+	TBZ $1, R0, 5(PC)
+	FMOVD (R11), F9
+	TBZ $0, R0, 3(PC)
+	ADD $8, R11, R24
+	VLD1 (R24), V9.S[2]
+	WORD $0x4f881120 // fmla v0.4s, v9.4s, v8.s[0]
+	FMOVS (R10)(R2), F8
+	WORD $0x4f881121 // fmla v1.4s, v9.4s, v8.s[0]
+	FMOVS (R10)(R3), F8
+	WORD $0x4f881122 // fmla v2.4s, v9.4s, v8.s[0]
+	FMOVS (R10)(R4), F8
+	WORD $0x4f881123 // fmla v3.4s, v9.4s, v8.s[0]
+	FMOVS (R10)(R5), F8
+	WORD $0x4f881124 // fmla v4.4s, v9.4s, v8.s[0]
+	FMOVS (R10)(R6), F8
+	WORD $0x4f881125 // fmla v5.4s, v9.4s, v8.s[0]
+	FMOVS (R10)(R7), F8
+	WORD $0x4f881126 // fmla v6.4s, v9.4s, v8.s[0]
+	FMOVS (R10)(R8), F8
+	WORD $0x4f881127 // fmla v7.4s, v9.4s, v8.s[0]
+	ADD R9, R10, R10
+	ADD R12, R11, R11
+	SUBS $1, R13
+	BNE l8
+
+l7:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l12
+	BNE l10
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -823,10 +10023,10 @@ l11:
 	VST1 V14.S[2], (R24)
 	B l9
 
-l12:
+l10:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l13
+	BNE l11
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -1546,10 +10746,10 @@ l12:
 	VST1 V1.S[2], (R24)
 	B l9
 
-l13:
+l11:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l14
+	BNE l12
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -1990,7 +11190,7 @@ l13:
 	VST1 V16.S[2], (R24)
 	B l9
 
-l14:
+l12:
 
 l9:
 	ADD $8, R1, R1
@@ -1998,11 +11198,11 @@ l9:
 
 l3:
 
-l15:
+l13:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $4, R1, R3
 	CMP R3, R2
-	BLT l16
+	BLT l14
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -2025,7 +11225,7 @@ l15:
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	CMP $0, R2
-	BEQ l17
+	BEQ l15
 	ADD R2, R6, R2
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R2), F1
@@ -2057,7 +11257,7 @@ l15:
 	ADD $8, R4, R24
 	VLD1 (R24), V3.S[2]
 
-l17:
+l15:
 	MOVD (tileArgs_a+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -2074,10 +11274,10 @@ l17:
 	LSL $2, R8, R8
 	MOVD (tileArgs_whole)(R26), R9
 	CMP $1, R9
-	BLT l18
+	BLT l16
 	PCALIGN $16
 
-l19:
+l17:
 	FMOVS (R6), F4
 	FMOVQ 0(R7), F5
 	WORD $0x4f8410a0 // fmla v0.4s, v5.4s, v4.s[0]
@@ -2090,15 +11290,15 @@ l19:
 	ADD R5, R6, R6
 	ADD R8, R7, R7
 	SUBS $1, R9
-	BNE l19
+	BNE l17
 
-l18:
+l16:
 	MOVD (tileArgs_careful)(R26), R9
 	CMP $1, R9
-	BLT l20
+	BLT l18
 	PCALIGN $16
 
-l21:
+l19:
 	FMOVS (R6), F4
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R7), F5
@@ -2119,212 +11319,12 @@ l21:
 	ADD R5, R6, R6
 	ADD R8, R7, R7
 	SUBS $1, R9
-	BNE l21
+	BNE l19
 
-l20:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $0, R2
-	BNE l23
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	ADD R2, R3, R4
-	MOVD (tileArgs_dst+span_data)(R26), R5
-	MOVD (tileArgs_dst+span_stride)(R26), R6
-	LSL $2, R6, R6
-	MUL R1, R6, R6
-	ADD R6, R5, R6
-	TBZ $2, R0, 3(PC)
-	FMOVQ F0, (R6)
-	B 7(PC)
-	FMOVS F0, (R6)
-	TBZ $1, R0, 5(PC)
-	FMOVD F0, (R6)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R6, R24
-	VST1 V0.S[2], (R24)
-	ADD R2, R6, R2
-	ADD R3, R6, R3
-	ADD R4, R6, R4
-	TBZ $2, R0, 3(PC)
-	FMOVQ F1, (R2)
-	B 7(PC)
-	FMOVS F1, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F1, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V1.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F2, (R3)
-	B 7(PC)
-	FMOVS F2, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F2, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V2.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F3, (R4)
-	B 7(PC)
-	FMOVS F3, (R4)
-	TBZ $1, R0, 5(PC)
-	FMOVD F3, (R4)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R4, R24
-	VST1 V3.S[2], (R24)
-	B l22
-
-l23:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $1, R2
-	BNE l24
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	ADD R2, R3, R4
-	MOVD (tileArgs_dst+span_data)(R26), R5
-	MOVD (tileArgs_dst+span_stride)(R26), R6
-	LSL $2, R6, R6
-	MUL R1, R6, R6
-	ADD R6, R5, R6
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
-	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
-	WORD $0x4e26f442 // fmax v2.4s, v2.4s, v6.4s
-	WORD $0x4e27f463 // fmax v3.4s, v3.4s, v7.4s
-	FMOVQ 16(R25), F4
-	FMOVQ 16(R25), F5
-	FMOVQ 16(R25), F6
-	FMOVQ 16(R25), F7
-	WORD $0x4ea4f400 // fmin v0.4s, v0.4s, v4.4s
-	WORD $0x4ea5f421 // fmin v1.4s, v1.4s, v5.4s
-	WORD $0x4ea6f442 // fmin v2.4s, v2.4s, v6.4s
-	WORD $0x4ea7f463 // fmin v3.4s, v3.4s, v7.4s
-	FMOVQ 32(R25), F4
-	FMOVQ 32(R25), F5
-	FMOVQ 32(R25), F6
-	FMOVQ 32(R25), F7
-	FMOVQ 48(R25), F8
-	FMOVQ 48(R25), F9
-	FMOVQ 48(R25), F10
-	FMOVQ 48(R25), F11
-	VFMLA V4.S4, V0.S4, V8.S4
-	VFMLA V5.S4, V1.S4, V9.S4
-	VFMLA V6.S4, V2.S4, V10.S4
-	VFMLA V7.S4, V3.S4, V11.S4
-	FMOVQ 48(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
-	FMOVQ 48(R25), F7
-	WORD $0x4ea4d504 // fsub v4.4s, v8.4s, v4.4s
-	WORD $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
-	WORD $0x4ea6d546 // fsub v6.4s, v10.4s, v6.4s
-	WORD $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
-	FMOVQ 64(R25), F12
-	FMOVQ 64(R25), F13
-	FMOVQ 64(R25), F14
-	FMOVQ 64(R25), F15
-	VFMLA V12.S4, V0.S4, V4.S4
-	VFMLA V13.S4, V1.S4, V5.S4
-	VFMLA V14.S4, V2.S4, V6.S4
-	VFMLA V15.S4, V3.S4, V7.S4
-	VSHL $23, V8.S4, V8.S4
-	VSHL $23, V9.S4, V9.S4
-	VSHL $23, V10.S4, V10.S4
-	VSHL $23, V11.S4, V11.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
-	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
-	FMOVQ 96(R25), F12
-	FMOVQ 96(R25), F13
-	FMOVQ 96(R25), F14
-	FMOVQ 96(R25), F15
-	VFMLA V4.S4, V0.S4, V12.S4
-	VFMLA V5.S4, V1.S4, V13.S4
-	VFMLA V6.S4, V2.S4, V14.S4
-	VFMLA V7.S4, V3.S4, V15.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	FMOVQ 96(R25), F16
-	FMOVQ 96(R25), F17
-	FMOVQ 96(R25), F18
-	FMOVQ 96(R25), F19
-	VFMLA V4.S4, V0.S4, V16.S4
-	VFMLA V5.S4, V1.S4, V17.S4
-	VFMLA V6.S4, V2.S4, V18.S4
-	VFMLA V7.S4, V3.S4, V19.S4
-	VMOV V16.B16, V0.B16
-	VMOV V17.B16, V1.B16
-	VMOV V18.B16, V2.B16
-	VMOV V19.B16, V3.B16
-	VFMLA V8.S4, V12.S4, V0.S4
-	VFMLA V9.S4, V13.S4, V1.S4
-	VFMLA V10.S4, V14.S4, V2.S4
-	VFMLA V11.S4, V15.S4, V3.S4
-	WORD $0x6e20fe10 // fdiv v16.4s, v16.4s, v0.4s
-	WORD $0x6e21fe31 // fdiv v17.4s, v17.4s, v1.4s
-	WORD $0x6e22fe52 // fdiv v18.4s, v18.4s, v2.4s
-	WORD $0x6e23fe73 // fdiv v19.4s, v19.4s, v3.4s
-	TBZ $2, R0, 3(PC)
-	FMOVQ F16, (R6)
-	B 7(PC)
-	FMOVS F16, (R6)
-	TBZ $1, R0, 5(PC)
-	FMOVD F16, (R6)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R6, R24
-	VST1 V16.S[2], (R24)
-	ADD R2, R6, R2
-	ADD R3, R6, R3
-	ADD R4, R6, R4
-	TBZ $2, R0, 3(PC)
-	FMOVQ F17, (R2)
-	B 7(PC)
-	FMOVS F17, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F17, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V17.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F18, (R3)
-	B 7(PC)
-	FMOVS F18, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F18, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V18.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F19, (R4)
-	B 7(PC)
-	FMOVS F19, (R4)
-	TBZ $1, R0, 5(PC)
-	FMOVD F19, (R4)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R4, R24
-	VST1 V19.S[2], (R24)
-	B l22
-
-l24:
+l18:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l25
+	BNE l21
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -2445,12 +11445,12 @@ l24:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R4, R24
 	VST1 V6.S[2], (R24)
-	B l22
+	B l20
 
-l25:
+l21:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l26
+	BNE l22
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -2816,12 +11816,12 @@ l25:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R4, R24
 	VST1 V8.S[2], (R24)
-	B l22
+	B l20
 
-l26:
+l22:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l27
+	BNE l23
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -3048,21 +12048,21 @@ l26:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R4, R24
 	VST1 V8.S[2], (R24)
-	B l22
+	B l20
 
-l27:
+l23:
 
-l22:
+l20:
 	ADD $4, R1, R1
-	B l15
+	B l13
 
-l16:
+l14:
 
-l28:
+l24:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $2, R1, R3
 	CMP R3, R2
-	BLT l29
+	BLT l25
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R3
@@ -3081,7 +12081,7 @@ l28:
 	VLD1 (R24), V0.S[2]
 	VMOV V0.B16, V1.B16
 	CMP $0, R2
-	BEQ l30
+	BEQ l26
 	ADD R2, R4, R2
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R2), F1
@@ -3093,7 +12093,7 @@ l28:
 	ADD $8, R2, R24
 	VLD1 (R24), V1.S[2]
 
-l30:
+l26:
 	MOVD (tileArgs_a+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_a+span_data)(R26), R3
@@ -3108,10 +12108,10 @@ l30:
 	LSL $2, R6, R6
 	MOVD (tileArgs_whole)(R26), R7
 	CMP $1, R7
-	BLT l31
+	BLT l27
 	PCALIGN $16
 
-l32:
+l28:
 	FMOVS (R4), F2
 	FMOVQ 0(R5), F3
 	WORD $0x4f821060 // fmla v0.4s, v3.4s, v2.s[0]
@@ -3120,15 +12120,15 @@ l32:
 	ADD R3, R4, R4
 	ADD R6, R5, R5
 	SUBS $1, R7
-	BNE l32
+	BNE l28
 
-l31:
+l27:
 	MOVD (tileArgs_careful)(R26), R7
 	CMP $1, R7
-	BLT l33
+	BLT l29
 	PCALIGN $16
 
-l34:
+l30:
 	FMOVS (R4), F2
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R5), F3
@@ -3145,122 +12145,12 @@ l34:
 	ADD R3, R4, R4
 	ADD R6, R5, R5
 	SUBS $1, R7
-	BNE l34
+	BNE l30
 
-l33:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $0, R2
-	BNE l36
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R3
-	MOVD (tileArgs_dst+span_stride)(R26), R4
-	LSL $2, R4, R4
-	MUL R1, R4, R4
-	ADD R4, R3, R4
-	TBZ $2, R0, 3(PC)
-	FMOVQ F0, (R4)
-	B 7(PC)
-	FMOVS F0, (R4)
-	TBZ $1, R0, 5(PC)
-	FMOVD F0, (R4)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R4, R24
-	VST1 V0.S[2], (R24)
-	ADD R2, R4, R2
-	TBZ $2, R0, 3(PC)
-	FMOVQ F1, (R2)
-	B 7(PC)
-	FMOVS F1, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F1, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V1.S[2], (R24)
-	B l35
-
-l36:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $1, R2
-	BNE l37
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R3
-	MOVD (tileArgs_dst+span_stride)(R26), R4
-	LSL $2, R4, R4
-	MUL R1, R4, R4
-	ADD R4, R3, R4
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
-	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
-	FMOVQ 16(R25), F2
-	FMOVQ 16(R25), F3
-	WORD $0x4ea2f400 // fmin v0.4s, v0.4s, v2.4s
-	WORD $0x4ea3f421 // fmin v1.4s, v1.4s, v3.4s
-	FMOVQ 32(R25), F2
-	FMOVQ 32(R25), F3
-	FMOVQ 48(R25), F4
-	FMOVQ 48(R25), F5
-	VFMLA V2.S4, V0.S4, V4.S4
-	VFMLA V3.S4, V1.S4, V5.S4
-	FMOVQ 48(R25), F2
-	FMOVQ 48(R25), F3
-	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
-	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
-	FMOVQ 64(R25), F6
-	FMOVQ 64(R25), F7
-	VFMLA V6.S4, V0.S4, V2.S4
-	VFMLA V7.S4, V1.S4, V3.S4
-	VSHL $23, V4.S4, V4.S4
-	VSHL $23, V5.S4, V5.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
-	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
-	FMOVQ 96(R25), F6
-	FMOVQ 96(R25), F7
-	VFMLA V2.S4, V0.S4, V6.S4
-	VFMLA V3.S4, V1.S4, V7.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	FMOVQ 96(R25), F8
-	FMOVQ 96(R25), F9
-	VFMLA V2.S4, V0.S4, V8.S4
-	VFMLA V3.S4, V1.S4, V9.S4
-	VMOV V8.B16, V0.B16
-	VMOV V9.B16, V1.B16
-	VFMLA V4.S4, V6.S4, V0.S4
-	VFMLA V5.S4, V7.S4, V1.S4
-	WORD $0x6e20fd08 // fdiv v8.4s, v8.4s, v0.4s
-	WORD $0x6e21fd29 // fdiv v9.4s, v9.4s, v1.4s
-	TBZ $2, R0, 3(PC)
-	FMOVQ F8, (R4)
-	B 7(PC)
-	FMOVS F8, (R4)
-	TBZ $1, R0, 5(PC)
-	FMOVD F8, (R4)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R4, R24
-	VST1 V8.S[2], (R24)
-	ADD R2, R4, R2
-	TBZ $2, R0, 3(PC)
-	FMOVQ F9, (R2)
-	B 7(PC)
-	FMOVS F9, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F9, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V9.S[2], (R24)
-	B l35
-
-l37:
+l29:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l38
+	BNE l32
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R3
@@ -3325,12 +12215,12 @@ l37:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R2, R24
 	VST1 V0.S[2], (R24)
-	B l35
+	B l31
 
-l38:
+l32:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l39
+	BNE l33
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R3
@@ -3522,12 +12412,12 @@ l38:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R2, R24
 	VST1 V4.S[2], (R24)
-	B l35
+	B l31
 
-l39:
+l33:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l40
+	BNE l34
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R3
@@ -3648,21 +12538,21 @@ l39:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R2, R24
 	VST1 V4.S[2], (R24)
-	B l35
+	B l31
 
-l40:
+l34:
+
+l31:
+	ADD $2, R1, R1
+	B l24
+
+l25:
 
 l35:
-	ADD $2, R1, R1
-	B l28
-
-l29:
-
-l41:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $1, R1, R3
 	CMP R3, R2
-	BLT l42
+	BLT l36
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R2
@@ -3693,25 +12583,25 @@ l41:
 	LSL $2, R5, R5
 	MOVD (tileArgs_whole)(R26), R6
 	CMP $1, R6
-	BLT l43
+	BLT l37
 	PCALIGN $16
 
-l44:
+l38:
 	FMOVS (R3), F1
 	FMOVQ 0(R4), F2
 	WORD $0x4f811040 // fmla v0.4s, v2.4s, v1.s[0]
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l44
+	BNE l38
 
-l43:
+l37:
 	MOVD (tileArgs_careful)(R26), R6
 	CMP $1, R6
-	BLT l45
+	BLT l39
 	PCALIGN $16
 
-l46:
+l40:
 	FMOVS (R3), F1
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R4), F2
@@ -3726,79 +12616,12 @@ l46:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l46
+	BNE l40
 
-l45:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $0, R2
-	BNE l48
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R2
-	MOVD (tileArgs_dst+span_stride)(R26), R3
-	LSL $2, R3, R3
-	MUL R1, R3, R3
-	ADD R3, R2, R3
-	TBZ $2, R0, 3(PC)
-	FMOVQ F0, (R3)
-	B 7(PC)
-	FMOVS F0, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F0, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V0.S[2], (R24)
-	B l47
-
-l48:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $1, R2
-	BNE l49
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R2
-	MOVD (tileArgs_dst+span_stride)(R26), R3
-	LSL $2, R3, R3
-	MUL R1, R3, R3
-	ADD R3, R2, R3
-	FMOVQ 0(R25), F1
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ 16(R25), F1
-	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
-	FMOVQ 32(R25), F1
-	FMOVQ 48(R25), F2
-	VFMLA V1.S4, V0.S4, V2.S4
-	FMOVQ 48(R25), F1
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	FMOVQ 64(R25), F3
-	VFMLA V3.S4, V0.S4, V1.S4
-	VSHL $23, V2.S4, V2.S4
-	FMOVQ 80(R25), F0
-	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	FMOVQ 96(R25), F3
-	VFMLA V1.S4, V0.S4, V3.S4
-	FMOVQ 80(R25), F0
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ 96(R25), F4
-	VFMLA V1.S4, V0.S4, V4.S4
-	VMOV V4.B16, V0.B16
-	VFMLA V2.S4, V3.S4, V0.S4
-	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
-	TBZ $2, R0, 3(PC)
-	FMOVQ F4, (R3)
-	B 7(PC)
-	FMOVS F4, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F4, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V4.S[2], (R24)
-	B l47
-
-l49:
+l39:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l50
+	BNE l42
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -3836,12 +12659,12 @@ l49:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V1.S[2], (R24)
-	B l47
+	B l41
 
-l50:
+l42:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l51
+	BNE l43
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -3943,12 +12766,12 @@ l50:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V1.S[2], (R24)
-	B l47
+	B l41
 
-l51:
+l43:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l52
+	BNE l44
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -4013,27 +12836,27 @@ l51:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V1.S[2], (R24)
-	B l47
-
-l52:
-
-l47:
-	ADD $1, R1, R1
 	B l41
 
-l42:
+l44:
+
+l41:
+	ADD $1, R1, R1
+	B l35
+
+l36:
 
 l1:
 	MOVD (tileArgs_vectors)(R26), R1
 	CMP $2, R1
-	BNE l53
+	BNE l45
 	MOVD $0, R1
 
-l54:
+l46:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $8, R1, R3
 	CMP R3, R2
-	BLT l55
+	BLT l47
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -4073,7 +12896,7 @@ l54:
 	VMOV V0.B16, V14.B16
 	VMOV V1.B16, V15.B16
 	CMP $0, R2
-	BEQ l56
+	BEQ l48
 	ADD R2, R10, R9
 	FMOVQ 0(R9), F2
 	ADD R2, R10, R2
@@ -4166,7 +12989,7 @@ l54:
 	ADD $8, R8, R24
 	VLD1 (R24), V15.S[2]
 
-l56:
+l48:
 	MOVD (tileArgs_a+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -4187,10 +13010,10 @@ l56:
 	LSL $2, R12, R12
 	MOVD (tileArgs_whole)(R26), R13
 	CMP $1, R13
-	BLT l57
+	BLT l49
 	PCALIGN $16
 
-l58:
+l50:
 	FMOVS (R10), F16
 	FMOVQ 0(R11), F17
 	WORD $0x4f901220 // fmla v0.4s, v17.4s, v16.s[0]
@@ -4220,15 +13043,15 @@ l58:
 	ADD R9, R10, R10
 	ADD R12, R11, R11
 	SUBS $1, R13
-	BNE l58
+	BNE l50
 
-l57:
+l49:
 	MOVD (tileArgs_careful)(R26), R13
 	CMP $1, R13
-	BLT l59
+	BLT l51
 	PCALIGN $16
 
-l60:
+l52:
 	FMOVS (R10), F16
 	FMOVQ 0(R11), F17
 	WORD $0x4f901220 // fmla v0.4s, v17.4s, v16.s[0]
@@ -4267,622 +13090,12 @@ l60:
 	ADD R9, R10, R10
 	ADD R12, R11, R11
 	SUBS $1, R13
-	BNE l60
+	BNE l52
 
-l59:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $0, R2
-	BNE l62
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	ADD R2, R3, R4
-	ADD R2, R4, R5
-	ADD R2, R5, R6
-	ADD R2, R6, R7
-	ADD R2, R7, R8
-	MOVD (tileArgs_dst+span_data)(R26), R9
-	MOVD (tileArgs_dst+span_stride)(R26), R10
-	LSL $2, R10, R10
-	MUL R1, R10, R10
-	ADD R10, R9, R10
-	FMOVQ F0, 0(R10)
-	ADD $16, R10, R9
-	ADD R2, R10, R11
-	ADD R2, R10, R2
-	ADD R3, R10, R12
-	ADD R3, R10, R3
-	ADD R4, R10, R13
-	ADD R4, R10, R4
-	TBZ $2, R0, 3(PC)
-	FMOVQ F1, (R9)
-	B 7(PC)
-	FMOVS F1, (R9)
-	TBZ $1, R0, 5(PC)
-	FMOVD F1, (R9)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R9, R24
-	VST1 V1.S[2], (R24)
-	FMOVQ F2, 0(R11)
-	ADD $16, R2, R2
-	FMOVQ F4, 0(R12)
-	ADD $16, R3, R3
-	FMOVQ F6, 0(R13)
-	ADD $16, R4, R4
-	TBZ $2, R0, 3(PC)
-	FMOVQ F3, (R2)
-	B 7(PC)
-	FMOVS F3, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F3, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V3.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F5, (R3)
-	B 7(PC)
-	FMOVS F5, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F5, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V5.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F7, (R4)
-	B 7(PC)
-	FMOVS F7, (R4)
-	TBZ $1, R0, 5(PC)
-	FMOVD F7, (R4)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R4, R24
-	VST1 V7.S[2], (R24)
-	ADD R5, R10, R2
-	ADD R5, R10, R5
-	ADD R6, R10, R3
-	ADD R6, R10, R6
-	ADD R7, R10, R4
-	ADD R7, R10, R7
-	ADD R8, R10, R9
-	ADD R8, R10, R8
-	FMOVQ F8, 0(R2)
-	ADD $16, R5, R5
-	FMOVQ F10, 0(R3)
-	ADD $16, R6, R6
-	FMOVQ F12, 0(R4)
-	ADD $16, R7, R7
-	FMOVQ F14, 0(R9)
-	ADD $16, R8, R8
-	TBZ $2, R0, 3(PC)
-	FMOVQ F9, (R5)
-	B 7(PC)
-	FMOVS F9, (R5)
-	TBZ $1, R0, 5(PC)
-	FMOVD F9, (R5)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R5, R24
-	VST1 V9.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F11, (R6)
-	B 7(PC)
-	FMOVS F11, (R6)
-	TBZ $1, R0, 5(PC)
-	FMOVD F11, (R6)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R6, R24
-	VST1 V11.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F13, (R7)
-	B 7(PC)
-	FMOVS F13, (R7)
-	TBZ $1, R0, 5(PC)
-	FMOVD F13, (R7)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R7, R24
-	VST1 V13.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F15, (R8)
-	B 7(PC)
-	FMOVS F15, (R8)
-	TBZ $1, R0, 5(PC)
-	FMOVD F15, (R8)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R8, R24
-	VST1 V15.S[2], (R24)
-	B l61
-
-l62:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $1, R2
-	BNE l63
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	ADD R2, R3, R4
-	ADD R2, R4, R5
-	ADD R2, R5, R6
-	ADD R2, R6, R7
-	ADD R2, R7, R8
-	MOVD (tileArgs_dst+span_data)(R26), R9
-	MOVD (tileArgs_dst+span_stride)(R26), R10
-	LSL $2, R10, R10
-	MUL R1, R10, R10
-	ADD R10, R9, R10
-	FMOVQ 0(R25), F16
-	FMOVQ 0(R25), F17
-	FMOVQ 0(R25), F18
-	FMOVQ 0(R25), F19
-	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
-	WORD $0x4e31f421 // fmax v1.4s, v1.4s, v17.4s
-	WORD $0x4e32f442 // fmax v2.4s, v2.4s, v18.4s
-	WORD $0x4e33f463 // fmax v3.4s, v3.4s, v19.4s
-	FMOVQ 16(R25), F16
-	FMOVQ 16(R25), F17
-	FMOVQ 16(R25), F18
-	FMOVQ 16(R25), F19
-	WORD $0x4eb0f400 // fmin v0.4s, v0.4s, v16.4s
-	WORD $0x4eb1f421 // fmin v1.4s, v1.4s, v17.4s
-	WORD $0x4eb2f442 // fmin v2.4s, v2.4s, v18.4s
-	WORD $0x4eb3f463 // fmin v3.4s, v3.4s, v19.4s
-	FMOVQ 32(R25), F16
-	FMOVQ 32(R25), F17
-	FMOVQ 32(R25), F18
-	FMOVQ 32(R25), F19
-	FMOVQ 48(R25), F20
-	FMOVQ 48(R25), F21
-	FMOVQ 48(R25), F22
-	FMOVQ 48(R25), F23
-	VFMLA V16.S4, V0.S4, V20.S4
-	VFMLA V17.S4, V1.S4, V21.S4
-	VFMLA V18.S4, V2.S4, V22.S4
-	VFMLA V19.S4, V3.S4, V23.S4
-	FMOVQ 48(R25), F16
-	FMOVQ 48(R25), F17
-	FMOVQ 48(R25), F18
-	FMOVQ 48(R25), F19
-	WORD $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
-	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
-	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
-	WORD $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
-	FMOVQ 64(R25), F24
-	FMOVQ 64(R25), F25
-	FMOVQ 64(R25), F26
-	FMOVQ 64(R25), F27
-	VFMLA V24.S4, V0.S4, V16.S4
-	VFMLA V25.S4, V1.S4, V17.S4
-	VFMLA V26.S4, V2.S4, V18.S4
-	VFMLA V27.S4, V3.S4, V19.S4
-	VSHL $23, V20.S4, V20.S4
-	VSHL $23, V21.S4, V21.S4
-	VSHL $23, V22.S4, V22.S4
-	VSHL $23, V23.S4, V23.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	WORD $0x4ea0d600 // fsub v0.4s, v16.4s, v0.4s
-	WORD $0x4ea1d621 // fsub v1.4s, v17.4s, v1.4s
-	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
-	WORD $0x4ea3d663 // fsub v3.4s, v19.4s, v3.4s
-	FMOVQ 96(R25), F24
-	FMOVQ 96(R25), F25
-	FMOVQ 96(R25), F26
-	FMOVQ 96(R25), F27
-	VFMLA V16.S4, V0.S4, V24.S4
-	VFMLA V17.S4, V1.S4, V25.S4
-	VFMLA V18.S4, V2.S4, V26.S4
-	VFMLA V19.S4, V3.S4, V27.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	WORD $0x4e20d600 // fadd v0.4s, v16.4s, v0.4s
-	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
-	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
-	WORD $0x4e23d663 // fadd v3.4s, v19.4s, v3.4s
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	FMOVQ 96(R25), F30
-	FMOVQ 96(R25), F31
-	VFMLA V16.S4, V0.S4, V28.S4
-	VFMLA V17.S4, V1.S4, V29.S4
-	VFMLA V18.S4, V2.S4, V30.S4
-	VFMLA V19.S4, V3.S4, V31.S4
-	VMOV V28.B16, V0.B16
-	VMOV V29.B16, V1.B16
-	VMOV V30.B16, V2.B16
-	VMOV V31.B16, V3.B16
-	VFMLA V20.S4, V24.S4, V0.S4
-	VFMLA V21.S4, V25.S4, V1.S4
-	VFMLA V22.S4, V26.S4, V2.S4
-	VFMLA V23.S4, V27.S4, V3.S4
-	WORD $0x6e20ff9c // fdiv v28.4s, v28.4s, v0.4s
-	WORD $0x6e21ffbd // fdiv v29.4s, v29.4s, v1.4s
-	WORD $0x6e22ffde // fdiv v30.4s, v30.4s, v2.4s
-	WORD $0x6e23ffff // fdiv v31.4s, v31.4s, v3.4s
-	FMOVQ F28, 0(R10)
-	ADD $16, R10, R9
-	ADD R2, R10, R11
-	ADD R2, R10, R2
-	TBZ $2, R0, 3(PC)
-	FMOVQ F29, (R9)
-	B 7(PC)
-	FMOVS F29, (R9)
-	TBZ $1, R0, 5(PC)
-	FMOVD F29, (R9)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R9, R24
-	VST1 V29.S[2], (R24)
-	FMOVQ F30, 0(R11)
-	ADD $16, R2, R2
-	TBZ $2, R0, 3(PC)
-	FMOVQ F31, (R2)
-	B 7(PC)
-	FMOVS F31, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F31, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V31.S[2], (R24)
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F16
-	WORD $0x4e20f484 // fmax v4.4s, v4.4s, v0.4s
-	WORD $0x4e21f4a5 // fmax v5.4s, v5.4s, v1.4s
-	WORD $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
-	WORD $0x4e23f4e7 // fmax v7.4s, v7.4s, v3.4s
-	WORD $0x4e30f508 // fmax v8.4s, v8.4s, v16.4s
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	FMOVQ 16(R25), F2
-	FMOVQ 16(R25), F3
-	FMOVQ 16(R25), F16
-	WORD $0x4ea0f484 // fmin v4.4s, v4.4s, v0.4s
-	WORD $0x4ea1f4a5 // fmin v5.4s, v5.4s, v1.4s
-	WORD $0x4ea2f4c6 // fmin v6.4s, v6.4s, v2.4s
-	WORD $0x4ea3f4e7 // fmin v7.4s, v7.4s, v3.4s
-	WORD $0x4eb0f508 // fmin v8.4s, v8.4s, v16.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 32(R25), F2
-	FMOVQ 32(R25), F3
-	FMOVQ 32(R25), F16
-	FMOVQ 48(R25), F17
-	FMOVQ 48(R25), F18
-	FMOVQ 48(R25), F19
-	FMOVQ 48(R25), F20
-	FMOVQ 48(R25), F21
-	VFMLA V0.S4, V4.S4, V17.S4
-	VFMLA V1.S4, V5.S4, V18.S4
-	VFMLA V2.S4, V6.S4, V19.S4
-	VFMLA V3.S4, V7.S4, V20.S4
-	VFMLA V16.S4, V8.S4, V21.S4
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
-	FMOVQ 48(R25), F2
-	FMOVQ 48(R25), F3
-	FMOVQ 48(R25), F16
-	WORD $0x4ea0d620 // fsub v0.4s, v17.4s, v0.4s
-	WORD $0x4ea1d641 // fsub v1.4s, v18.4s, v1.4s
-	WORD $0x4ea2d662 // fsub v2.4s, v19.4s, v2.4s
-	WORD $0x4ea3d683 // fsub v3.4s, v20.4s, v3.4s
-	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
-	FMOVQ 64(R25), F22
-	FMOVQ 64(R25), F23
-	FMOVQ 64(R25), F24
-	FMOVQ 64(R25), F25
-	FMOVQ 64(R25), F26
-	VFMLA V22.S4, V4.S4, V0.S4
-	VFMLA V23.S4, V5.S4, V1.S4
-	VFMLA V24.S4, V6.S4, V2.S4
-	VFMLA V25.S4, V7.S4, V3.S4
-	VFMLA V26.S4, V8.S4, V16.S4
-	VSHL $23, V17.S4, V17.S4
-	VSHL $23, V18.S4, V18.S4
-	VSHL $23, V19.S4, V19.S4
-	VSHL $23, V20.S4, V20.S4
-	VSHL $23, V21.S4, V21.S4
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
-	FMOVQ 80(R25), F8
-	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
-	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
-	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
-	WORD $0x4ea7d467 // fsub v7.4s, v3.4s, v7.4s
-	WORD $0x4ea8d608 // fsub v8.4s, v16.4s, v8.4s
-	FMOVQ 96(R25), F22
-	FMOVQ 96(R25), F23
-	FMOVQ 96(R25), F24
-	FMOVQ 96(R25), F25
-	FMOVQ 96(R25), F26
-	VFMLA V0.S4, V4.S4, V22.S4
-	VFMLA V1.S4, V5.S4, V23.S4
-	VFMLA V2.S4, V6.S4, V24.S4
-	VFMLA V3.S4, V7.S4, V25.S4
-	VFMLA V16.S4, V8.S4, V26.S4
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
-	FMOVQ 80(R25), F8
-	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
-	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
-	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
-	WORD $0x4e27d467 // fadd v7.4s, v3.4s, v7.4s
-	WORD $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
-	FMOVQ 96(R25), F27
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	FMOVQ 96(R25), F30
-	FMOVQ 96(R25), F31
-	VFMLA V0.S4, V4.S4, V27.S4
-	VFMLA V1.S4, V5.S4, V28.S4
-	VFMLA V2.S4, V6.S4, V29.S4
-	VFMLA V3.S4, V7.S4, V30.S4
-	VFMLA V16.S4, V8.S4, V31.S4
-	VMOV V27.B16, V0.B16
-	VMOV V28.B16, V1.B16
-	VMOV V29.B16, V2.B16
-	VMOV V30.B16, V3.B16
-	VMOV V31.B16, V4.B16
-	VFMLA V17.S4, V22.S4, V0.S4
-	VFMLA V18.S4, V23.S4, V1.S4
-	VFMLA V19.S4, V24.S4, V2.S4
-	VFMLA V20.S4, V25.S4, V3.S4
-	VFMLA V21.S4, V26.S4, V4.S4
-	WORD $0x6e20ff7b // fdiv v27.4s, v27.4s, v0.4s
-	WORD $0x6e21ff9c // fdiv v28.4s, v28.4s, v1.4s
-	WORD $0x6e22ffbd // fdiv v29.4s, v29.4s, v2.4s
-	WORD $0x6e23ffde // fdiv v30.4s, v30.4s, v3.4s
-	WORD $0x6e24ffff // fdiv v31.4s, v31.4s, v4.4s
-	ADD R3, R10, R2
-	ADD R3, R10, R3
-	ADD R4, R10, R9
-	ADD R4, R10, R4
-	ADD R5, R10, R11
-	FMOVQ F27, 0(R2)
-	ADD $16, R3, R3
-	FMOVQ F29, 0(R9)
-	ADD $16, R4, R4
-	FMOVQ F31, 0(R11)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F28, (R3)
-	B 7(PC)
-	FMOVS F28, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F28, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V28.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F30, (R4)
-	B 7(PC)
-	FMOVS F30, (R4)
-	TBZ $1, R0, 5(PC)
-	FMOVD F30, (R4)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R4, R24
-	VST1 V30.S[2], (R24)
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	WORD $0x4e20f529 // fmax v9.4s, v9.4s, v0.4s
-	WORD $0x4e21f54a // fmax v10.4s, v10.4s, v1.4s
-	WORD $0x4e22f56b // fmax v11.4s, v11.4s, v2.4s
-	WORD $0x4e23f58c // fmax v12.4s, v12.4s, v3.4s
-	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
-	WORD $0x4e25f5ce // fmax v14.4s, v14.4s, v5.4s
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	FMOVQ 16(R25), F2
-	FMOVQ 16(R25), F3
-	FMOVQ 16(R25), F4
-	FMOVQ 16(R25), F5
-	WORD $0x4ea0f529 // fmin v9.4s, v9.4s, v0.4s
-	WORD $0x4ea1f54a // fmin v10.4s, v10.4s, v1.4s
-	WORD $0x4ea2f56b // fmin v11.4s, v11.4s, v2.4s
-	WORD $0x4ea3f58c // fmin v12.4s, v12.4s, v3.4s
-	WORD $0x4ea4f5ad // fmin v13.4s, v13.4s, v4.4s
-	WORD $0x4ea5f5ce // fmin v14.4s, v14.4s, v5.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 32(R25), F2
-	FMOVQ 32(R25), F3
-	FMOVQ 32(R25), F4
-	FMOVQ 32(R25), F5
-	FMOVQ 48(R25), F6
-	FMOVQ 48(R25), F7
-	FMOVQ 48(R25), F8
-	FMOVQ 48(R25), F16
-	FMOVQ 48(R25), F17
-	FMOVQ 48(R25), F18
-	VFMLA V0.S4, V9.S4, V6.S4
-	VFMLA V1.S4, V10.S4, V7.S4
-	VFMLA V2.S4, V11.S4, V8.S4
-	VFMLA V3.S4, V12.S4, V16.S4
-	VFMLA V4.S4, V13.S4, V17.S4
-	VFMLA V5.S4, V14.S4, V18.S4
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
-	FMOVQ 48(R25), F2
-	FMOVQ 48(R25), F3
-	FMOVQ 48(R25), F4
-	FMOVQ 48(R25), F5
-	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
-	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
-	WORD $0x4ea2d502 // fsub v2.4s, v8.4s, v2.4s
-	WORD $0x4ea3d603 // fsub v3.4s, v16.4s, v3.4s
-	WORD $0x4ea4d624 // fsub v4.4s, v17.4s, v4.4s
-	WORD $0x4ea5d645 // fsub v5.4s, v18.4s, v5.4s
-	FMOVQ 64(R25), F19
-	FMOVQ 64(R25), F20
-	FMOVQ 64(R25), F21
-	FMOVQ 64(R25), F22
-	FMOVQ 64(R25), F23
-	FMOVQ 64(R25), F24
-	VFMLA V19.S4, V9.S4, V0.S4
-	VFMLA V20.S4, V10.S4, V1.S4
-	VFMLA V21.S4, V11.S4, V2.S4
-	VFMLA V22.S4, V12.S4, V3.S4
-	VFMLA V23.S4, V13.S4, V4.S4
-	VFMLA V24.S4, V14.S4, V5.S4
-	VSHL $23, V6.S4, V6.S4
-	VSHL $23, V7.S4, V7.S4
-	VSHL $23, V8.S4, V8.S4
-	VSHL $23, V16.S4, V16.S4
-	VSHL $23, V17.S4, V17.S4
-	VSHL $23, V18.S4, V18.S4
-	FMOVQ 80(R25), F9
-	FMOVQ 80(R25), F10
-	FMOVQ 80(R25), F11
-	FMOVQ 80(R25), F12
-	FMOVQ 80(R25), F13
-	FMOVQ 80(R25), F14
-	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
-	WORD $0x4eaad42a // fsub v10.4s, v1.4s, v10.4s
-	WORD $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
-	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
-	WORD $0x4eadd48d // fsub v13.4s, v4.4s, v13.4s
-	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
-	FMOVQ 96(R25), F19
-	FMOVQ 96(R25), F20
-	FMOVQ 96(R25), F21
-	FMOVQ 96(R25), F22
-	FMOVQ 96(R25), F23
-	FMOVQ 96(R25), F24
-	VFMLA V0.S4, V9.S4, V19.S4
-	VFMLA V1.S4, V10.S4, V20.S4
-	VFMLA V2.S4, V11.S4, V21.S4
-	VFMLA V3.S4, V12.S4, V22.S4
-	VFMLA V4.S4, V13.S4, V23.S4
-	VFMLA V5.S4, V14.S4, V24.S4
-	FMOVQ 80(R25), F9
-	FMOVQ 80(R25), F10
-	FMOVQ 80(R25), F11
-	FMOVQ 80(R25), F12
-	FMOVQ 80(R25), F13
-	FMOVQ 80(R25), F14
-	WORD $0x4e29d409 // fadd v9.4s, v0.4s, v9.4s
-	WORD $0x4e2ad42a // fadd v10.4s, v1.4s, v10.4s
-	WORD $0x4e2bd44b // fadd v11.4s, v2.4s, v11.4s
-	WORD $0x4e2cd46c // fadd v12.4s, v3.4s, v12.4s
-	WORD $0x4e2dd48d // fadd v13.4s, v4.4s, v13.4s
-	WORD $0x4e2ed4ae // fadd v14.4s, v5.4s, v14.4s
-	FMOVQ 96(R25), F25
-	FMOVQ 96(R25), F26
-	FMOVQ 96(R25), F27
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	FMOVQ 96(R25), F30
-	VFMLA V0.S4, V9.S4, V25.S4
-	VFMLA V1.S4, V10.S4, V26.S4
-	VFMLA V2.S4, V11.S4, V27.S4
-	VFMLA V3.S4, V12.S4, V28.S4
-	VFMLA V4.S4, V13.S4, V29.S4
-	VFMLA V5.S4, V14.S4, V30.S4
-	VMOV V25.B16, V0.B16
-	VMOV V26.B16, V1.B16
-	VMOV V27.B16, V2.B16
-	VMOV V28.B16, V3.B16
-	VMOV V29.B16, V4.B16
-	VMOV V30.B16, V5.B16
-	VFMLA V6.S4, V19.S4, V0.S4
-	VFMLA V7.S4, V20.S4, V1.S4
-	VFMLA V8.S4, V21.S4, V2.S4
-	VFMLA V16.S4, V22.S4, V3.S4
-	VFMLA V17.S4, V23.S4, V4.S4
-	VFMLA V18.S4, V24.S4, V5.S4
-	WORD $0x6e20ff39 // fdiv v25.4s, v25.4s, v0.4s
-	WORD $0x6e21ff5a // fdiv v26.4s, v26.4s, v1.4s
-	WORD $0x6e22ff7b // fdiv v27.4s, v27.4s, v2.4s
-	WORD $0x6e23ff9c // fdiv v28.4s, v28.4s, v3.4s
-	WORD $0x6e24ffbd // fdiv v29.4s, v29.4s, v4.4s
-	WORD $0x6e25ffde // fdiv v30.4s, v30.4s, v5.4s
-	ADD R5, R10, R5
-	ADD R6, R10, R2
-	ADD R6, R10, R6
-	ADD R7, R10, R3
-	ADD R7, R10, R7
-	ADD R8, R10, R4
-	ADD $16, R5, R5
-	FMOVQ F26, 0(R2)
-	ADD $16, R6, R6
-	FMOVQ F28, 0(R3)
-	ADD $16, R7, R7
-	FMOVQ F30, 0(R4)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F25, (R5)
-	B 7(PC)
-	FMOVS F25, (R5)
-	TBZ $1, R0, 5(PC)
-	FMOVD F25, (R5)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R5, R24
-	VST1 V25.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F27, (R6)
-	B 7(PC)
-	FMOVS F27, (R6)
-	TBZ $1, R0, 5(PC)
-	FMOVD F27, (R6)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R6, R24
-	VST1 V27.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F29, (R7)
-	B 7(PC)
-	FMOVS F29, (R7)
-	TBZ $1, R0, 5(PC)
-	FMOVD F29, (R7)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R7, R24
-	VST1 V29.S[2], (R24)
-	FMOVQ 0(R25), F0
-	WORD $0x4e20f5ef // fmax v15.4s, v15.4s, v0.4s
-	FMOVQ 16(R25), F0
-	WORD $0x4ea0f5ef // fmin v15.4s, v15.4s, v0.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 48(R25), F1
-	VFMLA V0.S4, V15.S4, V1.S4
-	FMOVQ 48(R25), F0
-	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	FMOVQ 64(R25), F2
-	VFMLA V2.S4, V15.S4, V0.S4
-	VSHL $23, V1.S4, V1.S4
-	FMOVQ 80(R25), F2
-	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
-	FMOVQ 96(R25), F3
-	VFMLA V0.S4, V2.S4, V3.S4
-	FMOVQ 80(R25), F2
-	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	FMOVQ 96(R25), F4
-	VFMLA V0.S4, V2.S4, V4.S4
-	VMOV V4.B16, V0.B16
-	VFMLA V1.S4, V3.S4, V0.S4
-	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
-	ADD R8, R10, R8
-	ADD $16, R8, R8
-	TBZ $2, R0, 3(PC)
-	FMOVQ F4, (R8)
-	B 7(PC)
-	FMOVS F4, (R8)
-	TBZ $1, R0, 5(PC)
-	FMOVD F4, (R8)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R8, R24
-	VST1 V4.S[2], (R24)
-	B l61
-
-l63:
+l51:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l64
+	BNE l54
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -5217,12 +13430,12 @@ l63:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R8, R24
 	VST1 V12.S[2], (R24)
-	B l61
+	B l53
 
-l64:
+l54:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l65
+	BNE l55
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -6302,12 +14515,12 @@ l64:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R8, R24
 	VST1 V7.S[2], (R24)
-	B l61
+	B l53
 
-l65:
+l55:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l66
+	BNE l56
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -6954,21 +15167,21 @@ l65:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R8, R24
 	VST1 V5.S[2], (R24)
-	B l61
+	B l53
 
-l66:
+l56:
 
-l61:
+l53:
 	ADD $8, R1, R1
-	B l54
+	B l46
 
-l55:
+l47:
 
-l67:
+l57:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $4, R1, R3
 	CMP R3, R2
-	BLT l68
+	BLT l58
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -6996,7 +15209,7 @@ l67:
 	VMOV V0.B16, V6.B16
 	VMOV V1.B16, V7.B16
 	CMP $0, R2
-	BEQ l69
+	BEQ l59
 	ADD R2, R6, R5
 	FMOVQ 0(R5), F2
 	ADD R2, R6, R2
@@ -7037,7 +15250,7 @@ l67:
 	ADD $8, R4, R24
 	VLD1 (R24), V7.S[2]
 
-l69:
+l59:
 	MOVD (tileArgs_a+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -7054,10 +15267,10 @@ l69:
 	LSL $2, R8, R8
 	MOVD (tileArgs_whole)(R26), R9
 	CMP $1, R9
-	BLT l70
+	BLT l60
 	PCALIGN $16
 
-l71:
+l61:
 	FMOVS (R6), F8
 	FMOVQ 0(R7), F9
 	WORD $0x4f881120 // fmla v0.4s, v9.4s, v8.s[0]
@@ -7075,15 +15288,15 @@ l71:
 	ADD R5, R6, R6
 	ADD R8, R7, R7
 	SUBS $1, R9
-	BNE l71
+	BNE l61
 
-l70:
+l60:
 	MOVD (tileArgs_careful)(R26), R9
 	CMP $1, R9
-	BLT l72
+	BLT l62
 	PCALIGN $16
 
-l73:
+l63:
 	FMOVS (R6), F8
 	FMOVQ 0(R7), F9
 	WORD $0x4f881120 // fmla v0.4s, v9.4s, v8.s[0]
@@ -7110,326 +15323,12 @@ l73:
 	ADD R5, R6, R6
 	ADD R8, R7, R7
 	SUBS $1, R9
-	BNE l73
+	BNE l63
 
-l72:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $0, R2
-	BNE l75
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	ADD R2, R3, R4
-	MOVD (tileArgs_dst+span_data)(R26), R5
-	MOVD (tileArgs_dst+span_stride)(R26), R6
-	LSL $2, R6, R6
-	MUL R1, R6, R6
-	ADD R6, R5, R6
-	FMOVQ F0, 0(R6)
-	ADD $16, R6, R5
-	ADD R2, R6, R7
-	ADD R2, R6, R2
-	ADD R3, R6, R8
-	ADD R3, R6, R3
-	ADD R4, R6, R9
-	ADD R4, R6, R4
-	TBZ $2, R0, 3(PC)
-	FMOVQ F1, (R5)
-	B 7(PC)
-	FMOVS F1, (R5)
-	TBZ $1, R0, 5(PC)
-	FMOVD F1, (R5)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R5, R24
-	VST1 V1.S[2], (R24)
-	FMOVQ F2, 0(R7)
-	ADD $16, R2, R2
-	FMOVQ F4, 0(R8)
-	ADD $16, R3, R3
-	FMOVQ F6, 0(R9)
-	ADD $16, R4, R4
-	TBZ $2, R0, 3(PC)
-	FMOVQ F3, (R2)
-	B 7(PC)
-	FMOVS F3, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F3, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V3.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F5, (R3)
-	B 7(PC)
-	FMOVS F5, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F5, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V5.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F7, (R4)
-	B 7(PC)
-	FMOVS F7, (R4)
-	TBZ $1, R0, 5(PC)
-	FMOVD F7, (R4)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R4, R24
-	VST1 V7.S[2], (R24)
-	B l74
-
-l75:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $1, R2
-	BNE l76
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	ADD R2, R3, R4
-	MOVD (tileArgs_dst+span_data)(R26), R5
-	MOVD (tileArgs_dst+span_stride)(R26), R6
-	LSL $2, R6, R6
-	MUL R1, R6, R6
-	ADD R6, R5, R6
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
-	FMOVQ 0(R25), F12
-	FMOVQ 0(R25), F13
-	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
-	WORD $0x4e29f421 // fmax v1.4s, v1.4s, v9.4s
-	WORD $0x4e2af442 // fmax v2.4s, v2.4s, v10.4s
-	WORD $0x4e2bf463 // fmax v3.4s, v3.4s, v11.4s
-	WORD $0x4e2cf484 // fmax v4.4s, v4.4s, v12.4s
-	WORD $0x4e2df4a5 // fmax v5.4s, v5.4s, v13.4s
-	FMOVQ 16(R25), F8
-	FMOVQ 16(R25), F9
-	FMOVQ 16(R25), F10
-	FMOVQ 16(R25), F11
-	FMOVQ 16(R25), F12
-	FMOVQ 16(R25), F13
-	WORD $0x4ea8f400 // fmin v0.4s, v0.4s, v8.4s
-	WORD $0x4ea9f421 // fmin v1.4s, v1.4s, v9.4s
-	WORD $0x4eaaf442 // fmin v2.4s, v2.4s, v10.4s
-	WORD $0x4eabf463 // fmin v3.4s, v3.4s, v11.4s
-	WORD $0x4eacf484 // fmin v4.4s, v4.4s, v12.4s
-	WORD $0x4eadf4a5 // fmin v5.4s, v5.4s, v13.4s
-	FMOVQ 32(R25), F8
-	FMOVQ 32(R25), F9
-	FMOVQ 32(R25), F10
-	FMOVQ 32(R25), F11
-	FMOVQ 32(R25), F12
-	FMOVQ 32(R25), F13
-	FMOVQ 48(R25), F14
-	FMOVQ 48(R25), F15
-	FMOVQ 48(R25), F16
-	FMOVQ 48(R25), F17
-	FMOVQ 48(R25), F18
-	FMOVQ 48(R25), F19
-	VFMLA V8.S4, V0.S4, V14.S4
-	VFMLA V9.S4, V1.S4, V15.S4
-	VFMLA V10.S4, V2.S4, V16.S4
-	VFMLA V11.S4, V3.S4, V17.S4
-	VFMLA V12.S4, V4.S4, V18.S4
-	VFMLA V13.S4, V5.S4, V19.S4
-	FMOVQ 48(R25), F8
-	FMOVQ 48(R25), F9
-	FMOVQ 48(R25), F10
-	FMOVQ 48(R25), F11
-	FMOVQ 48(R25), F12
-	FMOVQ 48(R25), F13
-	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
-	WORD $0x4ea9d5e9 // fsub v9.4s, v15.4s, v9.4s
-	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
-	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
-	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
-	WORD $0x4eadd66d // fsub v13.4s, v19.4s, v13.4s
-	FMOVQ 64(R25), F20
-	FMOVQ 64(R25), F21
-	FMOVQ 64(R25), F22
-	FMOVQ 64(R25), F23
-	FMOVQ 64(R25), F24
-	FMOVQ 64(R25), F25
-	VFMLA V20.S4, V0.S4, V8.S4
-	VFMLA V21.S4, V1.S4, V9.S4
-	VFMLA V22.S4, V2.S4, V10.S4
-	VFMLA V23.S4, V3.S4, V11.S4
-	VFMLA V24.S4, V4.S4, V12.S4
-	VFMLA V25.S4, V5.S4, V13.S4
-	VSHL $23, V14.S4, V14.S4
-	VSHL $23, V15.S4, V15.S4
-	VSHL $23, V16.S4, V16.S4
-	VSHL $23, V17.S4, V17.S4
-	VSHL $23, V18.S4, V18.S4
-	VSHL $23, V19.S4, V19.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	WORD $0x4ea0d500 // fsub v0.4s, v8.4s, v0.4s
-	WORD $0x4ea1d521 // fsub v1.4s, v9.4s, v1.4s
-	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
-	WORD $0x4ea3d563 // fsub v3.4s, v11.4s, v3.4s
-	WORD $0x4ea4d584 // fsub v4.4s, v12.4s, v4.4s
-	WORD $0x4ea5d5a5 // fsub v5.4s, v13.4s, v5.4s
-	FMOVQ 96(R25), F20
-	FMOVQ 96(R25), F21
-	FMOVQ 96(R25), F22
-	FMOVQ 96(R25), F23
-	FMOVQ 96(R25), F24
-	FMOVQ 96(R25), F25
-	VFMLA V8.S4, V0.S4, V20.S4
-	VFMLA V9.S4, V1.S4, V21.S4
-	VFMLA V10.S4, V2.S4, V22.S4
-	VFMLA V11.S4, V3.S4, V23.S4
-	VFMLA V12.S4, V4.S4, V24.S4
-	VFMLA V13.S4, V5.S4, V25.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
-	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
-	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
-	FMOVQ 96(R25), F26
-	FMOVQ 96(R25), F27
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	FMOVQ 96(R25), F30
-	FMOVQ 96(R25), F31
-	VFMLA V8.S4, V0.S4, V26.S4
-	VFMLA V9.S4, V1.S4, V27.S4
-	VFMLA V10.S4, V2.S4, V28.S4
-	VFMLA V11.S4, V3.S4, V29.S4
-	VFMLA V12.S4, V4.S4, V30.S4
-	VFMLA V13.S4, V5.S4, V31.S4
-	VMOV V26.B16, V0.B16
-	VMOV V27.B16, V1.B16
-	VMOV V28.B16, V2.B16
-	VMOV V29.B16, V3.B16
-	VMOV V30.B16, V4.B16
-	VMOV V31.B16, V5.B16
-	VFMLA V14.S4, V20.S4, V0.S4
-	VFMLA V15.S4, V21.S4, V1.S4
-	VFMLA V16.S4, V22.S4, V2.S4
-	VFMLA V17.S4, V23.S4, V3.S4
-	VFMLA V18.S4, V24.S4, V4.S4
-	VFMLA V19.S4, V25.S4, V5.S4
-	WORD $0x6e20ff5a // fdiv v26.4s, v26.4s, v0.4s
-	WORD $0x6e21ff7b // fdiv v27.4s, v27.4s, v1.4s
-	WORD $0x6e22ff9c // fdiv v28.4s, v28.4s, v2.4s
-	WORD $0x6e23ffbd // fdiv v29.4s, v29.4s, v3.4s
-	WORD $0x6e24ffde // fdiv v30.4s, v30.4s, v4.4s
-	WORD $0x6e25ffff // fdiv v31.4s, v31.4s, v5.4s
-	FMOVQ F26, 0(R6)
-	ADD $16, R6, R5
-	ADD R2, R6, R7
-	ADD R2, R6, R2
-	ADD R3, R6, R8
-	ADD R3, R6, R3
-	TBZ $2, R0, 3(PC)
-	FMOVQ F27, (R5)
-	B 7(PC)
-	FMOVS F27, (R5)
-	TBZ $1, R0, 5(PC)
-	FMOVD F27, (R5)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R5, R24
-	VST1 V27.S[2], (R24)
-	FMOVQ F28, 0(R7)
-	ADD $16, R2, R2
-	FMOVQ F30, 0(R8)
-	ADD $16, R3, R3
-	TBZ $2, R0, 3(PC)
-	FMOVQ F29, (R2)
-	B 7(PC)
-	FMOVS F29, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F29, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V29.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F31, (R3)
-	B 7(PC)
-	FMOVS F31, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F31, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V31.S[2], (R24)
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	WORD $0x4e20f4c6 // fmax v6.4s, v6.4s, v0.4s
-	WORD $0x4e21f4e7 // fmax v7.4s, v7.4s, v1.4s
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	WORD $0x4ea0f4c6 // fmin v6.4s, v6.4s, v0.4s
-	WORD $0x4ea1f4e7 // fmin v7.4s, v7.4s, v1.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 48(R25), F2
-	FMOVQ 48(R25), F3
-	VFMLA V0.S4, V6.S4, V2.S4
-	VFMLA V1.S4, V7.S4, V3.S4
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
-	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
-	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
-	FMOVQ 64(R25), F4
-	FMOVQ 64(R25), F5
-	VFMLA V4.S4, V6.S4, V0.S4
-	VFMLA V5.S4, V7.S4, V1.S4
-	VSHL $23, V2.S4, V2.S4
-	VSHL $23, V3.S4, V3.S4
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
-	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
-	FMOVQ 96(R25), F6
-	FMOVQ 96(R25), F7
-	VFMLA V0.S4, V4.S4, V6.S4
-	VFMLA V1.S4, V5.S4, V7.S4
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
-	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
-	FMOVQ 96(R25), F8
-	FMOVQ 96(R25), F9
-	VFMLA V0.S4, V4.S4, V8.S4
-	VFMLA V1.S4, V5.S4, V9.S4
-	VMOV V8.B16, V0.B16
-	VMOV V9.B16, V1.B16
-	VFMLA V2.S4, V6.S4, V0.S4
-	VFMLA V3.S4, V7.S4, V1.S4
-	WORD $0x6e20fd08 // fdiv v8.4s, v8.4s, v0.4s
-	WORD $0x6e21fd29 // fdiv v9.4s, v9.4s, v1.4s
-	ADD R4, R6, R2
-	ADD R4, R6, R4
-	FMOVQ F8, 0(R2)
-	ADD $16, R4, R4
-	TBZ $2, R0, 3(PC)
-	FMOVQ F9, (R4)
-	B 7(PC)
-	FMOVS F9, (R4)
-	TBZ $1, R0, 5(PC)
-	FMOVD F9, (R4)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R4, R24
-	VST1 V9.S[2], (R24)
-	B l74
-
-l76:
+l62:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l77
+	BNE l65
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -7600,12 +15499,12 @@ l76:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R4, R24
 	VST1 V4.S[2], (R24)
-	B l74
+	B l64
 
-l77:
+l65:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l78
+	BNE l66
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -8153,12 +16052,12 @@ l77:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R4, R24
 	VST1 V2.S[2], (R24)
-	B l74
+	B l64
 
-l78:
+l66:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l79
+	BNE l67
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -8481,21 +16380,21 @@ l78:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R4, R24
 	VST1 V16.S[2], (R24)
-	B l74
+	B l64
 
-l79:
+l67:
 
-l74:
+l64:
 	ADD $4, R1, R1
-	B l67
+	B l57
+
+l58:
 
 l68:
-
-l80:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $2, R1, R3
 	CMP R3, R2
-	BLT l81
+	BLT l69
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R3
@@ -8517,7 +16416,7 @@ l80:
 	VMOV V0.B16, V2.B16
 	VMOV V1.B16, V3.B16
 	CMP $0, R2
-	BEQ l82
+	BEQ l70
 	ADD R2, R4, R3
 	FMOVQ 0(R3), F2
 	ADD R2, R4, R2
@@ -8532,7 +16431,7 @@ l80:
 	ADD $8, R2, R24
 	VLD1 (R24), V3.S[2]
 
-l82:
+l70:
 	MOVD (tileArgs_a+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_a+span_data)(R26), R3
@@ -8547,10 +16446,10 @@ l82:
 	LSL $2, R6, R6
 	MOVD (tileArgs_whole)(R26), R7
 	CMP $1, R7
-	BLT l83
+	BLT l71
 	PCALIGN $16
 
-l84:
+l72:
 	FMOVS (R4), F4
 	FMOVQ 0(R5), F5
 	WORD $0x4f8410a0 // fmla v0.4s, v5.4s, v4.s[0]
@@ -8562,15 +16461,15 @@ l84:
 	ADD R3, R4, R4
 	ADD R6, R5, R5
 	SUBS $1, R7
-	BNE l84
+	BNE l72
 
-l83:
+l71:
 	MOVD (tileArgs_careful)(R26), R7
 	CMP $1, R7
-	BLT l85
+	BLT l73
 	PCALIGN $16
 
-l86:
+l74:
 	FMOVS (R4), F4
 	FMOVQ 0(R5), F5
 	WORD $0x4f8410a0 // fmla v0.4s, v5.4s, v4.s[0]
@@ -8591,178 +16490,12 @@ l86:
 	ADD R3, R4, R4
 	ADD R6, R5, R5
 	SUBS $1, R7
-	BNE l86
+	BNE l74
 
-l85:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $0, R2
-	BNE l88
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R3
-	MOVD (tileArgs_dst+span_stride)(R26), R4
-	LSL $2, R4, R4
-	MUL R1, R4, R4
-	ADD R4, R3, R4
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R3
-	ADD R2, R4, R5
-	ADD R2, R4, R2
-	TBZ $2, R0, 3(PC)
-	FMOVQ F1, (R3)
-	B 7(PC)
-	FMOVS F1, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F1, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V1.S[2], (R24)
-	FMOVQ F2, 0(R5)
-	ADD $16, R2, R2
-	TBZ $2, R0, 3(PC)
-	FMOVQ F3, (R2)
-	B 7(PC)
-	FMOVS F3, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F3, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V3.S[2], (R24)
-	B l87
-
-l88:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $1, R2
-	BNE l89
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R3
-	MOVD (tileArgs_dst+span_stride)(R26), R4
-	LSL $2, R4, R4
-	MUL R1, R4, R4
-	ADD R4, R3, R4
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
-	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
-	WORD $0x4e26f442 // fmax v2.4s, v2.4s, v6.4s
-	WORD $0x4e27f463 // fmax v3.4s, v3.4s, v7.4s
-	FMOVQ 16(R25), F4
-	FMOVQ 16(R25), F5
-	FMOVQ 16(R25), F6
-	FMOVQ 16(R25), F7
-	WORD $0x4ea4f400 // fmin v0.4s, v0.4s, v4.4s
-	WORD $0x4ea5f421 // fmin v1.4s, v1.4s, v5.4s
-	WORD $0x4ea6f442 // fmin v2.4s, v2.4s, v6.4s
-	WORD $0x4ea7f463 // fmin v3.4s, v3.4s, v7.4s
-	FMOVQ 32(R25), F4
-	FMOVQ 32(R25), F5
-	FMOVQ 32(R25), F6
-	FMOVQ 32(R25), F7
-	FMOVQ 48(R25), F8
-	FMOVQ 48(R25), F9
-	FMOVQ 48(R25), F10
-	FMOVQ 48(R25), F11
-	VFMLA V4.S4, V0.S4, V8.S4
-	VFMLA V5.S4, V1.S4, V9.S4
-	VFMLA V6.S4, V2.S4, V10.S4
-	VFMLA V7.S4, V3.S4, V11.S4
-	FMOVQ 48(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
-	FMOVQ 48(R25), F7
-	WORD $0x4ea4d504 // fsub v4.4s, v8.4s, v4.4s
-	WORD $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
-	WORD $0x4ea6d546 // fsub v6.4s, v10.4s, v6.4s
-	WORD $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
-	FMOVQ 64(R25), F12
-	FMOVQ 64(R25), F13
-	FMOVQ 64(R25), F14
-	FMOVQ 64(R25), F15
-	VFMLA V12.S4, V0.S4, V4.S4
-	VFMLA V13.S4, V1.S4, V5.S4
-	VFMLA V14.S4, V2.S4, V6.S4
-	VFMLA V15.S4, V3.S4, V7.S4
-	VSHL $23, V8.S4, V8.S4
-	VSHL $23, V9.S4, V9.S4
-	VSHL $23, V10.S4, V10.S4
-	VSHL $23, V11.S4, V11.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
-	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
-	FMOVQ 96(R25), F12
-	FMOVQ 96(R25), F13
-	FMOVQ 96(R25), F14
-	FMOVQ 96(R25), F15
-	VFMLA V4.S4, V0.S4, V12.S4
-	VFMLA V5.S4, V1.S4, V13.S4
-	VFMLA V6.S4, V2.S4, V14.S4
-	VFMLA V7.S4, V3.S4, V15.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	FMOVQ 96(R25), F16
-	FMOVQ 96(R25), F17
-	FMOVQ 96(R25), F18
-	FMOVQ 96(R25), F19
-	VFMLA V4.S4, V0.S4, V16.S4
-	VFMLA V5.S4, V1.S4, V17.S4
-	VFMLA V6.S4, V2.S4, V18.S4
-	VFMLA V7.S4, V3.S4, V19.S4
-	VMOV V16.B16, V0.B16
-	VMOV V17.B16, V1.B16
-	VMOV V18.B16, V2.B16
-	VMOV V19.B16, V3.B16
-	VFMLA V8.S4, V12.S4, V0.S4
-	VFMLA V9.S4, V13.S4, V1.S4
-	VFMLA V10.S4, V14.S4, V2.S4
-	VFMLA V11.S4, V15.S4, V3.S4
-	WORD $0x6e20fe10 // fdiv v16.4s, v16.4s, v0.4s
-	WORD $0x6e21fe31 // fdiv v17.4s, v17.4s, v1.4s
-	WORD $0x6e22fe52 // fdiv v18.4s, v18.4s, v2.4s
-	WORD $0x6e23fe73 // fdiv v19.4s, v19.4s, v3.4s
-	FMOVQ F16, 0(R4)
-	ADD $16, R4, R3
-	ADD R2, R4, R5
-	ADD R2, R4, R2
-	TBZ $2, R0, 3(PC)
-	FMOVQ F17, (R3)
-	B 7(PC)
-	FMOVS F17, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F17, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V17.S[2], (R24)
-	FMOVQ F18, 0(R5)
-	ADD $16, R2, R2
-	TBZ $2, R0, 3(PC)
-	FMOVQ F19, (R2)
-	B 7(PC)
-	FMOVS F19, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F19, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V19.S[2], (R24)
-	B l87
-
-l89:
+l73:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l90
+	BNE l76
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R3
@@ -8851,12 +16584,12 @@ l89:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R2, R24
 	VST1 V1.S[2], (R24)
-	B l87
+	B l75
 
-l90:
+l76:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l91
+	BNE l77
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R3
@@ -9134,12 +16867,12 @@ l90:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R2, R24
 	VST1 V8.S[2], (R24)
-	B l87
+	B l75
 
-l91:
+l77:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l92
+	BNE l78
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R3
@@ -9308,21 +17041,21 @@ l91:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R2, R24
 	VST1 V8.S[2], (R24)
-	B l87
+	B l75
 
-l92:
+l78:
 
-l87:
+l75:
 	ADD $2, R1, R1
-	B l80
+	B l68
 
-l81:
+l69:
 
-l93:
+l79:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $1, R1, R3
 	CMP R3, R2
-	BLT l94
+	BLT l80
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R2
@@ -9355,10 +17088,10 @@ l93:
 	LSL $2, R5, R5
 	MOVD (tileArgs_whole)(R26), R6
 	CMP $1, R6
-	BLT l95
+	BLT l81
 	PCALIGN $16
 
-l96:
+l82:
 	FMOVS (R3), F2
 	FMOVQ 0(R4), F3
 	WORD $0x4f821060 // fmla v0.4s, v3.4s, v2.s[0]
@@ -9367,15 +17100,15 @@ l96:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l96
+	BNE l82
 
-l95:
+l81:
 	MOVD (tileArgs_careful)(R26), R6
 	CMP $1, R6
-	BLT l97
+	BLT l83
 	PCALIGN $16
 
-l98:
+l84:
 	FMOVS (R3), F2
 	FMOVQ 0(R4), F3
 	WORD $0x4f821060 // fmla v0.4s, v3.4s, v2.s[0]
@@ -9393,106 +17126,12 @@ l98:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l98
+	BNE l84
 
-l97:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $0, R2
-	BNE l100
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R2
-	MOVD (tileArgs_dst+span_stride)(R26), R3
-	LSL $2, R3, R3
-	MUL R1, R3, R3
-	ADD R3, R2, R3
-	FMOVQ F0, 0(R3)
-	ADD $16, R3, R3
-	TBZ $2, R0, 3(PC)
-	FMOVQ F1, (R3)
-	B 7(PC)
-	FMOVS F1, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F1, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V1.S[2], (R24)
-	B l99
-
-l100:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $1, R2
-	BNE l101
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R2
-	MOVD (tileArgs_dst+span_stride)(R26), R3
-	LSL $2, R3, R3
-	MUL R1, R3, R3
-	ADD R3, R2, R3
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
-	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
-	FMOVQ 16(R25), F2
-	FMOVQ 16(R25), F3
-	WORD $0x4ea2f400 // fmin v0.4s, v0.4s, v2.4s
-	WORD $0x4ea3f421 // fmin v1.4s, v1.4s, v3.4s
-	FMOVQ 32(R25), F2
-	FMOVQ 32(R25), F3
-	FMOVQ 48(R25), F4
-	FMOVQ 48(R25), F5
-	VFMLA V2.S4, V0.S4, V4.S4
-	VFMLA V3.S4, V1.S4, V5.S4
-	FMOVQ 48(R25), F2
-	FMOVQ 48(R25), F3
-	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
-	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
-	FMOVQ 64(R25), F6
-	FMOVQ 64(R25), F7
-	VFMLA V6.S4, V0.S4, V2.S4
-	VFMLA V7.S4, V1.S4, V3.S4
-	VSHL $23, V4.S4, V4.S4
-	VSHL $23, V5.S4, V5.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
-	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
-	FMOVQ 96(R25), F6
-	FMOVQ 96(R25), F7
-	VFMLA V2.S4, V0.S4, V6.S4
-	VFMLA V3.S4, V1.S4, V7.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	FMOVQ 96(R25), F8
-	FMOVQ 96(R25), F9
-	VFMLA V2.S4, V0.S4, V8.S4
-	VFMLA V3.S4, V1.S4, V9.S4
-	VMOV V8.B16, V0.B16
-	VMOV V9.B16, V1.B16
-	VFMLA V4.S4, V6.S4, V0.S4
-	VFMLA V5.S4, V7.S4, V1.S4
-	WORD $0x6e20fd08 // fdiv v8.4s, v8.4s, v0.4s
-	WORD $0x6e21fd29 // fdiv v9.4s, v9.4s, v1.4s
-	FMOVQ F8, 0(R3)
-	ADD $16, R3, R3
-	TBZ $2, R0, 3(PC)
-	FMOVQ F9, (R3)
-	B 7(PC)
-	FMOVS F9, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F9, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V9.S[2], (R24)
-	B l99
-
-l101:
+l83:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l102
+	BNE l86
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -9541,12 +17180,12 @@ l101:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V0.S[2], (R24)
-	B l99
+	B l85
 
-l102:
+l86:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l103
+	BNE l87
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -9690,12 +17329,12 @@ l102:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V4.S[2], (R24)
-	B l99
+	B l85
 
-l103:
+l87:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l104
+	BNE l88
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -9784,27 +17423,27 @@ l103:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V4.S[2], (R24)
-	B l99
+	B l85
 
-l104:
+l88:
 
-l99:
+l85:
 	ADD $1, R1, R1
-	B l93
+	B l79
 
-l94:
+l80:
 
-l53:
+l45:
 	MOVD (tileArgs_vectors)(R26), R1
 	CMP $3, R1
-	BNE l105
+	BNE l89
 	MOVD $0, R1
 
-l106:
+l90:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $8, R1, R3
 	CMP R3, R2
-	BLT l107
+	BLT l91
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -9852,7 +17491,7 @@ l106:
 	VMOV V1.B16, V22.B16
 	VMOV V2.B16, V23.B16
 	CMP $0, R2
-	BEQ l108
+	BEQ l92
 	ADD R2, R10, R9
 	FMOVQ 0(R9), F3
 	ADD R2, R10, R9
@@ -9959,7 +17598,7 @@ l106:
 	ADD $8, R8, R24
 	VLD1 (R24), V23.S[2]
 
-l108:
+l92:
 	MOVD (tileArgs_a+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -9980,10 +17619,10 @@ l108:
 	LSL $2, R12, R12
 	MOVD (tileArgs_whole)(R26), R13
 	CMP $1, R13
-	BLT l109
+	BLT l93
 	PCALIGN $16
 
-l110:
+l94:
 	FMOVS (R10), F24
 	FMOVQ 0(R11), F25
 	WORD $0x4f981320 // fmla v0.4s, v25.4s, v24.s[0]
@@ -10022,15 +17661,15 @@ l110:
 	ADD R9, R10, R10
 	ADD R12, R11, R11
 	SUBS $1, R13
-	BNE l110
+	BNE l94
 
-l109:
+l93:
 	MOVD (tileArgs_careful)(R26), R13
 	CMP $1, R13
-	BLT l111
+	BLT l95
 	PCALIGN $16
 
-l112:
+l96:
 	FMOVS (R10), F24
 	FMOVQ 0(R11), F25
 	WORD $0x4f981320 // fmla v0.4s, v25.4s, v24.s[0]
@@ -10078,836 +17717,12 @@ l112:
 	ADD R9, R10, R10
 	ADD R12, R11, R11
 	SUBS $1, R13
-	BNE l112
+	BNE l96
 
-l111:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $0, R2
-	BNE l114
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	ADD R2, R3, R4
-	ADD R2, R4, R5
-	ADD R2, R5, R6
-	ADD R2, R6, R7
-	ADD R2, R7, R8
-	MOVD (tileArgs_dst+span_data)(R26), R9
-	MOVD (tileArgs_dst+span_stride)(R26), R10
-	LSL $2, R10, R10
-	MUL R1, R10, R10
-	ADD R10, R9, R10
-	FMOVQ F0, 0(R10)
-	FMOVQ F1, 16(R10)
-	ADD $32, R10, R9
-	ADD R2, R10, R11
-	ADD R2, R10, R12
-	ADD R2, R10, R2
-	ADD R3, R10, R13
-	ADD R3, R10, R14
-	TBZ $2, R0, 3(PC)
-	FMOVQ F2, (R9)
-	B 7(PC)
-	FMOVS F2, (R9)
-	TBZ $1, R0, 5(PC)
-	FMOVD F2, (R9)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R9, R24
-	VST1 V2.S[2], (R24)
-	FMOVQ F3, 0(R11)
-	FMOVQ F4, 16(R12)
-	ADD $32, R2, R2
-	FMOVQ F6, 0(R13)
-	FMOVQ F7, 16(R14)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F5, (R2)
-	B 7(PC)
-	FMOVS F5, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F5, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V5.S[2], (R24)
-	ADD R3, R10, R3
-	ADD R4, R10, R2
-	ADD R4, R10, R9
-	ADD R4, R10, R4
-	ADD R5, R10, R11
-	ADD R5, R10, R12
-	ADD R5, R10, R5
-	ADD R6, R10, R13
-	ADD $32, R3, R3
-	FMOVQ F9, 0(R2)
-	FMOVQ F10, 16(R9)
-	ADD $32, R4, R4
-	FMOVQ F12, 0(R11)
-	FMOVQ F13, 16(R12)
-	ADD $32, R5, R5
-	FMOVQ F15, 0(R13)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F8, (R3)
-	B 7(PC)
-	FMOVS F8, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F8, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V8.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F11, (R4)
-	B 7(PC)
-	FMOVS F11, (R4)
-	TBZ $1, R0, 5(PC)
-	FMOVD F11, (R4)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R4, R24
-	VST1 V11.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F14, (R5)
-	B 7(PC)
-	FMOVS F14, (R5)
-	TBZ $1, R0, 5(PC)
-	FMOVD F14, (R5)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R5, R24
-	VST1 V14.S[2], (R24)
-	ADD R6, R10, R2
-	ADD R6, R10, R6
-	ADD R7, R10, R3
-	ADD R7, R10, R4
-	ADD R7, R10, R7
-	ADD R8, R10, R5
-	ADD R8, R10, R9
-	ADD R8, R10, R8
-	FMOVQ F16, 16(R2)
-	ADD $32, R6, R6
-	FMOVQ F18, 0(R3)
-	FMOVQ F19, 16(R4)
-	ADD $32, R7, R7
-	FMOVQ F21, 0(R5)
-	FMOVQ F22, 16(R9)
-	ADD $32, R8, R8
-	TBZ $2, R0, 3(PC)
-	FMOVQ F17, (R6)
-	B 7(PC)
-	FMOVS F17, (R6)
-	TBZ $1, R0, 5(PC)
-	FMOVD F17, (R6)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R6, R24
-	VST1 V17.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F20, (R7)
-	B 7(PC)
-	FMOVS F20, (R7)
-	TBZ $1, R0, 5(PC)
-	FMOVD F20, (R7)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R7, R24
-	VST1 V20.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F23, (R8)
-	B 7(PC)
-	FMOVS F23, (R8)
-	TBZ $1, R0, 5(PC)
-	FMOVD F23, (R8)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R8, R24
-	VST1 V23.S[2], (R24)
-	B l113
-
-l114:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $1, R2
-	BNE l115
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	ADD R2, R3, R4
-	ADD R2, R4, R5
-	ADD R2, R5, R6
-	ADD R2, R6, R7
-	ADD R2, R7, R8
-	MOVD (tileArgs_dst+span_data)(R26), R9
-	MOVD (tileArgs_dst+span_stride)(R26), R10
-	LSL $2, R10, R10
-	MUL R1, R10, R10
-	ADD R10, R9, R10
-	FMOVQ 0(R25), F24
-	FMOVQ 0(R25), F25
-	WORD $0x4e38f400 // fmax v0.4s, v0.4s, v24.4s
-	WORD $0x4e39f421 // fmax v1.4s, v1.4s, v25.4s
-	FMOVQ 16(R25), F24
-	FMOVQ 16(R25), F25
-	WORD $0x4eb8f400 // fmin v0.4s, v0.4s, v24.4s
-	WORD $0x4eb9f421 // fmin v1.4s, v1.4s, v25.4s
-	FMOVQ 32(R25), F24
-	FMOVQ 32(R25), F25
-	FMOVQ 48(R25), F26
-	FMOVQ 48(R25), F27
-	VFMLA V24.S4, V0.S4, V26.S4
-	VFMLA V25.S4, V1.S4, V27.S4
-	FMOVQ 48(R25), F24
-	FMOVQ 48(R25), F25
-	WORD $0x4eb8d758 // fsub v24.4s, v26.4s, v24.4s
-	WORD $0x4eb9d779 // fsub v25.4s, v27.4s, v25.4s
-	FMOVQ 64(R25), F28
-	FMOVQ 64(R25), F29
-	VFMLA V28.S4, V0.S4, V24.S4
-	VFMLA V29.S4, V1.S4, V25.S4
-	VSHL $23, V26.S4, V26.S4
-	VSHL $23, V27.S4, V27.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	WORD $0x4ea0d700 // fsub v0.4s, v24.4s, v0.4s
-	WORD $0x4ea1d721 // fsub v1.4s, v25.4s, v1.4s
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	VFMLA V24.S4, V0.S4, V28.S4
-	VFMLA V25.S4, V1.S4, V29.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	WORD $0x4e20d700 // fadd v0.4s, v24.4s, v0.4s
-	WORD $0x4e21d721 // fadd v1.4s, v25.4s, v1.4s
-	FMOVQ 96(R25), F30
-	FMOVQ 96(R25), F31
-	VFMLA V24.S4, V0.S4, V30.S4
-	VFMLA V25.S4, V1.S4, V31.S4
-	VMOV V30.B16, V0.B16
-	VMOV V31.B16, V1.B16
-	VFMLA V26.S4, V28.S4, V0.S4
-	VFMLA V27.S4, V29.S4, V1.S4
-	WORD $0x6e20ffde // fdiv v30.4s, v30.4s, v0.4s
-	WORD $0x6e21ffff // fdiv v31.4s, v31.4s, v1.4s
-	FMOVQ F30, 0(R10)
-	FMOVQ F31, 16(R10)
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
-	WORD $0x4e21f463 // fmax v3.4s, v3.4s, v1.4s
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	WORD $0x4ea0f442 // fmin v2.4s, v2.4s, v0.4s
-	WORD $0x4ea1f463 // fmin v3.4s, v3.4s, v1.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 48(R25), F24
-	FMOVQ 48(R25), F25
-	VFMLA V0.S4, V2.S4, V24.S4
-	VFMLA V1.S4, V3.S4, V25.S4
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
-	WORD $0x4ea0d700 // fsub v0.4s, v24.4s, v0.4s
-	WORD $0x4ea1d721 // fsub v1.4s, v25.4s, v1.4s
-	FMOVQ 64(R25), F26
-	FMOVQ 64(R25), F27
-	VFMLA V26.S4, V2.S4, V0.S4
-	VFMLA V27.S4, V3.S4, V1.S4
-	VSHL $23, V24.S4, V24.S4
-	VSHL $23, V25.S4, V25.S4
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
-	WORD $0x4ea3d423 // fsub v3.4s, v1.4s, v3.4s
-	FMOVQ 96(R25), F26
-	FMOVQ 96(R25), F27
-	VFMLA V0.S4, V2.S4, V26.S4
-	VFMLA V1.S4, V3.S4, V27.S4
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	VFMLA V0.S4, V2.S4, V28.S4
-	VFMLA V1.S4, V3.S4, V29.S4
-	VMOV V28.B16, V0.B16
-	VMOV V29.B16, V1.B16
-	VFMLA V24.S4, V26.S4, V0.S4
-	VFMLA V25.S4, V27.S4, V1.S4
-	WORD $0x6e20ff9c // fdiv v28.4s, v28.4s, v0.4s
-	WORD $0x6e21ffbd // fdiv v29.4s, v29.4s, v1.4s
-	ADD $32, R10, R9
-	ADD R2, R10, R11
-	TBZ $2, R0, 3(PC)
-	FMOVQ F28, (R9)
-	B 7(PC)
-	FMOVS F28, (R9)
-	TBZ $1, R0, 5(PC)
-	FMOVD F28, (R9)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R9, R24
-	VST1 V28.S[2], (R24)
-	FMOVQ F29, 0(R11)
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	WORD $0x4e20f484 // fmax v4.4s, v4.4s, v0.4s
-	WORD $0x4e21f4a5 // fmax v5.4s, v5.4s, v1.4s
-	WORD $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	FMOVQ 16(R25), F2
-	WORD $0x4ea0f484 // fmin v4.4s, v4.4s, v0.4s
-	WORD $0x4ea1f4a5 // fmin v5.4s, v5.4s, v1.4s
-	WORD $0x4ea2f4c6 // fmin v6.4s, v6.4s, v2.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 32(R25), F2
-	FMOVQ 48(R25), F3
-	FMOVQ 48(R25), F24
-	FMOVQ 48(R25), F25
-	VFMLA V0.S4, V4.S4, V3.S4
-	VFMLA V1.S4, V5.S4, V24.S4
-	VFMLA V2.S4, V6.S4, V25.S4
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
-	FMOVQ 48(R25), F2
-	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
-	WORD $0x4ea1d701 // fsub v1.4s, v24.4s, v1.4s
-	WORD $0x4ea2d722 // fsub v2.4s, v25.4s, v2.4s
-	FMOVQ 64(R25), F26
-	FMOVQ 64(R25), F27
-	FMOVQ 64(R25), F28
-	VFMLA V26.S4, V4.S4, V0.S4
-	VFMLA V27.S4, V5.S4, V1.S4
-	VFMLA V28.S4, V6.S4, V2.S4
-	VSHL $23, V3.S4, V3.S4
-	VSHL $23, V24.S4, V24.S4
-	VSHL $23, V25.S4, V25.S4
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
-	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
-	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
-	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
-	FMOVQ 96(R25), F26
-	FMOVQ 96(R25), F27
-	FMOVQ 96(R25), F28
-	VFMLA V0.S4, V4.S4, V26.S4
-	VFMLA V1.S4, V5.S4, V27.S4
-	VFMLA V2.S4, V6.S4, V28.S4
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
-	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
-	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
-	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
-	FMOVQ 96(R25), F29
-	FMOVQ 96(R25), F30
-	FMOVQ 96(R25), F31
-	VFMLA V0.S4, V4.S4, V29.S4
-	VFMLA V1.S4, V5.S4, V30.S4
-	VFMLA V2.S4, V6.S4, V31.S4
-	VMOV V29.B16, V0.B16
-	VMOV V30.B16, V1.B16
-	VMOV V31.B16, V2.B16
-	VFMLA V3.S4, V26.S4, V0.S4
-	VFMLA V24.S4, V27.S4, V1.S4
-	VFMLA V25.S4, V28.S4, V2.S4
-	WORD $0x6e20ffbd // fdiv v29.4s, v29.4s, v0.4s
-	WORD $0x6e21ffde // fdiv v30.4s, v30.4s, v1.4s
-	WORD $0x6e22ffff // fdiv v31.4s, v31.4s, v2.4s
-	ADD R2, R10, R9
-	ADD R2, R10, R2
-	ADD R3, R10, R11
-	FMOVQ F29, 16(R9)
-	ADD $32, R2, R2
-	FMOVQ F31, 0(R11)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F30, (R2)
-	B 7(PC)
-	FMOVS F30, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F30, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V30.S[2], (R24)
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	WORD $0x4e20f4e7 // fmax v7.4s, v7.4s, v0.4s
-	WORD $0x4e21f508 // fmax v8.4s, v8.4s, v1.4s
-	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	FMOVQ 16(R25), F2
-	WORD $0x4ea0f4e7 // fmin v7.4s, v7.4s, v0.4s
-	WORD $0x4ea1f508 // fmin v8.4s, v8.4s, v1.4s
-	WORD $0x4ea2f529 // fmin v9.4s, v9.4s, v2.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 32(R25), F2
-	FMOVQ 48(R25), F3
-	FMOVQ 48(R25), F4
-	FMOVQ 48(R25), F5
-	VFMLA V0.S4, V7.S4, V3.S4
-	VFMLA V1.S4, V8.S4, V4.S4
-	VFMLA V2.S4, V9.S4, V5.S4
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
-	FMOVQ 48(R25), F2
-	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
-	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
-	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
-	FMOVQ 64(R25), F6
-	FMOVQ 64(R25), F24
-	FMOVQ 64(R25), F25
-	VFMLA V6.S4, V7.S4, V0.S4
-	VFMLA V24.S4, V8.S4, V1.S4
-	VFMLA V25.S4, V9.S4, V2.S4
-	VSHL $23, V3.S4, V3.S4
-	VSHL $23, V4.S4, V4.S4
-	VSHL $23, V5.S4, V5.S4
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
-	FMOVQ 80(R25), F8
-	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
-	WORD $0x4ea7d427 // fsub v7.4s, v1.4s, v7.4s
-	WORD $0x4ea8d448 // fsub v8.4s, v2.4s, v8.4s
-	FMOVQ 96(R25), F9
-	FMOVQ 96(R25), F24
-	FMOVQ 96(R25), F25
-	VFMLA V0.S4, V6.S4, V9.S4
-	VFMLA V1.S4, V7.S4, V24.S4
-	VFMLA V2.S4, V8.S4, V25.S4
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
-	FMOVQ 80(R25), F8
-	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
-	WORD $0x4e27d427 // fadd v7.4s, v1.4s, v7.4s
-	WORD $0x4e28d448 // fadd v8.4s, v2.4s, v8.4s
-	FMOVQ 96(R25), F26
-	FMOVQ 96(R25), F27
-	FMOVQ 96(R25), F28
-	VFMLA V0.S4, V6.S4, V26.S4
-	VFMLA V1.S4, V7.S4, V27.S4
-	VFMLA V2.S4, V8.S4, V28.S4
-	VMOV V26.B16, V0.B16
-	VMOV V27.B16, V1.B16
-	VMOV V28.B16, V2.B16
-	VFMLA V3.S4, V9.S4, V0.S4
-	VFMLA V4.S4, V24.S4, V1.S4
-	VFMLA V5.S4, V25.S4, V2.S4
-	WORD $0x6e20ff5a // fdiv v26.4s, v26.4s, v0.4s
-	WORD $0x6e21ff7b // fdiv v27.4s, v27.4s, v1.4s
-	WORD $0x6e22ff9c // fdiv v28.4s, v28.4s, v2.4s
-	ADD R3, R10, R2
-	ADD R3, R10, R3
-	ADD R4, R10, R9
-	FMOVQ F26, 16(R2)
-	ADD $32, R3, R3
-	FMOVQ F28, 0(R9)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F27, (R3)
-	B 7(PC)
-	FMOVS F27, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F27, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V27.S[2], (R24)
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	WORD $0x4e20f54a // fmax v10.4s, v10.4s, v0.4s
-	WORD $0x4e21f56b // fmax v11.4s, v11.4s, v1.4s
-	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
-	WORD $0x4e23f5ad // fmax v13.4s, v13.4s, v3.4s
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	FMOVQ 16(R25), F2
-	FMOVQ 16(R25), F3
-	WORD $0x4ea0f54a // fmin v10.4s, v10.4s, v0.4s
-	WORD $0x4ea1f56b // fmin v11.4s, v11.4s, v1.4s
-	WORD $0x4ea2f58c // fmin v12.4s, v12.4s, v2.4s
-	WORD $0x4ea3f5ad // fmin v13.4s, v13.4s, v3.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 32(R25), F2
-	FMOVQ 32(R25), F3
-	FMOVQ 48(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
-	FMOVQ 48(R25), F7
-	VFMLA V0.S4, V10.S4, V4.S4
-	VFMLA V1.S4, V11.S4, V5.S4
-	VFMLA V2.S4, V12.S4, V6.S4
-	VFMLA V3.S4, V13.S4, V7.S4
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
-	FMOVQ 48(R25), F2
-	FMOVQ 48(R25), F3
-	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
-	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
-	FMOVQ 64(R25), F8
-	FMOVQ 64(R25), F9
-	FMOVQ 64(R25), F24
-	FMOVQ 64(R25), F25
-	VFMLA V8.S4, V10.S4, V0.S4
-	VFMLA V9.S4, V11.S4, V1.S4
-	VFMLA V24.S4, V12.S4, V2.S4
-	VFMLA V25.S4, V13.S4, V3.S4
-	VSHL $23, V4.S4, V4.S4
-	VSHL $23, V5.S4, V5.S4
-	VSHL $23, V6.S4, V6.S4
-	VSHL $23, V7.S4, V7.S4
-	FMOVQ 80(R25), F8
-	FMOVQ 80(R25), F9
-	FMOVQ 80(R25), F10
-	FMOVQ 80(R25), F11
-	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
-	WORD $0x4ea9d429 // fsub v9.4s, v1.4s, v9.4s
-	WORD $0x4eaad44a // fsub v10.4s, v2.4s, v10.4s
-	WORD $0x4eabd46b // fsub v11.4s, v3.4s, v11.4s
-	FMOVQ 96(R25), F12
-	FMOVQ 96(R25), F13
-	FMOVQ 96(R25), F24
-	FMOVQ 96(R25), F25
-	VFMLA V0.S4, V8.S4, V12.S4
-	VFMLA V1.S4, V9.S4, V13.S4
-	VFMLA V2.S4, V10.S4, V24.S4
-	VFMLA V3.S4, V11.S4, V25.S4
-	FMOVQ 80(R25), F8
-	FMOVQ 80(R25), F9
-	FMOVQ 80(R25), F10
-	FMOVQ 80(R25), F11
-	WORD $0x4e28d408 // fadd v8.4s, v0.4s, v8.4s
-	WORD $0x4e29d429 // fadd v9.4s, v1.4s, v9.4s
-	WORD $0x4e2ad44a // fadd v10.4s, v2.4s, v10.4s
-	WORD $0x4e2bd46b // fadd v11.4s, v3.4s, v11.4s
-	FMOVQ 96(R25), F26
-	FMOVQ 96(R25), F27
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	VFMLA V0.S4, V8.S4, V26.S4
-	VFMLA V1.S4, V9.S4, V27.S4
-	VFMLA V2.S4, V10.S4, V28.S4
-	VFMLA V3.S4, V11.S4, V29.S4
-	VMOV V26.B16, V0.B16
-	VMOV V27.B16, V1.B16
-	VMOV V28.B16, V2.B16
-	VMOV V29.B16, V3.B16
-	VFMLA V4.S4, V12.S4, V0.S4
-	VFMLA V5.S4, V13.S4, V1.S4
-	VFMLA V6.S4, V24.S4, V2.S4
-	VFMLA V7.S4, V25.S4, V3.S4
-	WORD $0x6e20ff5a // fdiv v26.4s, v26.4s, v0.4s
-	WORD $0x6e21ff7b // fdiv v27.4s, v27.4s, v1.4s
-	WORD $0x6e22ff9c // fdiv v28.4s, v28.4s, v2.4s
-	WORD $0x6e23ffbd // fdiv v29.4s, v29.4s, v3.4s
-	ADD R4, R10, R2
-	ADD R4, R10, R4
-	ADD R5, R10, R3
-	ADD R5, R10, R9
-	FMOVQ F26, 16(R2)
-	ADD $32, R4, R4
-	FMOVQ F28, 0(R3)
-	FMOVQ F29, 16(R9)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F27, (R4)
-	B 7(PC)
-	FMOVS F27, (R4)
-	TBZ $1, R0, 5(PC)
-	FMOVD F27, (R4)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R4, R24
-	VST1 V27.S[2], (R24)
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	WORD $0x4e20f5ce // fmax v14.4s, v14.4s, v0.4s
-	WORD $0x4e21f5ef // fmax v15.4s, v15.4s, v1.4s
-	WORD $0x4e22f610 // fmax v16.4s, v16.4s, v2.4s
-	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
-	WORD $0x4e24f652 // fmax v18.4s, v18.4s, v4.4s
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	FMOVQ 16(R25), F2
-	FMOVQ 16(R25), F3
-	FMOVQ 16(R25), F4
-	WORD $0x4ea0f5ce // fmin v14.4s, v14.4s, v0.4s
-	WORD $0x4ea1f5ef // fmin v15.4s, v15.4s, v1.4s
-	WORD $0x4ea2f610 // fmin v16.4s, v16.4s, v2.4s
-	WORD $0x4ea3f631 // fmin v17.4s, v17.4s, v3.4s
-	WORD $0x4ea4f652 // fmin v18.4s, v18.4s, v4.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 32(R25), F2
-	FMOVQ 32(R25), F3
-	FMOVQ 32(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
-	FMOVQ 48(R25), F7
-	FMOVQ 48(R25), F8
-	FMOVQ 48(R25), F9
-	VFMLA V0.S4, V14.S4, V5.S4
-	VFMLA V1.S4, V15.S4, V6.S4
-	VFMLA V2.S4, V16.S4, V7.S4
-	VFMLA V3.S4, V17.S4, V8.S4
-	VFMLA V4.S4, V18.S4, V9.S4
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
-	FMOVQ 48(R25), F2
-	FMOVQ 48(R25), F3
-	FMOVQ 48(R25), F4
-	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
-	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
-	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
-	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
-	WORD $0x4ea4d524 // fsub v4.4s, v9.4s, v4.4s
-	FMOVQ 64(R25), F10
-	FMOVQ 64(R25), F11
-	FMOVQ 64(R25), F12
-	FMOVQ 64(R25), F13
-	FMOVQ 64(R25), F24
-	VFMLA V10.S4, V14.S4, V0.S4
-	VFMLA V11.S4, V15.S4, V1.S4
-	VFMLA V12.S4, V16.S4, V2.S4
-	VFMLA V13.S4, V17.S4, V3.S4
-	VFMLA V24.S4, V18.S4, V4.S4
-	VSHL $23, V5.S4, V5.S4
-	VSHL $23, V6.S4, V6.S4
-	VSHL $23, V7.S4, V7.S4
-	VSHL $23, V8.S4, V8.S4
-	VSHL $23, V9.S4, V9.S4
-	FMOVQ 80(R25), F10
-	FMOVQ 80(R25), F11
-	FMOVQ 80(R25), F12
-	FMOVQ 80(R25), F13
-	FMOVQ 80(R25), F14
-	WORD $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
-	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
-	WORD $0x4eacd44c // fsub v12.4s, v2.4s, v12.4s
-	WORD $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
-	WORD $0x4eaed48e // fsub v14.4s, v4.4s, v14.4s
-	FMOVQ 96(R25), F15
-	FMOVQ 96(R25), F16
-	FMOVQ 96(R25), F17
-	FMOVQ 96(R25), F18
-	FMOVQ 96(R25), F24
-	VFMLA V0.S4, V10.S4, V15.S4
-	VFMLA V1.S4, V11.S4, V16.S4
-	VFMLA V2.S4, V12.S4, V17.S4
-	VFMLA V3.S4, V13.S4, V18.S4
-	VFMLA V4.S4, V14.S4, V24.S4
-	FMOVQ 80(R25), F10
-	FMOVQ 80(R25), F11
-	FMOVQ 80(R25), F12
-	FMOVQ 80(R25), F13
-	FMOVQ 80(R25), F14
-	WORD $0x4e2ad40a // fadd v10.4s, v0.4s, v10.4s
-	WORD $0x4e2bd42b // fadd v11.4s, v1.4s, v11.4s
-	WORD $0x4e2cd44c // fadd v12.4s, v2.4s, v12.4s
-	WORD $0x4e2dd46d // fadd v13.4s, v3.4s, v13.4s
-	WORD $0x4e2ed48e // fadd v14.4s, v4.4s, v14.4s
-	FMOVQ 96(R25), F25
-	FMOVQ 96(R25), F26
-	FMOVQ 96(R25), F27
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	VFMLA V0.S4, V10.S4, V25.S4
-	VFMLA V1.S4, V11.S4, V26.S4
-	VFMLA V2.S4, V12.S4, V27.S4
-	VFMLA V3.S4, V13.S4, V28.S4
-	VFMLA V4.S4, V14.S4, V29.S4
-	VMOV V25.B16, V0.B16
-	VMOV V26.B16, V1.B16
-	VMOV V27.B16, V2.B16
-	VMOV V28.B16, V3.B16
-	VMOV V29.B16, V4.B16
-	VFMLA V5.S4, V15.S4, V0.S4
-	VFMLA V6.S4, V16.S4, V1.S4
-	VFMLA V7.S4, V17.S4, V2.S4
-	VFMLA V8.S4, V18.S4, V3.S4
-	VFMLA V9.S4, V24.S4, V4.S4
-	WORD $0x6e20ff39 // fdiv v25.4s, v25.4s, v0.4s
-	WORD $0x6e21ff5a // fdiv v26.4s, v26.4s, v1.4s
-	WORD $0x6e22ff7b // fdiv v27.4s, v27.4s, v2.4s
-	WORD $0x6e23ff9c // fdiv v28.4s, v28.4s, v3.4s
-	WORD $0x6e24ffbd // fdiv v29.4s, v29.4s, v4.4s
-	ADD R5, R10, R5
-	ADD R6, R10, R2
-	ADD R6, R10, R3
-	ADD R6, R10, R6
-	ADD R7, R10, R4
-	ADD $32, R5, R5
-	FMOVQ F26, 0(R2)
-	FMOVQ F27, 16(R3)
-	ADD $32, R6, R6
-	FMOVQ F29, 0(R4)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F25, (R5)
-	B 7(PC)
-	FMOVS F25, (R5)
-	TBZ $1, R0, 5(PC)
-	FMOVD F25, (R5)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R5, R24
-	VST1 V25.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F28, (R6)
-	B 7(PC)
-	FMOVS F28, (R6)
-	TBZ $1, R0, 5(PC)
-	FMOVD F28, (R6)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R6, R24
-	VST1 V28.S[2], (R24)
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	WORD $0x4e20f673 // fmax v19.4s, v19.4s, v0.4s
-	WORD $0x4e21f694 // fmax v20.4s, v20.4s, v1.4s
-	WORD $0x4e22f6b5 // fmax v21.4s, v21.4s, v2.4s
-	WORD $0x4e23f6d6 // fmax v22.4s, v22.4s, v3.4s
-	WORD $0x4e24f6f7 // fmax v23.4s, v23.4s, v4.4s
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	FMOVQ 16(R25), F2
-	FMOVQ 16(R25), F3
-	FMOVQ 16(R25), F4
-	WORD $0x4ea0f673 // fmin v19.4s, v19.4s, v0.4s
-	WORD $0x4ea1f694 // fmin v20.4s, v20.4s, v1.4s
-	WORD $0x4ea2f6b5 // fmin v21.4s, v21.4s, v2.4s
-	WORD $0x4ea3f6d6 // fmin v22.4s, v22.4s, v3.4s
-	WORD $0x4ea4f6f7 // fmin v23.4s, v23.4s, v4.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 32(R25), F2
-	FMOVQ 32(R25), F3
-	FMOVQ 32(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
-	FMOVQ 48(R25), F7
-	FMOVQ 48(R25), F8
-	FMOVQ 48(R25), F9
-	VFMLA V0.S4, V19.S4, V5.S4
-	VFMLA V1.S4, V20.S4, V6.S4
-	VFMLA V2.S4, V21.S4, V7.S4
-	VFMLA V3.S4, V22.S4, V8.S4
-	VFMLA V4.S4, V23.S4, V9.S4
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
-	FMOVQ 48(R25), F2
-	FMOVQ 48(R25), F3
-	FMOVQ 48(R25), F4
-	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
-	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
-	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
-	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
-	WORD $0x4ea4d524 // fsub v4.4s, v9.4s, v4.4s
-	FMOVQ 64(R25), F10
-	FMOVQ 64(R25), F11
-	FMOVQ 64(R25), F12
-	FMOVQ 64(R25), F13
-	FMOVQ 64(R25), F14
-	VFMLA V10.S4, V19.S4, V0.S4
-	VFMLA V11.S4, V20.S4, V1.S4
-	VFMLA V12.S4, V21.S4, V2.S4
-	VFMLA V13.S4, V22.S4, V3.S4
-	VFMLA V14.S4, V23.S4, V4.S4
-	VSHL $23, V5.S4, V5.S4
-	VSHL $23, V6.S4, V6.S4
-	VSHL $23, V7.S4, V7.S4
-	VSHL $23, V8.S4, V8.S4
-	VSHL $23, V9.S4, V9.S4
-	FMOVQ 80(R25), F10
-	FMOVQ 80(R25), F11
-	FMOVQ 80(R25), F12
-	FMOVQ 80(R25), F13
-	FMOVQ 80(R25), F14
-	WORD $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
-	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
-	WORD $0x4eacd44c // fsub v12.4s, v2.4s, v12.4s
-	WORD $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
-	WORD $0x4eaed48e // fsub v14.4s, v4.4s, v14.4s
-	FMOVQ 96(R25), F15
-	FMOVQ 96(R25), F16
-	FMOVQ 96(R25), F17
-	FMOVQ 96(R25), F18
-	FMOVQ 96(R25), F19
-	VFMLA V0.S4, V10.S4, V15.S4
-	VFMLA V1.S4, V11.S4, V16.S4
-	VFMLA V2.S4, V12.S4, V17.S4
-	VFMLA V3.S4, V13.S4, V18.S4
-	VFMLA V4.S4, V14.S4, V19.S4
-	FMOVQ 80(R25), F10
-	FMOVQ 80(R25), F11
-	FMOVQ 80(R25), F12
-	FMOVQ 80(R25), F13
-	FMOVQ 80(R25), F14
-	WORD $0x4e2ad40a // fadd v10.4s, v0.4s, v10.4s
-	WORD $0x4e2bd42b // fadd v11.4s, v1.4s, v11.4s
-	WORD $0x4e2cd44c // fadd v12.4s, v2.4s, v12.4s
-	WORD $0x4e2dd46d // fadd v13.4s, v3.4s, v13.4s
-	WORD $0x4e2ed48e // fadd v14.4s, v4.4s, v14.4s
-	FMOVQ 96(R25), F20
-	FMOVQ 96(R25), F21
-	FMOVQ 96(R25), F22
-	FMOVQ 96(R25), F23
-	FMOVQ 96(R25), F24
-	VFMLA V0.S4, V10.S4, V20.S4
-	VFMLA V1.S4, V11.S4, V21.S4
-	VFMLA V2.S4, V12.S4, V22.S4
-	VFMLA V3.S4, V13.S4, V23.S4
-	VFMLA V4.S4, V14.S4, V24.S4
-	VMOV V20.B16, V0.B16
-	VMOV V21.B16, V1.B16
-	VMOV V22.B16, V2.B16
-	VMOV V23.B16, V3.B16
-	VMOV V24.B16, V4.B16
-	VFMLA V5.S4, V15.S4, V0.S4
-	VFMLA V6.S4, V16.S4, V1.S4
-	VFMLA V7.S4, V17.S4, V2.S4
-	VFMLA V8.S4, V18.S4, V3.S4
-	VFMLA V9.S4, V19.S4, V4.S4
-	WORD $0x6e20fe94 // fdiv v20.4s, v20.4s, v0.4s
-	WORD $0x6e21feb5 // fdiv v21.4s, v21.4s, v1.4s
-	WORD $0x6e22fed6 // fdiv v22.4s, v22.4s, v2.4s
-	WORD $0x6e23fef7 // fdiv v23.4s, v23.4s, v3.4s
-	WORD $0x6e24ff18 // fdiv v24.4s, v24.4s, v4.4s
-	ADD R7, R10, R2
-	ADD R7, R10, R7
-	ADD R8, R10, R3
-	ADD R8, R10, R4
-	ADD R8, R10, R8
-	FMOVQ F20, 16(R2)
-	ADD $32, R7, R7
-	FMOVQ F22, 0(R3)
-	FMOVQ F23, 16(R4)
-	ADD $32, R8, R8
-	TBZ $2, R0, 3(PC)
-	FMOVQ F21, (R7)
-	B 7(PC)
-	FMOVS F21, (R7)
-	TBZ $1, R0, 5(PC)
-	FMOVD F21, (R7)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R7, R24
-	VST1 V21.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F24, (R8)
-	B 7(PC)
-	FMOVS F24, (R8)
-	TBZ $1, R0, 5(PC)
-	FMOVD F24, (R8)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R8, R24
-	VST1 V24.S[2], (R24)
-	B l113
-
-l115:
+l95:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l116
+	BNE l98
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -11328,12 +18143,12 @@ l115:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R8, R24
 	VST1 V6.S[2], (R24)
-	B l113
+	B l97
 
-l116:
+l98:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l117
+	BNE l99
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -12731,12 +19546,12 @@ l116:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R8, R24
 	VST1 V2.S[2], (R24)
-	B l113
+	B l97
 
-l117:
+l99:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l118
+	BNE l100
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -13551,21 +20366,21 @@ l117:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R8, R24
 	VST1 V6.S[2], (R24)
-	B l113
+	B l97
 
-l118:
+l100:
 
-l113:
+l97:
 	ADD $8, R1, R1
-	B l106
+	B l90
 
-l107:
+l91:
 
-l119:
+l101:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $4, R1, R3
 	CMP R3, R2
-	BLT l120
+	BLT l102
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -13597,7 +20412,7 @@ l119:
 	VMOV V1.B16, V10.B16
 	VMOV V2.B16, V11.B16
 	CMP $0, R2
-	BEQ l121
+	BEQ l103
 	ADD R2, R6, R5
 	FMOVQ 0(R5), F3
 	ADD R2, R6, R5
@@ -13644,7 +20459,7 @@ l119:
 	ADD $8, R4, R24
 	VLD1 (R24), V11.S[2]
 
-l121:
+l103:
 	MOVD (tileArgs_a+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -13661,10 +20476,10 @@ l121:
 	LSL $2, R8, R8
 	MOVD (tileArgs_whole)(R26), R9
 	CMP $1, R9
-	BLT l122
+	BLT l104
 	PCALIGN $16
 
-l123:
+l105:
 	FMOVS (R6), F12
 	FMOVQ 0(R7), F13
 	WORD $0x4f8c11a0 // fmla v0.4s, v13.4s, v12.s[0]
@@ -13687,15 +20502,15 @@ l123:
 	ADD R5, R6, R6
 	ADD R8, R7, R7
 	SUBS $1, R9
-	BNE l123
+	BNE l105
 
-l122:
+l104:
 	MOVD (tileArgs_careful)(R26), R9
 	CMP $1, R9
-	BLT l124
+	BLT l106
 	PCALIGN $16
 
-l125:
+l107:
 	FMOVS (R6), F12
 	FMOVQ 0(R7), F13
 	WORD $0x4f8c11a0 // fmla v0.4s, v13.4s, v12.s[0]
@@ -13727,432 +20542,12 @@ l125:
 	ADD R5, R6, R6
 	ADD R8, R7, R7
 	SUBS $1, R9
-	BNE l125
+	BNE l107
 
-l124:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $0, R2
-	BNE l127
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	ADD R2, R3, R4
-	MOVD (tileArgs_dst+span_data)(R26), R5
-	MOVD (tileArgs_dst+span_stride)(R26), R6
-	LSL $2, R6, R6
-	MUL R1, R6, R6
-	ADD R6, R5, R6
-	FMOVQ F0, 0(R6)
-	FMOVQ F1, 16(R6)
-	ADD $32, R6, R5
-	ADD R2, R6, R7
-	ADD R2, R6, R8
-	ADD R2, R6, R2
-	TBZ $2, R0, 3(PC)
-	FMOVQ F2, (R5)
-	B 7(PC)
-	FMOVS F2, (R5)
-	TBZ $1, R0, 5(PC)
-	FMOVD F2, (R5)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R5, R24
-	VST1 V2.S[2], (R24)
-	FMOVQ F3, 0(R7)
-	FMOVQ F4, 16(R8)
-	ADD $32, R2, R2
-	TBZ $2, R0, 3(PC)
-	FMOVQ F5, (R2)
-	B 7(PC)
-	FMOVS F5, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F5, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V5.S[2], (R24)
-	ADD R3, R6, R2
-	ADD R3, R6, R5
-	ADD R3, R6, R3
-	ADD R4, R6, R7
-	ADD R4, R6, R8
-	ADD R4, R6, R4
-	FMOVQ F6, 0(R2)
-	FMOVQ F7, 16(R5)
-	ADD $32, R3, R3
-	FMOVQ F9, 0(R7)
-	FMOVQ F10, 16(R8)
-	ADD $32, R4, R4
-	TBZ $2, R0, 3(PC)
-	FMOVQ F8, (R3)
-	B 7(PC)
-	FMOVS F8, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F8, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V8.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F11, (R4)
-	B 7(PC)
-	FMOVS F11, (R4)
-	TBZ $1, R0, 5(PC)
-	FMOVD F11, (R4)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R4, R24
-	VST1 V11.S[2], (R24)
-	B l126
-
-l127:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $1, R2
-	BNE l128
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	ADD R2, R3, R4
-	MOVD (tileArgs_dst+span_data)(R26), R5
-	MOVD (tileArgs_dst+span_stride)(R26), R6
-	LSL $2, R6, R6
-	MUL R1, R6, R6
-	ADD R6, R5, R6
-	FMOVQ 0(R25), F12
-	FMOVQ 0(R25), F13
-	FMOVQ 0(R25), F14
-	FMOVQ 0(R25), F15
-	FMOVQ 0(R25), F16
-	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
-	WORD $0x4e2df421 // fmax v1.4s, v1.4s, v13.4s
-	WORD $0x4e2ef442 // fmax v2.4s, v2.4s, v14.4s
-	WORD $0x4e2ff463 // fmax v3.4s, v3.4s, v15.4s
-	WORD $0x4e30f484 // fmax v4.4s, v4.4s, v16.4s
-	FMOVQ 16(R25), F12
-	FMOVQ 16(R25), F13
-	FMOVQ 16(R25), F14
-	FMOVQ 16(R25), F15
-	FMOVQ 16(R25), F16
-	WORD $0x4eacf400 // fmin v0.4s, v0.4s, v12.4s
-	WORD $0x4eadf421 // fmin v1.4s, v1.4s, v13.4s
-	WORD $0x4eaef442 // fmin v2.4s, v2.4s, v14.4s
-	WORD $0x4eaff463 // fmin v3.4s, v3.4s, v15.4s
-	WORD $0x4eb0f484 // fmin v4.4s, v4.4s, v16.4s
-	FMOVQ 32(R25), F12
-	FMOVQ 32(R25), F13
-	FMOVQ 32(R25), F14
-	FMOVQ 32(R25), F15
-	FMOVQ 32(R25), F16
-	FMOVQ 48(R25), F17
-	FMOVQ 48(R25), F18
-	FMOVQ 48(R25), F19
-	FMOVQ 48(R25), F20
-	FMOVQ 48(R25), F21
-	VFMLA V12.S4, V0.S4, V17.S4
-	VFMLA V13.S4, V1.S4, V18.S4
-	VFMLA V14.S4, V2.S4, V19.S4
-	VFMLA V15.S4, V3.S4, V20.S4
-	VFMLA V16.S4, V4.S4, V21.S4
-	FMOVQ 48(R25), F12
-	FMOVQ 48(R25), F13
-	FMOVQ 48(R25), F14
-	FMOVQ 48(R25), F15
-	FMOVQ 48(R25), F16
-	WORD $0x4eacd62c // fsub v12.4s, v17.4s, v12.4s
-	WORD $0x4eadd64d // fsub v13.4s, v18.4s, v13.4s
-	WORD $0x4eaed66e // fsub v14.4s, v19.4s, v14.4s
-	WORD $0x4eafd68f // fsub v15.4s, v20.4s, v15.4s
-	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
-	FMOVQ 64(R25), F22
-	FMOVQ 64(R25), F23
-	FMOVQ 64(R25), F24
-	FMOVQ 64(R25), F25
-	FMOVQ 64(R25), F26
-	VFMLA V22.S4, V0.S4, V12.S4
-	VFMLA V23.S4, V1.S4, V13.S4
-	VFMLA V24.S4, V2.S4, V14.S4
-	VFMLA V25.S4, V3.S4, V15.S4
-	VFMLA V26.S4, V4.S4, V16.S4
-	VSHL $23, V17.S4, V17.S4
-	VSHL $23, V18.S4, V18.S4
-	VSHL $23, V19.S4, V19.S4
-	VSHL $23, V20.S4, V20.S4
-	VSHL $23, V21.S4, V21.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	WORD $0x4ea0d580 // fsub v0.4s, v12.4s, v0.4s
-	WORD $0x4ea1d5a1 // fsub v1.4s, v13.4s, v1.4s
-	WORD $0x4ea2d5c2 // fsub v2.4s, v14.4s, v2.4s
-	WORD $0x4ea3d5e3 // fsub v3.4s, v15.4s, v3.4s
-	WORD $0x4ea4d604 // fsub v4.4s, v16.4s, v4.4s
-	FMOVQ 96(R25), F22
-	FMOVQ 96(R25), F23
-	FMOVQ 96(R25), F24
-	FMOVQ 96(R25), F25
-	FMOVQ 96(R25), F26
-	VFMLA V12.S4, V0.S4, V22.S4
-	VFMLA V13.S4, V1.S4, V23.S4
-	VFMLA V14.S4, V2.S4, V24.S4
-	VFMLA V15.S4, V3.S4, V25.S4
-	VFMLA V16.S4, V4.S4, V26.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
-	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
-	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
-	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
-	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
-	FMOVQ 96(R25), F27
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	FMOVQ 96(R25), F30
-	FMOVQ 96(R25), F31
-	VFMLA V12.S4, V0.S4, V27.S4
-	VFMLA V13.S4, V1.S4, V28.S4
-	VFMLA V14.S4, V2.S4, V29.S4
-	VFMLA V15.S4, V3.S4, V30.S4
-	VFMLA V16.S4, V4.S4, V31.S4
-	VMOV V27.B16, V0.B16
-	VMOV V28.B16, V1.B16
-	VMOV V29.B16, V2.B16
-	VMOV V30.B16, V3.B16
-	VMOV V31.B16, V4.B16
-	VFMLA V17.S4, V22.S4, V0.S4
-	VFMLA V18.S4, V23.S4, V1.S4
-	VFMLA V19.S4, V24.S4, V2.S4
-	VFMLA V20.S4, V25.S4, V3.S4
-	VFMLA V21.S4, V26.S4, V4.S4
-	WORD $0x6e20ff7b // fdiv v27.4s, v27.4s, v0.4s
-	WORD $0x6e21ff9c // fdiv v28.4s, v28.4s, v1.4s
-	WORD $0x6e22ffbd // fdiv v29.4s, v29.4s, v2.4s
-	WORD $0x6e23ffde // fdiv v30.4s, v30.4s, v3.4s
-	WORD $0x6e24ffff // fdiv v31.4s, v31.4s, v4.4s
-	FMOVQ F27, 0(R6)
-	FMOVQ F28, 16(R6)
-	ADD $32, R6, R5
-	ADD R2, R6, R7
-	ADD R2, R6, R8
-	TBZ $2, R0, 3(PC)
-	FMOVQ F29, (R5)
-	B 7(PC)
-	FMOVS F29, (R5)
-	TBZ $1, R0, 5(PC)
-	FMOVD F29, (R5)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R5, R24
-	VST1 V29.S[2], (R24)
-	FMOVQ F30, 0(R7)
-	FMOVQ F31, 16(R8)
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F12
-	WORD $0x4e20f4a5 // fmax v5.4s, v5.4s, v0.4s
-	WORD $0x4e21f4c6 // fmax v6.4s, v6.4s, v1.4s
-	WORD $0x4e22f4e7 // fmax v7.4s, v7.4s, v2.4s
-	WORD $0x4e23f508 // fmax v8.4s, v8.4s, v3.4s
-	WORD $0x4e24f529 // fmax v9.4s, v9.4s, v4.4s
-	WORD $0x4e2cf54a // fmax v10.4s, v10.4s, v12.4s
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	FMOVQ 16(R25), F2
-	FMOVQ 16(R25), F3
-	FMOVQ 16(R25), F4
-	FMOVQ 16(R25), F12
-	WORD $0x4ea0f4a5 // fmin v5.4s, v5.4s, v0.4s
-	WORD $0x4ea1f4c6 // fmin v6.4s, v6.4s, v1.4s
-	WORD $0x4ea2f4e7 // fmin v7.4s, v7.4s, v2.4s
-	WORD $0x4ea3f508 // fmin v8.4s, v8.4s, v3.4s
-	WORD $0x4ea4f529 // fmin v9.4s, v9.4s, v4.4s
-	WORD $0x4eacf54a // fmin v10.4s, v10.4s, v12.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 32(R25), F2
-	FMOVQ 32(R25), F3
-	FMOVQ 32(R25), F4
-	FMOVQ 32(R25), F12
-	FMOVQ 48(R25), F13
-	FMOVQ 48(R25), F14
-	FMOVQ 48(R25), F15
-	FMOVQ 48(R25), F16
-	FMOVQ 48(R25), F17
-	FMOVQ 48(R25), F18
-	VFMLA V0.S4, V5.S4, V13.S4
-	VFMLA V1.S4, V6.S4, V14.S4
-	VFMLA V2.S4, V7.S4, V15.S4
-	VFMLA V3.S4, V8.S4, V16.S4
-	VFMLA V4.S4, V9.S4, V17.S4
-	VFMLA V12.S4, V10.S4, V18.S4
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
-	FMOVQ 48(R25), F2
-	FMOVQ 48(R25), F3
-	FMOVQ 48(R25), F4
-	FMOVQ 48(R25), F12
-	WORD $0x4ea0d5a0 // fsub v0.4s, v13.4s, v0.4s
-	WORD $0x4ea1d5c1 // fsub v1.4s, v14.4s, v1.4s
-	WORD $0x4ea2d5e2 // fsub v2.4s, v15.4s, v2.4s
-	WORD $0x4ea3d603 // fsub v3.4s, v16.4s, v3.4s
-	WORD $0x4ea4d624 // fsub v4.4s, v17.4s, v4.4s
-	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
-	FMOVQ 64(R25), F19
-	FMOVQ 64(R25), F20
-	FMOVQ 64(R25), F21
-	FMOVQ 64(R25), F22
-	FMOVQ 64(R25), F23
-	FMOVQ 64(R25), F24
-	VFMLA V19.S4, V5.S4, V0.S4
-	VFMLA V20.S4, V6.S4, V1.S4
-	VFMLA V21.S4, V7.S4, V2.S4
-	VFMLA V22.S4, V8.S4, V3.S4
-	VFMLA V23.S4, V9.S4, V4.S4
-	VFMLA V24.S4, V10.S4, V12.S4
-	VSHL $23, V13.S4, V13.S4
-	VSHL $23, V14.S4, V14.S4
-	VSHL $23, V15.S4, V15.S4
-	VSHL $23, V16.S4, V16.S4
-	VSHL $23, V17.S4, V17.S4
-	VSHL $23, V18.S4, V18.S4
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
-	FMOVQ 80(R25), F8
-	FMOVQ 80(R25), F9
-	FMOVQ 80(R25), F10
-	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
-	WORD $0x4ea6d426 // fsub v6.4s, v1.4s, v6.4s
-	WORD $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
-	WORD $0x4ea8d468 // fsub v8.4s, v3.4s, v8.4s
-	WORD $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
-	WORD $0x4eaad58a // fsub v10.4s, v12.4s, v10.4s
-	FMOVQ 96(R25), F19
-	FMOVQ 96(R25), F20
-	FMOVQ 96(R25), F21
-	FMOVQ 96(R25), F22
-	FMOVQ 96(R25), F23
-	FMOVQ 96(R25), F24
-	VFMLA V0.S4, V5.S4, V19.S4
-	VFMLA V1.S4, V6.S4, V20.S4
-	VFMLA V2.S4, V7.S4, V21.S4
-	VFMLA V3.S4, V8.S4, V22.S4
-	VFMLA V4.S4, V9.S4, V23.S4
-	VFMLA V12.S4, V10.S4, V24.S4
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
-	FMOVQ 80(R25), F8
-	FMOVQ 80(R25), F9
-	FMOVQ 80(R25), F10
-	WORD $0x4e25d405 // fadd v5.4s, v0.4s, v5.4s
-	WORD $0x4e26d426 // fadd v6.4s, v1.4s, v6.4s
-	WORD $0x4e27d447 // fadd v7.4s, v2.4s, v7.4s
-	WORD $0x4e28d468 // fadd v8.4s, v3.4s, v8.4s
-	WORD $0x4e29d489 // fadd v9.4s, v4.4s, v9.4s
-	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	FMOVQ 96(R25), F25
-	FMOVQ 96(R25), F26
-	FMOVQ 96(R25), F27
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	FMOVQ 96(R25), F30
-	VFMLA V0.S4, V5.S4, V25.S4
-	VFMLA V1.S4, V6.S4, V26.S4
-	VFMLA V2.S4, V7.S4, V27.S4
-	VFMLA V3.S4, V8.S4, V28.S4
-	VFMLA V4.S4, V9.S4, V29.S4
-	VFMLA V12.S4, V10.S4, V30.S4
-	VMOV V25.B16, V0.B16
-	VMOV V26.B16, V1.B16
-	VMOV V27.B16, V2.B16
-	VMOV V28.B16, V3.B16
-	VMOV V29.B16, V4.B16
-	VMOV V30.B16, V5.B16
-	VFMLA V13.S4, V19.S4, V0.S4
-	VFMLA V14.S4, V20.S4, V1.S4
-	VFMLA V15.S4, V21.S4, V2.S4
-	VFMLA V16.S4, V22.S4, V3.S4
-	VFMLA V17.S4, V23.S4, V4.S4
-	VFMLA V18.S4, V24.S4, V5.S4
-	WORD $0x6e20ff39 // fdiv v25.4s, v25.4s, v0.4s
-	WORD $0x6e21ff5a // fdiv v26.4s, v26.4s, v1.4s
-	WORD $0x6e22ff7b // fdiv v27.4s, v27.4s, v2.4s
-	WORD $0x6e23ff9c // fdiv v28.4s, v28.4s, v3.4s
-	WORD $0x6e24ffbd // fdiv v29.4s, v29.4s, v4.4s
-	WORD $0x6e25ffde // fdiv v30.4s, v30.4s, v5.4s
-	ADD R2, R6, R2
-	ADD R3, R6, R5
-	ADD R3, R6, R7
-	ADD R3, R6, R3
-	ADD R4, R6, R8
-	ADD R4, R6, R9
-	ADD $32, R2, R2
-	FMOVQ F26, 0(R5)
-	FMOVQ F27, 16(R7)
-	ADD $32, R3, R3
-	FMOVQ F29, 0(R8)
-	FMOVQ F30, 16(R9)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F25, (R2)
-	B 7(PC)
-	FMOVS F25, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F25, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V25.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F28, (R3)
-	B 7(PC)
-	FMOVS F28, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F28, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V28.S[2], (R24)
-	FMOVQ 0(R25), F0
-	WORD $0x4e20f56b // fmax v11.4s, v11.4s, v0.4s
-	FMOVQ 16(R25), F0
-	WORD $0x4ea0f56b // fmin v11.4s, v11.4s, v0.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 48(R25), F1
-	VFMLA V0.S4, V11.S4, V1.S4
-	FMOVQ 48(R25), F0
-	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	FMOVQ 64(R25), F2
-	VFMLA V2.S4, V11.S4, V0.S4
-	VSHL $23, V1.S4, V1.S4
-	FMOVQ 80(R25), F2
-	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
-	FMOVQ 96(R25), F3
-	VFMLA V0.S4, V2.S4, V3.S4
-	FMOVQ 80(R25), F2
-	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	FMOVQ 96(R25), F4
-	VFMLA V0.S4, V2.S4, V4.S4
-	VMOV V4.B16, V0.B16
-	VFMLA V1.S4, V3.S4, V0.S4
-	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
-	ADD R4, R6, R4
-	ADD $32, R4, R4
-	TBZ $2, R0, 3(PC)
-	FMOVQ F4, (R4)
-	B 7(PC)
-	FMOVS F4, (R4)
-	TBZ $1, R0, 5(PC)
-	FMOVD F4, (R4)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R4, R24
-	VST1 V4.S[2], (R24)
-	B l126
-
-l128:
+l106:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l129
+	BNE l109
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -14365,12 +20760,12 @@ l128:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R4, R24
 	VST1 V6.S[2], (R24)
-	B l126
+	B l108
 
-l129:
+l109:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l130
+	BNE l110
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -15064,12 +21459,12 @@ l129:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R4, R24
 	VST1 V0.S[2], (R24)
-	B l126
+	B l108
 
-l130:
+l110:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l131
+	BNE l111
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -15476,21 +21871,21 @@ l130:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R4, R24
 	VST1 V12.S[2], (R24)
-	B l126
+	B l108
 
-l131:
+l111:
 
-l126:
+l108:
 	ADD $4, R1, R1
-	B l119
+	B l101
 
-l120:
+l102:
 
-l132:
+l112:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $2, R1, R3
 	CMP R3, R2
-	BLT l133
+	BLT l113
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R3
@@ -15514,7 +21909,7 @@ l132:
 	VMOV V1.B16, V4.B16
 	VMOV V2.B16, V5.B16
 	CMP $0, R2
-	BEQ l134
+	BEQ l114
 	ADD R2, R4, R3
 	FMOVQ 0(R3), F3
 	ADD R2, R4, R3
@@ -15531,7 +21926,7 @@ l132:
 	ADD $8, R2, R24
 	VLD1 (R24), V5.S[2]
 
-l134:
+l114:
 	MOVD (tileArgs_a+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_a+span_data)(R26), R3
@@ -15546,10 +21941,10 @@ l134:
 	LSL $2, R6, R6
 	MOVD (tileArgs_whole)(R26), R7
 	CMP $1, R7
-	BLT l135
+	BLT l115
 	PCALIGN $16
 
-l136:
+l116:
 	FMOVS (R4), F6
 	FMOVQ 0(R5), F7
 	WORD $0x4f8610e0 // fmla v0.4s, v7.4s, v6.s[0]
@@ -15564,15 +21959,15 @@ l136:
 	ADD R3, R4, R4
 	ADD R6, R5, R5
 	SUBS $1, R7
-	BNE l136
+	BNE l116
 
-l135:
+l115:
 	MOVD (tileArgs_careful)(R26), R7
 	CMP $1, R7
-	BLT l137
+	BLT l117
 	PCALIGN $16
 
-l138:
+l118:
 	FMOVS (R4), F6
 	FMOVQ 0(R5), F7
 	WORD $0x4f8610e0 // fmla v0.4s, v7.4s, v6.s[0]
@@ -15596,230 +21991,12 @@ l138:
 	ADD R3, R4, R4
 	ADD R6, R5, R5
 	SUBS $1, R7
-	BNE l138
+	BNE l118
 
-l137:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $0, R2
-	BNE l140
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R3
-	MOVD (tileArgs_dst+span_stride)(R26), R4
-	LSL $2, R4, R4
-	MUL R1, R4, R4
-	ADD R4, R3, R4
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	ADD $32, R4, R3
-	ADD R2, R4, R5
-	ADD R2, R4, R6
-	ADD R2, R4, R2
-	TBZ $2, R0, 3(PC)
-	FMOVQ F2, (R3)
-	B 7(PC)
-	FMOVS F2, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F2, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V2.S[2], (R24)
-	FMOVQ F3, 0(R5)
-	FMOVQ F4, 16(R6)
-	ADD $32, R2, R2
-	TBZ $2, R0, 3(PC)
-	FMOVQ F5, (R2)
-	B 7(PC)
-	FMOVS F5, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F5, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V5.S[2], (R24)
-	B l139
-
-l140:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $1, R2
-	BNE l141
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R3
-	MOVD (tileArgs_dst+span_stride)(R26), R4
-	LSL $2, R4, R4
-	MUL R1, R4, R4
-	ADD R4, R3, R4
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
-	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
-	WORD $0x4e27f421 // fmax v1.4s, v1.4s, v7.4s
-	WORD $0x4e28f442 // fmax v2.4s, v2.4s, v8.4s
-	WORD $0x4e29f463 // fmax v3.4s, v3.4s, v9.4s
-	WORD $0x4e2af484 // fmax v4.4s, v4.4s, v10.4s
-	WORD $0x4e2bf4a5 // fmax v5.4s, v5.4s, v11.4s
-	FMOVQ 16(R25), F6
-	FMOVQ 16(R25), F7
-	FMOVQ 16(R25), F8
-	FMOVQ 16(R25), F9
-	FMOVQ 16(R25), F10
-	FMOVQ 16(R25), F11
-	WORD $0x4ea6f400 // fmin v0.4s, v0.4s, v6.4s
-	WORD $0x4ea7f421 // fmin v1.4s, v1.4s, v7.4s
-	WORD $0x4ea8f442 // fmin v2.4s, v2.4s, v8.4s
-	WORD $0x4ea9f463 // fmin v3.4s, v3.4s, v9.4s
-	WORD $0x4eaaf484 // fmin v4.4s, v4.4s, v10.4s
-	WORD $0x4eabf4a5 // fmin v5.4s, v5.4s, v11.4s
-	FMOVQ 32(R25), F6
-	FMOVQ 32(R25), F7
-	FMOVQ 32(R25), F8
-	FMOVQ 32(R25), F9
-	FMOVQ 32(R25), F10
-	FMOVQ 32(R25), F11
-	FMOVQ 48(R25), F12
-	FMOVQ 48(R25), F13
-	FMOVQ 48(R25), F14
-	FMOVQ 48(R25), F15
-	FMOVQ 48(R25), F16
-	FMOVQ 48(R25), F17
-	VFMLA V6.S4, V0.S4, V12.S4
-	VFMLA V7.S4, V1.S4, V13.S4
-	VFMLA V8.S4, V2.S4, V14.S4
-	VFMLA V9.S4, V3.S4, V15.S4
-	VFMLA V10.S4, V4.S4, V16.S4
-	VFMLA V11.S4, V5.S4, V17.S4
-	FMOVQ 48(R25), F6
-	FMOVQ 48(R25), F7
-	FMOVQ 48(R25), F8
-	FMOVQ 48(R25), F9
-	FMOVQ 48(R25), F10
-	FMOVQ 48(R25), F11
-	WORD $0x4ea6d586 // fsub v6.4s, v12.4s, v6.4s
-	WORD $0x4ea7d5a7 // fsub v7.4s, v13.4s, v7.4s
-	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
-	WORD $0x4ea9d5e9 // fsub v9.4s, v15.4s, v9.4s
-	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
-	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
-	FMOVQ 64(R25), F18
-	FMOVQ 64(R25), F19
-	FMOVQ 64(R25), F20
-	FMOVQ 64(R25), F21
-	FMOVQ 64(R25), F22
-	FMOVQ 64(R25), F23
-	VFMLA V18.S4, V0.S4, V6.S4
-	VFMLA V19.S4, V1.S4, V7.S4
-	VFMLA V20.S4, V2.S4, V8.S4
-	VFMLA V21.S4, V3.S4, V9.S4
-	VFMLA V22.S4, V4.S4, V10.S4
-	VFMLA V23.S4, V5.S4, V11.S4
-	VSHL $23, V12.S4, V12.S4
-	VSHL $23, V13.S4, V13.S4
-	VSHL $23, V14.S4, V14.S4
-	VSHL $23, V15.S4, V15.S4
-	VSHL $23, V16.S4, V16.S4
-	VSHL $23, V17.S4, V17.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
-	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
-	WORD $0x4ea2d502 // fsub v2.4s, v8.4s, v2.4s
-	WORD $0x4ea3d523 // fsub v3.4s, v9.4s, v3.4s
-	WORD $0x4ea4d544 // fsub v4.4s, v10.4s, v4.4s
-	WORD $0x4ea5d565 // fsub v5.4s, v11.4s, v5.4s
-	FMOVQ 96(R25), F18
-	FMOVQ 96(R25), F19
-	FMOVQ 96(R25), F20
-	FMOVQ 96(R25), F21
-	FMOVQ 96(R25), F22
-	FMOVQ 96(R25), F23
-	VFMLA V6.S4, V0.S4, V18.S4
-	VFMLA V7.S4, V1.S4, V19.S4
-	VFMLA V8.S4, V2.S4, V20.S4
-	VFMLA V9.S4, V3.S4, V21.S4
-	VFMLA V10.S4, V4.S4, V22.S4
-	VFMLA V11.S4, V5.S4, V23.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
-	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
-	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
-	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
-	FMOVQ 96(R25), F24
-	FMOVQ 96(R25), F25
-	FMOVQ 96(R25), F26
-	FMOVQ 96(R25), F27
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	VFMLA V6.S4, V0.S4, V24.S4
-	VFMLA V7.S4, V1.S4, V25.S4
-	VFMLA V8.S4, V2.S4, V26.S4
-	VFMLA V9.S4, V3.S4, V27.S4
-	VFMLA V10.S4, V4.S4, V28.S4
-	VFMLA V11.S4, V5.S4, V29.S4
-	VMOV V24.B16, V0.B16
-	VMOV V25.B16, V1.B16
-	VMOV V26.B16, V2.B16
-	VMOV V27.B16, V3.B16
-	VMOV V28.B16, V4.B16
-	VMOV V29.B16, V5.B16
-	VFMLA V12.S4, V18.S4, V0.S4
-	VFMLA V13.S4, V19.S4, V1.S4
-	VFMLA V14.S4, V20.S4, V2.S4
-	VFMLA V15.S4, V21.S4, V3.S4
-	VFMLA V16.S4, V22.S4, V4.S4
-	VFMLA V17.S4, V23.S4, V5.S4
-	WORD $0x6e20ff18 // fdiv v24.4s, v24.4s, v0.4s
-	WORD $0x6e21ff39 // fdiv v25.4s, v25.4s, v1.4s
-	WORD $0x6e22ff5a // fdiv v26.4s, v26.4s, v2.4s
-	WORD $0x6e23ff7b // fdiv v27.4s, v27.4s, v3.4s
-	WORD $0x6e24ff9c // fdiv v28.4s, v28.4s, v4.4s
-	WORD $0x6e25ffbd // fdiv v29.4s, v29.4s, v5.4s
-	FMOVQ F24, 0(R4)
-	FMOVQ F25, 16(R4)
-	ADD $32, R4, R3
-	ADD R2, R4, R5
-	ADD R2, R4, R6
-	ADD R2, R4, R2
-	TBZ $2, R0, 3(PC)
-	FMOVQ F26, (R3)
-	B 7(PC)
-	FMOVS F26, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F26, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V26.S[2], (R24)
-	FMOVQ F27, 0(R5)
-	FMOVQ F28, 16(R6)
-	ADD $32, R2, R2
-	TBZ $2, R0, 3(PC)
-	FMOVQ F29, (R2)
-	B 7(PC)
-	FMOVS F29, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F29, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V29.S[2], (R24)
-	B l139
-
-l141:
+l117:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l142
+	BNE l120
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R3
@@ -15928,12 +22105,12 @@ l141:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R2, R24
 	VST1 V2.S[2], (R24)
-	B l139
+	B l119
 
-l142:
+l120:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l143
+	BNE l121
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R3
@@ -16281,12 +22458,12 @@ l142:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R2, R24
 	VST1 V12.S[2], (R24)
-	B l139
+	B l119
 
-l143:
+l121:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l144
+	BNE l122
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R3
@@ -16491,21 +22668,21 @@ l143:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R2, R24
 	VST1 V12.S[2], (R24)
-	B l139
+	B l119
 
-l144:
+l122:
 
-l139:
+l119:
 	ADD $2, R1, R1
-	B l132
+	B l112
 
-l133:
+l113:
 
-l145:
+l123:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $1, R1, R3
 	CMP R3, R2
-	BLT l146
+	BLT l124
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R2
@@ -16539,10 +22716,10 @@ l145:
 	LSL $2, R5, R5
 	MOVD (tileArgs_whole)(R26), R6
 	CMP $1, R6
-	BLT l147
+	BLT l125
 	PCALIGN $16
 
-l148:
+l126:
 	FMOVS (R3), F3
 	FMOVQ 0(R4), F4
 	WORD $0x4f831080 // fmla v0.4s, v4.4s, v3.s[0]
@@ -16553,15 +22730,15 @@ l148:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l148
+	BNE l126
 
-l147:
+l125:
 	MOVD (tileArgs_careful)(R26), R6
 	CMP $1, R6
-	BLT l149
+	BLT l127
 	PCALIGN $16
 
-l150:
+l128:
 	FMOVS (R3), F3
 	FMOVQ 0(R4), F4
 	WORD $0x4f831080 // fmla v0.4s, v4.4s, v3.s[0]
@@ -16581,131 +22758,12 @@ l150:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l150
+	BNE l128
 
-l149:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $0, R2
-	BNE l152
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R2
-	MOVD (tileArgs_dst+span_stride)(R26), R3
-	LSL $2, R3, R3
-	MUL R1, R3, R3
-	ADD R3, R2, R3
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 16(R3)
-	ADD $32, R3, R3
-	TBZ $2, R0, 3(PC)
-	FMOVQ F2, (R3)
-	B 7(PC)
-	FMOVS F2, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F2, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V2.S[2], (R24)
-	B l151
-
-l152:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $1, R2
-	BNE l153
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R2
-	MOVD (tileArgs_dst+span_stride)(R26), R3
-	LSL $2, R3, R3
-	MUL R1, R3, R3
-	ADD R3, R2, R3
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
-	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
-	WORD $0x4e25f442 // fmax v2.4s, v2.4s, v5.4s
-	FMOVQ 16(R25), F3
-	FMOVQ 16(R25), F4
-	FMOVQ 16(R25), F5
-	WORD $0x4ea3f400 // fmin v0.4s, v0.4s, v3.4s
-	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
-	WORD $0x4ea5f442 // fmin v2.4s, v2.4s, v5.4s
-	FMOVQ 32(R25), F3
-	FMOVQ 32(R25), F4
-	FMOVQ 32(R25), F5
-	FMOVQ 48(R25), F6
-	FMOVQ 48(R25), F7
-	FMOVQ 48(R25), F8
-	VFMLA V3.S4, V0.S4, V6.S4
-	VFMLA V4.S4, V1.S4, V7.S4
-	VFMLA V5.S4, V2.S4, V8.S4
-	FMOVQ 48(R25), F3
-	FMOVQ 48(R25), F4
-	FMOVQ 48(R25), F5
-	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
-	WORD $0x4ea4d4e4 // fsub v4.4s, v7.4s, v4.4s
-	WORD $0x4ea5d505 // fsub v5.4s, v8.4s, v5.4s
-	FMOVQ 64(R25), F9
-	FMOVQ 64(R25), F10
-	FMOVQ 64(R25), F11
-	VFMLA V9.S4, V0.S4, V3.S4
-	VFMLA V10.S4, V1.S4, V4.S4
-	VFMLA V11.S4, V2.S4, V5.S4
-	VSHL $23, V6.S4, V6.S4
-	VSHL $23, V7.S4, V7.S4
-	VSHL $23, V8.S4, V8.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
-	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
-	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
-	FMOVQ 96(R25), F9
-	FMOVQ 96(R25), F10
-	FMOVQ 96(R25), F11
-	VFMLA V3.S4, V0.S4, V9.S4
-	VFMLA V4.S4, V1.S4, V10.S4
-	VFMLA V5.S4, V2.S4, V11.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	FMOVQ 96(R25), F12
-	FMOVQ 96(R25), F13
-	FMOVQ 96(R25), F14
-	VFMLA V3.S4, V0.S4, V12.S4
-	VFMLA V4.S4, V1.S4, V13.S4
-	VFMLA V5.S4, V2.S4, V14.S4
-	VMOV V12.B16, V0.B16
-	VMOV V13.B16, V1.B16
-	VMOV V14.B16, V2.B16
-	VFMLA V6.S4, V9.S4, V0.S4
-	VFMLA V7.S4, V10.S4, V1.S4
-	VFMLA V8.S4, V11.S4, V2.S4
-	WORD $0x6e20fd8c // fdiv v12.4s, v12.4s, v0.4s
-	WORD $0x6e21fdad // fdiv v13.4s, v13.4s, v1.4s
-	WORD $0x6e22fdce // fdiv v14.4s, v14.4s, v2.4s
-	FMOVQ F12, 0(R3)
-	FMOVQ F13, 16(R3)
-	ADD $32, R3, R3
-	TBZ $2, R0, 3(PC)
-	FMOVQ F14, (R3)
-	B 7(PC)
-	FMOVS F14, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F14, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V14.S[2], (R24)
-	B l151
-
-l153:
+l127:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l154
+	BNE l130
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -16763,12 +22821,12 @@ l153:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V0.S[2], (R24)
-	B l151
+	B l129
 
-l154:
+l130:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l155
+	BNE l131
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -16944,12 +23002,12 @@ l154:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V6.S[2], (R24)
-	B l151
+	B l129
 
-l155:
+l131:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l156
+	BNE l132
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -17054,27 +23112,27 @@ l155:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V6.S[2], (R24)
-	B l151
+	B l129
 
-l156:
+l132:
 
-l151:
+l129:
 	ADD $1, R1, R1
-	B l145
+	B l123
 
-l146:
+l124:
 
-l105:
+l89:
 	MOVD (tileArgs_vectors)(R26), R1
 	CMP $4, R1
-	BNE l157
+	BNE l133
 	MOVD $0, R1
 
-l158:
+l134:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $6, R1, R3
 	CMP R3, R2
-	BLT l159
+	BLT l135
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -17120,7 +23178,7 @@ l158:
 	VMOV V2.B16, V22.B16
 	VMOV V3.B16, V23.B16
 	CMP $0, R2
-	BEQ l160
+	BEQ l136
 	ADD R2, R8, R7
 	FMOVQ 0(R7), F4
 	ADD R2, R8, R7
@@ -17207,7 +23265,7 @@ l158:
 	ADD $8, R6, R24
 	VLD1 (R24), V23.S[2]
 
-l160:
+l136:
 	MOVD (tileArgs_a+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -17226,10 +23284,10 @@ l160:
 	LSL $2, R10, R10
 	MOVD (tileArgs_whole)(R26), R11
 	CMP $1, R11
-	BLT l161
+	BLT l137
 	PCALIGN $16
 
-l162:
+l138:
 	FMOVS (R8), F24
 	FMOVQ 0(R9), F25
 	WORD $0x4f981320 // fmla v0.4s, v25.4s, v24.s[0]
@@ -17267,15 +23325,15 @@ l162:
 	ADD R7, R8, R8
 	ADD R10, R9, R9
 	SUBS $1, R11
-	BNE l162
+	BNE l138
 
-l161:
+l137:
 	MOVD (tileArgs_careful)(R26), R11
 	CMP $1, R11
-	BLT l163
+	BLT l139
 	PCALIGN $16
 
-l164:
+l140:
 	FMOVS (R8), F24
 	FMOVQ 0(R9), F25
 	WORD $0x4f981320 // fmla v0.4s, v25.4s, v24.s[0]
@@ -17322,794 +23380,12 @@ l164:
 	ADD R7, R8, R8
 	ADD R10, R9, R9
 	SUBS $1, R11
-	BNE l164
+	BNE l140
 
-l163:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $0, R2
-	BNE l166
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	ADD R2, R3, R4
-	ADD R2, R4, R5
-	ADD R2, R5, R6
-	MOVD (tileArgs_dst+span_data)(R26), R7
-	MOVD (tileArgs_dst+span_stride)(R26), R8
-	LSL $2, R8, R8
-	MUL R1, R8, R8
-	ADD R8, R7, R8
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	ADD $48, R8, R7
-	ADD R2, R8, R9
-	ADD R2, R8, R10
-	ADD R2, R8, R11
-	ADD R2, R8, R2
-	TBZ $2, R0, 3(PC)
-	FMOVQ F3, (R7)
-	B 7(PC)
-	FMOVS F3, (R7)
-	TBZ $1, R0, 5(PC)
-	FMOVD F3, (R7)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R7, R24
-	VST1 V3.S[2], (R24)
-	FMOVQ F4, 0(R9)
-	FMOVQ F5, 16(R10)
-	FMOVQ F6, 32(R11)
-	ADD $48, R2, R2
-	TBZ $2, R0, 3(PC)
-	FMOVQ F7, (R2)
-	B 7(PC)
-	FMOVS F7, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F7, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V7.S[2], (R24)
-	ADD R3, R8, R2
-	ADD R3, R8, R7
-	ADD R3, R8, R9
-	ADD R3, R8, R3
-	ADD R4, R8, R10
-	ADD R4, R8, R11
-	ADD R4, R8, R12
-	ADD R4, R8, R4
-	FMOVQ F8, 0(R2)
-	FMOVQ F9, 16(R7)
-	FMOVQ F10, 32(R9)
-	ADD $48, R3, R3
-	FMOVQ F12, 0(R10)
-	FMOVQ F13, 16(R11)
-	FMOVQ F14, 32(R12)
-	ADD $48, R4, R4
-	TBZ $2, R0, 3(PC)
-	FMOVQ F11, (R3)
-	B 7(PC)
-	FMOVS F11, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F11, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V11.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F15, (R4)
-	B 7(PC)
-	FMOVS F15, (R4)
-	TBZ $1, R0, 5(PC)
-	FMOVD F15, (R4)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R4, R24
-	VST1 V15.S[2], (R24)
-	ADD R5, R8, R2
-	ADD R5, R8, R3
-	ADD R5, R8, R4
-	ADD R5, R8, R5
-	ADD R6, R8, R7
-	ADD R6, R8, R9
-	ADD R6, R8, R10
-	ADD R6, R8, R6
-	FMOVQ F16, 0(R2)
-	FMOVQ F17, 16(R3)
-	FMOVQ F18, 32(R4)
-	ADD $48, R5, R5
-	FMOVQ F20, 0(R7)
-	FMOVQ F21, 16(R9)
-	FMOVQ F22, 32(R10)
-	ADD $48, R6, R6
-	TBZ $2, R0, 3(PC)
-	FMOVQ F19, (R5)
-	B 7(PC)
-	FMOVS F19, (R5)
-	TBZ $1, R0, 5(PC)
-	FMOVD F19, (R5)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R5, R24
-	VST1 V19.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F23, (R6)
-	B 7(PC)
-	FMOVS F23, (R6)
-	TBZ $1, R0, 5(PC)
-	FMOVD F23, (R6)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R6, R24
-	VST1 V23.S[2], (R24)
-	B l165
-
-l166:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $1, R2
-	BNE l167
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	ADD R2, R3, R4
-	ADD R2, R4, R5
-	ADD R2, R5, R6
-	MOVD (tileArgs_dst+span_data)(R26), R7
-	MOVD (tileArgs_dst+span_stride)(R26), R8
-	LSL $2, R8, R8
-	MUL R1, R8, R8
-	ADD R8, R7, R8
-	FMOVQ 0(R25), F24
-	FMOVQ 0(R25), F25
-	WORD $0x4e38f400 // fmax v0.4s, v0.4s, v24.4s
-	WORD $0x4e39f421 // fmax v1.4s, v1.4s, v25.4s
-	FMOVQ 16(R25), F24
-	FMOVQ 16(R25), F25
-	WORD $0x4eb8f400 // fmin v0.4s, v0.4s, v24.4s
-	WORD $0x4eb9f421 // fmin v1.4s, v1.4s, v25.4s
-	FMOVQ 32(R25), F24
-	FMOVQ 32(R25), F25
-	FMOVQ 48(R25), F26
-	FMOVQ 48(R25), F27
-	VFMLA V24.S4, V0.S4, V26.S4
-	VFMLA V25.S4, V1.S4, V27.S4
-	FMOVQ 48(R25), F24
-	FMOVQ 48(R25), F25
-	WORD $0x4eb8d758 // fsub v24.4s, v26.4s, v24.4s
-	WORD $0x4eb9d779 // fsub v25.4s, v27.4s, v25.4s
-	FMOVQ 64(R25), F28
-	FMOVQ 64(R25), F29
-	VFMLA V28.S4, V0.S4, V24.S4
-	VFMLA V29.S4, V1.S4, V25.S4
-	VSHL $23, V26.S4, V26.S4
-	VSHL $23, V27.S4, V27.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	WORD $0x4ea0d700 // fsub v0.4s, v24.4s, v0.4s
-	WORD $0x4ea1d721 // fsub v1.4s, v25.4s, v1.4s
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	VFMLA V24.S4, V0.S4, V28.S4
-	VFMLA V25.S4, V1.S4, V29.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	WORD $0x4e20d700 // fadd v0.4s, v24.4s, v0.4s
-	WORD $0x4e21d721 // fadd v1.4s, v25.4s, v1.4s
-	FMOVQ 96(R25), F30
-	FMOVQ 96(R25), F31
-	VFMLA V24.S4, V0.S4, V30.S4
-	VFMLA V25.S4, V1.S4, V31.S4
-	VMOV V30.B16, V0.B16
-	VMOV V31.B16, V1.B16
-	VFMLA V26.S4, V28.S4, V0.S4
-	VFMLA V27.S4, V29.S4, V1.S4
-	WORD $0x6e20ffde // fdiv v30.4s, v30.4s, v0.4s
-	WORD $0x6e21ffff // fdiv v31.4s, v31.4s, v1.4s
-	FMOVQ F30, 0(R8)
-	FMOVQ F31, 16(R8)
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
-	WORD $0x4e21f463 // fmax v3.4s, v3.4s, v1.4s
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	WORD $0x4ea0f442 // fmin v2.4s, v2.4s, v0.4s
-	WORD $0x4ea1f463 // fmin v3.4s, v3.4s, v1.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 48(R25), F24
-	FMOVQ 48(R25), F25
-	VFMLA V0.S4, V2.S4, V24.S4
-	VFMLA V1.S4, V3.S4, V25.S4
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
-	WORD $0x4ea0d700 // fsub v0.4s, v24.4s, v0.4s
-	WORD $0x4ea1d721 // fsub v1.4s, v25.4s, v1.4s
-	FMOVQ 64(R25), F26
-	FMOVQ 64(R25), F27
-	VFMLA V26.S4, V2.S4, V0.S4
-	VFMLA V27.S4, V3.S4, V1.S4
-	VSHL $23, V24.S4, V24.S4
-	VSHL $23, V25.S4, V25.S4
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
-	WORD $0x4ea3d423 // fsub v3.4s, v1.4s, v3.4s
-	FMOVQ 96(R25), F26
-	FMOVQ 96(R25), F27
-	VFMLA V0.S4, V2.S4, V26.S4
-	VFMLA V1.S4, V3.S4, V27.S4
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	VFMLA V0.S4, V2.S4, V28.S4
-	VFMLA V1.S4, V3.S4, V29.S4
-	VMOV V28.B16, V0.B16
-	VMOV V29.B16, V1.B16
-	VFMLA V24.S4, V26.S4, V0.S4
-	VFMLA V25.S4, V27.S4, V1.S4
-	WORD $0x6e20ff9c // fdiv v28.4s, v28.4s, v0.4s
-	WORD $0x6e21ffbd // fdiv v29.4s, v29.4s, v1.4s
-	FMOVQ F28, 32(R8)
-	ADD $48, R8, R7
-	TBZ $2, R0, 3(PC)
-	FMOVQ F29, (R7)
-	B 7(PC)
-	FMOVS F29, (R7)
-	TBZ $1, R0, 5(PC)
-	FMOVD F29, (R7)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R7, R24
-	VST1 V29.S[2], (R24)
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	WORD $0x4e20f484 // fmax v4.4s, v4.4s, v0.4s
-	WORD $0x4e21f4a5 // fmax v5.4s, v5.4s, v1.4s
-	WORD $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	FMOVQ 16(R25), F2
-	WORD $0x4ea0f484 // fmin v4.4s, v4.4s, v0.4s
-	WORD $0x4ea1f4a5 // fmin v5.4s, v5.4s, v1.4s
-	WORD $0x4ea2f4c6 // fmin v6.4s, v6.4s, v2.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 32(R25), F2
-	FMOVQ 48(R25), F3
-	FMOVQ 48(R25), F24
-	FMOVQ 48(R25), F25
-	VFMLA V0.S4, V4.S4, V3.S4
-	VFMLA V1.S4, V5.S4, V24.S4
-	VFMLA V2.S4, V6.S4, V25.S4
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
-	FMOVQ 48(R25), F2
-	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
-	WORD $0x4ea1d701 // fsub v1.4s, v24.4s, v1.4s
-	WORD $0x4ea2d722 // fsub v2.4s, v25.4s, v2.4s
-	FMOVQ 64(R25), F26
-	FMOVQ 64(R25), F27
-	FMOVQ 64(R25), F28
-	VFMLA V26.S4, V4.S4, V0.S4
-	VFMLA V27.S4, V5.S4, V1.S4
-	VFMLA V28.S4, V6.S4, V2.S4
-	VSHL $23, V3.S4, V3.S4
-	VSHL $23, V24.S4, V24.S4
-	VSHL $23, V25.S4, V25.S4
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
-	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
-	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
-	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
-	FMOVQ 96(R25), F26
-	FMOVQ 96(R25), F27
-	FMOVQ 96(R25), F28
-	VFMLA V0.S4, V4.S4, V26.S4
-	VFMLA V1.S4, V5.S4, V27.S4
-	VFMLA V2.S4, V6.S4, V28.S4
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
-	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
-	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
-	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
-	FMOVQ 96(R25), F29
-	FMOVQ 96(R25), F30
-	FMOVQ 96(R25), F31
-	VFMLA V0.S4, V4.S4, V29.S4
-	VFMLA V1.S4, V5.S4, V30.S4
-	VFMLA V2.S4, V6.S4, V31.S4
-	VMOV V29.B16, V0.B16
-	VMOV V30.B16, V1.B16
-	VMOV V31.B16, V2.B16
-	VFMLA V3.S4, V26.S4, V0.S4
-	VFMLA V24.S4, V27.S4, V1.S4
-	VFMLA V25.S4, V28.S4, V2.S4
-	WORD $0x6e20ffbd // fdiv v29.4s, v29.4s, v0.4s
-	WORD $0x6e21ffde // fdiv v30.4s, v30.4s, v1.4s
-	WORD $0x6e22ffff // fdiv v31.4s, v31.4s, v2.4s
-	ADD R2, R8, R7
-	ADD R2, R8, R9
-	ADD R2, R8, R10
-	FMOVQ F29, 0(R7)
-	FMOVQ F30, 16(R9)
-	FMOVQ F31, 32(R10)
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	WORD $0x4e20f4e7 // fmax v7.4s, v7.4s, v0.4s
-	WORD $0x4e21f508 // fmax v8.4s, v8.4s, v1.4s
-	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	FMOVQ 16(R25), F2
-	WORD $0x4ea0f4e7 // fmin v7.4s, v7.4s, v0.4s
-	WORD $0x4ea1f508 // fmin v8.4s, v8.4s, v1.4s
-	WORD $0x4ea2f529 // fmin v9.4s, v9.4s, v2.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 32(R25), F2
-	FMOVQ 48(R25), F3
-	FMOVQ 48(R25), F4
-	FMOVQ 48(R25), F5
-	VFMLA V0.S4, V7.S4, V3.S4
-	VFMLA V1.S4, V8.S4, V4.S4
-	VFMLA V2.S4, V9.S4, V5.S4
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
-	FMOVQ 48(R25), F2
-	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
-	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
-	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
-	FMOVQ 64(R25), F6
-	FMOVQ 64(R25), F24
-	FMOVQ 64(R25), F25
-	VFMLA V6.S4, V7.S4, V0.S4
-	VFMLA V24.S4, V8.S4, V1.S4
-	VFMLA V25.S4, V9.S4, V2.S4
-	VSHL $23, V3.S4, V3.S4
-	VSHL $23, V4.S4, V4.S4
-	VSHL $23, V5.S4, V5.S4
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
-	FMOVQ 80(R25), F8
-	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
-	WORD $0x4ea7d427 // fsub v7.4s, v1.4s, v7.4s
-	WORD $0x4ea8d448 // fsub v8.4s, v2.4s, v8.4s
-	FMOVQ 96(R25), F9
-	FMOVQ 96(R25), F24
-	FMOVQ 96(R25), F25
-	VFMLA V0.S4, V6.S4, V9.S4
-	VFMLA V1.S4, V7.S4, V24.S4
-	VFMLA V2.S4, V8.S4, V25.S4
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
-	FMOVQ 80(R25), F8
-	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
-	WORD $0x4e27d427 // fadd v7.4s, v1.4s, v7.4s
-	WORD $0x4e28d448 // fadd v8.4s, v2.4s, v8.4s
-	FMOVQ 96(R25), F26
-	FMOVQ 96(R25), F27
-	FMOVQ 96(R25), F28
-	VFMLA V0.S4, V6.S4, V26.S4
-	VFMLA V1.S4, V7.S4, V27.S4
-	VFMLA V2.S4, V8.S4, V28.S4
-	VMOV V26.B16, V0.B16
-	VMOV V27.B16, V1.B16
-	VMOV V28.B16, V2.B16
-	VFMLA V3.S4, V9.S4, V0.S4
-	VFMLA V4.S4, V24.S4, V1.S4
-	VFMLA V5.S4, V25.S4, V2.S4
-	WORD $0x6e20ff5a // fdiv v26.4s, v26.4s, v0.4s
-	WORD $0x6e21ff7b // fdiv v27.4s, v27.4s, v1.4s
-	WORD $0x6e22ff9c // fdiv v28.4s, v28.4s, v2.4s
-	ADD R2, R8, R2
-	ADD R3, R8, R7
-	ADD R3, R8, R9
-	ADD $48, R2, R2
-	FMOVQ F27, 0(R7)
-	FMOVQ F28, 16(R9)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F26, (R2)
-	B 7(PC)
-	FMOVS F26, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F26, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V26.S[2], (R24)
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	WORD $0x4e20f54a // fmax v10.4s, v10.4s, v0.4s
-	WORD $0x4e21f56b // fmax v11.4s, v11.4s, v1.4s
-	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
-	WORD $0x4e23f5ad // fmax v13.4s, v13.4s, v3.4s
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	FMOVQ 16(R25), F2
-	FMOVQ 16(R25), F3
-	WORD $0x4ea0f54a // fmin v10.4s, v10.4s, v0.4s
-	WORD $0x4ea1f56b // fmin v11.4s, v11.4s, v1.4s
-	WORD $0x4ea2f58c // fmin v12.4s, v12.4s, v2.4s
-	WORD $0x4ea3f5ad // fmin v13.4s, v13.4s, v3.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 32(R25), F2
-	FMOVQ 32(R25), F3
-	FMOVQ 48(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
-	FMOVQ 48(R25), F7
-	VFMLA V0.S4, V10.S4, V4.S4
-	VFMLA V1.S4, V11.S4, V5.S4
-	VFMLA V2.S4, V12.S4, V6.S4
-	VFMLA V3.S4, V13.S4, V7.S4
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
-	FMOVQ 48(R25), F2
-	FMOVQ 48(R25), F3
-	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
-	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
-	FMOVQ 64(R25), F8
-	FMOVQ 64(R25), F9
-	FMOVQ 64(R25), F24
-	FMOVQ 64(R25), F25
-	VFMLA V8.S4, V10.S4, V0.S4
-	VFMLA V9.S4, V11.S4, V1.S4
-	VFMLA V24.S4, V12.S4, V2.S4
-	VFMLA V25.S4, V13.S4, V3.S4
-	VSHL $23, V4.S4, V4.S4
-	VSHL $23, V5.S4, V5.S4
-	VSHL $23, V6.S4, V6.S4
-	VSHL $23, V7.S4, V7.S4
-	FMOVQ 80(R25), F8
-	FMOVQ 80(R25), F9
-	FMOVQ 80(R25), F10
-	FMOVQ 80(R25), F11
-	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
-	WORD $0x4ea9d429 // fsub v9.4s, v1.4s, v9.4s
-	WORD $0x4eaad44a // fsub v10.4s, v2.4s, v10.4s
-	WORD $0x4eabd46b // fsub v11.4s, v3.4s, v11.4s
-	FMOVQ 96(R25), F12
-	FMOVQ 96(R25), F13
-	FMOVQ 96(R25), F24
-	FMOVQ 96(R25), F25
-	VFMLA V0.S4, V8.S4, V12.S4
-	VFMLA V1.S4, V9.S4, V13.S4
-	VFMLA V2.S4, V10.S4, V24.S4
-	VFMLA V3.S4, V11.S4, V25.S4
-	FMOVQ 80(R25), F8
-	FMOVQ 80(R25), F9
-	FMOVQ 80(R25), F10
-	FMOVQ 80(R25), F11
-	WORD $0x4e28d408 // fadd v8.4s, v0.4s, v8.4s
-	WORD $0x4e29d429 // fadd v9.4s, v1.4s, v9.4s
-	WORD $0x4e2ad44a // fadd v10.4s, v2.4s, v10.4s
-	WORD $0x4e2bd46b // fadd v11.4s, v3.4s, v11.4s
-	FMOVQ 96(R25), F26
-	FMOVQ 96(R25), F27
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	VFMLA V0.S4, V8.S4, V26.S4
-	VFMLA V1.S4, V9.S4, V27.S4
-	VFMLA V2.S4, V10.S4, V28.S4
-	VFMLA V3.S4, V11.S4, V29.S4
-	VMOV V26.B16, V0.B16
-	VMOV V27.B16, V1.B16
-	VMOV V28.B16, V2.B16
-	VMOV V29.B16, V3.B16
-	VFMLA V4.S4, V12.S4, V0.S4
-	VFMLA V5.S4, V13.S4, V1.S4
-	VFMLA V6.S4, V24.S4, V2.S4
-	VFMLA V7.S4, V25.S4, V3.S4
-	WORD $0x6e20ff5a // fdiv v26.4s, v26.4s, v0.4s
-	WORD $0x6e21ff7b // fdiv v27.4s, v27.4s, v1.4s
-	WORD $0x6e22ff9c // fdiv v28.4s, v28.4s, v2.4s
-	WORD $0x6e23ffbd // fdiv v29.4s, v29.4s, v3.4s
-	ADD R3, R8, R2
-	ADD R3, R8, R3
-	ADD R4, R8, R7
-	ADD R4, R8, R9
-	FMOVQ F26, 32(R2)
-	ADD $48, R3, R3
-	FMOVQ F28, 0(R7)
-	FMOVQ F29, 16(R9)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F27, (R3)
-	B 7(PC)
-	FMOVS F27, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F27, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V27.S[2], (R24)
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	WORD $0x4e20f5ce // fmax v14.4s, v14.4s, v0.4s
-	WORD $0x4e21f5ef // fmax v15.4s, v15.4s, v1.4s
-	WORD $0x4e22f610 // fmax v16.4s, v16.4s, v2.4s
-	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
-	WORD $0x4e24f652 // fmax v18.4s, v18.4s, v4.4s
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	FMOVQ 16(R25), F2
-	FMOVQ 16(R25), F3
-	FMOVQ 16(R25), F4
-	WORD $0x4ea0f5ce // fmin v14.4s, v14.4s, v0.4s
-	WORD $0x4ea1f5ef // fmin v15.4s, v15.4s, v1.4s
-	WORD $0x4ea2f610 // fmin v16.4s, v16.4s, v2.4s
-	WORD $0x4ea3f631 // fmin v17.4s, v17.4s, v3.4s
-	WORD $0x4ea4f652 // fmin v18.4s, v18.4s, v4.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 32(R25), F2
-	FMOVQ 32(R25), F3
-	FMOVQ 32(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
-	FMOVQ 48(R25), F7
-	FMOVQ 48(R25), F8
-	FMOVQ 48(R25), F9
-	VFMLA V0.S4, V14.S4, V5.S4
-	VFMLA V1.S4, V15.S4, V6.S4
-	VFMLA V2.S4, V16.S4, V7.S4
-	VFMLA V3.S4, V17.S4, V8.S4
-	VFMLA V4.S4, V18.S4, V9.S4
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
-	FMOVQ 48(R25), F2
-	FMOVQ 48(R25), F3
-	FMOVQ 48(R25), F4
-	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
-	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
-	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
-	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
-	WORD $0x4ea4d524 // fsub v4.4s, v9.4s, v4.4s
-	FMOVQ 64(R25), F10
-	FMOVQ 64(R25), F11
-	FMOVQ 64(R25), F12
-	FMOVQ 64(R25), F13
-	FMOVQ 64(R25), F24
-	VFMLA V10.S4, V14.S4, V0.S4
-	VFMLA V11.S4, V15.S4, V1.S4
-	VFMLA V12.S4, V16.S4, V2.S4
-	VFMLA V13.S4, V17.S4, V3.S4
-	VFMLA V24.S4, V18.S4, V4.S4
-	VSHL $23, V5.S4, V5.S4
-	VSHL $23, V6.S4, V6.S4
-	VSHL $23, V7.S4, V7.S4
-	VSHL $23, V8.S4, V8.S4
-	VSHL $23, V9.S4, V9.S4
-	FMOVQ 80(R25), F10
-	FMOVQ 80(R25), F11
-	FMOVQ 80(R25), F12
-	FMOVQ 80(R25), F13
-	FMOVQ 80(R25), F14
-	WORD $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
-	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
-	WORD $0x4eacd44c // fsub v12.4s, v2.4s, v12.4s
-	WORD $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
-	WORD $0x4eaed48e // fsub v14.4s, v4.4s, v14.4s
-	FMOVQ 96(R25), F15
-	FMOVQ 96(R25), F16
-	FMOVQ 96(R25), F17
-	FMOVQ 96(R25), F18
-	FMOVQ 96(R25), F24
-	VFMLA V0.S4, V10.S4, V15.S4
-	VFMLA V1.S4, V11.S4, V16.S4
-	VFMLA V2.S4, V12.S4, V17.S4
-	VFMLA V3.S4, V13.S4, V18.S4
-	VFMLA V4.S4, V14.S4, V24.S4
-	FMOVQ 80(R25), F10
-	FMOVQ 80(R25), F11
-	FMOVQ 80(R25), F12
-	FMOVQ 80(R25), F13
-	FMOVQ 80(R25), F14
-	WORD $0x4e2ad40a // fadd v10.4s, v0.4s, v10.4s
-	WORD $0x4e2bd42b // fadd v11.4s, v1.4s, v11.4s
-	WORD $0x4e2cd44c // fadd v12.4s, v2.4s, v12.4s
-	WORD $0x4e2dd46d // fadd v13.4s, v3.4s, v13.4s
-	WORD $0x4e2ed48e // fadd v14.4s, v4.4s, v14.4s
-	FMOVQ 96(R25), F25
-	FMOVQ 96(R25), F26
-	FMOVQ 96(R25), F27
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	VFMLA V0.S4, V10.S4, V25.S4
-	VFMLA V1.S4, V11.S4, V26.S4
-	VFMLA V2.S4, V12.S4, V27.S4
-	VFMLA V3.S4, V13.S4, V28.S4
-	VFMLA V4.S4, V14.S4, V29.S4
-	VMOV V25.B16, V0.B16
-	VMOV V26.B16, V1.B16
-	VMOV V27.B16, V2.B16
-	VMOV V28.B16, V3.B16
-	VMOV V29.B16, V4.B16
-	VFMLA V5.S4, V15.S4, V0.S4
-	VFMLA V6.S4, V16.S4, V1.S4
-	VFMLA V7.S4, V17.S4, V2.S4
-	VFMLA V8.S4, V18.S4, V3.S4
-	VFMLA V9.S4, V24.S4, V4.S4
-	WORD $0x6e20ff39 // fdiv v25.4s, v25.4s, v0.4s
-	WORD $0x6e21ff5a // fdiv v26.4s, v26.4s, v1.4s
-	WORD $0x6e22ff7b // fdiv v27.4s, v27.4s, v2.4s
-	WORD $0x6e23ff9c // fdiv v28.4s, v28.4s, v3.4s
-	WORD $0x6e24ffbd // fdiv v29.4s, v29.4s, v4.4s
-	ADD R4, R8, R2
-	ADD R4, R8, R4
-	ADD R5, R8, R3
-	ADD R5, R8, R7
-	ADD R5, R8, R9
-	FMOVQ F25, 32(R2)
-	ADD $48, R4, R4
-	FMOVQ F27, 0(R3)
-	FMOVQ F28, 16(R7)
-	FMOVQ F29, 32(R9)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F26, (R4)
-	B 7(PC)
-	FMOVS F26, (R4)
-	TBZ $1, R0, 5(PC)
-	FMOVD F26, (R4)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R4, R24
-	VST1 V26.S[2], (R24)
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	WORD $0x4e20f673 // fmax v19.4s, v19.4s, v0.4s
-	WORD $0x4e21f694 // fmax v20.4s, v20.4s, v1.4s
-	WORD $0x4e22f6b5 // fmax v21.4s, v21.4s, v2.4s
-	WORD $0x4e23f6d6 // fmax v22.4s, v22.4s, v3.4s
-	WORD $0x4e24f6f7 // fmax v23.4s, v23.4s, v4.4s
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	FMOVQ 16(R25), F2
-	FMOVQ 16(R25), F3
-	FMOVQ 16(R25), F4
-	WORD $0x4ea0f673 // fmin v19.4s, v19.4s, v0.4s
-	WORD $0x4ea1f694 // fmin v20.4s, v20.4s, v1.4s
-	WORD $0x4ea2f6b5 // fmin v21.4s, v21.4s, v2.4s
-	WORD $0x4ea3f6d6 // fmin v22.4s, v22.4s, v3.4s
-	WORD $0x4ea4f6f7 // fmin v23.4s, v23.4s, v4.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 32(R25), F2
-	FMOVQ 32(R25), F3
-	FMOVQ 32(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
-	FMOVQ 48(R25), F7
-	FMOVQ 48(R25), F8
-	FMOVQ 48(R25), F9
-	VFMLA V0.S4, V19.S4, V5.S4
-	VFMLA V1.S4, V20.S4, V6.S4
-	VFMLA V2.S4, V21.S4, V7.S4
-	VFMLA V3.S4, V22.S4, V8.S4
-	VFMLA V4.S4, V23.S4, V9.S4
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
-	FMOVQ 48(R25), F2
-	FMOVQ 48(R25), F3
-	FMOVQ 48(R25), F4
-	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
-	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
-	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
-	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
-	WORD $0x4ea4d524 // fsub v4.4s, v9.4s, v4.4s
-	FMOVQ 64(R25), F10
-	FMOVQ 64(R25), F11
-	FMOVQ 64(R25), F12
-	FMOVQ 64(R25), F13
-	FMOVQ 64(R25), F14
-	VFMLA V10.S4, V19.S4, V0.S4
-	VFMLA V11.S4, V20.S4, V1.S4
-	VFMLA V12.S4, V21.S4, V2.S4
-	VFMLA V13.S4, V22.S4, V3.S4
-	VFMLA V14.S4, V23.S4, V4.S4
-	VSHL $23, V5.S4, V5.S4
-	VSHL $23, V6.S4, V6.S4
-	VSHL $23, V7.S4, V7.S4
-	VSHL $23, V8.S4, V8.S4
-	VSHL $23, V9.S4, V9.S4
-	FMOVQ 80(R25), F10
-	FMOVQ 80(R25), F11
-	FMOVQ 80(R25), F12
-	FMOVQ 80(R25), F13
-	FMOVQ 80(R25), F14
-	WORD $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
-	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
-	WORD $0x4eacd44c // fsub v12.4s, v2.4s, v12.4s
-	WORD $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
-	WORD $0x4eaed48e // fsub v14.4s, v4.4s, v14.4s
-	FMOVQ 96(R25), F15
-	FMOVQ 96(R25), F16
-	FMOVQ 96(R25), F17
-	FMOVQ 96(R25), F18
-	FMOVQ 96(R25), F19
-	VFMLA V0.S4, V10.S4, V15.S4
-	VFMLA V1.S4, V11.S4, V16.S4
-	VFMLA V2.S4, V12.S4, V17.S4
-	VFMLA V3.S4, V13.S4, V18.S4
-	VFMLA V4.S4, V14.S4, V19.S4
-	FMOVQ 80(R25), F10
-	FMOVQ 80(R25), F11
-	FMOVQ 80(R25), F12
-	FMOVQ 80(R25), F13
-	FMOVQ 80(R25), F14
-	WORD $0x4e2ad40a // fadd v10.4s, v0.4s, v10.4s
-	WORD $0x4e2bd42b // fadd v11.4s, v1.4s, v11.4s
-	WORD $0x4e2cd44c // fadd v12.4s, v2.4s, v12.4s
-	WORD $0x4e2dd46d // fadd v13.4s, v3.4s, v13.4s
-	WORD $0x4e2ed48e // fadd v14.4s, v4.4s, v14.4s
-	FMOVQ 96(R25), F20
-	FMOVQ 96(R25), F21
-	FMOVQ 96(R25), F22
-	FMOVQ 96(R25), F23
-	FMOVQ 96(R25), F24
-	VFMLA V0.S4, V10.S4, V20.S4
-	VFMLA V1.S4, V11.S4, V21.S4
-	VFMLA V2.S4, V12.S4, V22.S4
-	VFMLA V3.S4, V13.S4, V23.S4
-	VFMLA V4.S4, V14.S4, V24.S4
-	VMOV V20.B16, V0.B16
-	VMOV V21.B16, V1.B16
-	VMOV V22.B16, V2.B16
-	VMOV V23.B16, V3.B16
-	VMOV V24.B16, V4.B16
-	VFMLA V5.S4, V15.S4, V0.S4
-	VFMLA V6.S4, V16.S4, V1.S4
-	VFMLA V7.S4, V17.S4, V2.S4
-	VFMLA V8.S4, V18.S4, V3.S4
-	VFMLA V9.S4, V19.S4, V4.S4
-	WORD $0x6e20fe94 // fdiv v20.4s, v20.4s, v0.4s
-	WORD $0x6e21feb5 // fdiv v21.4s, v21.4s, v1.4s
-	WORD $0x6e22fed6 // fdiv v22.4s, v22.4s, v2.4s
-	WORD $0x6e23fef7 // fdiv v23.4s, v23.4s, v3.4s
-	WORD $0x6e24ff18 // fdiv v24.4s, v24.4s, v4.4s
-	ADD R5, R8, R5
-	ADD R6, R8, R2
-	ADD R6, R8, R3
-	ADD R6, R8, R4
-	ADD R6, R8, R6
-	ADD $48, R5, R5
-	FMOVQ F21, 0(R2)
-	FMOVQ F22, 16(R3)
-	FMOVQ F23, 32(R4)
-	ADD $48, R6, R6
-	TBZ $2, R0, 3(PC)
-	FMOVQ F20, (R5)
-	B 7(PC)
-	FMOVS F20, (R5)
-	TBZ $1, R0, 5(PC)
-	FMOVD F20, (R5)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R5, R24
-	VST1 V20.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F24, (R6)
-	B 7(PC)
-	FMOVS F24, (R6)
-	TBZ $1, R0, 5(PC)
-	FMOVD F24, (R6)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R6, R24
-	VST1 V24.S[2], (R24)
-	B l165
-
-l167:
+l139:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l168
+	BNE l142
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -18490,12 +23766,12 @@ l167:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R6, R24
 	VST1 V7.S[2], (R24)
-	B l165
+	B l141
 
-l168:
+l142:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l169
+	BNE l143
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -19777,12 +25053,12 @@ l168:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R6, R24
 	VST1 V5.S[2], (R24)
-	B l165
+	B l141
 
-l169:
+l143:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l170
+	BNE l144
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -20523,21 +25799,21 @@ l169:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R6, R24
 	VST1 V4.S[2], (R24)
-	B l165
+	B l141
 
-l170:
+l144:
 
-l165:
+l141:
 	ADD $6, R1, R1
-	B l158
+	B l134
 
-l159:
+l135:
 
-l171:
+l145:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $4, R1, R3
 	CMP R3, R2
-	BLT l172
+	BLT l146
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -20573,7 +25849,7 @@ l171:
 	VMOV V2.B16, V14.B16
 	VMOV V3.B16, V15.B16
 	CMP $0, R2
-	BEQ l173
+	BEQ l147
 	ADD R2, R6, R5
 	FMOVQ 0(R5), F4
 	ADD R2, R6, R5
@@ -20626,7 +25902,7 @@ l171:
 	ADD $8, R4, R24
 	VLD1 (R24), V15.S[2]
 
-l173:
+l147:
 	MOVD (tileArgs_a+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -20643,10 +25919,10 @@ l173:
 	LSL $2, R8, R8
 	MOVD (tileArgs_whole)(R26), R9
 	CMP $1, R9
-	BLT l174
+	BLT l148
 	PCALIGN $16
 
-l175:
+l149:
 	FMOVS (R6), F16
 	FMOVQ 0(R7), F17
 	WORD $0x4f901220 // fmla v0.4s, v17.4s, v16.s[0]
@@ -20674,15 +25950,15 @@ l175:
 	ADD R5, R6, R6
 	ADD R8, R7, R7
 	SUBS $1, R9
-	BNE l175
+	BNE l149
 
-l174:
+l148:
 	MOVD (tileArgs_careful)(R26), R9
 	CMP $1, R9
-	BLT l176
+	BLT l150
 	PCALIGN $16
 
-l177:
+l151:
 	FMOVS (R6), F16
 	FMOVQ 0(R7), F17
 	WORD $0x4f901220 // fmla v0.4s, v17.4s, v16.s[0]
@@ -20719,538 +25995,12 @@ l177:
 	ADD R5, R6, R6
 	ADD R8, R7, R7
 	SUBS $1, R9
-	BNE l177
+	BNE l151
 
-l176:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $0, R2
-	BNE l179
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	ADD R2, R3, R4
-	MOVD (tileArgs_dst+span_data)(R26), R5
-	MOVD (tileArgs_dst+span_stride)(R26), R6
-	LSL $2, R6, R6
-	MUL R1, R6, R6
-	ADD R6, R5, R6
-	FMOVQ F0, 0(R6)
-	FMOVQ F1, 16(R6)
-	FMOVQ F2, 32(R6)
-	ADD $48, R6, R5
-	ADD R2, R6, R7
-	ADD R2, R6, R8
-	ADD R2, R6, R9
-	ADD R2, R6, R2
-	TBZ $2, R0, 3(PC)
-	FMOVQ F3, (R5)
-	B 7(PC)
-	FMOVS F3, (R5)
-	TBZ $1, R0, 5(PC)
-	FMOVD F3, (R5)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R5, R24
-	VST1 V3.S[2], (R24)
-	FMOVQ F4, 0(R7)
-	FMOVQ F5, 16(R8)
-	FMOVQ F6, 32(R9)
-	ADD $48, R2, R2
-	TBZ $2, R0, 3(PC)
-	FMOVQ F7, (R2)
-	B 7(PC)
-	FMOVS F7, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F7, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V7.S[2], (R24)
-	ADD R3, R6, R2
-	ADD R3, R6, R5
-	ADD R3, R6, R7
-	ADD R3, R6, R3
-	ADD R4, R6, R8
-	ADD R4, R6, R9
-	ADD R4, R6, R10
-	ADD R4, R6, R4
-	FMOVQ F8, 0(R2)
-	FMOVQ F9, 16(R5)
-	FMOVQ F10, 32(R7)
-	ADD $48, R3, R3
-	FMOVQ F12, 0(R8)
-	FMOVQ F13, 16(R9)
-	FMOVQ F14, 32(R10)
-	ADD $48, R4, R4
-	TBZ $2, R0, 3(PC)
-	FMOVQ F11, (R3)
-	B 7(PC)
-	FMOVS F11, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F11, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V11.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F15, (R4)
-	B 7(PC)
-	FMOVS F15, (R4)
-	TBZ $1, R0, 5(PC)
-	FMOVD F15, (R4)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R4, R24
-	VST1 V15.S[2], (R24)
-	B l178
-
-l179:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $1, R2
-	BNE l180
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	ADD R2, R3, R4
-	MOVD (tileArgs_dst+span_data)(R26), R5
-	MOVD (tileArgs_dst+span_stride)(R26), R6
-	LSL $2, R6, R6
-	MUL R1, R6, R6
-	ADD R6, R5, R6
-	FMOVQ 0(R25), F16
-	FMOVQ 0(R25), F17
-	FMOVQ 0(R25), F18
-	FMOVQ 0(R25), F19
-	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
-	WORD $0x4e31f421 // fmax v1.4s, v1.4s, v17.4s
-	WORD $0x4e32f442 // fmax v2.4s, v2.4s, v18.4s
-	WORD $0x4e33f463 // fmax v3.4s, v3.4s, v19.4s
-	FMOVQ 16(R25), F16
-	FMOVQ 16(R25), F17
-	FMOVQ 16(R25), F18
-	FMOVQ 16(R25), F19
-	WORD $0x4eb0f400 // fmin v0.4s, v0.4s, v16.4s
-	WORD $0x4eb1f421 // fmin v1.4s, v1.4s, v17.4s
-	WORD $0x4eb2f442 // fmin v2.4s, v2.4s, v18.4s
-	WORD $0x4eb3f463 // fmin v3.4s, v3.4s, v19.4s
-	FMOVQ 32(R25), F16
-	FMOVQ 32(R25), F17
-	FMOVQ 32(R25), F18
-	FMOVQ 32(R25), F19
-	FMOVQ 48(R25), F20
-	FMOVQ 48(R25), F21
-	FMOVQ 48(R25), F22
-	FMOVQ 48(R25), F23
-	VFMLA V16.S4, V0.S4, V20.S4
-	VFMLA V17.S4, V1.S4, V21.S4
-	VFMLA V18.S4, V2.S4, V22.S4
-	VFMLA V19.S4, V3.S4, V23.S4
-	FMOVQ 48(R25), F16
-	FMOVQ 48(R25), F17
-	FMOVQ 48(R25), F18
-	FMOVQ 48(R25), F19
-	WORD $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
-	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
-	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
-	WORD $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
-	FMOVQ 64(R25), F24
-	FMOVQ 64(R25), F25
-	FMOVQ 64(R25), F26
-	FMOVQ 64(R25), F27
-	VFMLA V24.S4, V0.S4, V16.S4
-	VFMLA V25.S4, V1.S4, V17.S4
-	VFMLA V26.S4, V2.S4, V18.S4
-	VFMLA V27.S4, V3.S4, V19.S4
-	VSHL $23, V20.S4, V20.S4
-	VSHL $23, V21.S4, V21.S4
-	VSHL $23, V22.S4, V22.S4
-	VSHL $23, V23.S4, V23.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	WORD $0x4ea0d600 // fsub v0.4s, v16.4s, v0.4s
-	WORD $0x4ea1d621 // fsub v1.4s, v17.4s, v1.4s
-	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
-	WORD $0x4ea3d663 // fsub v3.4s, v19.4s, v3.4s
-	FMOVQ 96(R25), F24
-	FMOVQ 96(R25), F25
-	FMOVQ 96(R25), F26
-	FMOVQ 96(R25), F27
-	VFMLA V16.S4, V0.S4, V24.S4
-	VFMLA V17.S4, V1.S4, V25.S4
-	VFMLA V18.S4, V2.S4, V26.S4
-	VFMLA V19.S4, V3.S4, V27.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	WORD $0x4e20d600 // fadd v0.4s, v16.4s, v0.4s
-	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
-	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
-	WORD $0x4e23d663 // fadd v3.4s, v19.4s, v3.4s
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	FMOVQ 96(R25), F30
-	FMOVQ 96(R25), F31
-	VFMLA V16.S4, V0.S4, V28.S4
-	VFMLA V17.S4, V1.S4, V29.S4
-	VFMLA V18.S4, V2.S4, V30.S4
-	VFMLA V19.S4, V3.S4, V31.S4
-	VMOV V28.B16, V0.B16
-	VMOV V29.B16, V1.B16
-	VMOV V30.B16, V2.B16
-	VMOV V31.B16, V3.B16
-	VFMLA V20.S4, V24.S4, V0.S4
-	VFMLA V21.S4, V25.S4, V1.S4
-	VFMLA V22.S4, V26.S4, V2.S4
-	VFMLA V23.S4, V27.S4, V3.S4
-	WORD $0x6e20ff9c // fdiv v28.4s, v28.4s, v0.4s
-	WORD $0x6e21ffbd // fdiv v29.4s, v29.4s, v1.4s
-	WORD $0x6e22ffde // fdiv v30.4s, v30.4s, v2.4s
-	WORD $0x6e23ffff // fdiv v31.4s, v31.4s, v3.4s
-	FMOVQ F28, 0(R6)
-	FMOVQ F29, 16(R6)
-	FMOVQ F30, 32(R6)
-	ADD $48, R6, R5
-	TBZ $2, R0, 3(PC)
-	FMOVQ F31, (R5)
-	B 7(PC)
-	FMOVS F31, (R5)
-	TBZ $1, R0, 5(PC)
-	FMOVD F31, (R5)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R5, R24
-	VST1 V31.S[2], (R24)
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F16
-	WORD $0x4e20f484 // fmax v4.4s, v4.4s, v0.4s
-	WORD $0x4e21f4a5 // fmax v5.4s, v5.4s, v1.4s
-	WORD $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
-	WORD $0x4e23f4e7 // fmax v7.4s, v7.4s, v3.4s
-	WORD $0x4e30f508 // fmax v8.4s, v8.4s, v16.4s
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	FMOVQ 16(R25), F2
-	FMOVQ 16(R25), F3
-	FMOVQ 16(R25), F16
-	WORD $0x4ea0f484 // fmin v4.4s, v4.4s, v0.4s
-	WORD $0x4ea1f4a5 // fmin v5.4s, v5.4s, v1.4s
-	WORD $0x4ea2f4c6 // fmin v6.4s, v6.4s, v2.4s
-	WORD $0x4ea3f4e7 // fmin v7.4s, v7.4s, v3.4s
-	WORD $0x4eb0f508 // fmin v8.4s, v8.4s, v16.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 32(R25), F2
-	FMOVQ 32(R25), F3
-	FMOVQ 32(R25), F16
-	FMOVQ 48(R25), F17
-	FMOVQ 48(R25), F18
-	FMOVQ 48(R25), F19
-	FMOVQ 48(R25), F20
-	FMOVQ 48(R25), F21
-	VFMLA V0.S4, V4.S4, V17.S4
-	VFMLA V1.S4, V5.S4, V18.S4
-	VFMLA V2.S4, V6.S4, V19.S4
-	VFMLA V3.S4, V7.S4, V20.S4
-	VFMLA V16.S4, V8.S4, V21.S4
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
-	FMOVQ 48(R25), F2
-	FMOVQ 48(R25), F3
-	FMOVQ 48(R25), F16
-	WORD $0x4ea0d620 // fsub v0.4s, v17.4s, v0.4s
-	WORD $0x4ea1d641 // fsub v1.4s, v18.4s, v1.4s
-	WORD $0x4ea2d662 // fsub v2.4s, v19.4s, v2.4s
-	WORD $0x4ea3d683 // fsub v3.4s, v20.4s, v3.4s
-	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
-	FMOVQ 64(R25), F22
-	FMOVQ 64(R25), F23
-	FMOVQ 64(R25), F24
-	FMOVQ 64(R25), F25
-	FMOVQ 64(R25), F26
-	VFMLA V22.S4, V4.S4, V0.S4
-	VFMLA V23.S4, V5.S4, V1.S4
-	VFMLA V24.S4, V6.S4, V2.S4
-	VFMLA V25.S4, V7.S4, V3.S4
-	VFMLA V26.S4, V8.S4, V16.S4
-	VSHL $23, V17.S4, V17.S4
-	VSHL $23, V18.S4, V18.S4
-	VSHL $23, V19.S4, V19.S4
-	VSHL $23, V20.S4, V20.S4
-	VSHL $23, V21.S4, V21.S4
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
-	FMOVQ 80(R25), F8
-	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
-	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
-	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
-	WORD $0x4ea7d467 // fsub v7.4s, v3.4s, v7.4s
-	WORD $0x4ea8d608 // fsub v8.4s, v16.4s, v8.4s
-	FMOVQ 96(R25), F22
-	FMOVQ 96(R25), F23
-	FMOVQ 96(R25), F24
-	FMOVQ 96(R25), F25
-	FMOVQ 96(R25), F26
-	VFMLA V0.S4, V4.S4, V22.S4
-	VFMLA V1.S4, V5.S4, V23.S4
-	VFMLA V2.S4, V6.S4, V24.S4
-	VFMLA V3.S4, V7.S4, V25.S4
-	VFMLA V16.S4, V8.S4, V26.S4
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
-	FMOVQ 80(R25), F8
-	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
-	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
-	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
-	WORD $0x4e27d467 // fadd v7.4s, v3.4s, v7.4s
-	WORD $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
-	FMOVQ 96(R25), F27
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	FMOVQ 96(R25), F30
-	FMOVQ 96(R25), F31
-	VFMLA V0.S4, V4.S4, V27.S4
-	VFMLA V1.S4, V5.S4, V28.S4
-	VFMLA V2.S4, V6.S4, V29.S4
-	VFMLA V3.S4, V7.S4, V30.S4
-	VFMLA V16.S4, V8.S4, V31.S4
-	VMOV V27.B16, V0.B16
-	VMOV V28.B16, V1.B16
-	VMOV V29.B16, V2.B16
-	VMOV V30.B16, V3.B16
-	VMOV V31.B16, V4.B16
-	VFMLA V17.S4, V22.S4, V0.S4
-	VFMLA V18.S4, V23.S4, V1.S4
-	VFMLA V19.S4, V24.S4, V2.S4
-	VFMLA V20.S4, V25.S4, V3.S4
-	VFMLA V21.S4, V26.S4, V4.S4
-	WORD $0x6e20ff7b // fdiv v27.4s, v27.4s, v0.4s
-	WORD $0x6e21ff9c // fdiv v28.4s, v28.4s, v1.4s
-	WORD $0x6e22ffbd // fdiv v29.4s, v29.4s, v2.4s
-	WORD $0x6e23ffde // fdiv v30.4s, v30.4s, v3.4s
-	WORD $0x6e24ffff // fdiv v31.4s, v31.4s, v4.4s
-	ADD R2, R6, R5
-	ADD R2, R6, R7
-	ADD R2, R6, R8
-	ADD R2, R6, R2
-	ADD R3, R6, R9
-	FMOVQ F27, 0(R5)
-	FMOVQ F28, 16(R7)
-	FMOVQ F29, 32(R8)
-	ADD $48, R2, R2
-	FMOVQ F31, 0(R9)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F30, (R2)
-	B 7(PC)
-	FMOVS F30, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F30, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V30.S[2], (R24)
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	WORD $0x4e20f529 // fmax v9.4s, v9.4s, v0.4s
-	WORD $0x4e21f54a // fmax v10.4s, v10.4s, v1.4s
-	WORD $0x4e22f56b // fmax v11.4s, v11.4s, v2.4s
-	WORD $0x4e23f58c // fmax v12.4s, v12.4s, v3.4s
-	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
-	WORD $0x4e25f5ce // fmax v14.4s, v14.4s, v5.4s
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	FMOVQ 16(R25), F2
-	FMOVQ 16(R25), F3
-	FMOVQ 16(R25), F4
-	FMOVQ 16(R25), F5
-	WORD $0x4ea0f529 // fmin v9.4s, v9.4s, v0.4s
-	WORD $0x4ea1f54a // fmin v10.4s, v10.4s, v1.4s
-	WORD $0x4ea2f56b // fmin v11.4s, v11.4s, v2.4s
-	WORD $0x4ea3f58c // fmin v12.4s, v12.4s, v3.4s
-	WORD $0x4ea4f5ad // fmin v13.4s, v13.4s, v4.4s
-	WORD $0x4ea5f5ce // fmin v14.4s, v14.4s, v5.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 32(R25), F2
-	FMOVQ 32(R25), F3
-	FMOVQ 32(R25), F4
-	FMOVQ 32(R25), F5
-	FMOVQ 48(R25), F6
-	FMOVQ 48(R25), F7
-	FMOVQ 48(R25), F8
-	FMOVQ 48(R25), F16
-	FMOVQ 48(R25), F17
-	FMOVQ 48(R25), F18
-	VFMLA V0.S4, V9.S4, V6.S4
-	VFMLA V1.S4, V10.S4, V7.S4
-	VFMLA V2.S4, V11.S4, V8.S4
-	VFMLA V3.S4, V12.S4, V16.S4
-	VFMLA V4.S4, V13.S4, V17.S4
-	VFMLA V5.S4, V14.S4, V18.S4
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
-	FMOVQ 48(R25), F2
-	FMOVQ 48(R25), F3
-	FMOVQ 48(R25), F4
-	FMOVQ 48(R25), F5
-	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
-	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
-	WORD $0x4ea2d502 // fsub v2.4s, v8.4s, v2.4s
-	WORD $0x4ea3d603 // fsub v3.4s, v16.4s, v3.4s
-	WORD $0x4ea4d624 // fsub v4.4s, v17.4s, v4.4s
-	WORD $0x4ea5d645 // fsub v5.4s, v18.4s, v5.4s
-	FMOVQ 64(R25), F19
-	FMOVQ 64(R25), F20
-	FMOVQ 64(R25), F21
-	FMOVQ 64(R25), F22
-	FMOVQ 64(R25), F23
-	FMOVQ 64(R25), F24
-	VFMLA V19.S4, V9.S4, V0.S4
-	VFMLA V20.S4, V10.S4, V1.S4
-	VFMLA V21.S4, V11.S4, V2.S4
-	VFMLA V22.S4, V12.S4, V3.S4
-	VFMLA V23.S4, V13.S4, V4.S4
-	VFMLA V24.S4, V14.S4, V5.S4
-	VSHL $23, V6.S4, V6.S4
-	VSHL $23, V7.S4, V7.S4
-	VSHL $23, V8.S4, V8.S4
-	VSHL $23, V16.S4, V16.S4
-	VSHL $23, V17.S4, V17.S4
-	VSHL $23, V18.S4, V18.S4
-	FMOVQ 80(R25), F9
-	FMOVQ 80(R25), F10
-	FMOVQ 80(R25), F11
-	FMOVQ 80(R25), F12
-	FMOVQ 80(R25), F13
-	FMOVQ 80(R25), F14
-	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
-	WORD $0x4eaad42a // fsub v10.4s, v1.4s, v10.4s
-	WORD $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
-	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
-	WORD $0x4eadd48d // fsub v13.4s, v4.4s, v13.4s
-	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
-	FMOVQ 96(R25), F19
-	FMOVQ 96(R25), F20
-	FMOVQ 96(R25), F21
-	FMOVQ 96(R25), F22
-	FMOVQ 96(R25), F23
-	FMOVQ 96(R25), F24
-	VFMLA V0.S4, V9.S4, V19.S4
-	VFMLA V1.S4, V10.S4, V20.S4
-	VFMLA V2.S4, V11.S4, V21.S4
-	VFMLA V3.S4, V12.S4, V22.S4
-	VFMLA V4.S4, V13.S4, V23.S4
-	VFMLA V5.S4, V14.S4, V24.S4
-	FMOVQ 80(R25), F9
-	FMOVQ 80(R25), F10
-	FMOVQ 80(R25), F11
-	FMOVQ 80(R25), F12
-	FMOVQ 80(R25), F13
-	FMOVQ 80(R25), F14
-	WORD $0x4e29d409 // fadd v9.4s, v0.4s, v9.4s
-	WORD $0x4e2ad42a // fadd v10.4s, v1.4s, v10.4s
-	WORD $0x4e2bd44b // fadd v11.4s, v2.4s, v11.4s
-	WORD $0x4e2cd46c // fadd v12.4s, v3.4s, v12.4s
-	WORD $0x4e2dd48d // fadd v13.4s, v4.4s, v13.4s
-	WORD $0x4e2ed4ae // fadd v14.4s, v5.4s, v14.4s
-	FMOVQ 96(R25), F25
-	FMOVQ 96(R25), F26
-	FMOVQ 96(R25), F27
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	FMOVQ 96(R25), F30
-	VFMLA V0.S4, V9.S4, V25.S4
-	VFMLA V1.S4, V10.S4, V26.S4
-	VFMLA V2.S4, V11.S4, V27.S4
-	VFMLA V3.S4, V12.S4, V28.S4
-	VFMLA V4.S4, V13.S4, V29.S4
-	VFMLA V5.S4, V14.S4, V30.S4
-	VMOV V25.B16, V0.B16
-	VMOV V26.B16, V1.B16
-	VMOV V27.B16, V2.B16
-	VMOV V28.B16, V3.B16
-	VMOV V29.B16, V4.B16
-	VMOV V30.B16, V5.B16
-	VFMLA V6.S4, V19.S4, V0.S4
-	VFMLA V7.S4, V20.S4, V1.S4
-	VFMLA V8.S4, V21.S4, V2.S4
-	VFMLA V16.S4, V22.S4, V3.S4
-	VFMLA V17.S4, V23.S4, V4.S4
-	VFMLA V18.S4, V24.S4, V5.S4
-	WORD $0x6e20ff39 // fdiv v25.4s, v25.4s, v0.4s
-	WORD $0x6e21ff5a // fdiv v26.4s, v26.4s, v1.4s
-	WORD $0x6e22ff7b // fdiv v27.4s, v27.4s, v2.4s
-	WORD $0x6e23ff9c // fdiv v28.4s, v28.4s, v3.4s
-	WORD $0x6e24ffbd // fdiv v29.4s, v29.4s, v4.4s
-	WORD $0x6e25ffde // fdiv v30.4s, v30.4s, v5.4s
-	ADD R3, R6, R2
-	ADD R3, R6, R5
-	ADD R3, R6, R3
-	ADD R4, R6, R7
-	ADD R4, R6, R8
-	ADD R4, R6, R9
-	FMOVQ F25, 16(R2)
-	FMOVQ F26, 32(R5)
-	ADD $48, R3, R3
-	FMOVQ F28, 0(R7)
-	FMOVQ F29, 16(R8)
-	FMOVQ F30, 32(R9)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F27, (R3)
-	B 7(PC)
-	FMOVS F27, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F27, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V27.S[2], (R24)
-	FMOVQ 0(R25), F0
-	WORD $0x4e20f5ef // fmax v15.4s, v15.4s, v0.4s
-	FMOVQ 16(R25), F0
-	WORD $0x4ea0f5ef // fmin v15.4s, v15.4s, v0.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 48(R25), F1
-	VFMLA V0.S4, V15.S4, V1.S4
-	FMOVQ 48(R25), F0
-	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	FMOVQ 64(R25), F2
-	VFMLA V2.S4, V15.S4, V0.S4
-	VSHL $23, V1.S4, V1.S4
-	FMOVQ 80(R25), F2
-	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
-	FMOVQ 96(R25), F3
-	VFMLA V0.S4, V2.S4, V3.S4
-	FMOVQ 80(R25), F2
-	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	FMOVQ 96(R25), F4
-	VFMLA V0.S4, V2.S4, V4.S4
-	VMOV V4.B16, V0.B16
-	VFMLA V1.S4, V3.S4, V0.S4
-	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
-	ADD R4, R6, R4
-	ADD $48, R4, R4
-	TBZ $2, R0, 3(PC)
-	FMOVQ F4, (R4)
-	B 7(PC)
-	FMOVS F4, (R4)
-	TBZ $1, R0, 5(PC)
-	FMOVD F4, (R4)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R4, R24
-	VST1 V4.S[2], (R24)
-	B l178
-
-l180:
+l150:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l181
+	BNE l153
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -21505,12 +26255,12 @@ l180:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R4, R24
 	VST1 V8.S[2], (R24)
-	B l178
+	B l152
 
-l181:
+l153:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l182
+	BNE l154
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -22358,12 +27108,12 @@ l181:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R4, R24
 	VST1 V0.S[2], (R24)
-	B l178
+	B l152
 
-l182:
+l154:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l183
+	BNE l155
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -22850,21 +27600,21 @@ l182:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R4, R24
 	VST1 V5.S[2], (R24)
-	B l178
+	B l152
 
-l183:
+l155:
 
-l178:
+l152:
 	ADD $4, R1, R1
-	B l171
+	B l145
 
-l172:
+l146:
 
-l184:
+l156:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $3, R1, R3
 	CMP R3, R2
-	BLT l185
+	BLT l157
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -22895,7 +27645,7 @@ l184:
 	VMOV V2.B16, V10.B16
 	VMOV V3.B16, V11.B16
 	CMP $0, R2
-	BEQ l186
+	BEQ l158
 	ADD R2, R5, R4
 	FMOVQ 0(R4), F4
 	ADD R2, R5, R4
@@ -22931,7 +27681,7 @@ l184:
 	ADD $8, R3, R24
 	VLD1 (R24), V11.S[2]
 
-l186:
+l158:
 	MOVD (tileArgs_a+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -22947,10 +27697,10 @@ l186:
 	LSL $2, R7, R7
 	MOVD (tileArgs_whole)(R26), R8
 	CMP $1, R8
-	BLT l187
+	BLT l159
 	PCALIGN $16
 
-l188:
+l160:
 	FMOVS (R5), F12
 	FMOVQ 0(R6), F13
 	WORD $0x4f8c11a0 // fmla v0.4s, v13.4s, v12.s[0]
@@ -22973,15 +27723,15 @@ l188:
 	ADD R4, R5, R5
 	ADD R7, R6, R6
 	SUBS $1, R8
-	BNE l188
+	BNE l160
 
-l187:
+l159:
 	MOVD (tileArgs_careful)(R26), R8
 	CMP $1, R8
-	BLT l189
+	BLT l161
 	PCALIGN $16
 
-l190:
+l162:
 	FMOVS (R5), F12
 	FMOVQ 0(R6), F13
 	WORD $0x4f8c11a0 // fmla v0.4s, v13.4s, v12.s[0]
@@ -23013,410 +27763,12 @@ l190:
 	ADD R4, R5, R5
 	ADD R7, R6, R6
 	SUBS $1, R8
-	BNE l190
+	BNE l162
 
-l189:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $0, R2
-	BNE l192
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	MOVD (tileArgs_dst+span_data)(R26), R4
-	MOVD (tileArgs_dst+span_stride)(R26), R5
-	LSL $2, R5, R5
-	MUL R1, R5, R5
-	ADD R5, R4, R5
-	FMOVQ F0, 0(R5)
-	FMOVQ F1, 16(R5)
-	FMOVQ F2, 32(R5)
-	ADD $48, R5, R4
-	ADD R2, R5, R6
-	ADD R2, R5, R7
-	TBZ $2, R0, 3(PC)
-	FMOVQ F3, (R4)
-	B 7(PC)
-	FMOVS F3, (R4)
-	TBZ $1, R0, 5(PC)
-	FMOVD F3, (R4)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R4, R24
-	VST1 V3.S[2], (R24)
-	FMOVQ F4, 0(R6)
-	FMOVQ F5, 16(R7)
-	ADD R2, R5, R4
-	ADD R2, R5, R2
-	ADD R3, R5, R6
-	ADD R3, R5, R7
-	ADD R3, R5, R8
-	ADD R3, R5, R3
-	FMOVQ F6, 32(R4)
-	ADD $48, R2, R2
-	FMOVQ F8, 0(R6)
-	FMOVQ F9, 16(R7)
-	FMOVQ F10, 32(R8)
-	ADD $48, R3, R3
-	TBZ $2, R0, 3(PC)
-	FMOVQ F7, (R2)
-	B 7(PC)
-	FMOVS F7, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F7, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V7.S[2], (R24)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F11, (R3)
-	B 7(PC)
-	FMOVS F11, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F11, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V11.S[2], (R24)
-	B l191
-
-l192:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $1, R2
-	BNE l193
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	MOVD (tileArgs_dst+span_data)(R26), R4
-	MOVD (tileArgs_dst+span_stride)(R26), R5
-	LSL $2, R5, R5
-	MUL R1, R5, R5
-	ADD R5, R4, R5
-	FMOVQ 0(R25), F12
-	FMOVQ 0(R25), F13
-	FMOVQ 0(R25), F14
-	FMOVQ 0(R25), F15
-	FMOVQ 0(R25), F16
-	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
-	WORD $0x4e2df421 // fmax v1.4s, v1.4s, v13.4s
-	WORD $0x4e2ef442 // fmax v2.4s, v2.4s, v14.4s
-	WORD $0x4e2ff463 // fmax v3.4s, v3.4s, v15.4s
-	WORD $0x4e30f484 // fmax v4.4s, v4.4s, v16.4s
-	FMOVQ 16(R25), F12
-	FMOVQ 16(R25), F13
-	FMOVQ 16(R25), F14
-	FMOVQ 16(R25), F15
-	FMOVQ 16(R25), F16
-	WORD $0x4eacf400 // fmin v0.4s, v0.4s, v12.4s
-	WORD $0x4eadf421 // fmin v1.4s, v1.4s, v13.4s
-	WORD $0x4eaef442 // fmin v2.4s, v2.4s, v14.4s
-	WORD $0x4eaff463 // fmin v3.4s, v3.4s, v15.4s
-	WORD $0x4eb0f484 // fmin v4.4s, v4.4s, v16.4s
-	FMOVQ 32(R25), F12
-	FMOVQ 32(R25), F13
-	FMOVQ 32(R25), F14
-	FMOVQ 32(R25), F15
-	FMOVQ 32(R25), F16
-	FMOVQ 48(R25), F17
-	FMOVQ 48(R25), F18
-	FMOVQ 48(R25), F19
-	FMOVQ 48(R25), F20
-	FMOVQ 48(R25), F21
-	VFMLA V12.S4, V0.S4, V17.S4
-	VFMLA V13.S4, V1.S4, V18.S4
-	VFMLA V14.S4, V2.S4, V19.S4
-	VFMLA V15.S4, V3.S4, V20.S4
-	VFMLA V16.S4, V4.S4, V21.S4
-	FMOVQ 48(R25), F12
-	FMOVQ 48(R25), F13
-	FMOVQ 48(R25), F14
-	FMOVQ 48(R25), F15
-	FMOVQ 48(R25), F16
-	WORD $0x4eacd62c // fsub v12.4s, v17.4s, v12.4s
-	WORD $0x4eadd64d // fsub v13.4s, v18.4s, v13.4s
-	WORD $0x4eaed66e // fsub v14.4s, v19.4s, v14.4s
-	WORD $0x4eafd68f // fsub v15.4s, v20.4s, v15.4s
-	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
-	FMOVQ 64(R25), F22
-	FMOVQ 64(R25), F23
-	FMOVQ 64(R25), F24
-	FMOVQ 64(R25), F25
-	FMOVQ 64(R25), F26
-	VFMLA V22.S4, V0.S4, V12.S4
-	VFMLA V23.S4, V1.S4, V13.S4
-	VFMLA V24.S4, V2.S4, V14.S4
-	VFMLA V25.S4, V3.S4, V15.S4
-	VFMLA V26.S4, V4.S4, V16.S4
-	VSHL $23, V17.S4, V17.S4
-	VSHL $23, V18.S4, V18.S4
-	VSHL $23, V19.S4, V19.S4
-	VSHL $23, V20.S4, V20.S4
-	VSHL $23, V21.S4, V21.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	WORD $0x4ea0d580 // fsub v0.4s, v12.4s, v0.4s
-	WORD $0x4ea1d5a1 // fsub v1.4s, v13.4s, v1.4s
-	WORD $0x4ea2d5c2 // fsub v2.4s, v14.4s, v2.4s
-	WORD $0x4ea3d5e3 // fsub v3.4s, v15.4s, v3.4s
-	WORD $0x4ea4d604 // fsub v4.4s, v16.4s, v4.4s
-	FMOVQ 96(R25), F22
-	FMOVQ 96(R25), F23
-	FMOVQ 96(R25), F24
-	FMOVQ 96(R25), F25
-	FMOVQ 96(R25), F26
-	VFMLA V12.S4, V0.S4, V22.S4
-	VFMLA V13.S4, V1.S4, V23.S4
-	VFMLA V14.S4, V2.S4, V24.S4
-	VFMLA V15.S4, V3.S4, V25.S4
-	VFMLA V16.S4, V4.S4, V26.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
-	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
-	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
-	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
-	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
-	FMOVQ 96(R25), F27
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	FMOVQ 96(R25), F30
-	FMOVQ 96(R25), F31
-	VFMLA V12.S4, V0.S4, V27.S4
-	VFMLA V13.S4, V1.S4, V28.S4
-	VFMLA V14.S4, V2.S4, V29.S4
-	VFMLA V15.S4, V3.S4, V30.S4
-	VFMLA V16.S4, V4.S4, V31.S4
-	VMOV V27.B16, V0.B16
-	VMOV V28.B16, V1.B16
-	VMOV V29.B16, V2.B16
-	VMOV V30.B16, V3.B16
-	VMOV V31.B16, V4.B16
-	VFMLA V17.S4, V22.S4, V0.S4
-	VFMLA V18.S4, V23.S4, V1.S4
-	VFMLA V19.S4, V24.S4, V2.S4
-	VFMLA V20.S4, V25.S4, V3.S4
-	VFMLA V21.S4, V26.S4, V4.S4
-	WORD $0x6e20ff7b // fdiv v27.4s, v27.4s, v0.4s
-	WORD $0x6e21ff9c // fdiv v28.4s, v28.4s, v1.4s
-	WORD $0x6e22ffbd // fdiv v29.4s, v29.4s, v2.4s
-	WORD $0x6e23ffde // fdiv v30.4s, v30.4s, v3.4s
-	WORD $0x6e24ffff // fdiv v31.4s, v31.4s, v4.4s
-	FMOVQ F27, 0(R5)
-	FMOVQ F28, 16(R5)
-	FMOVQ F29, 32(R5)
-	ADD $48, R5, R4
-	ADD R2, R5, R6
-	TBZ $2, R0, 3(PC)
-	FMOVQ F30, (R4)
-	B 7(PC)
-	FMOVS F30, (R4)
-	TBZ $1, R0, 5(PC)
-	FMOVD F30, (R4)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R4, R24
-	VST1 V30.S[2], (R24)
-	FMOVQ F31, 0(R6)
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F12
-	WORD $0x4e20f4a5 // fmax v5.4s, v5.4s, v0.4s
-	WORD $0x4e21f4c6 // fmax v6.4s, v6.4s, v1.4s
-	WORD $0x4e22f4e7 // fmax v7.4s, v7.4s, v2.4s
-	WORD $0x4e23f508 // fmax v8.4s, v8.4s, v3.4s
-	WORD $0x4e24f529 // fmax v9.4s, v9.4s, v4.4s
-	WORD $0x4e2cf54a // fmax v10.4s, v10.4s, v12.4s
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	FMOVQ 16(R25), F2
-	FMOVQ 16(R25), F3
-	FMOVQ 16(R25), F4
-	FMOVQ 16(R25), F12
-	WORD $0x4ea0f4a5 // fmin v5.4s, v5.4s, v0.4s
-	WORD $0x4ea1f4c6 // fmin v6.4s, v6.4s, v1.4s
-	WORD $0x4ea2f4e7 // fmin v7.4s, v7.4s, v2.4s
-	WORD $0x4ea3f508 // fmin v8.4s, v8.4s, v3.4s
-	WORD $0x4ea4f529 // fmin v9.4s, v9.4s, v4.4s
-	WORD $0x4eacf54a // fmin v10.4s, v10.4s, v12.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 32(R25), F2
-	FMOVQ 32(R25), F3
-	FMOVQ 32(R25), F4
-	FMOVQ 32(R25), F12
-	FMOVQ 48(R25), F13
-	FMOVQ 48(R25), F14
-	FMOVQ 48(R25), F15
-	FMOVQ 48(R25), F16
-	FMOVQ 48(R25), F17
-	FMOVQ 48(R25), F18
-	VFMLA V0.S4, V5.S4, V13.S4
-	VFMLA V1.S4, V6.S4, V14.S4
-	VFMLA V2.S4, V7.S4, V15.S4
-	VFMLA V3.S4, V8.S4, V16.S4
-	VFMLA V4.S4, V9.S4, V17.S4
-	VFMLA V12.S4, V10.S4, V18.S4
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
-	FMOVQ 48(R25), F2
-	FMOVQ 48(R25), F3
-	FMOVQ 48(R25), F4
-	FMOVQ 48(R25), F12
-	WORD $0x4ea0d5a0 // fsub v0.4s, v13.4s, v0.4s
-	WORD $0x4ea1d5c1 // fsub v1.4s, v14.4s, v1.4s
-	WORD $0x4ea2d5e2 // fsub v2.4s, v15.4s, v2.4s
-	WORD $0x4ea3d603 // fsub v3.4s, v16.4s, v3.4s
-	WORD $0x4ea4d624 // fsub v4.4s, v17.4s, v4.4s
-	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
-	FMOVQ 64(R25), F19
-	FMOVQ 64(R25), F20
-	FMOVQ 64(R25), F21
-	FMOVQ 64(R25), F22
-	FMOVQ 64(R25), F23
-	FMOVQ 64(R25), F24
-	VFMLA V19.S4, V5.S4, V0.S4
-	VFMLA V20.S4, V6.S4, V1.S4
-	VFMLA V21.S4, V7.S4, V2.S4
-	VFMLA V22.S4, V8.S4, V3.S4
-	VFMLA V23.S4, V9.S4, V4.S4
-	VFMLA V24.S4, V10.S4, V12.S4
-	VSHL $23, V13.S4, V13.S4
-	VSHL $23, V14.S4, V14.S4
-	VSHL $23, V15.S4, V15.S4
-	VSHL $23, V16.S4, V16.S4
-	VSHL $23, V17.S4, V17.S4
-	VSHL $23, V18.S4, V18.S4
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
-	FMOVQ 80(R25), F8
-	FMOVQ 80(R25), F9
-	FMOVQ 80(R25), F10
-	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
-	WORD $0x4ea6d426 // fsub v6.4s, v1.4s, v6.4s
-	WORD $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
-	WORD $0x4ea8d468 // fsub v8.4s, v3.4s, v8.4s
-	WORD $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
-	WORD $0x4eaad58a // fsub v10.4s, v12.4s, v10.4s
-	FMOVQ 96(R25), F19
-	FMOVQ 96(R25), F20
-	FMOVQ 96(R25), F21
-	FMOVQ 96(R25), F22
-	FMOVQ 96(R25), F23
-	FMOVQ 96(R25), F24
-	VFMLA V0.S4, V5.S4, V19.S4
-	VFMLA V1.S4, V6.S4, V20.S4
-	VFMLA V2.S4, V7.S4, V21.S4
-	VFMLA V3.S4, V8.S4, V22.S4
-	VFMLA V4.S4, V9.S4, V23.S4
-	VFMLA V12.S4, V10.S4, V24.S4
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
-	FMOVQ 80(R25), F8
-	FMOVQ 80(R25), F9
-	FMOVQ 80(R25), F10
-	WORD $0x4e25d405 // fadd v5.4s, v0.4s, v5.4s
-	WORD $0x4e26d426 // fadd v6.4s, v1.4s, v6.4s
-	WORD $0x4e27d447 // fadd v7.4s, v2.4s, v7.4s
-	WORD $0x4e28d468 // fadd v8.4s, v3.4s, v8.4s
-	WORD $0x4e29d489 // fadd v9.4s, v4.4s, v9.4s
-	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	FMOVQ 96(R25), F25
-	FMOVQ 96(R25), F26
-	FMOVQ 96(R25), F27
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	FMOVQ 96(R25), F30
-	VFMLA V0.S4, V5.S4, V25.S4
-	VFMLA V1.S4, V6.S4, V26.S4
-	VFMLA V2.S4, V7.S4, V27.S4
-	VFMLA V3.S4, V8.S4, V28.S4
-	VFMLA V4.S4, V9.S4, V29.S4
-	VFMLA V12.S4, V10.S4, V30.S4
-	VMOV V25.B16, V0.B16
-	VMOV V26.B16, V1.B16
-	VMOV V27.B16, V2.B16
-	VMOV V28.B16, V3.B16
-	VMOV V29.B16, V4.B16
-	VMOV V30.B16, V5.B16
-	VFMLA V13.S4, V19.S4, V0.S4
-	VFMLA V14.S4, V20.S4, V1.S4
-	VFMLA V15.S4, V21.S4, V2.S4
-	VFMLA V16.S4, V22.S4, V3.S4
-	VFMLA V17.S4, V23.S4, V4.S4
-	VFMLA V18.S4, V24.S4, V5.S4
-	WORD $0x6e20ff39 // fdiv v25.4s, v25.4s, v0.4s
-	WORD $0x6e21ff5a // fdiv v26.4s, v26.4s, v1.4s
-	WORD $0x6e22ff7b // fdiv v27.4s, v27.4s, v2.4s
-	WORD $0x6e23ff9c // fdiv v28.4s, v28.4s, v3.4s
-	WORD $0x6e24ffbd // fdiv v29.4s, v29.4s, v4.4s
-	WORD $0x6e25ffde // fdiv v30.4s, v30.4s, v5.4s
-	ADD R2, R5, R4
-	ADD R2, R5, R6
-	ADD R2, R5, R2
-	ADD R3, R5, R7
-	ADD R3, R5, R8
-	ADD R3, R5, R9
-	FMOVQ F25, 16(R4)
-	FMOVQ F26, 32(R6)
-	ADD $48, R2, R2
-	FMOVQ F28, 0(R7)
-	FMOVQ F29, 16(R8)
-	FMOVQ F30, 32(R9)
-	TBZ $2, R0, 3(PC)
-	FMOVQ F27, (R2)
-	B 7(PC)
-	FMOVS F27, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F27, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V27.S[2], (R24)
-	FMOVQ 0(R25), F0
-	WORD $0x4e20f56b // fmax v11.4s, v11.4s, v0.4s
-	FMOVQ 16(R25), F0
-	WORD $0x4ea0f56b // fmin v11.4s, v11.4s, v0.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 48(R25), F1
-	VFMLA V0.S4, V11.S4, V1.S4
-	FMOVQ 48(R25), F0
-	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	FMOVQ 64(R25), F2
-	VFMLA V2.S4, V11.S4, V0.S4
-	VSHL $23, V1.S4, V1.S4
-	FMOVQ 80(R25), F2
-	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
-	FMOVQ 96(R25), F3
-	VFMLA V0.S4, V2.S4, V3.S4
-	FMOVQ 80(R25), F2
-	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	FMOVQ 96(R25), F4
-	VFMLA V0.S4, V2.S4, V4.S4
-	VMOV V4.B16, V0.B16
-	VFMLA V1.S4, V3.S4, V0.S4
-	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
-	ADD R3, R5, R3
-	ADD $48, R3, R3
-	TBZ $2, R0, 3(PC)
-	FMOVQ F4, (R3)
-	B 7(PC)
-	FMOVS F4, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F4, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V4.S[2], (R24)
-	B l191
-
-l193:
+l161:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l194
+	BNE l164
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -23608,12 +27960,12 @@ l193:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V6.S[2], (R24)
-	B l191
+	B l163
 
-l194:
+l164:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l195
+	BNE l165
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -24246,12 +28598,12 @@ l194:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V0.S[2], (R24)
-	B l191
+	B l163
 
-l195:
+l165:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l196
+	BNE l166
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	ADD R2, R2, R3
@@ -24613,21 +28965,21 @@ l195:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V12.S[2], (R24)
-	B l191
+	B l163
 
-l196:
+l166:
 
-l191:
+l163:
 	ADD $3, R1, R1
-	B l184
+	B l156
 
-l185:
+l157:
 
-l197:
+l167:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $2, R1, R3
 	CMP R3, R2
-	BLT l198
+	BLT l168
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R3
@@ -24653,7 +29005,7 @@ l197:
 	VMOV V2.B16, V6.B16
 	VMOV V3.B16, V7.B16
 	CMP $0, R2
-	BEQ l199
+	BEQ l169
 	ADD R2, R4, R3
 	FMOVQ 0(R3), F4
 	ADD R2, R4, R3
@@ -24672,7 +29024,7 @@ l197:
 	ADD $8, R2, R24
 	VLD1 (R24), V7.S[2]
 
-l199:
+l169:
 	MOVD (tileArgs_a+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_a+span_data)(R26), R3
@@ -24687,10 +29039,10 @@ l199:
 	LSL $2, R6, R6
 	MOVD (tileArgs_whole)(R26), R7
 	CMP $1, R7
-	BLT l200
+	BLT l170
 	PCALIGN $16
 
-l201:
+l171:
 	FMOVS (R4), F8
 	FMOVQ 0(R5), F9
 	WORD $0x4f881120 // fmla v0.4s, v9.4s, v8.s[0]
@@ -24708,15 +29060,15 @@ l201:
 	ADD R3, R4, R4
 	ADD R6, R5, R5
 	SUBS $1, R7
-	BNE l201
+	BNE l171
 
-l200:
+l170:
 	MOVD (tileArgs_careful)(R26), R7
 	CMP $1, R7
-	BLT l202
+	BLT l172
 	PCALIGN $16
 
-l203:
+l173:
 	FMOVS (R4), F8
 	FMOVQ 0(R5), F9
 	WORD $0x4f881120 // fmla v0.4s, v9.4s, v8.s[0]
@@ -24743,282 +29095,12 @@ l203:
 	ADD R3, R4, R4
 	ADD R6, R5, R5
 	SUBS $1, R7
-	BNE l203
+	BNE l173
 
-l202:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $0, R2
-	BNE l205
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R3
-	MOVD (tileArgs_dst+span_stride)(R26), R4
-	LSL $2, R4, R4
-	MUL R1, R4, R4
-	ADD R4, R3, R4
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	ADD $48, R4, R3
-	ADD R2, R4, R5
-	ADD R2, R4, R6
-	ADD R2, R4, R7
-	ADD R2, R4, R2
-	TBZ $2, R0, 3(PC)
-	FMOVQ F3, (R3)
-	B 7(PC)
-	FMOVS F3, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F3, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V3.S[2], (R24)
-	FMOVQ F4, 0(R5)
-	FMOVQ F5, 16(R6)
-	FMOVQ F6, 32(R7)
-	ADD $48, R2, R2
-	TBZ $2, R0, 3(PC)
-	FMOVQ F7, (R2)
-	B 7(PC)
-	FMOVS F7, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F7, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V7.S[2], (R24)
-	B l204
-
-l205:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $1, R2
-	BNE l206
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R3
-	MOVD (tileArgs_dst+span_stride)(R26), R4
-	LSL $2, R4, R4
-	MUL R1, R4, R4
-	ADD R4, R3, R4
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
-	FMOVQ 0(R25), F12
-	FMOVQ 0(R25), F13
-	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
-	WORD $0x4e29f421 // fmax v1.4s, v1.4s, v9.4s
-	WORD $0x4e2af442 // fmax v2.4s, v2.4s, v10.4s
-	WORD $0x4e2bf463 // fmax v3.4s, v3.4s, v11.4s
-	WORD $0x4e2cf484 // fmax v4.4s, v4.4s, v12.4s
-	WORD $0x4e2df4a5 // fmax v5.4s, v5.4s, v13.4s
-	FMOVQ 16(R25), F8
-	FMOVQ 16(R25), F9
-	FMOVQ 16(R25), F10
-	FMOVQ 16(R25), F11
-	FMOVQ 16(R25), F12
-	FMOVQ 16(R25), F13
-	WORD $0x4ea8f400 // fmin v0.4s, v0.4s, v8.4s
-	WORD $0x4ea9f421 // fmin v1.4s, v1.4s, v9.4s
-	WORD $0x4eaaf442 // fmin v2.4s, v2.4s, v10.4s
-	WORD $0x4eabf463 // fmin v3.4s, v3.4s, v11.4s
-	WORD $0x4eacf484 // fmin v4.4s, v4.4s, v12.4s
-	WORD $0x4eadf4a5 // fmin v5.4s, v5.4s, v13.4s
-	FMOVQ 32(R25), F8
-	FMOVQ 32(R25), F9
-	FMOVQ 32(R25), F10
-	FMOVQ 32(R25), F11
-	FMOVQ 32(R25), F12
-	FMOVQ 32(R25), F13
-	FMOVQ 48(R25), F14
-	FMOVQ 48(R25), F15
-	FMOVQ 48(R25), F16
-	FMOVQ 48(R25), F17
-	FMOVQ 48(R25), F18
-	FMOVQ 48(R25), F19
-	VFMLA V8.S4, V0.S4, V14.S4
-	VFMLA V9.S4, V1.S4, V15.S4
-	VFMLA V10.S4, V2.S4, V16.S4
-	VFMLA V11.S4, V3.S4, V17.S4
-	VFMLA V12.S4, V4.S4, V18.S4
-	VFMLA V13.S4, V5.S4, V19.S4
-	FMOVQ 48(R25), F8
-	FMOVQ 48(R25), F9
-	FMOVQ 48(R25), F10
-	FMOVQ 48(R25), F11
-	FMOVQ 48(R25), F12
-	FMOVQ 48(R25), F13
-	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
-	WORD $0x4ea9d5e9 // fsub v9.4s, v15.4s, v9.4s
-	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
-	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
-	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
-	WORD $0x4eadd66d // fsub v13.4s, v19.4s, v13.4s
-	FMOVQ 64(R25), F20
-	FMOVQ 64(R25), F21
-	FMOVQ 64(R25), F22
-	FMOVQ 64(R25), F23
-	FMOVQ 64(R25), F24
-	FMOVQ 64(R25), F25
-	VFMLA V20.S4, V0.S4, V8.S4
-	VFMLA V21.S4, V1.S4, V9.S4
-	VFMLA V22.S4, V2.S4, V10.S4
-	VFMLA V23.S4, V3.S4, V11.S4
-	VFMLA V24.S4, V4.S4, V12.S4
-	VFMLA V25.S4, V5.S4, V13.S4
-	VSHL $23, V14.S4, V14.S4
-	VSHL $23, V15.S4, V15.S4
-	VSHL $23, V16.S4, V16.S4
-	VSHL $23, V17.S4, V17.S4
-	VSHL $23, V18.S4, V18.S4
-	VSHL $23, V19.S4, V19.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	WORD $0x4ea0d500 // fsub v0.4s, v8.4s, v0.4s
-	WORD $0x4ea1d521 // fsub v1.4s, v9.4s, v1.4s
-	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
-	WORD $0x4ea3d563 // fsub v3.4s, v11.4s, v3.4s
-	WORD $0x4ea4d584 // fsub v4.4s, v12.4s, v4.4s
-	WORD $0x4ea5d5a5 // fsub v5.4s, v13.4s, v5.4s
-	FMOVQ 96(R25), F20
-	FMOVQ 96(R25), F21
-	FMOVQ 96(R25), F22
-	FMOVQ 96(R25), F23
-	FMOVQ 96(R25), F24
-	FMOVQ 96(R25), F25
-	VFMLA V8.S4, V0.S4, V20.S4
-	VFMLA V9.S4, V1.S4, V21.S4
-	VFMLA V10.S4, V2.S4, V22.S4
-	VFMLA V11.S4, V3.S4, V23.S4
-	VFMLA V12.S4, V4.S4, V24.S4
-	VFMLA V13.S4, V5.S4, V25.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
-	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
-	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
-	FMOVQ 96(R25), F26
-	FMOVQ 96(R25), F27
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	FMOVQ 96(R25), F30
-	FMOVQ 96(R25), F31
-	VFMLA V8.S4, V0.S4, V26.S4
-	VFMLA V9.S4, V1.S4, V27.S4
-	VFMLA V10.S4, V2.S4, V28.S4
-	VFMLA V11.S4, V3.S4, V29.S4
-	VFMLA V12.S4, V4.S4, V30.S4
-	VFMLA V13.S4, V5.S4, V31.S4
-	VMOV V26.B16, V0.B16
-	VMOV V27.B16, V1.B16
-	VMOV V28.B16, V2.B16
-	VMOV V29.B16, V3.B16
-	VMOV V30.B16, V4.B16
-	VMOV V31.B16, V5.B16
-	VFMLA V14.S4, V20.S4, V0.S4
-	VFMLA V15.S4, V21.S4, V1.S4
-	VFMLA V16.S4, V22.S4, V2.S4
-	VFMLA V17.S4, V23.S4, V3.S4
-	VFMLA V18.S4, V24.S4, V4.S4
-	VFMLA V19.S4, V25.S4, V5.S4
-	WORD $0x6e20ff5a // fdiv v26.4s, v26.4s, v0.4s
-	WORD $0x6e21ff7b // fdiv v27.4s, v27.4s, v1.4s
-	WORD $0x6e22ff9c // fdiv v28.4s, v28.4s, v2.4s
-	WORD $0x6e23ffbd // fdiv v29.4s, v29.4s, v3.4s
-	WORD $0x6e24ffde // fdiv v30.4s, v30.4s, v4.4s
-	WORD $0x6e25ffff // fdiv v31.4s, v31.4s, v5.4s
-	FMOVQ F26, 0(R4)
-	FMOVQ F27, 16(R4)
-	FMOVQ F28, 32(R4)
-	ADD $48, R4, R3
-	ADD R2, R4, R5
-	ADD R2, R4, R6
-	TBZ $2, R0, 3(PC)
-	FMOVQ F29, (R3)
-	B 7(PC)
-	FMOVS F29, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F29, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V29.S[2], (R24)
-	FMOVQ F30, 0(R5)
-	FMOVQ F31, 16(R6)
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	WORD $0x4e20f4c6 // fmax v6.4s, v6.4s, v0.4s
-	WORD $0x4e21f4e7 // fmax v7.4s, v7.4s, v1.4s
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	WORD $0x4ea0f4c6 // fmin v6.4s, v6.4s, v0.4s
-	WORD $0x4ea1f4e7 // fmin v7.4s, v7.4s, v1.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 48(R25), F2
-	FMOVQ 48(R25), F3
-	VFMLA V0.S4, V6.S4, V2.S4
-	VFMLA V1.S4, V7.S4, V3.S4
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
-	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
-	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
-	FMOVQ 64(R25), F4
-	FMOVQ 64(R25), F5
-	VFMLA V4.S4, V6.S4, V0.S4
-	VFMLA V5.S4, V7.S4, V1.S4
-	VSHL $23, V2.S4, V2.S4
-	VSHL $23, V3.S4, V3.S4
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
-	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
-	FMOVQ 96(R25), F6
-	FMOVQ 96(R25), F7
-	VFMLA V0.S4, V4.S4, V6.S4
-	VFMLA V1.S4, V5.S4, V7.S4
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
-	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
-	FMOVQ 96(R25), F8
-	FMOVQ 96(R25), F9
-	VFMLA V0.S4, V4.S4, V8.S4
-	VFMLA V1.S4, V5.S4, V9.S4
-	VMOV V8.B16, V0.B16
-	VMOV V9.B16, V1.B16
-	VFMLA V2.S4, V6.S4, V0.S4
-	VFMLA V3.S4, V7.S4, V1.S4
-	WORD $0x6e20fd08 // fdiv v8.4s, v8.4s, v0.4s
-	WORD $0x6e21fd29 // fdiv v9.4s, v9.4s, v1.4s
-	ADD R2, R4, R3
-	ADD R2, R4, R2
-	FMOVQ F8, 32(R3)
-	ADD $48, R2, R2
-	TBZ $2, R0, 3(PC)
-	FMOVQ F9, (R2)
-	B 7(PC)
-	FMOVS F9, (R2)
-	TBZ $1, R0, 5(PC)
-	FMOVD F9, (R2)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R2, R24
-	VST1 V9.S[2], (R24)
-	B l204
-
-l206:
+l172:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l207
+	BNE l175
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R3
@@ -25147,12 +29229,12 @@ l206:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R2, R24
 	VST1 V3.S[2], (R24)
-	B l204
+	B l174
 
-l207:
+l175:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l208
+	BNE l176
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R3
@@ -25574,12 +29656,12 @@ l207:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R2, R24
 	VST1 V2.S[2], (R24)
-	B l204
+	B l174
 
-l208:
+l176:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l209
+	BNE l177
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R3
@@ -25820,21 +29902,21 @@ l208:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R2, R24
 	VST1 V16.S[2], (R24)
-	B l204
+	B l174
 
-l209:
+l177:
 
-l204:
+l174:
 	ADD $2, R1, R1
-	B l197
+	B l167
 
-l198:
+l168:
 
-l210:
+l178:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $1, R1, R3
 	CMP R3, R2
-	BLT l211
+	BLT l179
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R2
@@ -25869,10 +29951,10 @@ l210:
 	LSL $2, R5, R5
 	MOVD (tileArgs_whole)(R26), R6
 	CMP $1, R6
-	BLT l212
+	BLT l180
 	PCALIGN $16
 
-l213:
+l181:
 	FMOVS (R3), F4
 	FMOVQ 0(R4), F5
 	WORD $0x4f8410a0 // fmla v0.4s, v5.4s, v4.s[0]
@@ -25885,15 +29967,15 @@ l213:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l213
+	BNE l181
 
-l212:
+l180:
 	MOVD (tileArgs_careful)(R26), R6
 	CMP $1, R6
-	BLT l214
+	BLT l182
 	PCALIGN $16
 
-l215:
+l183:
 	FMOVS (R3), F4
 	FMOVQ 0(R4), F5
 	WORD $0x4f8410a0 // fmla v0.4s, v5.4s, v4.s[0]
@@ -25915,156 +29997,12 @@ l215:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l215
+	BNE l183
 
-l214:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $0, R2
-	BNE l217
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R2
-	MOVD (tileArgs_dst+span_stride)(R26), R3
-	LSL $2, R3, R3
-	MUL R1, R3, R3
-	ADD R3, R2, R3
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 16(R3)
-	FMOVQ F2, 32(R3)
-	ADD $48, R3, R3
-	TBZ $2, R0, 3(PC)
-	FMOVQ F3, (R3)
-	B 7(PC)
-	FMOVS F3, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F3, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V3.S[2], (R24)
-	B l216
-
-l217:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $1, R2
-	BNE l218
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R2
-	MOVD (tileArgs_dst+span_stride)(R26), R3
-	LSL $2, R3, R3
-	MUL R1, R3, R3
-	ADD R3, R2, R3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
-	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
-	WORD $0x4e26f442 // fmax v2.4s, v2.4s, v6.4s
-	WORD $0x4e27f463 // fmax v3.4s, v3.4s, v7.4s
-	FMOVQ 16(R25), F4
-	FMOVQ 16(R25), F5
-	FMOVQ 16(R25), F6
-	FMOVQ 16(R25), F7
-	WORD $0x4ea4f400 // fmin v0.4s, v0.4s, v4.4s
-	WORD $0x4ea5f421 // fmin v1.4s, v1.4s, v5.4s
-	WORD $0x4ea6f442 // fmin v2.4s, v2.4s, v6.4s
-	WORD $0x4ea7f463 // fmin v3.4s, v3.4s, v7.4s
-	FMOVQ 32(R25), F4
-	FMOVQ 32(R25), F5
-	FMOVQ 32(R25), F6
-	FMOVQ 32(R25), F7
-	FMOVQ 48(R25), F8
-	FMOVQ 48(R25), F9
-	FMOVQ 48(R25), F10
-	FMOVQ 48(R25), F11
-	VFMLA V4.S4, V0.S4, V8.S4
-	VFMLA V5.S4, V1.S4, V9.S4
-	VFMLA V6.S4, V2.S4, V10.S4
-	VFMLA V7.S4, V3.S4, V11.S4
-	FMOVQ 48(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
-	FMOVQ 48(R25), F7
-	WORD $0x4ea4d504 // fsub v4.4s, v8.4s, v4.4s
-	WORD $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
-	WORD $0x4ea6d546 // fsub v6.4s, v10.4s, v6.4s
-	WORD $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
-	FMOVQ 64(R25), F12
-	FMOVQ 64(R25), F13
-	FMOVQ 64(R25), F14
-	FMOVQ 64(R25), F15
-	VFMLA V12.S4, V0.S4, V4.S4
-	VFMLA V13.S4, V1.S4, V5.S4
-	VFMLA V14.S4, V2.S4, V6.S4
-	VFMLA V15.S4, V3.S4, V7.S4
-	VSHL $23, V8.S4, V8.S4
-	VSHL $23, V9.S4, V9.S4
-	VSHL $23, V10.S4, V10.S4
-	VSHL $23, V11.S4, V11.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
-	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
-	FMOVQ 96(R25), F12
-	FMOVQ 96(R25), F13
-	FMOVQ 96(R25), F14
-	FMOVQ 96(R25), F15
-	VFMLA V4.S4, V0.S4, V12.S4
-	VFMLA V5.S4, V1.S4, V13.S4
-	VFMLA V6.S4, V2.S4, V14.S4
-	VFMLA V7.S4, V3.S4, V15.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	FMOVQ 96(R25), F16
-	FMOVQ 96(R25), F17
-	FMOVQ 96(R25), F18
-	FMOVQ 96(R25), F19
-	VFMLA V4.S4, V0.S4, V16.S4
-	VFMLA V5.S4, V1.S4, V17.S4
-	VFMLA V6.S4, V2.S4, V18.S4
-	VFMLA V7.S4, V3.S4, V19.S4
-	VMOV V16.B16, V0.B16
-	VMOV V17.B16, V1.B16
-	VMOV V18.B16, V2.B16
-	VMOV V19.B16, V3.B16
-	VFMLA V8.S4, V12.S4, V0.S4
-	VFMLA V9.S4, V13.S4, V1.S4
-	VFMLA V10.S4, V14.S4, V2.S4
-	VFMLA V11.S4, V15.S4, V3.S4
-	WORD $0x6e20fe10 // fdiv v16.4s, v16.4s, v0.4s
-	WORD $0x6e21fe31 // fdiv v17.4s, v17.4s, v1.4s
-	WORD $0x6e22fe52 // fdiv v18.4s, v18.4s, v2.4s
-	WORD $0x6e23fe73 // fdiv v19.4s, v19.4s, v3.4s
-	FMOVQ F16, 0(R3)
-	FMOVQ F17, 16(R3)
-	FMOVQ F18, 32(R3)
-	ADD $48, R3, R3
-	TBZ $2, R0, 3(PC)
-	FMOVQ F19, (R3)
-	B 7(PC)
-	FMOVS F19, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F19, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V19.S[2], (R24)
-	B l216
-
-l218:
+l182:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l219
+	BNE l185
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -26131,12 +30069,12 @@ l218:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V0.S[2], (R24)
-	B l216
+	B l184
 
-l219:
+l185:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l220
+	BNE l186
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -26344,12 +30282,12 @@ l219:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V8.S[2], (R24)
-	B l216
+	B l184
 
-l220:
+l186:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l221
+	BNE l187
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -26470,27 +30408,27 @@ l220:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V8.S[2], (R24)
-	B l216
+	B l184
 
-l221:
+l187:
 
-l216:
+l184:
 	ADD $1, R1, R1
-	B l210
+	B l178
 
-l211:
+l179:
 
-l157:
+l133:
 	MOVD (tileArgs_vectors)(R26), R1
 	CMP $5, R1
-	BNE l222
+	BNE l188
 	MOVD $0, R1
 
-l223:
+l189:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $1, R1, R3
 	CMP R3, R2
-	BLT l224
+	BLT l190
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R2
@@ -26526,10 +30464,10 @@ l223:
 	LSL $2, R5, R5
 	MOVD (tileArgs_whole)(R26), R6
 	CMP $1, R6
-	BLT l225
+	BLT l191
 	PCALIGN $16
 
-l226:
+l192:
 	FMOVS (R3), F5
 	FMOVQ 0(R4), F6
 	WORD $0x4f8510c0 // fmla v0.4s, v6.4s, v5.s[0]
@@ -26544,15 +30482,15 @@ l226:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l226
+	BNE l192
 
-l225:
+l191:
 	MOVD (tileArgs_careful)(R26), R6
 	CMP $1, R6
-	BLT l227
+	BLT l193
 	PCALIGN $16
 
-l228:
+l194:
 	FMOVS (R3), F5
 	FMOVQ 0(R4), F6
 	WORD $0x4f8510c0 // fmla v0.4s, v6.4s, v5.s[0]
@@ -26576,181 +30514,12 @@ l228:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l228
+	BNE l194
 
-l227:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $0, R2
-	BNE l230
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R2
-	MOVD (tileArgs_dst+span_stride)(R26), R3
-	LSL $2, R3, R3
-	MUL R1, R3, R3
-	ADD R3, R2, R3
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 16(R3)
-	FMOVQ F2, 32(R3)
-	FMOVQ F3, 48(R3)
-	ADD $64, R3, R3
-	TBZ $2, R0, 3(PC)
-	FMOVQ F4, (R3)
-	B 7(PC)
-	FMOVS F4, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F4, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V4.S[2], (R24)
-	B l229
-
-l230:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $1, R2
-	BNE l231
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R2
-	MOVD (tileArgs_dst+span_stride)(R26), R3
-	LSL $2, R3, R3
-	MUL R1, R3, R3
-	ADD R3, R2, R3
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
-	WORD $0x4e26f421 // fmax v1.4s, v1.4s, v6.4s
-	WORD $0x4e27f442 // fmax v2.4s, v2.4s, v7.4s
-	WORD $0x4e28f463 // fmax v3.4s, v3.4s, v8.4s
-	WORD $0x4e29f484 // fmax v4.4s, v4.4s, v9.4s
-	FMOVQ 16(R25), F5
-	FMOVQ 16(R25), F6
-	FMOVQ 16(R25), F7
-	FMOVQ 16(R25), F8
-	FMOVQ 16(R25), F9
-	WORD $0x4ea5f400 // fmin v0.4s, v0.4s, v5.4s
-	WORD $0x4ea6f421 // fmin v1.4s, v1.4s, v6.4s
-	WORD $0x4ea7f442 // fmin v2.4s, v2.4s, v7.4s
-	WORD $0x4ea8f463 // fmin v3.4s, v3.4s, v8.4s
-	WORD $0x4ea9f484 // fmin v4.4s, v4.4s, v9.4s
-	FMOVQ 32(R25), F5
-	FMOVQ 32(R25), F6
-	FMOVQ 32(R25), F7
-	FMOVQ 32(R25), F8
-	FMOVQ 32(R25), F9
-	FMOVQ 48(R25), F10
-	FMOVQ 48(R25), F11
-	FMOVQ 48(R25), F12
-	FMOVQ 48(R25), F13
-	FMOVQ 48(R25), F14
-	VFMLA V5.S4, V0.S4, V10.S4
-	VFMLA V6.S4, V1.S4, V11.S4
-	VFMLA V7.S4, V2.S4, V12.S4
-	VFMLA V8.S4, V3.S4, V13.S4
-	VFMLA V9.S4, V4.S4, V14.S4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
-	FMOVQ 48(R25), F7
-	FMOVQ 48(R25), F8
-	FMOVQ 48(R25), F9
-	WORD $0x4ea5d545 // fsub v5.4s, v10.4s, v5.4s
-	WORD $0x4ea6d566 // fsub v6.4s, v11.4s, v6.4s
-	WORD $0x4ea7d587 // fsub v7.4s, v12.4s, v7.4s
-	WORD $0x4ea8d5a8 // fsub v8.4s, v13.4s, v8.4s
-	WORD $0x4ea9d5c9 // fsub v9.4s, v14.4s, v9.4s
-	FMOVQ 64(R25), F15
-	FMOVQ 64(R25), F16
-	FMOVQ 64(R25), F17
-	FMOVQ 64(R25), F18
-	FMOVQ 64(R25), F19
-	VFMLA V15.S4, V0.S4, V5.S4
-	VFMLA V16.S4, V1.S4, V6.S4
-	VFMLA V17.S4, V2.S4, V7.S4
-	VFMLA V18.S4, V3.S4, V8.S4
-	VFMLA V19.S4, V4.S4, V9.S4
-	VSHL $23, V10.S4, V10.S4
-	VSHL $23, V11.S4, V11.S4
-	VSHL $23, V12.S4, V12.S4
-	VSHL $23, V13.S4, V13.S4
-	VSHL $23, V14.S4, V14.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
-	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
-	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
-	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
-	WORD $0x4ea4d524 // fsub v4.4s, v9.4s, v4.4s
-	FMOVQ 96(R25), F15
-	FMOVQ 96(R25), F16
-	FMOVQ 96(R25), F17
-	FMOVQ 96(R25), F18
-	FMOVQ 96(R25), F19
-	VFMLA V5.S4, V0.S4, V15.S4
-	VFMLA V6.S4, V1.S4, V16.S4
-	VFMLA V7.S4, V2.S4, V17.S4
-	VFMLA V8.S4, V3.S4, V18.S4
-	VFMLA V9.S4, V4.S4, V19.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
-	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
-	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
-	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
-	FMOVQ 96(R25), F20
-	FMOVQ 96(R25), F21
-	FMOVQ 96(R25), F22
-	FMOVQ 96(R25), F23
-	FMOVQ 96(R25), F24
-	VFMLA V5.S4, V0.S4, V20.S4
-	VFMLA V6.S4, V1.S4, V21.S4
-	VFMLA V7.S4, V2.S4, V22.S4
-	VFMLA V8.S4, V3.S4, V23.S4
-	VFMLA V9.S4, V4.S4, V24.S4
-	VMOV V20.B16, V0.B16
-	VMOV V21.B16, V1.B16
-	VMOV V22.B16, V2.B16
-	VMOV V23.B16, V3.B16
-	VMOV V24.B16, V4.B16
-	VFMLA V10.S4, V15.S4, V0.S4
-	VFMLA V11.S4, V16.S4, V1.S4
-	VFMLA V12.S4, V17.S4, V2.S4
-	VFMLA V13.S4, V18.S4, V3.S4
-	VFMLA V14.S4, V19.S4, V4.S4
-	WORD $0x6e20fe94 // fdiv v20.4s, v20.4s, v0.4s
-	WORD $0x6e21feb5 // fdiv v21.4s, v21.4s, v1.4s
-	WORD $0x6e22fed6 // fdiv v22.4s, v22.4s, v2.4s
-	WORD $0x6e23fef7 // fdiv v23.4s, v23.4s, v3.4s
-	WORD $0x6e24ff18 // fdiv v24.4s, v24.4s, v4.4s
-	FMOVQ F20, 0(R3)
-	FMOVQ F21, 16(R3)
-	FMOVQ F22, 32(R3)
-	FMOVQ F23, 48(R3)
-	ADD $64, R3, R3
-	TBZ $2, R0, 3(PC)
-	FMOVQ F24, (R3)
-	B 7(PC)
-	FMOVS F24, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F24, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V24.S[2], (R24)
-	B l229
-
-l231:
+l193:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l232
+	BNE l196
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -26826,12 +30595,12 @@ l231:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V0.S[2], (R24)
-	B l229
+	B l195
 
-l232:
+l196:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l233
+	BNE l197
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -27071,12 +30840,12 @@ l232:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V10.S[2], (R24)
-	B l229
+	B l195
 
-l233:
+l197:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l234
+	BNE l198
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -27213,27 +30982,27 @@ l233:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V10.S[2], (R24)
-	B l229
+	B l195
 
-l234:
+l198:
 
-l229:
+l195:
 	ADD $1, R1, R1
-	B l223
+	B l189
 
-l224:
+l190:
 
-l222:
+l188:
 	MOVD (tileArgs_vectors)(R26), R1
 	CMP $6, R1
-	BNE l235
+	BNE l199
 	MOVD $0, R1
 
-l236:
+l200:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $1, R1, R3
 	CMP R3, R2
-	BLT l237
+	BLT l201
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R2
@@ -27270,10 +31039,10 @@ l236:
 	LSL $2, R5, R5
 	MOVD (tileArgs_whole)(R26), R6
 	CMP $1, R6
-	BLT l238
+	BLT l202
 	PCALIGN $16
 
-l239:
+l203:
 	FMOVS (R3), F6
 	FMOVQ 0(R4), F7
 	WORD $0x4f8610e0 // fmla v0.4s, v7.4s, v6.s[0]
@@ -27290,15 +31059,15 @@ l239:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l239
+	BNE l203
 
-l238:
+l202:
 	MOVD (tileArgs_careful)(R26), R6
 	CMP $1, R6
-	BLT l240
+	BLT l204
 	PCALIGN $16
 
-l241:
+l205:
 	FMOVS (R3), F6
 	FMOVQ 0(R4), F7
 	WORD $0x4f8610e0 // fmla v0.4s, v7.4s, v6.s[0]
@@ -27324,206 +31093,12 @@ l241:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l241
+	BNE l205
 
-l240:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $0, R2
-	BNE l243
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R2
-	MOVD (tileArgs_dst+span_stride)(R26), R3
-	LSL $2, R3, R3
-	MUL R1, R3, R3
-	ADD R3, R2, R3
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 16(R3)
-	FMOVQ F2, 32(R3)
-	FMOVQ F3, 48(R3)
-	FMOVQ F4, 64(R3)
-	ADD $80, R3, R3
-	TBZ $2, R0, 3(PC)
-	FMOVQ F5, (R3)
-	B 7(PC)
-	FMOVS F5, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F5, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V5.S[2], (R24)
-	B l242
-
-l243:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $1, R2
-	BNE l244
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R2
-	MOVD (tileArgs_dst+span_stride)(R26), R3
-	LSL $2, R3, R3
-	MUL R1, R3, R3
-	ADD R3, R2, R3
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
-	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
-	WORD $0x4e27f421 // fmax v1.4s, v1.4s, v7.4s
-	WORD $0x4e28f442 // fmax v2.4s, v2.4s, v8.4s
-	WORD $0x4e29f463 // fmax v3.4s, v3.4s, v9.4s
-	WORD $0x4e2af484 // fmax v4.4s, v4.4s, v10.4s
-	WORD $0x4e2bf4a5 // fmax v5.4s, v5.4s, v11.4s
-	FMOVQ 16(R25), F6
-	FMOVQ 16(R25), F7
-	FMOVQ 16(R25), F8
-	FMOVQ 16(R25), F9
-	FMOVQ 16(R25), F10
-	FMOVQ 16(R25), F11
-	WORD $0x4ea6f400 // fmin v0.4s, v0.4s, v6.4s
-	WORD $0x4ea7f421 // fmin v1.4s, v1.4s, v7.4s
-	WORD $0x4ea8f442 // fmin v2.4s, v2.4s, v8.4s
-	WORD $0x4ea9f463 // fmin v3.4s, v3.4s, v9.4s
-	WORD $0x4eaaf484 // fmin v4.4s, v4.4s, v10.4s
-	WORD $0x4eabf4a5 // fmin v5.4s, v5.4s, v11.4s
-	FMOVQ 32(R25), F6
-	FMOVQ 32(R25), F7
-	FMOVQ 32(R25), F8
-	FMOVQ 32(R25), F9
-	FMOVQ 32(R25), F10
-	FMOVQ 32(R25), F11
-	FMOVQ 48(R25), F12
-	FMOVQ 48(R25), F13
-	FMOVQ 48(R25), F14
-	FMOVQ 48(R25), F15
-	FMOVQ 48(R25), F16
-	FMOVQ 48(R25), F17
-	VFMLA V6.S4, V0.S4, V12.S4
-	VFMLA V7.S4, V1.S4, V13.S4
-	VFMLA V8.S4, V2.S4, V14.S4
-	VFMLA V9.S4, V3.S4, V15.S4
-	VFMLA V10.S4, V4.S4, V16.S4
-	VFMLA V11.S4, V5.S4, V17.S4
-	FMOVQ 48(R25), F6
-	FMOVQ 48(R25), F7
-	FMOVQ 48(R25), F8
-	FMOVQ 48(R25), F9
-	FMOVQ 48(R25), F10
-	FMOVQ 48(R25), F11
-	WORD $0x4ea6d586 // fsub v6.4s, v12.4s, v6.4s
-	WORD $0x4ea7d5a7 // fsub v7.4s, v13.4s, v7.4s
-	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
-	WORD $0x4ea9d5e9 // fsub v9.4s, v15.4s, v9.4s
-	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
-	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
-	FMOVQ 64(R25), F18
-	FMOVQ 64(R25), F19
-	FMOVQ 64(R25), F20
-	FMOVQ 64(R25), F21
-	FMOVQ 64(R25), F22
-	FMOVQ 64(R25), F23
-	VFMLA V18.S4, V0.S4, V6.S4
-	VFMLA V19.S4, V1.S4, V7.S4
-	VFMLA V20.S4, V2.S4, V8.S4
-	VFMLA V21.S4, V3.S4, V9.S4
-	VFMLA V22.S4, V4.S4, V10.S4
-	VFMLA V23.S4, V5.S4, V11.S4
-	VSHL $23, V12.S4, V12.S4
-	VSHL $23, V13.S4, V13.S4
-	VSHL $23, V14.S4, V14.S4
-	VSHL $23, V15.S4, V15.S4
-	VSHL $23, V16.S4, V16.S4
-	VSHL $23, V17.S4, V17.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
-	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
-	WORD $0x4ea2d502 // fsub v2.4s, v8.4s, v2.4s
-	WORD $0x4ea3d523 // fsub v3.4s, v9.4s, v3.4s
-	WORD $0x4ea4d544 // fsub v4.4s, v10.4s, v4.4s
-	WORD $0x4ea5d565 // fsub v5.4s, v11.4s, v5.4s
-	FMOVQ 96(R25), F18
-	FMOVQ 96(R25), F19
-	FMOVQ 96(R25), F20
-	FMOVQ 96(R25), F21
-	FMOVQ 96(R25), F22
-	FMOVQ 96(R25), F23
-	VFMLA V6.S4, V0.S4, V18.S4
-	VFMLA V7.S4, V1.S4, V19.S4
-	VFMLA V8.S4, V2.S4, V20.S4
-	VFMLA V9.S4, V3.S4, V21.S4
-	VFMLA V10.S4, V4.S4, V22.S4
-	VFMLA V11.S4, V5.S4, V23.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
-	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
-	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
-	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
-	FMOVQ 96(R25), F24
-	FMOVQ 96(R25), F25
-	FMOVQ 96(R25), F26
-	FMOVQ 96(R25), F27
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	VFMLA V6.S4, V0.S4, V24.S4
-	VFMLA V7.S4, V1.S4, V25.S4
-	VFMLA V8.S4, V2.S4, V26.S4
-	VFMLA V9.S4, V3.S4, V27.S4
-	VFMLA V10.S4, V4.S4, V28.S4
-	VFMLA V11.S4, V5.S4, V29.S4
-	VMOV V24.B16, V0.B16
-	VMOV V25.B16, V1.B16
-	VMOV V26.B16, V2.B16
-	VMOV V27.B16, V3.B16
-	VMOV V28.B16, V4.B16
-	VMOV V29.B16, V5.B16
-	VFMLA V12.S4, V18.S4, V0.S4
-	VFMLA V13.S4, V19.S4, V1.S4
-	VFMLA V14.S4, V20.S4, V2.S4
-	VFMLA V15.S4, V21.S4, V3.S4
-	VFMLA V16.S4, V22.S4, V4.S4
-	VFMLA V17.S4, V23.S4, V5.S4
-	WORD $0x6e20ff18 // fdiv v24.4s, v24.4s, v0.4s
-	WORD $0x6e21ff39 // fdiv v25.4s, v25.4s, v1.4s
-	WORD $0x6e22ff5a // fdiv v26.4s, v26.4s, v2.4s
-	WORD $0x6e23ff7b // fdiv v27.4s, v27.4s, v3.4s
-	WORD $0x6e24ff9c // fdiv v28.4s, v28.4s, v4.4s
-	WORD $0x6e25ffbd // fdiv v29.4s, v29.4s, v5.4s
-	FMOVQ F24, 0(R3)
-	FMOVQ F25, 16(R3)
-	FMOVQ F26, 32(R3)
-	FMOVQ F27, 48(R3)
-	FMOVQ F28, 64(R3)
-	ADD $80, R3, R3
-	TBZ $2, R0, 3(PC)
-	FMOVQ F29, (R3)
-	B 7(PC)
-	FMOVS F29, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F29, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V29.S[2], (R24)
-	B l242
-
-l244:
+l204:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l245
+	BNE l207
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -27608,12 +31183,12 @@ l244:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V0.S[2], (R24)
-	B l242
+	B l206
 
-l245:
+l207:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l246
+	BNE l208
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -27885,12 +31460,12 @@ l245:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V12.S[2], (R24)
-	B l242
+	B l206
 
-l246:
+l208:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l247
+	BNE l209
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -28043,27 +31618,27 @@ l246:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V12.S[2], (R24)
-	B l242
+	B l206
 
-l247:
+l209:
 
-l242:
+l206:
 	ADD $1, R1, R1
-	B l236
+	B l200
 
-l237:
+l201:
 
-l235:
+l199:
 	MOVD (tileArgs_vectors)(R26), R1
 	CMP $7, R1
-	BNE l248
+	BNE l210
 	MOVD $0, R1
 
-l249:
+l211:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $1, R1, R3
 	CMP R3, R2
-	BLT l250
+	BLT l212
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R2
@@ -28101,10 +31676,10 @@ l249:
 	LSL $2, R5, R5
 	MOVD (tileArgs_whole)(R26), R6
 	CMP $1, R6
-	BLT l251
+	BLT l213
 	PCALIGN $16
 
-l252:
+l214:
 	FMOVS (R3), F7
 	FMOVQ 0(R4), F8
 	WORD $0x4f871100 // fmla v0.4s, v8.4s, v7.s[0]
@@ -28123,15 +31698,15 @@ l252:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l252
+	BNE l214
 
-l251:
+l213:
 	MOVD (tileArgs_careful)(R26), R6
 	CMP $1, R6
-	BLT l253
+	BLT l215
 	PCALIGN $16
 
-l254:
+l216:
 	FMOVS (R3), F7
 	FMOVQ 0(R4), F8
 	WORD $0x4f871100 // fmla v0.4s, v8.4s, v7.s[0]
@@ -28159,231 +31734,12 @@ l254:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l254
+	BNE l216
 
-l253:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $0, R2
-	BNE l256
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R2
-	MOVD (tileArgs_dst+span_stride)(R26), R3
-	LSL $2, R3, R3
-	MUL R1, R3, R3
-	ADD R3, R2, R3
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 16(R3)
-	FMOVQ F2, 32(R3)
-	FMOVQ F3, 48(R3)
-	FMOVQ F4, 64(R3)
-	FMOVQ F5, 80(R3)
-	ADD $96, R3, R3
-	TBZ $2, R0, 3(PC)
-	FMOVQ F6, (R3)
-	B 7(PC)
-	FMOVS F6, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F6, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V6.S[2], (R24)
-	B l255
-
-l256:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $1, R2
-	BNE l257
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R2
-	MOVD (tileArgs_dst+span_stride)(R26), R3
-	LSL $2, R3, R3
-	MUL R1, R3, R3
-	ADD R3, R2, R3
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
-	FMOVQ 0(R25), F12
-	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
-	WORD $0x4e28f421 // fmax v1.4s, v1.4s, v8.4s
-	WORD $0x4e29f442 // fmax v2.4s, v2.4s, v9.4s
-	WORD $0x4e2af463 // fmax v3.4s, v3.4s, v10.4s
-	WORD $0x4e2bf484 // fmax v4.4s, v4.4s, v11.4s
-	WORD $0x4e2cf4a5 // fmax v5.4s, v5.4s, v12.4s
-	FMOVQ 16(R25), F7
-	FMOVQ 16(R25), F8
-	FMOVQ 16(R25), F9
-	FMOVQ 16(R25), F10
-	FMOVQ 16(R25), F11
-	FMOVQ 16(R25), F12
-	WORD $0x4ea7f400 // fmin v0.4s, v0.4s, v7.4s
-	WORD $0x4ea8f421 // fmin v1.4s, v1.4s, v8.4s
-	WORD $0x4ea9f442 // fmin v2.4s, v2.4s, v9.4s
-	WORD $0x4eaaf463 // fmin v3.4s, v3.4s, v10.4s
-	WORD $0x4eabf484 // fmin v4.4s, v4.4s, v11.4s
-	WORD $0x4eacf4a5 // fmin v5.4s, v5.4s, v12.4s
-	FMOVQ 32(R25), F7
-	FMOVQ 32(R25), F8
-	FMOVQ 32(R25), F9
-	FMOVQ 32(R25), F10
-	FMOVQ 32(R25), F11
-	FMOVQ 32(R25), F12
-	FMOVQ 48(R25), F13
-	FMOVQ 48(R25), F14
-	FMOVQ 48(R25), F15
-	FMOVQ 48(R25), F16
-	FMOVQ 48(R25), F17
-	FMOVQ 48(R25), F18
-	VFMLA V7.S4, V0.S4, V13.S4
-	VFMLA V8.S4, V1.S4, V14.S4
-	VFMLA V9.S4, V2.S4, V15.S4
-	VFMLA V10.S4, V3.S4, V16.S4
-	VFMLA V11.S4, V4.S4, V17.S4
-	VFMLA V12.S4, V5.S4, V18.S4
-	FMOVQ 48(R25), F7
-	FMOVQ 48(R25), F8
-	FMOVQ 48(R25), F9
-	FMOVQ 48(R25), F10
-	FMOVQ 48(R25), F11
-	FMOVQ 48(R25), F12
-	WORD $0x4ea7d5a7 // fsub v7.4s, v13.4s, v7.4s
-	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
-	WORD $0x4ea9d5e9 // fsub v9.4s, v15.4s, v9.4s
-	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
-	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
-	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
-	FMOVQ 64(R25), F19
-	FMOVQ 64(R25), F20
-	FMOVQ 64(R25), F21
-	FMOVQ 64(R25), F22
-	FMOVQ 64(R25), F23
-	FMOVQ 64(R25), F24
-	VFMLA V19.S4, V0.S4, V7.S4
-	VFMLA V20.S4, V1.S4, V8.S4
-	VFMLA V21.S4, V2.S4, V9.S4
-	VFMLA V22.S4, V3.S4, V10.S4
-	VFMLA V23.S4, V4.S4, V11.S4
-	VFMLA V24.S4, V5.S4, V12.S4
-	VSHL $23, V13.S4, V13.S4
-	VSHL $23, V14.S4, V14.S4
-	VSHL $23, V15.S4, V15.S4
-	VSHL $23, V16.S4, V16.S4
-	VSHL $23, V17.S4, V17.S4
-	VSHL $23, V18.S4, V18.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	WORD $0x4ea0d4e0 // fsub v0.4s, v7.4s, v0.4s
-	WORD $0x4ea1d501 // fsub v1.4s, v8.4s, v1.4s
-	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
-	WORD $0x4ea3d543 // fsub v3.4s, v10.4s, v3.4s
-	WORD $0x4ea4d564 // fsub v4.4s, v11.4s, v4.4s
-	WORD $0x4ea5d585 // fsub v5.4s, v12.4s, v5.4s
-	FMOVQ 96(R25), F19
-	FMOVQ 96(R25), F20
-	FMOVQ 96(R25), F21
-	FMOVQ 96(R25), F22
-	FMOVQ 96(R25), F23
-	FMOVQ 96(R25), F24
-	VFMLA V7.S4, V0.S4, V19.S4
-	VFMLA V8.S4, V1.S4, V20.S4
-	VFMLA V9.S4, V2.S4, V21.S4
-	VFMLA V10.S4, V3.S4, V22.S4
-	VFMLA V11.S4, V4.S4, V23.S4
-	VFMLA V12.S4, V5.S4, V24.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
-	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
-	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
-	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
-	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
-	FMOVQ 96(R25), F25
-	FMOVQ 96(R25), F26
-	FMOVQ 96(R25), F27
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	FMOVQ 96(R25), F30
-	VFMLA V7.S4, V0.S4, V25.S4
-	VFMLA V8.S4, V1.S4, V26.S4
-	VFMLA V9.S4, V2.S4, V27.S4
-	VFMLA V10.S4, V3.S4, V28.S4
-	VFMLA V11.S4, V4.S4, V29.S4
-	VFMLA V12.S4, V5.S4, V30.S4
-	VMOV V25.B16, V0.B16
-	VMOV V26.B16, V1.B16
-	VMOV V27.B16, V2.B16
-	VMOV V28.B16, V3.B16
-	VMOV V29.B16, V4.B16
-	VMOV V30.B16, V5.B16
-	VFMLA V13.S4, V19.S4, V0.S4
-	VFMLA V14.S4, V20.S4, V1.S4
-	VFMLA V15.S4, V21.S4, V2.S4
-	VFMLA V16.S4, V22.S4, V3.S4
-	VFMLA V17.S4, V23.S4, V4.S4
-	VFMLA V18.S4, V24.S4, V5.S4
-	WORD $0x6e20ff39 // fdiv v25.4s, v25.4s, v0.4s
-	WORD $0x6e21ff5a // fdiv v26.4s, v26.4s, v1.4s
-	WORD $0x6e22ff7b // fdiv v27.4s, v27.4s, v2.4s
-	WORD $0x6e23ff9c // fdiv v28.4s, v28.4s, v3.4s
-	WORD $0x6e24ffbd // fdiv v29.4s, v29.4s, v4.4s
-	WORD $0x6e25ffde // fdiv v30.4s, v30.4s, v5.4s
-	FMOVQ F25, 0(R3)
-	FMOVQ F26, 16(R3)
-	FMOVQ F27, 32(R3)
-	FMOVQ F28, 48(R3)
-	FMOVQ F29, 64(R3)
-	FMOVQ F30, 80(R3)
-	FMOVQ 0(R25), F0
-	WORD $0x4e20f4c6 // fmax v6.4s, v6.4s, v0.4s
-	FMOVQ 16(R25), F0
-	WORD $0x4ea0f4c6 // fmin v6.4s, v6.4s, v0.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 48(R25), F1
-	VFMLA V0.S4, V6.S4, V1.S4
-	FMOVQ 48(R25), F0
-	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	FMOVQ 64(R25), F2
-	VFMLA V2.S4, V6.S4, V0.S4
-	VSHL $23, V1.S4, V1.S4
-	FMOVQ 80(R25), F2
-	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
-	FMOVQ 96(R25), F3
-	VFMLA V0.S4, V2.S4, V3.S4
-	FMOVQ 80(R25), F2
-	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	FMOVQ 96(R25), F4
-	VFMLA V0.S4, V2.S4, V4.S4
-	VMOV V4.B16, V0.B16
-	VFMLA V1.S4, V3.S4, V0.S4
-	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
-	ADD $96, R3, R3
-	TBZ $2, R0, 3(PC)
-	FMOVQ F4, (R3)
-	B 7(PC)
-	FMOVS F4, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F4, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V4.S[2], (R24)
-	B l255
-
-l257:
+l215:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l258
+	BNE l218
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -28477,12 +31833,12 @@ l257:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V0.S[2], (R24)
-	B l255
+	B l217
 
-l258:
+l218:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l259
+	BNE l219
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -28786,12 +32142,12 @@ l258:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V0.S[2], (R24)
-	B l255
+	B l217
 
-l259:
+l219:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l260
+	BNE l220
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -28960,27 +32316,27 @@ l259:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V14.S[2], (R24)
-	B l255
+	B l217
 
-l260:
+l220:
 
-l255:
+l217:
 	ADD $1, R1, R1
-	B l249
+	B l211
 
-l250:
+l212:
 
-l248:
+l210:
 	MOVD (tileArgs_vectors)(R26), R1
 	CMP $8, R1
-	BNE l261
+	BNE l221
 	MOVD $0, R1
 
-l262:
+l222:
 	MOVD (tileArgs_rows)(R26), R2
 	ADD $1, R1, R3
 	CMP R3, R2
-	BLT l263
+	BLT l223
 	MOVD (tileArgs_start+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_start+span_data)(R26), R2
@@ -29023,10 +32379,10 @@ l262:
 	ADD R6, R4, R4
 	MOVD (tileArgs_whole)(R26), R6
 	CMP $1, R6
-	BLT l264
+	BLT l224
 	PCALIGN $16
 
-l265:
+l225:
 	FMOVS (R3), F8
 	FMOVQ 0(R4), F9
 	WORD $0x4f881120 // fmla v0.4s, v9.4s, v8.s[0]
@@ -29047,15 +32403,15 @@ l265:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l265
+	BNE l225
 
-l264:
+l224:
 	MOVD (tileArgs_careful)(R26), R6
 	CMP $1, R6
-	BLT l266
+	BLT l226
 	PCALIGN $16
 
-l267:
+l227:
 	FMOVS (R3), F8
 	FMOVQ 0(R4), F9
 	WORD $0x4f881120 // fmla v0.4s, v9.4s, v8.s[0]
@@ -29085,256 +32441,12 @@ l267:
 	ADD R2, R3, R3
 	ADD R5, R4, R4
 	SUBS $1, R6
-	BNE l267
+	BNE l227
 
-l266:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $0, R2
-	BNE l269
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R2
-	MOVD (tileArgs_dst+span_stride)(R26), R3
-	LSL $2, R3, R3
-	MUL R1, R3, R3
-	ADD R3, R2, R3
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 16(R3)
-	FMOVQ F2, 32(R3)
-	FMOVQ F3, 48(R3)
-	FMOVQ F4, 64(R3)
-	FMOVQ F5, 80(R3)
-	FMOVQ F6, 96(R3)
-	ADD $112, R3, R3
-	TBZ $2, R0, 3(PC)
-	FMOVQ F7, (R3)
-	B 7(PC)
-	FMOVS F7, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F7, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V7.S[2], (R24)
-	B l268
-
-l269:
-	MOVD (tileArgs_epilogue)(R26), R2
-	CMP $1, R2
-	BNE l270
-	MOVD (tileArgs_dst+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_dst+span_data)(R26), R2
-	MOVD (tileArgs_dst+span_stride)(R26), R3
-	LSL $2, R3, R3
-	MUL R1, R3, R3
-	ADD R3, R2, R3
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
-	FMOVQ 0(R25), F12
-	FMOVQ 0(R25), F13
-	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
-	WORD $0x4e29f421 // fmax v1.4s, v1.4s, v9.4s
-	WORD $0x4e2af442 // fmax v2.4s, v2.4s, v10.4s
-	WORD $0x4e2bf463 // fmax v3.4s, v3.4s, v11.4s
-	WORD $0x4e2cf484 // fmax v4.4s, v4.4s, v12.4s
-	WORD $0x4e2df4a5 // fmax v5.4s, v5.4s, v13.4s
-	FMOVQ 16(R25), F8
-	FMOVQ 16(R25), F9
-	FMOVQ 16(R25), F10
-	FMOVQ 16(R25), F11
-	FMOVQ 16(R25), F12
-	FMOVQ 16(R25), F13
-	WORD $0x4ea8f400 // fmin v0.4s, v0.4s, v8.4s
-	WORD $0x4ea9f421 // fmin v1.4s, v1.4s, v9.4s
-	WORD $0x4eaaf442 // fmin v2.4s, v2.4s, v10.4s
-	WORD $0x4eabf463 // fmin v3.4s, v3.4s, v11.4s
-	WORD $0x4eacf484 // fmin v4.4s, v4.4s, v12.4s
-	WORD $0x4eadf4a5 // fmin v5.4s, v5.4s, v13.4s
-	FMOVQ 32(R25), F8
-	FMOVQ 32(R25), F9
-	FMOVQ 32(R25), F10
-	FMOVQ 32(R25), F11
-	FMOVQ 32(R25), F12
-	FMOVQ 32(R25), F13
-	FMOVQ 48(R25), F14
-	FMOVQ 48(R25), F15
-	FMOVQ 48(R25), F16
-	FMOVQ 48(R25), F17
-	FMOVQ 48(R25), F18
-	FMOVQ 48(R25), F19
-	VFMLA V8.S4, V0.S4, V14.S4
-	VFMLA V9.S4, V1.S4, V15.S4
-	VFMLA V10.S4, V2.S4, V16.S4
-	VFMLA V11.S4, V3.S4, V17.S4
-	VFMLA V12.S4, V4.S4, V18.S4
-	VFMLA V13.S4, V5.S4, V19.S4
-	FMOVQ 48(R25), F8
-	FMOVQ 48(R25), F9
-	FMOVQ 48(R25), F10
-	FMOVQ 48(R25), F11
-	FMOVQ 48(R25), F12
-	FMOVQ 48(R25), F13
-	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
-	WORD $0x4ea9d5e9 // fsub v9.4s, v15.4s, v9.4s
-	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
-	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
-	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
-	WORD $0x4eadd66d // fsub v13.4s, v19.4s, v13.4s
-	FMOVQ 64(R25), F20
-	FMOVQ 64(R25), F21
-	FMOVQ 64(R25), F22
-	FMOVQ 64(R25), F23
-	FMOVQ 64(R25), F24
-	FMOVQ 64(R25), F25
-	VFMLA V20.S4, V0.S4, V8.S4
-	VFMLA V21.S4, V1.S4, V9.S4
-	VFMLA V22.S4, V2.S4, V10.S4
-	VFMLA V23.S4, V3.S4, V11.S4
-	VFMLA V24.S4, V4.S4, V12.S4
-	VFMLA V25.S4, V5.S4, V13.S4
-	VSHL $23, V14.S4, V14.S4
-	VSHL $23, V15.S4, V15.S4
-	VSHL $23, V16.S4, V16.S4
-	VSHL $23, V17.S4, V17.S4
-	VSHL $23, V18.S4, V18.S4
-	VSHL $23, V19.S4, V19.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	WORD $0x4ea0d500 // fsub v0.4s, v8.4s, v0.4s
-	WORD $0x4ea1d521 // fsub v1.4s, v9.4s, v1.4s
-	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
-	WORD $0x4ea3d563 // fsub v3.4s, v11.4s, v3.4s
-	WORD $0x4ea4d584 // fsub v4.4s, v12.4s, v4.4s
-	WORD $0x4ea5d5a5 // fsub v5.4s, v13.4s, v5.4s
-	FMOVQ 96(R25), F20
-	FMOVQ 96(R25), F21
-	FMOVQ 96(R25), F22
-	FMOVQ 96(R25), F23
-	FMOVQ 96(R25), F24
-	FMOVQ 96(R25), F25
-	VFMLA V8.S4, V0.S4, V20.S4
-	VFMLA V9.S4, V1.S4, V21.S4
-	VFMLA V10.S4, V2.S4, V22.S4
-	VFMLA V11.S4, V3.S4, V23.S4
-	VFMLA V12.S4, V4.S4, V24.S4
-	VFMLA V13.S4, V5.S4, V25.S4
-	FMOVQ 80(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
-	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
-	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
-	FMOVQ 96(R25), F26
-	FMOVQ 96(R25), F27
-	FMOVQ 96(R25), F28
-	FMOVQ 96(R25), F29
-	FMOVQ 96(R25), F30
-	FMOVQ 96(R25), F31
-	VFMLA V8.S4, V0.S4, V26.S4
-	VFMLA V9.S4, V1.S4, V27.S4
-	VFMLA V10.S4, V2.S4, V28.S4
-	VFMLA V11.S4, V3.S4, V29.S4
-	VFMLA V12.S4, V4.S4, V30.S4
-	VFMLA V13.S4, V5.S4, V31.S4
-	VMOV V26.B16, V0.B16
-	VMOV V27.B16, V1.B16
-	VMOV V28.B16, V2.B16
-	VMOV V29.B16, V3.B16
-	VMOV V30.B16, V4.B16
-	VMOV V31.B16, V5.B16
-	VFMLA V14.S4, V20.S4, V0.S4
-	VFMLA V15.S4, V21.S4, V1.S4
-	VFMLA V16.S4, V22.S4, V2.S4
-	VFMLA V17.S4, V23.S4, V3.S4
-	VFMLA V18.S4, V24.S4, V4.S4
-	VFMLA V19.S4, V25.S4, V5.S4
-	WORD $0x6e20ff5a // fdiv v26.4s, v26.4s, v0.4s
-	WORD $0x6e21ff7b // fdiv v27.4s, v27.4s, v1.4s
-	WORD $0x6e22ff9c // fdiv v28.4s, v28.4s, v2.4s
-	WORD $0x6e23ffbd // fdiv v29.4s, v29.4s, v3.4s
-	WORD $0x6e24ffde // fdiv v30.4s, v30.4s, v4.4s
-	WORD $0x6e25ffff // fdiv v31.4s, v31.4s, v5.4s
-	FMOVQ F26, 0(R3)
-	FMOVQ F27, 16(R3)
-	FMOVQ F28, 32(R3)
-	FMOVQ F29, 48(R3)
-	FMOVQ F30, 64(R3)
-	FMOVQ F31, 80(R3)
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	WORD $0x4e20f4c6 // fmax v6.4s, v6.4s, v0.4s
-	WORD $0x4e21f4e7 // fmax v7.4s, v7.4s, v1.4s
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	WORD $0x4ea0f4c6 // fmin v6.4s, v6.4s, v0.4s
-	WORD $0x4ea1f4e7 // fmin v7.4s, v7.4s, v1.4s
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 48(R25), F2
-	FMOVQ 48(R25), F3
-	VFMLA V0.S4, V6.S4, V2.S4
-	VFMLA V1.S4, V7.S4, V3.S4
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
-	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
-	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
-	FMOVQ 64(R25), F4
-	FMOVQ 64(R25), F5
-	VFMLA V4.S4, V6.S4, V0.S4
-	VFMLA V5.S4, V7.S4, V1.S4
-	VSHL $23, V2.S4, V2.S4
-	VSHL $23, V3.S4, V3.S4
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
-	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
-	FMOVQ 96(R25), F6
-	FMOVQ 96(R25), F7
-	VFMLA V0.S4, V4.S4, V6.S4
-	VFMLA V1.S4, V5.S4, V7.S4
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
-	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
-	FMOVQ 96(R25), F8
-	FMOVQ 96(R25), F9
-	VFMLA V0.S4, V4.S4, V8.S4
-	VFMLA V1.S4, V5.S4, V9.S4
-	VMOV V8.B16, V0.B16
-	VMOV V9.B16, V1.B16
-	VFMLA V2.S4, V6.S4, V0.S4
-	VFMLA V3.S4, V7.S4, V1.S4
-	WORD $0x6e20fd08 // fdiv v8.4s, v8.4s, v0.4s
-	WORD $0x6e21fd29 // fdiv v9.4s, v9.4s, v1.4s
-	FMOVQ F8, 96(R3)
-	ADD $112, R3, R3
-	TBZ $2, R0, 3(PC)
-	FMOVQ F9, (R3)
-	B 7(PC)
-	FMOVS F9, (R3)
-	TBZ $1, R0, 5(PC)
-	FMOVD F9, (R3)
-	TBZ $0, R0, 3(PC)
-	ADD $8, R3, R24
-	VST1 V9.S[2], (R24)
-	B l268
-
-l270:
+l226:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $2, R2
-	BNE l271
+	BNE l229
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -29437,12 +32549,12 @@ l270:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V0.S[2], (R24)
-	B l268
+	B l228
 
-l271:
+l229:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $3, R2
-	BNE l272
+	BNE l230
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -29782,12 +32894,12 @@ l271:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V2.S[2], (R24)
-	B l268
+	B l228
 
-l272:
+l230:
 	MOVD (tileArgs_epilogue)(R26), R2
 	CMP $4, R2
-	BNE l273
+	BNE l231
 	MOVD (tileArgs_dst+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MOVD (tileArgs_dst+span_data)(R26), R2
@@ -29972,17 +33084,17 @@ l272:
 	TBZ $0, R0, 3(PC)
 	ADD $8, R3, R24
 	VST1 V16.S[2], (R24)
-	B l268
+	B l228
 
-l273:
+l231:
 
-l268:
+l228:
 	ADD $1, R1, R1
-	B l262
+	B l222
 
-l263:
+l223:
 
-l261:
+l221:
 	RET
 
 TEXT ·distanceNEON(SB), NOSPLIT, $0-8

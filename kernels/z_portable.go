@@ -18,53 +18,51 @@ func choose(c bool, yes, no float32) float32 {
 
 func productPortable(p *tileArgs) {
 	var (
-		start  = unsafe.Pointer(unsafe.SliceData(p.start.data))
-		a      = unsafe.Pointer(unsafe.SliceData(p.a.data))
-		b      = unsafe.Pointer(unsafe.SliceData(p.b.data))
-		dst    = unsafe.Pointer(unsafe.SliceData(p.dst.data))
-		first  = unsafe.Pointer(unsafe.SliceData(p.first.data))
-		second = unsafe.Pointer(unsafe.SliceData(p.second.data))
-		i0     int
-		i1     int
-		i2     int
-		i3     int
-		i4     int
-		i5     int
-		i6     int
-		i7     int
-		i8     int
-		v0     float32
-		v1     float32
-		v2     float32
-		v3     float32
-		v4     float32
-		v5     float32
-		v6     float32
-		v7     float32
-		v8     float32
-		v9     float32
-		v10    float32
-		v11    float32
-		v12    float32
-		v13    float32
-		v14    float32
-		v15    float32
-		v16    float32
-		v17    float32
-		v18    float32
-		v19    float32
-		v20    float32
-		v21    float32
-		v22    float32
-		v23    float32
-		v24    float32
-		v25    float32
-		v26    float32
-		v27    float32
-		v28    float32
-		v29    float32
-		v30    float32
-		v31    float32
+		start = unsafe.Pointer(unsafe.SliceData(p.start.data))
+		a     = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		i0    int
+		i1    int
+		i2    int
+		i3    int
+		i4    int
+		i5    int
+		i6    int
+		i7    int
+		i8    int
+		v0    float32
+		v1    float32
+		v2    float32
+		v3    float32
+		v4    float32
+		v5    float32
+		v6    float32
+		v7    float32
+		v8    float32
+		v9    float32
+		v10   float32
+		v11   float32
+		v12   float32
+		v13   float32
+		v14   float32
+		v15   float32
+		v16   float32
+		v17   float32
+		v18   float32
+		v19   float32
+		v20   float32
+		v21   float32
+		v22   float32
+		v23   float32
+		v24   float32
+		v25   float32
+		v26   float32
+		v27   float32
+		v28   float32
+		v29   float32
+		v30   float32
+		v31   float32
 	)
 	i0 = p.tail
 	i0 = p.vectors
@@ -224,226 +222,6 @@ l8:
 	goto l7
 
 l9:
-	i1 = p.epilogue
-	if i1 != 2 {
-		goto l10
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i2 = i1 * 2
-	i3 = i1 * 3
-	i4 = 0
-	i5 = p.dst.stride
-	i5 = i5 * 4
-	i5 = i5 * i0
-	i4 = i4 + i5
-	i5 = 0
-	i6 = p.first.stride
-	i6 = i6 * 4
-	i6 = i6 * i0
-	i5 = i5 + i6
-	v4 = *(*float32)(unsafe.Add(first, i5))
-	v5 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i1))
-	v6 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i2))
-	v7 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i3))
-	v0 = v0 * v4
-	v1 = v1 * v5
-	v2 = v2 * v6
-	v3 = v3 * v7
-	v4 = float32(1) - v4
-	v5 = float32(1) - v5
-	v6 = float32(1) - v6
-	v7 = float32(1) - v7
-	v0 = v0*v4 + float32(1.4551915e-11)
-	v1 = v1*v5 + float32(1.4551915e-11)
-	v2 = v2*v6 + float32(1.4551915e-11)
-	v3 = v3*v7 + float32(1.4551915e-11)
-	v0 = v0 - float32(1.4551915e-11)
-	v1 = v1 - float32(1.4551915e-11)
-	v2 = v2 - float32(1.4551915e-11)
-	v3 = v3 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(dst, i4)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1)) = v1
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2)) = v2
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v3
-	goto l7
-
-l10:
-	i1 = p.epilogue
-	if i1 != 3 {
-		goto l11
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i2 = i1 * 2
-	i3 = i1 * 3
-	i4 = 0
-	i5 = p.dst.stride
-	i5 = i5 * 4
-	i5 = i5 * i0
-	i4 = i4 + i5
-	i5 = 0
-	i6 = p.first.stride
-	i6 = i6 * 4
-	i6 = i6 * i0
-	i5 = i5 + i6
-	i6 = 0
-	i7 = p.second.stride
-	i7 = i7 * 4
-	i7 = i7 * i0
-	i6 = i6 + i7
-	v4 = *(*float32)(unsafe.Add(dst, i4))
-	v5 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1))
-	v6 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2))
-	v7 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3))
-	v8 = p.decay
-	v0 = v4*v8 + v0
-	v1 = v5*v8 + v1
-	v2 = v6*v8 + v2
-	v3 = v7*v8 + v3
-	v0 = v0 + float32(1.4551915e-11)
-	v1 = v1 + float32(1.4551915e-11)
-	v2 = v2 + float32(1.4551915e-11)
-	v3 = v3 + float32(1.4551915e-11)
-	v0 = v0 - float32(1.4551915e-11)
-	v1 = v1 - float32(1.4551915e-11)
-	v2 = v2 - float32(1.4551915e-11)
-	v3 = v3 - float32(1.4551915e-11)
-	v8 = *(*float32)(unsafe.Add(first, i5))
-	v9 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i1))
-	v10 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i2))
-	v11 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i3))
-	v8 = v8*float32(0.9) + v0
-	v9 = v9*float32(0.9) + v1
-	v10 = v10*float32(0.9) + v2
-	v11 = v11*float32(0.9) + v3
-	v8 = v8 + float32(1.4551915e-11)
-	v9 = v9 + float32(1.4551915e-11)
-	v10 = v10 + float32(1.4551915e-11)
-	v11 = v11 + float32(1.4551915e-11)
-	v8 = v8 - float32(1.4551915e-11)
-	v9 = v9 - float32(1.4551915e-11)
-	v10 = v10 - float32(1.4551915e-11)
-	v11 = v11 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(first, i5)) = v8
-	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i1)) = v9
-	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i2)) = v10
-	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i3)) = v11
-	v12 = p.rate
-	v8 = v8 * v12
-	v9 = v9 * v12
-	v10 = v10 * v12
-	v11 = v11 * v12
-	v12 = *(*float32)(unsafe.Add(second, i6))
-	v13 = *(*float32)(unsafe.Add(unsafe.Add(second, i6), i1))
-	v14 = *(*float32)(unsafe.Add(unsafe.Add(second, i6), i2))
-	v15 = *(*float32)(unsafe.Add(unsafe.Add(second, i6), i3))
-	v0 = v0*v0 + float32(1e-16)
-	v1 = v1*v1 + float32(1e-16)
-	v2 = v2*v2 + float32(1e-16)
-	v3 = v3*v3 + float32(1e-16)
-	v0 = v12*float32(0.999) + v0
-	v1 = v13*float32(0.999) + v1
-	v2 = v14*float32(0.999) + v2
-	v3 = v15*float32(0.999) + v3
-	*(*float32)(unsafe.Add(second, i6)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(second, i6), i1)) = v1
-	*(*float32)(unsafe.Add(unsafe.Add(second, i6), i2)) = v2
-	*(*float32)(unsafe.Add(unsafe.Add(second, i6), i3)) = v3
-	v12 = 1 / float32(math.Sqrt(float64(v0)))
-	v13 = 1 / float32(math.Sqrt(float64(v1)))
-	v14 = 1 / float32(math.Sqrt(float64(v2)))
-	v15 = 1 / float32(math.Sqrt(float64(v3)))
-	v0 = v0 * v12
-	v1 = v1 * v13
-	v2 = v2 * v14
-	v3 = v3 * v15
-	v0 = v0*v12 + float32(-3)
-	v1 = v1*v13 + float32(-3)
-	v2 = v2*v14 + float32(-3)
-	v3 = v3*v15 + float32(-3)
-	v8 = v8 * v12
-	v9 = v9 * v13
-	v10 = v10 * v14
-	v11 = v11 * v15
-	v4 = v8*v0 + v4
-	v5 = v9*v1 + v5
-	v6 = v10*v2 + v6
-	v7 = v11*v3 + v7
-	*(*float32)(unsafe.Add(dst, i4)) = v4
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1)) = v5
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2)) = v6
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v7
-	goto l7
-
-l11:
-	i1 = p.epilogue
-	if i1 != 4 {
-		goto l12
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i2 = i1 * 2
-	i3 = i1 * 3
-	i4 = 0
-	i5 = p.dst.stride
-	i5 = i5 * 4
-	i5 = i5 * i0
-	i4 = i4 + i5
-	i5 = 0
-	i6 = p.first.stride
-	i6 = i6 * 4
-	i6 = i6 * i0
-	i5 = i5 + i6
-	v4 = *(*float32)(unsafe.Add(dst, i4))
-	v5 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1))
-	v6 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2))
-	v7 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3))
-	v8 = p.decay
-	v0 = v4*v8 + v0
-	v1 = v5*v8 + v1
-	v2 = v6*v8 + v2
-	v3 = v7*v8 + v3
-	v0 = v0 + float32(1.4551915e-11)
-	v1 = v1 + float32(1.4551915e-11)
-	v2 = v2 + float32(1.4551915e-11)
-	v3 = v3 + float32(1.4551915e-11)
-	v0 = v0 - float32(1.4551915e-11)
-	v1 = v1 - float32(1.4551915e-11)
-	v2 = v2 - float32(1.4551915e-11)
-	v3 = v3 - float32(1.4551915e-11)
-	v8 = *(*float32)(unsafe.Add(first, i5))
-	v9 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i1))
-	v10 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i2))
-	v11 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i3))
-	v0 = v8*float32(0.9) + v0
-	v1 = v9*float32(0.9) + v1
-	v2 = v10*float32(0.9) + v2
-	v3 = v11*float32(0.9) + v3
-	v0 = v0 + float32(1.4551915e-11)
-	v1 = v1 + float32(1.4551915e-11)
-	v2 = v2 + float32(1.4551915e-11)
-	v3 = v3 + float32(1.4551915e-11)
-	v0 = v0 - float32(1.4551915e-11)
-	v1 = v1 - float32(1.4551915e-11)
-	v2 = v2 - float32(1.4551915e-11)
-	v3 = v3 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(first, i5)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i1)) = v1
-	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i2)) = v2
-	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i3)) = v3
-	v8 = p.rate
-	v4 = v0*v8 + v4
-	v5 = v1*v8 + v5
-	v6 = v2*v8 + v6
-	v7 = v3*v8 + v7
-	*(*float32)(unsafe.Add(dst, i4)) = v4
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1)) = v5
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2)) = v6
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v7
-	goto l7
-
-l12:
 
 l7:
 	i0 = i0 + 4
@@ -451,11 +229,11 @@ l7:
 
 l3:
 
-l13:
+l10:
 	i1 = p.rows
 	i2 = i0 + 2
 	if i1 < i2 {
-		goto l14
+		goto l11
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -467,11 +245,11 @@ l13:
 	v0 = *(*float32)(unsafe.Add(start, i2))
 	v1 = v0
 	if i1 == 0 {
-		goto l15
+		goto l12
 	}
 	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), i1))
 
-l15:
+l12:
 	i1 = p.a.stride
 	i1 = i1 * 4
 	i2 = 0
@@ -486,10 +264,10 @@ l15:
 	i5 = i5 * 4
 	i6 = p.whole
 	if i6 < 1 {
-		goto l16
+		goto l13
 	}
 
-l17:
+l14:
 	v2 = *(*float32)(unsafe.Add(a, i2))
 	v3 = *(*float32)(unsafe.Add(b, i4))
 	v0 = v3*v2 + v0
@@ -498,13 +276,13 @@ l17:
 	i2 = i2 + i3
 	i4 = i4 + i5
 	if i6--; i6 != 0 {
-		goto l17
+		goto l14
 	}
 
-l16:
+l13:
 	i1 = p.epilogue
 	if i1 != 0 {
-		goto l19
+		goto l16
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -515,12 +293,12 @@ l16:
 	i2 = i2 + i3
 	*(*float32)(unsafe.Add(dst, i2)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v1
-	goto l18
+	goto l15
 
-l19:
+l16:
 	i1 = p.epilogue
 	if i1 != 1 {
-		goto l20
+		goto l17
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -555,161 +333,21 @@ l19:
 	v7 = v7 / v1
 	*(*float32)(unsafe.Add(dst, i2)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v7
-	goto l18
+	goto l15
 
-l20:
-	i1 = p.epilogue
-	if i1 != 2 {
-		goto l21
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i2 = 0
-	i3 = p.dst.stride
-	i3 = i3 * 4
-	i3 = i3 * i0
-	i2 = i2 + i3
-	i3 = 0
-	i4 = p.first.stride
-	i4 = i4 * 4
-	i4 = i4 * i0
-	i3 = i3 + i4
-	v2 = *(*float32)(unsafe.Add(first, i3))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(first, i3), i1))
-	v0 = v0 * v2
-	v1 = v1 * v3
-	v2 = float32(1) - v2
-	v3 = float32(1) - v3
-	v0 = v0*v2 + float32(1.4551915e-11)
-	v1 = v1*v3 + float32(1.4551915e-11)
-	v0 = v0 - float32(1.4551915e-11)
-	v1 = v1 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(dst, i2)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v1
-	goto l18
+l17:
 
-l21:
-	i1 = p.epilogue
-	if i1 != 3 {
-		goto l22
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i2 = 0
-	i3 = p.dst.stride
-	i3 = i3 * 4
-	i3 = i3 * i0
-	i2 = i2 + i3
-	i3 = 0
-	i4 = p.first.stride
-	i4 = i4 * 4
-	i4 = i4 * i0
-	i3 = i3 + i4
-	i4 = 0
-	i5 = p.second.stride
-	i5 = i5 * 4
-	i5 = i5 * i0
-	i4 = i4 + i5
-	v2 = *(*float32)(unsafe.Add(dst, i2))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1))
-	v4 = p.decay
-	v0 = v2*v4 + v0
-	v1 = v3*v4 + v1
-	v0 = v0 + float32(1.4551915e-11)
-	v1 = v1 + float32(1.4551915e-11)
-	v0 = v0 - float32(1.4551915e-11)
-	v1 = v1 - float32(1.4551915e-11)
-	v4 = *(*float32)(unsafe.Add(first, i3))
-	v5 = *(*float32)(unsafe.Add(unsafe.Add(first, i3), i1))
-	v4 = v4*float32(0.9) + v0
-	v5 = v5*float32(0.9) + v1
-	v4 = v4 + float32(1.4551915e-11)
-	v5 = v5 + float32(1.4551915e-11)
-	v4 = v4 - float32(1.4551915e-11)
-	v5 = v5 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(first, i3)) = v4
-	*(*float32)(unsafe.Add(unsafe.Add(first, i3), i1)) = v5
-	v6 = p.rate
-	v4 = v4 * v6
-	v5 = v5 * v6
-	v6 = *(*float32)(unsafe.Add(second, i4))
-	v7 = *(*float32)(unsafe.Add(unsafe.Add(second, i4), i1))
-	v0 = v0*v0 + float32(1e-16)
-	v1 = v1*v1 + float32(1e-16)
-	v0 = v6*float32(0.999) + v0
-	v1 = v7*float32(0.999) + v1
-	*(*float32)(unsafe.Add(second, i4)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(second, i4), i1)) = v1
-	v6 = 1 / float32(math.Sqrt(float64(v0)))
-	v7 = 1 / float32(math.Sqrt(float64(v1)))
-	v0 = v0 * v6
-	v1 = v1 * v7
-	v0 = v0*v6 + float32(-3)
-	v1 = v1*v7 + float32(-3)
-	v4 = v4 * v6
-	v5 = v5 * v7
-	v2 = v4*v0 + v2
-	v3 = v5*v1 + v3
-	*(*float32)(unsafe.Add(dst, i2)) = v2
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v3
-	goto l18
+l15:
+	i0 = i0 + 2
+	goto l10
 
-l22:
-	i1 = p.epilogue
-	if i1 != 4 {
-		goto l23
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i2 = 0
-	i3 = p.dst.stride
-	i3 = i3 * 4
-	i3 = i3 * i0
-	i2 = i2 + i3
-	i3 = 0
-	i4 = p.first.stride
-	i4 = i4 * 4
-	i4 = i4 * i0
-	i3 = i3 + i4
-	v2 = *(*float32)(unsafe.Add(dst, i2))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1))
-	v4 = p.decay
-	v0 = v2*v4 + v0
-	v1 = v3*v4 + v1
-	v0 = v0 + float32(1.4551915e-11)
-	v1 = v1 + float32(1.4551915e-11)
-	v0 = v0 - float32(1.4551915e-11)
-	v1 = v1 - float32(1.4551915e-11)
-	v4 = *(*float32)(unsafe.Add(first, i3))
-	v5 = *(*float32)(unsafe.Add(unsafe.Add(first, i3), i1))
-	v0 = v4*float32(0.9) + v0
-	v1 = v5*float32(0.9) + v1
-	v0 = v0 + float32(1.4551915e-11)
-	v1 = v1 + float32(1.4551915e-11)
-	v0 = v0 - float32(1.4551915e-11)
-	v1 = v1 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(first, i3)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(first, i3), i1)) = v1
-	v4 = p.rate
-	v2 = v0*v4 + v2
-	v3 = v1*v4 + v3
-	*(*float32)(unsafe.Add(dst, i2)) = v2
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v3
-	goto l18
-
-l23:
+l11:
 
 l18:
-	i0 = i0 + 2
-	goto l13
-
-l14:
-
-l24:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l25
+		goto l19
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -733,23 +371,23 @@ l24:
 	i4 = i4 * 4
 	i5 = p.whole
 	if i5 < 1 {
-		goto l26
+		goto l20
 	}
 
-l27:
+l21:
 	v1 = *(*float32)(unsafe.Add(a, i1))
 	v2 = *(*float32)(unsafe.Add(b, i3))
 	v0 = v2*v1 + v0
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l27
+		goto l21
 	}
 
-l26:
+l20:
 	i1 = p.epilogue
 	if i1 != 0 {
-		goto l29
+		goto l23
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -759,12 +397,12 @@ l26:
 	i2 = i2 * i0
 	i1 = i1 + i2
 	*(*float32)(unsafe.Add(dst, i1)) = v0
-	goto l28
+	goto l22
 
-l29:
+l23:
 	i1 = p.epilogue
 	if i1 != 1 {
-		goto l30
+		goto l24
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -786,131 +424,28 @@ l29:
 	v0 = v0*v1 + v3
 	v3 = v3 / v0
 	*(*float32)(unsafe.Add(dst, i1)) = v3
-	goto l28
+	goto l22
 
-l30:
-	i1 = p.epilogue
-	if i1 != 2 {
-		goto l31
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i1 = 0
-	i2 = p.dst.stride
-	i2 = i2 * 4
-	i2 = i2 * i0
-	i1 = i1 + i2
-	i2 = 0
-	i3 = p.first.stride
-	i3 = i3 * 4
-	i3 = i3 * i0
-	i2 = i2 + i3
-	v1 = *(*float32)(unsafe.Add(first, i2))
-	v0 = v0 * v1
-	v1 = float32(1) - v1
-	v0 = v0*v1 + float32(1.4551915e-11)
-	v0 = v0 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(dst, i1)) = v0
-	goto l28
+l24:
 
-l31:
-	i1 = p.epilogue
-	if i1 != 3 {
-		goto l32
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i1 = 0
-	i2 = p.dst.stride
-	i2 = i2 * 4
-	i2 = i2 * i0
-	i1 = i1 + i2
-	i2 = 0
-	i3 = p.first.stride
-	i3 = i3 * 4
-	i3 = i3 * i0
-	i2 = i2 + i3
-	i3 = 0
-	i4 = p.second.stride
-	i4 = i4 * 4
-	i4 = i4 * i0
-	i3 = i3 + i4
-	v1 = *(*float32)(unsafe.Add(dst, i1))
-	v2 = p.decay
-	v0 = v1*v2 + v0
-	v0 = v0 + float32(1.4551915e-11)
-	v0 = v0 - float32(1.4551915e-11)
-	v2 = *(*float32)(unsafe.Add(first, i2))
-	v2 = v2*float32(0.9) + v0
-	v2 = v2 + float32(1.4551915e-11)
-	v2 = v2 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(first, i2)) = v2
-	v3 = p.rate
-	v2 = v2 * v3
-	v3 = *(*float32)(unsafe.Add(second, i3))
-	v0 = v0*v0 + float32(1e-16)
-	v0 = v3*float32(0.999) + v0
-	*(*float32)(unsafe.Add(second, i3)) = v0
-	v3 = 1 / float32(math.Sqrt(float64(v0)))
-	v0 = v0 * v3
-	v0 = v0*v3 + float32(-3)
-	v2 = v2 * v3
-	v1 = v2*v0 + v1
-	*(*float32)(unsafe.Add(dst, i1)) = v1
-	goto l28
-
-l32:
-	i1 = p.epilogue
-	if i1 != 4 {
-		goto l33
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i1 = 0
-	i2 = p.dst.stride
-	i2 = i2 * 4
-	i2 = i2 * i0
-	i1 = i1 + i2
-	i2 = 0
-	i3 = p.first.stride
-	i3 = i3 * 4
-	i3 = i3 * i0
-	i2 = i2 + i3
-	v1 = *(*float32)(unsafe.Add(dst, i1))
-	v2 = p.decay
-	v0 = v1*v2 + v0
-	v0 = v0 + float32(1.4551915e-11)
-	v0 = v0 - float32(1.4551915e-11)
-	v2 = *(*float32)(unsafe.Add(first, i2))
-	v0 = v2*float32(0.9) + v0
-	v0 = v0 + float32(1.4551915e-11)
-	v0 = v0 - float32(1.4551915e-11)
-	*(*float32)(unsafe.Add(first, i2)) = v0
-	v2 = p.rate
-	v1 = v0*v2 + v1
-	*(*float32)(unsafe.Add(dst, i1)) = v1
-	goto l28
-
-l33:
-
-l28:
+l22:
 	i0 = i0 + 1
-	goto l24
+	goto l18
 
-l25:
+l19:
 
 l1:
 	i0 = p.vectors
 	if i0 != 2 {
-		goto l34
+		goto l25
 	}
 	i0 = 0
 
-l35:
+l26:
 	i1 = p.rows
 	i2 = i0 + 4
 	if i1 < i2 {
-		goto l36
+		goto l27
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -930,7 +465,7 @@ l35:
 	v6 = v0
 	v7 = v1
 	if i1 == 0 {
-		goto l37
+		goto l28
 	}
 	v2 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i1))
 	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i4), i1), 4))
@@ -939,7 +474,7 @@ l35:
 	v6 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i3))
 	v7 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i4), i3), 4))
 
-l37:
+l28:
 	i1 = p.a.stride
 	i1 = i1 * 4
 	i2 = i1 * 2
@@ -956,10 +491,10 @@ l37:
 	i7 = i7 * 4
 	i8 = p.whole
 	if i8 < 1 {
-		goto l38
+		goto l29
 	}
 
-l39:
+l30:
 	v8 = *(*float32)(unsafe.Add(a, i4))
 	v9 = *(*float32)(unsafe.Add(b, i6))
 	v0 = v9*v8 + v0
@@ -977,13 +512,13 @@ l39:
 	i4 = i4 + i5
 	i6 = i6 + i7
 	if i8--; i8 != 0 {
-		goto l39
+		goto l30
 	}
 
-l38:
+l29:
 	i1 = p.epilogue
 	if i1 != 0 {
-		goto l41
+		goto l32
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -1002,12 +537,12 @@ l38:
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i2), 4)) = v5
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i3), 4)) = v7
-	goto l40
+	goto l31
 
-l41:
+l32:
 	i1 = p.epilogue
 	if i1 != 1 {
-		goto l42
+		goto l33
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -1122,12 +657,2528 @@ l41:
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i2), 4)) = v29
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v30
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i3), 4)) = v31
-	goto l40
+	goto l31
+
+l33:
+
+l31:
+	i0 = i0 + 4
+	goto l26
+
+l27:
+
+l34:
+	i1 = p.rows
+	i2 = i0 + 2
+	if i1 < i2 {
+		goto l35
+	}
+	i1 = p.start.stride
+	i1 = i1 * 4
+	i2 = 0
+	i3 = p.start.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	v0 = *(*float32)(unsafe.Add(start, i2))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), 4))
+	v2 = v0
+	v3 = v1
+	if i1 == 0 {
+		goto l36
+	}
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), i1))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i2), i1), 4))
+
+l36:
+	i1 = p.a.stride
+	i1 = i1 * 4
+	i2 = 0
+	i3 = p.a.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	i3 = p.aStep
+	i3 = i3 * 4
+	i4 = 0
+	i5 = p.b.stride
+	i5 = i5 * 4
+	i6 = p.whole
+	if i6 < 1 {
+		goto l37
+	}
+
+l38:
+	v4 = *(*float32)(unsafe.Add(a, i2))
+	v5 = *(*float32)(unsafe.Add(b, i4))
+	v0 = v5*v4 + v0
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(b, i4), 4))
+	v1 = v6*v4 + v1
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	v2 = v5*v4 + v2
+	v3 = v6*v4 + v3
+	i2 = i2 + i3
+	i4 = i4 + i5
+	if i6--; i6 != 0 {
+		goto l38
+	}
+
+l37:
+	i1 = p.epilogue
+	if i1 != 0 {
+		goto l40
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i2 = 0
+	i3 = p.dst.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	*(*float32)(unsafe.Add(dst, i2)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v1
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v2
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v3
+	goto l39
+
+l40:
+	i1 = p.epilogue
+	if i1 != 1 {
+		goto l41
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i2 = 0
+	i3 = p.dst.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	v0 = choose(float32(-30) < v0, v0, float32(-30))
+	v1 = choose(float32(-30) < v1, v1, float32(-30))
+	v2 = choose(float32(-30) < v2, v2, float32(-30))
+	v3 = choose(float32(-30) < v3, v3, float32(-30))
+	v0 = choose(v0 < float32(30), v0, float32(30))
+	v1 = choose(v1 < float32(30), v1, float32(30))
+	v2 = choose(v2 < float32(30), v2, float32(30))
+	v3 = choose(v3 < float32(30), v3, float32(30))
+	v4 = v0*float32(-1.442695) + float32(1.2583039e+07)
+	v5 = v1*float32(-1.442695) + float32(1.2583039e+07)
+	v6 = v2*float32(-1.442695) + float32(1.2583039e+07)
+	v7 = v3*float32(-1.442695) + float32(1.2583039e+07)
+	v8 = v4 - float32(1.2583039e+07)
+	v9 = v5 - float32(1.2583039e+07)
+	v10 = v6 - float32(1.2583039e+07)
+	v11 = v7 - float32(1.2583039e+07)
+	v8 = v0*float32(1.442695) + v8
+	v9 = v1*float32(1.442695) + v9
+	v10 = v2*float32(1.442695) + v10
+	v11 = v3*float32(1.442695) + v11
+	v4 = math.Float32frombits(math.Float32bits(v4) << 23)
+	v5 = math.Float32frombits(math.Float32bits(v5) << 23)
+	v6 = math.Float32frombits(math.Float32bits(v6) << 23)
+	v7 = math.Float32frombits(math.Float32bits(v7) << 23)
+	v0 = v8 - float32(8.677846)
+	v1 = v9 - float32(8.677846)
+	v2 = v10 - float32(8.677846)
+	v3 = v11 - float32(8.677846)
+	v0 = v0*v8 + float32(25.039127)
+	v1 = v1*v9 + float32(25.039127)
+	v2 = v2*v10 + float32(25.039127)
+	v3 = v3*v11 + float32(25.039127)
+	v12 = v8 + float32(8.677846)
+	v13 = v9 + float32(8.677846)
+	v14 = v10 + float32(8.677846)
+	v15 = v11 + float32(8.677846)
+	v12 = v12*v8 + float32(25.039127)
+	v13 = v13*v9 + float32(25.039127)
+	v14 = v14*v10 + float32(25.039127)
+	v15 = v15*v11 + float32(25.039127)
+	v0 = v0*v4 + v12
+	v1 = v1*v5 + v13
+	v2 = v2*v6 + v14
+	v3 = v3*v7 + v15
+	v12 = v12 / v0
+	v13 = v13 / v1
+	v14 = v14 / v2
+	v15 = v15 / v3
+	*(*float32)(unsafe.Add(dst, i2)) = v12
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v13
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v14
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v15
+	goto l39
+
+l41:
+
+l39:
+	i0 = i0 + 2
+	goto l34
+
+l35:
 
 l42:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l43
+	}
+	i1 = p.start.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.start.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	v0 = *(*float32)(unsafe.Add(start, i1))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 4))
+	i1 = p.a.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = p.aStep
+	i2 = i2 * 4
+	i3 = 0
+	i4 = p.b.stride
+	i4 = i4 * 4
+	i5 = p.whole
+	if i5 < 1 {
+		goto l44
+	}
+
+l45:
+	v2 = *(*float32)(unsafe.Add(a, i1))
+	v3 = *(*float32)(unsafe.Add(b, i3))
+	v0 = v3*v2 + v0
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 4))
+	v1 = v3*v2 + v1
+	i1 = i1 + i2
+	i3 = i3 + i4
+	if i5--; i5 != 0 {
+		goto l45
+	}
+
+l44:
+	i1 = p.epilogue
+	if i1 != 0 {
+		goto l47
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	*(*float32)(unsafe.Add(dst, i1)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
+	goto l46
+
+l47:
+	i1 = p.epilogue
+	if i1 != 1 {
+		goto l48
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	v0 = choose(float32(-30) < v0, v0, float32(-30))
+	v1 = choose(float32(-30) < v1, v1, float32(-30))
+	v0 = choose(v0 < float32(30), v0, float32(30))
+	v1 = choose(v1 < float32(30), v1, float32(30))
+	v2 = v0*float32(-1.442695) + float32(1.2583039e+07)
+	v3 = v1*float32(-1.442695) + float32(1.2583039e+07)
+	v4 = v2 - float32(1.2583039e+07)
+	v5 = v3 - float32(1.2583039e+07)
+	v4 = v0*float32(1.442695) + v4
+	v5 = v1*float32(1.442695) + v5
+	v2 = math.Float32frombits(math.Float32bits(v2) << 23)
+	v3 = math.Float32frombits(math.Float32bits(v3) << 23)
+	v0 = v4 - float32(8.677846)
+	v1 = v5 - float32(8.677846)
+	v0 = v0*v4 + float32(25.039127)
+	v1 = v1*v5 + float32(25.039127)
+	v6 = v4 + float32(8.677846)
+	v7 = v5 + float32(8.677846)
+	v6 = v6*v4 + float32(25.039127)
+	v7 = v7*v5 + float32(25.039127)
+	v0 = v0*v2 + v6
+	v1 = v1*v3 + v7
+	v6 = v6 / v0
+	v7 = v7 / v1
+	*(*float32)(unsafe.Add(dst, i1)) = v6
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v7
+	goto l46
+
+l48:
+
+l46:
+	i0 = i0 + 1
+	goto l42
+
+l43:
+
+l25:
+	i0 = p.vectors
+	if i0 != 3 {
+		goto l49
+	}
+	i0 = 0
+
+l50:
+	i1 = p.rows
+	i2 = i0 + 3
+	if i1 < i2 {
+		goto l51
+	}
+	i1 = p.start.stride
+	i1 = i1 * 4
+	i2 = i1 * 2
+	i3 = 0
+	i4 = p.start.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	v0 = *(*float32)(unsafe.Add(start, i3))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), 4))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), 8))
+	v3 = v0
+	v4 = v1
+	v5 = v2
+	v6 = v0
+	v7 = v1
+	v8 = v2
+	if i1 == 0 {
+		goto l52
+	}
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), i1))
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i1), 4))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i1), 8))
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), i2))
+	v7 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i2), 4))
+	v8 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i2), 8))
+
+l52:
+	i1 = p.a.stride
+	i1 = i1 * 4
+	i2 = i1 * 2
+	i3 = 0
+	i4 = p.a.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	i4 = p.aStep
+	i4 = i4 * 4
+	i5 = 0
+	i6 = p.b.stride
+	i6 = i6 * 4
+	i7 = p.whole
+	if i7 < 1 {
+		goto l53
+	}
+
+l54:
+	v9 = *(*float32)(unsafe.Add(a, i3))
+	v10 = *(*float32)(unsafe.Add(b, i5))
+	v0 = v10*v9 + v0
+	v11 = *(*float32)(unsafe.Add(unsafe.Add(b, i5), 4))
+	v1 = v11*v9 + v1
+	v12 = *(*float32)(unsafe.Add(unsafe.Add(b, i5), 8))
+	v2 = v12*v9 + v2
+	v9 = *(*float32)(unsafe.Add(unsafe.Add(a, i3), i1))
+	v3 = v10*v9 + v3
+	v4 = v11*v9 + v4
+	v5 = v12*v9 + v5
+	v9 = *(*float32)(unsafe.Add(unsafe.Add(a, i3), i2))
+	v6 = v10*v9 + v6
+	v7 = v11*v9 + v7
+	v8 = v12*v9 + v8
+	i3 = i3 + i4
+	i5 = i5 + i6
+	if i7--; i7 != 0 {
+		goto l54
+	}
+
+l53:
+	i1 = p.epilogue
+	if i1 != 0 {
+		goto l56
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i2 = i1 * 2
+	i3 = 0
+	i4 = p.dst.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	*(*float32)(unsafe.Add(dst, i3)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 4)) = v1
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 8)) = v2
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i1)) = v3
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 4)) = v4
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 8)) = v5
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i2)) = v6
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 4)) = v7
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 8)) = v8
+	goto l55
+
+l56:
+	i1 = p.epilogue
+	if i1 != 1 {
+		goto l57
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i2 = i1 * 2
+	i3 = 0
+	i4 = p.dst.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	v0 = choose(float32(-30) < v0, v0, float32(-30))
+	v1 = choose(float32(-30) < v1, v1, float32(-30))
+	v2 = choose(float32(-30) < v2, v2, float32(-30))
+	v3 = choose(float32(-30) < v3, v3, float32(-30))
+	v4 = choose(float32(-30) < v4, v4, float32(-30))
+	v0 = choose(v0 < float32(30), v0, float32(30))
+	v1 = choose(v1 < float32(30), v1, float32(30))
+	v2 = choose(v2 < float32(30), v2, float32(30))
+	v3 = choose(v3 < float32(30), v3, float32(30))
+	v4 = choose(v4 < float32(30), v4, float32(30))
+	v9 = v0*float32(-1.442695) + float32(1.2583039e+07)
+	v10 = v1*float32(-1.442695) + float32(1.2583039e+07)
+	v11 = v2*float32(-1.442695) + float32(1.2583039e+07)
+	v12 = v3*float32(-1.442695) + float32(1.2583039e+07)
+	v13 = v4*float32(-1.442695) + float32(1.2583039e+07)
+	v14 = v9 - float32(1.2583039e+07)
+	v15 = v10 - float32(1.2583039e+07)
+	v16 = v11 - float32(1.2583039e+07)
+	v17 = v12 - float32(1.2583039e+07)
+	v18 = v13 - float32(1.2583039e+07)
+	v14 = v0*float32(1.442695) + v14
+	v15 = v1*float32(1.442695) + v15
+	v16 = v2*float32(1.442695) + v16
+	v17 = v3*float32(1.442695) + v17
+	v18 = v4*float32(1.442695) + v18
+	v9 = math.Float32frombits(math.Float32bits(v9) << 23)
+	v10 = math.Float32frombits(math.Float32bits(v10) << 23)
+	v11 = math.Float32frombits(math.Float32bits(v11) << 23)
+	v12 = math.Float32frombits(math.Float32bits(v12) << 23)
+	v13 = math.Float32frombits(math.Float32bits(v13) << 23)
+	v0 = v14 - float32(8.677846)
+	v1 = v15 - float32(8.677846)
+	v2 = v16 - float32(8.677846)
+	v3 = v17 - float32(8.677846)
+	v4 = v18 - float32(8.677846)
+	v0 = v0*v14 + float32(25.039127)
+	v1 = v1*v15 + float32(25.039127)
+	v2 = v2*v16 + float32(25.039127)
+	v3 = v3*v17 + float32(25.039127)
+	v4 = v4*v18 + float32(25.039127)
+	v19 = v14 + float32(8.677846)
+	v20 = v15 + float32(8.677846)
+	v21 = v16 + float32(8.677846)
+	v22 = v17 + float32(8.677846)
+	v23 = v18 + float32(8.677846)
+	v19 = v19*v14 + float32(25.039127)
+	v20 = v20*v15 + float32(25.039127)
+	v21 = v21*v16 + float32(25.039127)
+	v22 = v22*v17 + float32(25.039127)
+	v23 = v23*v18 + float32(25.039127)
+	v0 = v0*v9 + v19
+	v1 = v1*v10 + v20
+	v2 = v2*v11 + v21
+	v3 = v3*v12 + v22
+	v4 = v4*v13 + v23
+	v19 = v19 / v0
+	v20 = v20 / v1
+	v21 = v21 / v2
+	v22 = v22 / v3
+	v23 = v23 / v4
+	*(*float32)(unsafe.Add(dst, i3)) = v19
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 4)) = v20
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 8)) = v21
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i1)) = v22
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 4)) = v23
+	v5 = choose(float32(-30) < v5, v5, float32(-30))
+	v6 = choose(float32(-30) < v6, v6, float32(-30))
+	v7 = choose(float32(-30) < v7, v7, float32(-30))
+	v8 = choose(float32(-30) < v8, v8, float32(-30))
+	v5 = choose(v5 < float32(30), v5, float32(30))
+	v6 = choose(v6 < float32(30), v6, float32(30))
+	v7 = choose(v7 < float32(30), v7, float32(30))
+	v8 = choose(v8 < float32(30), v8, float32(30))
+	v0 = v5*float32(-1.442695) + float32(1.2583039e+07)
+	v1 = v6*float32(-1.442695) + float32(1.2583039e+07)
+	v2 = v7*float32(-1.442695) + float32(1.2583039e+07)
+	v3 = v8*float32(-1.442695) + float32(1.2583039e+07)
+	v4 = v0 - float32(1.2583039e+07)
+	v9 = v1 - float32(1.2583039e+07)
+	v10 = v2 - float32(1.2583039e+07)
+	v11 = v3 - float32(1.2583039e+07)
+	v4 = v5*float32(1.442695) + v4
+	v9 = v6*float32(1.442695) + v9
+	v10 = v7*float32(1.442695) + v10
+	v11 = v8*float32(1.442695) + v11
+	v0 = math.Float32frombits(math.Float32bits(v0) << 23)
+	v1 = math.Float32frombits(math.Float32bits(v1) << 23)
+	v2 = math.Float32frombits(math.Float32bits(v2) << 23)
+	v3 = math.Float32frombits(math.Float32bits(v3) << 23)
+	v5 = v4 - float32(8.677846)
+	v6 = v9 - float32(8.677846)
+	v7 = v10 - float32(8.677846)
+	v8 = v11 - float32(8.677846)
+	v5 = v5*v4 + float32(25.039127)
+	v6 = v6*v9 + float32(25.039127)
+	v7 = v7*v10 + float32(25.039127)
+	v8 = v8*v11 + float32(25.039127)
+	v12 = v4 + float32(8.677846)
+	v13 = v9 + float32(8.677846)
+	v14 = v10 + float32(8.677846)
+	v15 = v11 + float32(8.677846)
+	v12 = v12*v4 + float32(25.039127)
+	v13 = v13*v9 + float32(25.039127)
+	v14 = v14*v10 + float32(25.039127)
+	v15 = v15*v11 + float32(25.039127)
+	v5 = v5*v0 + v12
+	v6 = v6*v1 + v13
+	v7 = v7*v2 + v14
+	v8 = v8*v3 + v15
+	v12 = v12 / v5
+	v13 = v13 / v6
+	v14 = v14 / v7
+	v15 = v15 / v8
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 8)) = v12
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i2)) = v13
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 4)) = v14
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 8)) = v15
+	goto l55
+
+l57:
+
+l55:
+	i0 = i0 + 3
+	goto l50
+
+l51:
+
+l58:
+	i1 = p.rows
+	i2 = i0 + 2
+	if i1 < i2 {
+		goto l59
+	}
+	i1 = p.start.stride
+	i1 = i1 * 4
+	i2 = 0
+	i3 = p.start.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	v0 = *(*float32)(unsafe.Add(start, i2))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), 4))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), 8))
+	v3 = v0
+	v4 = v1
+	v5 = v2
+	if i1 == 0 {
+		goto l60
+	}
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), i1))
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i2), i1), 4))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i2), i1), 8))
+
+l60:
+	i1 = p.a.stride
+	i1 = i1 * 4
+	i2 = 0
+	i3 = p.a.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	i3 = p.aStep
+	i3 = i3 * 4
+	i4 = 0
+	i5 = p.b.stride
+	i5 = i5 * 4
+	i6 = p.whole
+	if i6 < 1 {
+		goto l61
+	}
+
+l62:
+	v6 = *(*float32)(unsafe.Add(a, i2))
+	v7 = *(*float32)(unsafe.Add(b, i4))
+	v0 = v7*v6 + v0
+	v8 = *(*float32)(unsafe.Add(unsafe.Add(b, i4), 4))
+	v1 = v8*v6 + v1
+	v9 = *(*float32)(unsafe.Add(unsafe.Add(b, i4), 8))
+	v2 = v9*v6 + v2
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	v3 = v7*v6 + v3
+	v4 = v8*v6 + v4
+	v5 = v9*v6 + v5
+	i2 = i2 + i3
+	i4 = i4 + i5
+	if i6--; i6 != 0 {
+		goto l62
+	}
+
+l61:
+	i1 = p.epilogue
+	if i1 != 0 {
+		goto l64
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i2 = 0
+	i3 = p.dst.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	*(*float32)(unsafe.Add(dst, i2)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v1
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 8)) = v2
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v3
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v4
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 8)) = v5
+	goto l63
+
+l64:
+	i1 = p.epilogue
+	if i1 != 1 {
+		goto l65
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i2 = 0
+	i3 = p.dst.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	v0 = choose(float32(-30) < v0, v0, float32(-30))
+	v1 = choose(float32(-30) < v1, v1, float32(-30))
+	v2 = choose(float32(-30) < v2, v2, float32(-30))
+	v3 = choose(float32(-30) < v3, v3, float32(-30))
+	v4 = choose(float32(-30) < v4, v4, float32(-30))
+	v5 = choose(float32(-30) < v5, v5, float32(-30))
+	v0 = choose(v0 < float32(30), v0, float32(30))
+	v1 = choose(v1 < float32(30), v1, float32(30))
+	v2 = choose(v2 < float32(30), v2, float32(30))
+	v3 = choose(v3 < float32(30), v3, float32(30))
+	v4 = choose(v4 < float32(30), v4, float32(30))
+	v5 = choose(v5 < float32(30), v5, float32(30))
+	v6 = v0*float32(-1.442695) + float32(1.2583039e+07)
+	v7 = v1*float32(-1.442695) + float32(1.2583039e+07)
+	v8 = v2*float32(-1.442695) + float32(1.2583039e+07)
+	v9 = v3*float32(-1.442695) + float32(1.2583039e+07)
+	v10 = v4*float32(-1.442695) + float32(1.2583039e+07)
+	v11 = v5*float32(-1.442695) + float32(1.2583039e+07)
+	v12 = v6 - float32(1.2583039e+07)
+	v13 = v7 - float32(1.2583039e+07)
+	v14 = v8 - float32(1.2583039e+07)
+	v15 = v9 - float32(1.2583039e+07)
+	v16 = v10 - float32(1.2583039e+07)
+	v17 = v11 - float32(1.2583039e+07)
+	v12 = v0*float32(1.442695) + v12
+	v13 = v1*float32(1.442695) + v13
+	v14 = v2*float32(1.442695) + v14
+	v15 = v3*float32(1.442695) + v15
+	v16 = v4*float32(1.442695) + v16
+	v17 = v5*float32(1.442695) + v17
+	v6 = math.Float32frombits(math.Float32bits(v6) << 23)
+	v7 = math.Float32frombits(math.Float32bits(v7) << 23)
+	v8 = math.Float32frombits(math.Float32bits(v8) << 23)
+	v9 = math.Float32frombits(math.Float32bits(v9) << 23)
+	v10 = math.Float32frombits(math.Float32bits(v10) << 23)
+	v11 = math.Float32frombits(math.Float32bits(v11) << 23)
+	v0 = v12 - float32(8.677846)
+	v1 = v13 - float32(8.677846)
+	v2 = v14 - float32(8.677846)
+	v3 = v15 - float32(8.677846)
+	v4 = v16 - float32(8.677846)
+	v5 = v17 - float32(8.677846)
+	v0 = v0*v12 + float32(25.039127)
+	v1 = v1*v13 + float32(25.039127)
+	v2 = v2*v14 + float32(25.039127)
+	v3 = v3*v15 + float32(25.039127)
+	v4 = v4*v16 + float32(25.039127)
+	v5 = v5*v17 + float32(25.039127)
+	v18 = v12 + float32(8.677846)
+	v19 = v13 + float32(8.677846)
+	v20 = v14 + float32(8.677846)
+	v21 = v15 + float32(8.677846)
+	v22 = v16 + float32(8.677846)
+	v23 = v17 + float32(8.677846)
+	v18 = v18*v12 + float32(25.039127)
+	v19 = v19*v13 + float32(25.039127)
+	v20 = v20*v14 + float32(25.039127)
+	v21 = v21*v15 + float32(25.039127)
+	v22 = v22*v16 + float32(25.039127)
+	v23 = v23*v17 + float32(25.039127)
+	v0 = v0*v6 + v18
+	v1 = v1*v7 + v19
+	v2 = v2*v8 + v20
+	v3 = v3*v9 + v21
+	v4 = v4*v10 + v22
+	v5 = v5*v11 + v23
+	v18 = v18 / v0
+	v19 = v19 / v1
+	v20 = v20 / v2
+	v21 = v21 / v3
+	v22 = v22 / v4
+	v23 = v23 / v5
+	*(*float32)(unsafe.Add(dst, i2)) = v18
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v19
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 8)) = v20
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v21
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v22
+	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 8)) = v23
+	goto l63
+
+l65:
+
+l63:
+	i0 = i0 + 2
+	goto l58
+
+l59:
+
+l66:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l67
+	}
+	i1 = p.start.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.start.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	v0 = *(*float32)(unsafe.Add(start, i1))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 4))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 8))
+	i1 = p.a.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = p.aStep
+	i2 = i2 * 4
+	i3 = 0
+	i4 = p.b.stride
+	i4 = i4 * 4
+	i5 = p.whole
+	if i5 < 1 {
+		goto l68
+	}
+
+l69:
+	v3 = *(*float32)(unsafe.Add(a, i1))
+	v4 = *(*float32)(unsafe.Add(b, i3))
+	v0 = v4*v3 + v0
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 4))
+	v1 = v4*v3 + v1
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 8))
+	v2 = v4*v3 + v2
+	i1 = i1 + i2
+	i3 = i3 + i4
+	if i5--; i5 != 0 {
+		goto l69
+	}
+
+l68:
+	i1 = p.epilogue
+	if i1 != 0 {
+		goto l71
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	*(*float32)(unsafe.Add(dst, i1)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
+	goto l70
+
+l71:
+	i1 = p.epilogue
+	if i1 != 1 {
+		goto l72
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	v0 = choose(float32(-30) < v0, v0, float32(-30))
+	v1 = choose(float32(-30) < v1, v1, float32(-30))
+	v2 = choose(float32(-30) < v2, v2, float32(-30))
+	v0 = choose(v0 < float32(30), v0, float32(30))
+	v1 = choose(v1 < float32(30), v1, float32(30))
+	v2 = choose(v2 < float32(30), v2, float32(30))
+	v3 = v0*float32(-1.442695) + float32(1.2583039e+07)
+	v4 = v1*float32(-1.442695) + float32(1.2583039e+07)
+	v5 = v2*float32(-1.442695) + float32(1.2583039e+07)
+	v6 = v3 - float32(1.2583039e+07)
+	v7 = v4 - float32(1.2583039e+07)
+	v8 = v5 - float32(1.2583039e+07)
+	v6 = v0*float32(1.442695) + v6
+	v7 = v1*float32(1.442695) + v7
+	v8 = v2*float32(1.442695) + v8
+	v3 = math.Float32frombits(math.Float32bits(v3) << 23)
+	v4 = math.Float32frombits(math.Float32bits(v4) << 23)
+	v5 = math.Float32frombits(math.Float32bits(v5) << 23)
+	v0 = v6 - float32(8.677846)
+	v1 = v7 - float32(8.677846)
+	v2 = v8 - float32(8.677846)
+	v0 = v0*v6 + float32(25.039127)
+	v1 = v1*v7 + float32(25.039127)
+	v2 = v2*v8 + float32(25.039127)
+	v9 = v6 + float32(8.677846)
+	v10 = v7 + float32(8.677846)
+	v11 = v8 + float32(8.677846)
+	v9 = v9*v6 + float32(25.039127)
+	v10 = v10*v7 + float32(25.039127)
+	v11 = v11*v8 + float32(25.039127)
+	v0 = v0*v3 + v9
+	v1 = v1*v4 + v10
+	v2 = v2*v5 + v11
+	v9 = v9 / v0
+	v10 = v10 / v1
+	v11 = v11 / v2
+	*(*float32)(unsafe.Add(dst, i1)) = v9
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v10
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v11
+	goto l70
+
+l72:
+
+l70:
+	i0 = i0 + 1
+	goto l66
+
+l67:
+
+l49:
+	i0 = p.vectors
+	if i0 != 4 {
+		goto l73
+	}
+	i0 = 0
+
+l74:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l75
+	}
+	i1 = p.start.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.start.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	v0 = *(*float32)(unsafe.Add(start, i1))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 4))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 8))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 12))
+	i1 = p.a.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = p.aStep
+	i2 = i2 * 4
+	i3 = 0
+	i4 = p.b.stride
+	i4 = i4 * 4
+	i5 = p.whole
+	if i5 < 1 {
+		goto l76
+	}
+
+l77:
+	v4 = *(*float32)(unsafe.Add(a, i1))
+	v5 = *(*float32)(unsafe.Add(b, i3))
+	v0 = v5*v4 + v0
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 4))
+	v1 = v5*v4 + v1
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 8))
+	v2 = v5*v4 + v2
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 12))
+	v3 = v5*v4 + v3
+	i1 = i1 + i2
+	i3 = i3 + i4
+	if i5--; i5 != 0 {
+		goto l77
+	}
+
+l76:
+	i1 = p.epilogue
+	if i1 != 0 {
+		goto l79
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	*(*float32)(unsafe.Add(dst, i1)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v3
+	goto l78
+
+l79:
+	i1 = p.epilogue
+	if i1 != 1 {
+		goto l80
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	v0 = choose(float32(-30) < v0, v0, float32(-30))
+	v1 = choose(float32(-30) < v1, v1, float32(-30))
+	v2 = choose(float32(-30) < v2, v2, float32(-30))
+	v3 = choose(float32(-30) < v3, v3, float32(-30))
+	v0 = choose(v0 < float32(30), v0, float32(30))
+	v1 = choose(v1 < float32(30), v1, float32(30))
+	v2 = choose(v2 < float32(30), v2, float32(30))
+	v3 = choose(v3 < float32(30), v3, float32(30))
+	v4 = v0*float32(-1.442695) + float32(1.2583039e+07)
+	v5 = v1*float32(-1.442695) + float32(1.2583039e+07)
+	v6 = v2*float32(-1.442695) + float32(1.2583039e+07)
+	v7 = v3*float32(-1.442695) + float32(1.2583039e+07)
+	v8 = v4 - float32(1.2583039e+07)
+	v9 = v5 - float32(1.2583039e+07)
+	v10 = v6 - float32(1.2583039e+07)
+	v11 = v7 - float32(1.2583039e+07)
+	v8 = v0*float32(1.442695) + v8
+	v9 = v1*float32(1.442695) + v9
+	v10 = v2*float32(1.442695) + v10
+	v11 = v3*float32(1.442695) + v11
+	v4 = math.Float32frombits(math.Float32bits(v4) << 23)
+	v5 = math.Float32frombits(math.Float32bits(v5) << 23)
+	v6 = math.Float32frombits(math.Float32bits(v6) << 23)
+	v7 = math.Float32frombits(math.Float32bits(v7) << 23)
+	v0 = v8 - float32(8.677846)
+	v1 = v9 - float32(8.677846)
+	v2 = v10 - float32(8.677846)
+	v3 = v11 - float32(8.677846)
+	v0 = v0*v8 + float32(25.039127)
+	v1 = v1*v9 + float32(25.039127)
+	v2 = v2*v10 + float32(25.039127)
+	v3 = v3*v11 + float32(25.039127)
+	v12 = v8 + float32(8.677846)
+	v13 = v9 + float32(8.677846)
+	v14 = v10 + float32(8.677846)
+	v15 = v11 + float32(8.677846)
+	v12 = v12*v8 + float32(25.039127)
+	v13 = v13*v9 + float32(25.039127)
+	v14 = v14*v10 + float32(25.039127)
+	v15 = v15*v11 + float32(25.039127)
+	v0 = v0*v4 + v12
+	v1 = v1*v5 + v13
+	v2 = v2*v6 + v14
+	v3 = v3*v7 + v15
+	v12 = v12 / v0
+	v13 = v13 / v1
+	v14 = v14 / v2
+	v15 = v15 / v3
+	*(*float32)(unsafe.Add(dst, i1)) = v12
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v13
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v14
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v15
+	goto l78
+
+l80:
+
+l78:
+	i0 = i0 + 1
+	goto l74
+
+l75:
+
+l73:
+	i0 = p.vectors
+	if i0 != 5 {
+		goto l81
+	}
+	i0 = 0
+
+l82:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l83
+	}
+	i1 = p.start.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.start.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	v0 = *(*float32)(unsafe.Add(start, i1))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 4))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 8))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 12))
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 16))
+	i1 = p.a.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = p.aStep
+	i2 = i2 * 4
+	i3 = 0
+	i4 = p.b.stride
+	i4 = i4 * 4
+	i5 = p.whole
+	if i5 < 1 {
+		goto l84
+	}
+
+l85:
+	v5 = *(*float32)(unsafe.Add(a, i1))
+	v6 = *(*float32)(unsafe.Add(b, i3))
+	v0 = v6*v5 + v0
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 4))
+	v1 = v6*v5 + v1
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 8))
+	v2 = v6*v5 + v2
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 12))
+	v3 = v6*v5 + v3
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 16))
+	v4 = v6*v5 + v4
+	i1 = i1 + i2
+	i3 = i3 + i4
+	if i5--; i5 != 0 {
+		goto l85
+	}
+
+l84:
+	i1 = p.epilogue
+	if i1 != 0 {
+		goto l87
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	*(*float32)(unsafe.Add(dst, i1)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v3
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v4
+	goto l86
+
+l87:
+	i1 = p.epilogue
+	if i1 != 1 {
+		goto l88
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	v0 = choose(float32(-30) < v0, v0, float32(-30))
+	v1 = choose(float32(-30) < v1, v1, float32(-30))
+	v2 = choose(float32(-30) < v2, v2, float32(-30))
+	v3 = choose(float32(-30) < v3, v3, float32(-30))
+	v4 = choose(float32(-30) < v4, v4, float32(-30))
+	v0 = choose(v0 < float32(30), v0, float32(30))
+	v1 = choose(v1 < float32(30), v1, float32(30))
+	v2 = choose(v2 < float32(30), v2, float32(30))
+	v3 = choose(v3 < float32(30), v3, float32(30))
+	v4 = choose(v4 < float32(30), v4, float32(30))
+	v5 = v0*float32(-1.442695) + float32(1.2583039e+07)
+	v6 = v1*float32(-1.442695) + float32(1.2583039e+07)
+	v7 = v2*float32(-1.442695) + float32(1.2583039e+07)
+	v8 = v3*float32(-1.442695) + float32(1.2583039e+07)
+	v9 = v4*float32(-1.442695) + float32(1.2583039e+07)
+	v10 = v5 - float32(1.2583039e+07)
+	v11 = v6 - float32(1.2583039e+07)
+	v12 = v7 - float32(1.2583039e+07)
+	v13 = v8 - float32(1.2583039e+07)
+	v14 = v9 - float32(1.2583039e+07)
+	v10 = v0*float32(1.442695) + v10
+	v11 = v1*float32(1.442695) + v11
+	v12 = v2*float32(1.442695) + v12
+	v13 = v3*float32(1.442695) + v13
+	v14 = v4*float32(1.442695) + v14
+	v5 = math.Float32frombits(math.Float32bits(v5) << 23)
+	v6 = math.Float32frombits(math.Float32bits(v6) << 23)
+	v7 = math.Float32frombits(math.Float32bits(v7) << 23)
+	v8 = math.Float32frombits(math.Float32bits(v8) << 23)
+	v9 = math.Float32frombits(math.Float32bits(v9) << 23)
+	v0 = v10 - float32(8.677846)
+	v1 = v11 - float32(8.677846)
+	v2 = v12 - float32(8.677846)
+	v3 = v13 - float32(8.677846)
+	v4 = v14 - float32(8.677846)
+	v0 = v0*v10 + float32(25.039127)
+	v1 = v1*v11 + float32(25.039127)
+	v2 = v2*v12 + float32(25.039127)
+	v3 = v3*v13 + float32(25.039127)
+	v4 = v4*v14 + float32(25.039127)
+	v15 = v10 + float32(8.677846)
+	v16 = v11 + float32(8.677846)
+	v17 = v12 + float32(8.677846)
+	v18 = v13 + float32(8.677846)
+	v19 = v14 + float32(8.677846)
+	v15 = v15*v10 + float32(25.039127)
+	v16 = v16*v11 + float32(25.039127)
+	v17 = v17*v12 + float32(25.039127)
+	v18 = v18*v13 + float32(25.039127)
+	v19 = v19*v14 + float32(25.039127)
+	v0 = v0*v5 + v15
+	v1 = v1*v6 + v16
+	v2 = v2*v7 + v17
+	v3 = v3*v8 + v18
+	v4 = v4*v9 + v19
+	v15 = v15 / v0
+	v16 = v16 / v1
+	v17 = v17 / v2
+	v18 = v18 / v3
+	v19 = v19 / v4
+	*(*float32)(unsafe.Add(dst, i1)) = v15
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v16
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v17
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v18
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v19
+	goto l86
+
+l88:
+
+l86:
+	i0 = i0 + 1
+	goto l82
+
+l83:
+
+l81:
+	i0 = p.vectors
+	if i0 != 6 {
+		goto l89
+	}
+	i0 = 0
+
+l90:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l91
+	}
+	i1 = p.start.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.start.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	v0 = *(*float32)(unsafe.Add(start, i1))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 4))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 8))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 12))
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 16))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 20))
+	i1 = p.a.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = p.aStep
+	i2 = i2 * 4
+	i3 = 0
+	i4 = p.b.stride
+	i4 = i4 * 4
+	i5 = p.whole
+	if i5 < 1 {
+		goto l92
+	}
+
+l93:
+	v6 = *(*float32)(unsafe.Add(a, i1))
+	v7 = *(*float32)(unsafe.Add(b, i3))
+	v0 = v7*v6 + v0
+	v7 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 4))
+	v1 = v7*v6 + v1
+	v7 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 8))
+	v2 = v7*v6 + v2
+	v7 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 12))
+	v3 = v7*v6 + v3
+	v7 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 16))
+	v4 = v7*v6 + v4
+	v7 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 20))
+	v5 = v7*v6 + v5
+	i1 = i1 + i2
+	i3 = i3 + i4
+	if i5--; i5 != 0 {
+		goto l93
+	}
+
+l92:
+	i1 = p.epilogue
+	if i1 != 0 {
+		goto l95
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	*(*float32)(unsafe.Add(dst, i1)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v3
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v4
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v5
+	goto l94
+
+l95:
+	i1 = p.epilogue
+	if i1 != 1 {
+		goto l96
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	v0 = choose(float32(-30) < v0, v0, float32(-30))
+	v1 = choose(float32(-30) < v1, v1, float32(-30))
+	v2 = choose(float32(-30) < v2, v2, float32(-30))
+	v3 = choose(float32(-30) < v3, v3, float32(-30))
+	v4 = choose(float32(-30) < v4, v4, float32(-30))
+	v5 = choose(float32(-30) < v5, v5, float32(-30))
+	v0 = choose(v0 < float32(30), v0, float32(30))
+	v1 = choose(v1 < float32(30), v1, float32(30))
+	v2 = choose(v2 < float32(30), v2, float32(30))
+	v3 = choose(v3 < float32(30), v3, float32(30))
+	v4 = choose(v4 < float32(30), v4, float32(30))
+	v5 = choose(v5 < float32(30), v5, float32(30))
+	v6 = v0*float32(-1.442695) + float32(1.2583039e+07)
+	v7 = v1*float32(-1.442695) + float32(1.2583039e+07)
+	v8 = v2*float32(-1.442695) + float32(1.2583039e+07)
+	v9 = v3*float32(-1.442695) + float32(1.2583039e+07)
+	v10 = v4*float32(-1.442695) + float32(1.2583039e+07)
+	v11 = v5*float32(-1.442695) + float32(1.2583039e+07)
+	v12 = v6 - float32(1.2583039e+07)
+	v13 = v7 - float32(1.2583039e+07)
+	v14 = v8 - float32(1.2583039e+07)
+	v15 = v9 - float32(1.2583039e+07)
+	v16 = v10 - float32(1.2583039e+07)
+	v17 = v11 - float32(1.2583039e+07)
+	v12 = v0*float32(1.442695) + v12
+	v13 = v1*float32(1.442695) + v13
+	v14 = v2*float32(1.442695) + v14
+	v15 = v3*float32(1.442695) + v15
+	v16 = v4*float32(1.442695) + v16
+	v17 = v5*float32(1.442695) + v17
+	v6 = math.Float32frombits(math.Float32bits(v6) << 23)
+	v7 = math.Float32frombits(math.Float32bits(v7) << 23)
+	v8 = math.Float32frombits(math.Float32bits(v8) << 23)
+	v9 = math.Float32frombits(math.Float32bits(v9) << 23)
+	v10 = math.Float32frombits(math.Float32bits(v10) << 23)
+	v11 = math.Float32frombits(math.Float32bits(v11) << 23)
+	v0 = v12 - float32(8.677846)
+	v1 = v13 - float32(8.677846)
+	v2 = v14 - float32(8.677846)
+	v3 = v15 - float32(8.677846)
+	v4 = v16 - float32(8.677846)
+	v5 = v17 - float32(8.677846)
+	v0 = v0*v12 + float32(25.039127)
+	v1 = v1*v13 + float32(25.039127)
+	v2 = v2*v14 + float32(25.039127)
+	v3 = v3*v15 + float32(25.039127)
+	v4 = v4*v16 + float32(25.039127)
+	v5 = v5*v17 + float32(25.039127)
+	v18 = v12 + float32(8.677846)
+	v19 = v13 + float32(8.677846)
+	v20 = v14 + float32(8.677846)
+	v21 = v15 + float32(8.677846)
+	v22 = v16 + float32(8.677846)
+	v23 = v17 + float32(8.677846)
+	v18 = v18*v12 + float32(25.039127)
+	v19 = v19*v13 + float32(25.039127)
+	v20 = v20*v14 + float32(25.039127)
+	v21 = v21*v15 + float32(25.039127)
+	v22 = v22*v16 + float32(25.039127)
+	v23 = v23*v17 + float32(25.039127)
+	v0 = v0*v6 + v18
+	v1 = v1*v7 + v19
+	v2 = v2*v8 + v20
+	v3 = v3*v9 + v21
+	v4 = v4*v10 + v22
+	v5 = v5*v11 + v23
+	v18 = v18 / v0
+	v19 = v19 / v1
+	v20 = v20 / v2
+	v21 = v21 / v3
+	v22 = v22 / v4
+	v23 = v23 / v5
+	*(*float32)(unsafe.Add(dst, i1)) = v18
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v19
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v20
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v21
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v22
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v23
+	goto l94
+
+l96:
+
+l94:
+	i0 = i0 + 1
+	goto l90
+
+l91:
+
+l89:
+	i0 = p.vectors
+	if i0 != 7 {
+		goto l97
+	}
+	i0 = 0
+
+l98:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l99
+	}
+	i1 = p.start.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.start.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	v0 = *(*float32)(unsafe.Add(start, i1))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 4))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 8))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 12))
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 16))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 20))
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 24))
+	i1 = p.a.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = p.aStep
+	i2 = i2 * 4
+	i3 = 0
+	i4 = p.b.stride
+	i4 = i4 * 4
+	i5 = p.whole
+	if i5 < 1 {
+		goto l100
+	}
+
+l101:
+	v7 = *(*float32)(unsafe.Add(a, i1))
+	v8 = *(*float32)(unsafe.Add(b, i3))
+	v0 = v8*v7 + v0
+	v8 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 4))
+	v1 = v8*v7 + v1
+	v8 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 8))
+	v2 = v8*v7 + v2
+	v8 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 12))
+	v3 = v8*v7 + v3
+	v8 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 16))
+	v4 = v8*v7 + v4
+	v8 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 20))
+	v5 = v8*v7 + v5
+	v8 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 24))
+	v6 = v8*v7 + v6
+	i1 = i1 + i2
+	i3 = i3 + i4
+	if i5--; i5 != 0 {
+		goto l101
+	}
+
+l100:
+	i1 = p.epilogue
+	if i1 != 0 {
+		goto l103
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	*(*float32)(unsafe.Add(dst, i1)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v3
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v4
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v5
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v6
+	goto l102
+
+l103:
+	i1 = p.epilogue
+	if i1 != 1 {
+		goto l104
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	v0 = choose(float32(-30) < v0, v0, float32(-30))
+	v1 = choose(float32(-30) < v1, v1, float32(-30))
+	v2 = choose(float32(-30) < v2, v2, float32(-30))
+	v3 = choose(float32(-30) < v3, v3, float32(-30))
+	v4 = choose(float32(-30) < v4, v4, float32(-30))
+	v5 = choose(float32(-30) < v5, v5, float32(-30))
+	v6 = choose(float32(-30) < v6, v6, float32(-30))
+	v0 = choose(v0 < float32(30), v0, float32(30))
+	v1 = choose(v1 < float32(30), v1, float32(30))
+	v2 = choose(v2 < float32(30), v2, float32(30))
+	v3 = choose(v3 < float32(30), v3, float32(30))
+	v4 = choose(v4 < float32(30), v4, float32(30))
+	v5 = choose(v5 < float32(30), v5, float32(30))
+	v6 = choose(v6 < float32(30), v6, float32(30))
+	v7 = v0*float32(-1.442695) + float32(1.2583039e+07)
+	v8 = v1*float32(-1.442695) + float32(1.2583039e+07)
+	v9 = v2*float32(-1.442695) + float32(1.2583039e+07)
+	v10 = v3*float32(-1.442695) + float32(1.2583039e+07)
+	v11 = v4*float32(-1.442695) + float32(1.2583039e+07)
+	v12 = v5*float32(-1.442695) + float32(1.2583039e+07)
+	v13 = v6*float32(-1.442695) + float32(1.2583039e+07)
+	v14 = v7 - float32(1.2583039e+07)
+	v15 = v8 - float32(1.2583039e+07)
+	v16 = v9 - float32(1.2583039e+07)
+	v17 = v10 - float32(1.2583039e+07)
+	v18 = v11 - float32(1.2583039e+07)
+	v19 = v12 - float32(1.2583039e+07)
+	v20 = v13 - float32(1.2583039e+07)
+	v14 = v0*float32(1.442695) + v14
+	v15 = v1*float32(1.442695) + v15
+	v16 = v2*float32(1.442695) + v16
+	v17 = v3*float32(1.442695) + v17
+	v18 = v4*float32(1.442695) + v18
+	v19 = v5*float32(1.442695) + v19
+	v20 = v6*float32(1.442695) + v20
+	v7 = math.Float32frombits(math.Float32bits(v7) << 23)
+	v8 = math.Float32frombits(math.Float32bits(v8) << 23)
+	v9 = math.Float32frombits(math.Float32bits(v9) << 23)
+	v10 = math.Float32frombits(math.Float32bits(v10) << 23)
+	v11 = math.Float32frombits(math.Float32bits(v11) << 23)
+	v12 = math.Float32frombits(math.Float32bits(v12) << 23)
+	v13 = math.Float32frombits(math.Float32bits(v13) << 23)
+	v0 = v14 - float32(8.677846)
+	v1 = v15 - float32(8.677846)
+	v2 = v16 - float32(8.677846)
+	v3 = v17 - float32(8.677846)
+	v4 = v18 - float32(8.677846)
+	v5 = v19 - float32(8.677846)
+	v6 = v20 - float32(8.677846)
+	v0 = v0*v14 + float32(25.039127)
+	v1 = v1*v15 + float32(25.039127)
+	v2 = v2*v16 + float32(25.039127)
+	v3 = v3*v17 + float32(25.039127)
+	v4 = v4*v18 + float32(25.039127)
+	v5 = v5*v19 + float32(25.039127)
+	v6 = v6*v20 + float32(25.039127)
+	v21 = v14 + float32(8.677846)
+	v22 = v15 + float32(8.677846)
+	v23 = v16 + float32(8.677846)
+	v24 = v17 + float32(8.677846)
+	v25 = v18 + float32(8.677846)
+	v26 = v19 + float32(8.677846)
+	v27 = v20 + float32(8.677846)
+	v21 = v21*v14 + float32(25.039127)
+	v22 = v22*v15 + float32(25.039127)
+	v23 = v23*v16 + float32(25.039127)
+	v24 = v24*v17 + float32(25.039127)
+	v25 = v25*v18 + float32(25.039127)
+	v26 = v26*v19 + float32(25.039127)
+	v27 = v27*v20 + float32(25.039127)
+	v0 = v0*v7 + v21
+	v1 = v1*v8 + v22
+	v2 = v2*v9 + v23
+	v3 = v3*v10 + v24
+	v4 = v4*v11 + v25
+	v5 = v5*v12 + v26
+	v6 = v6*v13 + v27
+	v21 = v21 / v0
+	v22 = v22 / v1
+	v23 = v23 / v2
+	v24 = v24 / v3
+	v25 = v25 / v4
+	v26 = v26 / v5
+	v27 = v27 / v6
+	*(*float32)(unsafe.Add(dst, i1)) = v21
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v22
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v23
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v24
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v25
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v26
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v27
+	goto l102
+
+l104:
+
+l102:
+	i0 = i0 + 1
+	goto l98
+
+l99:
+
+l97:
+	i0 = p.vectors
+	if i0 != 8 {
+		goto l105
+	}
+	i0 = 0
+
+l106:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l107
+	}
+	i1 = p.start.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.start.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	v0 = *(*float32)(unsafe.Add(start, i1))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 4))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 8))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 12))
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 16))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 20))
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 24))
+	v7 = *(*float32)(unsafe.Add(unsafe.Add(start, i1), 28))
+	i1 = p.a.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = p.aStep
+	i2 = i2 * 4
+	i3 = 0
+	i4 = p.b.stride
+	i4 = i4 * 4
+	i5 = p.bShift
+	i5 = i5 * 4
+	i5 = i5 * i0
+	i3 = i3 + i5
+	i5 = p.whole
+	if i5 < 1 {
+		goto l108
+	}
+
+l109:
+	v8 = *(*float32)(unsafe.Add(a, i1))
+	v9 = *(*float32)(unsafe.Add(b, i3))
+	v0 = v9*v8 + v0
+	v9 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 4))
+	v1 = v9*v8 + v1
+	v9 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 8))
+	v2 = v9*v8 + v2
+	v9 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 12))
+	v3 = v9*v8 + v3
+	v9 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 16))
+	v4 = v9*v8 + v4
+	v9 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 20))
+	v5 = v9*v8 + v5
+	v9 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 24))
+	v6 = v9*v8 + v6
+	v9 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 28))
+	v7 = v9*v8 + v7
+	i1 = i1 + i2
+	i3 = i3 + i4
+	if i5--; i5 != 0 {
+		goto l109
+	}
+
+l108:
+	i1 = p.epilogue
+	if i1 != 0 {
+		goto l111
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	*(*float32)(unsafe.Add(dst, i1)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v3
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v4
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v5
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v6
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 28)) = v7
+	goto l110
+
+l111:
+	i1 = p.epilogue
+	if i1 != 1 {
+		goto l112
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	v0 = choose(float32(-30) < v0, v0, float32(-30))
+	v1 = choose(float32(-30) < v1, v1, float32(-30))
+	v2 = choose(float32(-30) < v2, v2, float32(-30))
+	v3 = choose(float32(-30) < v3, v3, float32(-30))
+	v4 = choose(float32(-30) < v4, v4, float32(-30))
+	v5 = choose(float32(-30) < v5, v5, float32(-30))
+	v6 = choose(float32(-30) < v6, v6, float32(-30))
+	v7 = choose(float32(-30) < v7, v7, float32(-30))
+	v0 = choose(v0 < float32(30), v0, float32(30))
+	v1 = choose(v1 < float32(30), v1, float32(30))
+	v2 = choose(v2 < float32(30), v2, float32(30))
+	v3 = choose(v3 < float32(30), v3, float32(30))
+	v4 = choose(v4 < float32(30), v4, float32(30))
+	v5 = choose(v5 < float32(30), v5, float32(30))
+	v6 = choose(v6 < float32(30), v6, float32(30))
+	v7 = choose(v7 < float32(30), v7, float32(30))
+	v8 = v0*float32(-1.442695) + float32(1.2583039e+07)
+	v9 = v1*float32(-1.442695) + float32(1.2583039e+07)
+	v10 = v2*float32(-1.442695) + float32(1.2583039e+07)
+	v11 = v3*float32(-1.442695) + float32(1.2583039e+07)
+	v12 = v4*float32(-1.442695) + float32(1.2583039e+07)
+	v13 = v5*float32(-1.442695) + float32(1.2583039e+07)
+	v14 = v6*float32(-1.442695) + float32(1.2583039e+07)
+	v15 = v7*float32(-1.442695) + float32(1.2583039e+07)
+	v16 = v8 - float32(1.2583039e+07)
+	v17 = v9 - float32(1.2583039e+07)
+	v18 = v10 - float32(1.2583039e+07)
+	v19 = v11 - float32(1.2583039e+07)
+	v20 = v12 - float32(1.2583039e+07)
+	v21 = v13 - float32(1.2583039e+07)
+	v22 = v14 - float32(1.2583039e+07)
+	v23 = v15 - float32(1.2583039e+07)
+	v16 = v0*float32(1.442695) + v16
+	v17 = v1*float32(1.442695) + v17
+	v18 = v2*float32(1.442695) + v18
+	v19 = v3*float32(1.442695) + v19
+	v20 = v4*float32(1.442695) + v20
+	v21 = v5*float32(1.442695) + v21
+	v22 = v6*float32(1.442695) + v22
+	v23 = v7*float32(1.442695) + v23
+	v8 = math.Float32frombits(math.Float32bits(v8) << 23)
+	v9 = math.Float32frombits(math.Float32bits(v9) << 23)
+	v10 = math.Float32frombits(math.Float32bits(v10) << 23)
+	v11 = math.Float32frombits(math.Float32bits(v11) << 23)
+	v12 = math.Float32frombits(math.Float32bits(v12) << 23)
+	v13 = math.Float32frombits(math.Float32bits(v13) << 23)
+	v14 = math.Float32frombits(math.Float32bits(v14) << 23)
+	v15 = math.Float32frombits(math.Float32bits(v15) << 23)
+	v0 = v16 - float32(8.677846)
+	v1 = v17 - float32(8.677846)
+	v2 = v18 - float32(8.677846)
+	v3 = v19 - float32(8.677846)
+	v4 = v20 - float32(8.677846)
+	v5 = v21 - float32(8.677846)
+	v6 = v22 - float32(8.677846)
+	v7 = v23 - float32(8.677846)
+	v0 = v0*v16 + float32(25.039127)
+	v1 = v1*v17 + float32(25.039127)
+	v2 = v2*v18 + float32(25.039127)
+	v3 = v3*v19 + float32(25.039127)
+	v4 = v4*v20 + float32(25.039127)
+	v5 = v5*v21 + float32(25.039127)
+	v6 = v6*v22 + float32(25.039127)
+	v7 = v7*v23 + float32(25.039127)
+	v24 = v16 + float32(8.677846)
+	v25 = v17 + float32(8.677846)
+	v26 = v18 + float32(8.677846)
+	v27 = v19 + float32(8.677846)
+	v28 = v20 + float32(8.677846)
+	v29 = v21 + float32(8.677846)
+	v30 = v22 + float32(8.677846)
+	v31 = v23 + float32(8.677846)
+	v24 = v24*v16 + float32(25.039127)
+	v25 = v25*v17 + float32(25.039127)
+	v26 = v26*v18 + float32(25.039127)
+	v27 = v27*v19 + float32(25.039127)
+	v28 = v28*v20 + float32(25.039127)
+	v29 = v29*v21 + float32(25.039127)
+	v30 = v30*v22 + float32(25.039127)
+	v31 = v31*v23 + float32(25.039127)
+	v0 = v0*v8 + v24
+	v1 = v1*v9 + v25
+	v2 = v2*v10 + v26
+	v3 = v3*v11 + v27
+	v4 = v4*v12 + v28
+	v5 = v5*v13 + v29
+	v6 = v6*v14 + v30
+	v7 = v7*v15 + v31
+	v24 = v24 / v0
+	v25 = v25 / v1
+	v26 = v26 / v2
+	v27 = v27 / v3
+	v28 = v28 / v4
+	v29 = v29 / v5
+	v30 = v30 / v6
+	v31 = v31 / v7
+	*(*float32)(unsafe.Add(dst, i1)) = v24
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v25
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v26
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v27
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v28
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v29
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v30
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 28)) = v31
+	goto l110
+
+l112:
+
+l110:
+	i0 = i0 + 1
+	goto l106
+
+l107:
+
+l105:
+}
+
+func learningProductPortable(p *tileArgs) {
+	var (
+		start  = unsafe.Pointer(unsafe.SliceData(p.start.data))
+		a      = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		b      = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		first  = unsafe.Pointer(unsafe.SliceData(p.first.data))
+		dst    = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		second = unsafe.Pointer(unsafe.SliceData(p.second.data))
+		i0     int
+		i1     int
+		i2     int
+		i3     int
+		i4     int
+		i5     int
+		i6     int
+		i7     int
+		i8     int
+		v0     float32
+		v1     float32
+		v2     float32
+		v3     float32
+		v4     float32
+		v5     float32
+		v6     float32
+		v7     float32
+		v8     float32
+		v9     float32
+		v10    float32
+		v11    float32
+		v12    float32
+		v13    float32
+		v14    float32
+		v15    float32
+		v16    float32
+		v17    float32
+		v18    float32
+		v19    float32
+		v20    float32
+		v21    float32
+		v22    float32
+		v23    float32
+		v24    float32
+		v25    float32
+		v26    float32
+		v27    float32
+		v28    float32
+		v29    float32
+		v30    float32
+		v31    float32
+	)
+	i0 = p.tail
+	i0 = p.vectors
+	if i0 != 1 {
+		goto l1
+	}
+	i0 = 0
+
+l2:
+	i1 = p.rows
+	i2 = i0 + 4
+	if i1 < i2 {
+		goto l3
+	}
+	i1 = p.start.stride
+	i1 = i1 * 4
+	i2 = i1 * 2
+	i3 = i1 * 3
+	i4 = 0
+	i5 = p.start.stride
+	i5 = i5 * 4
+	i5 = i5 * i0
+	i4 = i4 + i5
+	v0 = *(*float32)(unsafe.Add(start, i4))
+	v1 = v0
+	v2 = v0
+	v3 = v0
+	if i1 == 0 {
+		goto l4
+	}
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i1))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i2))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i3))
+
+l4:
+	i1 = p.a.stride
+	i1 = i1 * 4
+	i2 = i1 * 2
+	i3 = i1 * 3
+	i4 = 0
+	i5 = p.a.stride
+	i5 = i5 * 4
+	i5 = i5 * i0
+	i4 = i4 + i5
+	i5 = p.aStep
+	i5 = i5 * 4
+	i6 = 0
+	i7 = p.b.stride
+	i7 = i7 * 4
+	i8 = p.whole
+	if i8 < 1 {
+		goto l5
+	}
+
+l6:
+	v4 = *(*float32)(unsafe.Add(a, i4))
+	v5 = *(*float32)(unsafe.Add(b, i6))
+	v0 = v5*v4 + v0
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(a, i4), i1))
+	v1 = v5*v4 + v1
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(a, i4), i2))
+	v2 = v5*v4 + v2
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(a, i4), i3))
+	v3 = v5*v4 + v3
+	i4 = i4 + i5
+	i6 = i6 + i7
+	if i8--; i8 != 0 {
+		goto l6
+	}
+
+l5:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l43
+		goto l8
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i2 = i1 * 2
+	i3 = i1 * 3
+	i4 = 0
+	i5 = p.dst.stride
+	i5 = i5 * 4
+	i5 = i5 * i0
+	i4 = i4 + i5
+	i5 = 0
+	i6 = p.first.stride
+	i6 = i6 * 4
+	i6 = i6 * i0
+	i5 = i5 + i6
+	v4 = *(*float32)(unsafe.Add(first, i5))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i1))
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i2))
+	v7 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i3))
+	v0 = v0 * v4
+	v1 = v1 * v5
+	v2 = v2 * v6
+	v3 = v3 * v7
+	v4 = float32(1) - v4
+	v5 = float32(1) - v5
+	v6 = float32(1) - v6
+	v7 = float32(1) - v7
+	v0 = v0*v4 + float32(1.4551915e-11)
+	v1 = v1*v5 + float32(1.4551915e-11)
+	v2 = v2*v6 + float32(1.4551915e-11)
+	v3 = v3*v7 + float32(1.4551915e-11)
+	v0 = v0 - float32(1.4551915e-11)
+	v1 = v1 - float32(1.4551915e-11)
+	v2 = v2 - float32(1.4551915e-11)
+	v3 = v3 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(dst, i4)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1)) = v1
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2)) = v2
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v3
+	goto l7
+
+l8:
+	i1 = p.epilogue
+	if i1 != 3 {
+		goto l9
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i2 = i1 * 2
+	i3 = i1 * 3
+	i4 = 0
+	i5 = p.dst.stride
+	i5 = i5 * 4
+	i5 = i5 * i0
+	i4 = i4 + i5
+	i5 = 0
+	i6 = p.first.stride
+	i6 = i6 * 4
+	i6 = i6 * i0
+	i5 = i5 + i6
+	i6 = 0
+	i7 = p.second.stride
+	i7 = i7 * 4
+	i7 = i7 * i0
+	i6 = i6 + i7
+	v4 = *(*float32)(unsafe.Add(dst, i4))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1))
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2))
+	v7 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3))
+	v8 = p.decay
+	v0 = v4*v8 + v0
+	v1 = v5*v8 + v1
+	v2 = v6*v8 + v2
+	v3 = v7*v8 + v3
+	v0 = v0 + float32(1.4551915e-11)
+	v1 = v1 + float32(1.4551915e-11)
+	v2 = v2 + float32(1.4551915e-11)
+	v3 = v3 + float32(1.4551915e-11)
+	v0 = v0 - float32(1.4551915e-11)
+	v1 = v1 - float32(1.4551915e-11)
+	v2 = v2 - float32(1.4551915e-11)
+	v3 = v3 - float32(1.4551915e-11)
+	v8 = *(*float32)(unsafe.Add(first, i5))
+	v9 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i1))
+	v10 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i2))
+	v11 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i3))
+	v8 = v8*float32(0.9) + v0
+	v9 = v9*float32(0.9) + v1
+	v10 = v10*float32(0.9) + v2
+	v11 = v11*float32(0.9) + v3
+	v8 = v8 + float32(1.4551915e-11)
+	v9 = v9 + float32(1.4551915e-11)
+	v10 = v10 + float32(1.4551915e-11)
+	v11 = v11 + float32(1.4551915e-11)
+	v8 = v8 - float32(1.4551915e-11)
+	v9 = v9 - float32(1.4551915e-11)
+	v10 = v10 - float32(1.4551915e-11)
+	v11 = v11 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(first, i5)) = v8
+	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i1)) = v9
+	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i2)) = v10
+	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i3)) = v11
+	v12 = p.rate
+	v8 = v8 * v12
+	v9 = v9 * v12
+	v10 = v10 * v12
+	v11 = v11 * v12
+	v12 = *(*float32)(unsafe.Add(second, i6))
+	v13 = *(*float32)(unsafe.Add(unsafe.Add(second, i6), i1))
+	v14 = *(*float32)(unsafe.Add(unsafe.Add(second, i6), i2))
+	v15 = *(*float32)(unsafe.Add(unsafe.Add(second, i6), i3))
+	v0 = v0*v0 + float32(1e-16)
+	v1 = v1*v1 + float32(1e-16)
+	v2 = v2*v2 + float32(1e-16)
+	v3 = v3*v3 + float32(1e-16)
+	v0 = v12*float32(0.999) + v0
+	v1 = v13*float32(0.999) + v1
+	v2 = v14*float32(0.999) + v2
+	v3 = v15*float32(0.999) + v3
+	*(*float32)(unsafe.Add(second, i6)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(second, i6), i1)) = v1
+	*(*float32)(unsafe.Add(unsafe.Add(second, i6), i2)) = v2
+	*(*float32)(unsafe.Add(unsafe.Add(second, i6), i3)) = v3
+	v12 = 1 / float32(math.Sqrt(float64(v0)))
+	v13 = 1 / float32(math.Sqrt(float64(v1)))
+	v14 = 1 / float32(math.Sqrt(float64(v2)))
+	v15 = 1 / float32(math.Sqrt(float64(v3)))
+	v0 = v0 * v12
+	v1 = v1 * v13
+	v2 = v2 * v14
+	v3 = v3 * v15
+	v0 = v0*v12 + float32(-3)
+	v1 = v1*v13 + float32(-3)
+	v2 = v2*v14 + float32(-3)
+	v3 = v3*v15 + float32(-3)
+	v8 = v8 * v12
+	v9 = v9 * v13
+	v10 = v10 * v14
+	v11 = v11 * v15
+	v4 = v8*v0 + v4
+	v5 = v9*v1 + v5
+	v6 = v10*v2 + v6
+	v7 = v11*v3 + v7
+	*(*float32)(unsafe.Add(dst, i4)) = v4
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1)) = v5
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2)) = v6
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v7
+	goto l7
+
+l9:
+	i1 = p.epilogue
+	if i1 != 4 {
+		goto l10
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i2 = i1 * 2
+	i3 = i1 * 3
+	i4 = 0
+	i5 = p.dst.stride
+	i5 = i5 * 4
+	i5 = i5 * i0
+	i4 = i4 + i5
+	i5 = 0
+	i6 = p.first.stride
+	i6 = i6 * 4
+	i6 = i6 * i0
+	i5 = i5 + i6
+	v4 = *(*float32)(unsafe.Add(dst, i4))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1))
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2))
+	v7 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3))
+	v8 = p.decay
+	v0 = v4*v8 + v0
+	v1 = v5*v8 + v1
+	v2 = v6*v8 + v2
+	v3 = v7*v8 + v3
+	v0 = v0 + float32(1.4551915e-11)
+	v1 = v1 + float32(1.4551915e-11)
+	v2 = v2 + float32(1.4551915e-11)
+	v3 = v3 + float32(1.4551915e-11)
+	v0 = v0 - float32(1.4551915e-11)
+	v1 = v1 - float32(1.4551915e-11)
+	v2 = v2 - float32(1.4551915e-11)
+	v3 = v3 - float32(1.4551915e-11)
+	v8 = *(*float32)(unsafe.Add(first, i5))
+	v9 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i1))
+	v10 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i2))
+	v11 = *(*float32)(unsafe.Add(unsafe.Add(first, i5), i3))
+	v0 = v8*float32(0.9) + v0
+	v1 = v9*float32(0.9) + v1
+	v2 = v10*float32(0.9) + v2
+	v3 = v11*float32(0.9) + v3
+	v0 = v0 + float32(1.4551915e-11)
+	v1 = v1 + float32(1.4551915e-11)
+	v2 = v2 + float32(1.4551915e-11)
+	v3 = v3 + float32(1.4551915e-11)
+	v0 = v0 - float32(1.4551915e-11)
+	v1 = v1 - float32(1.4551915e-11)
+	v2 = v2 - float32(1.4551915e-11)
+	v3 = v3 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(first, i5)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i1)) = v1
+	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i2)) = v2
+	*(*float32)(unsafe.Add(unsafe.Add(first, i5), i3)) = v3
+	v8 = p.rate
+	v4 = v0*v8 + v4
+	v5 = v1*v8 + v5
+	v6 = v2*v8 + v6
+	v7 = v3*v8 + v7
+	*(*float32)(unsafe.Add(dst, i4)) = v4
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i1)) = v5
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2)) = v6
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v7
+	goto l7
+
+l10:
+
+l7:
+	i0 = i0 + 4
+	goto l2
+
+l3:
+
+l11:
+	i1 = p.rows
+	i2 = i0 + 2
+	if i1 < i2 {
+		goto l12
+	}
+	i1 = p.start.stride
+	i1 = i1 * 4
+	i2 = 0
+	i3 = p.start.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	v0 = *(*float32)(unsafe.Add(start, i2))
+	v1 = v0
+	if i1 == 0 {
+		goto l13
+	}
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), i1))
+
+l13:
+	i1 = p.a.stride
+	i1 = i1 * 4
+	i2 = 0
+	i3 = p.a.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	i3 = p.aStep
+	i3 = i3 * 4
+	i4 = 0
+	i5 = p.b.stride
+	i5 = i5 * 4
+	i6 = p.whole
+	if i6 < 1 {
+		goto l14
+	}
+
+l15:
+	v2 = *(*float32)(unsafe.Add(a, i2))
+	v3 = *(*float32)(unsafe.Add(b, i4))
+	v0 = v3*v2 + v0
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	v1 = v3*v2 + v1
+	i2 = i2 + i3
+	i4 = i4 + i5
+	if i6--; i6 != 0 {
+		goto l15
+	}
+
+l14:
+	i1 = p.epilogue
+	if i1 != 2 {
+		goto l17
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i2 = 0
+	i3 = p.dst.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	i3 = 0
+	i4 = p.first.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	v2 = *(*float32)(unsafe.Add(first, i3))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(first, i3), i1))
+	v0 = v0 * v2
+	v1 = v1 * v3
+	v2 = float32(1) - v2
+	v3 = float32(1) - v3
+	v0 = v0*v2 + float32(1.4551915e-11)
+	v1 = v1*v3 + float32(1.4551915e-11)
+	v0 = v0 - float32(1.4551915e-11)
+	v1 = v1 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(dst, i2)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v1
+	goto l16
+
+l17:
+	i1 = p.epilogue
+	if i1 != 3 {
+		goto l18
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i2 = 0
+	i3 = p.dst.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	i3 = 0
+	i4 = p.first.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	i4 = 0
+	i5 = p.second.stride
+	i5 = i5 * 4
+	i5 = i5 * i0
+	i4 = i4 + i5
+	v2 = *(*float32)(unsafe.Add(dst, i2))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1))
+	v4 = p.decay
+	v0 = v2*v4 + v0
+	v1 = v3*v4 + v1
+	v0 = v0 + float32(1.4551915e-11)
+	v1 = v1 + float32(1.4551915e-11)
+	v0 = v0 - float32(1.4551915e-11)
+	v1 = v1 - float32(1.4551915e-11)
+	v4 = *(*float32)(unsafe.Add(first, i3))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(first, i3), i1))
+	v4 = v4*float32(0.9) + v0
+	v5 = v5*float32(0.9) + v1
+	v4 = v4 + float32(1.4551915e-11)
+	v5 = v5 + float32(1.4551915e-11)
+	v4 = v4 - float32(1.4551915e-11)
+	v5 = v5 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(first, i3)) = v4
+	*(*float32)(unsafe.Add(unsafe.Add(first, i3), i1)) = v5
+	v6 = p.rate
+	v4 = v4 * v6
+	v5 = v5 * v6
+	v6 = *(*float32)(unsafe.Add(second, i4))
+	v7 = *(*float32)(unsafe.Add(unsafe.Add(second, i4), i1))
+	v0 = v0*v0 + float32(1e-16)
+	v1 = v1*v1 + float32(1e-16)
+	v0 = v6*float32(0.999) + v0
+	v1 = v7*float32(0.999) + v1
+	*(*float32)(unsafe.Add(second, i4)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(second, i4), i1)) = v1
+	v6 = 1 / float32(math.Sqrt(float64(v0)))
+	v7 = 1 / float32(math.Sqrt(float64(v1)))
+	v0 = v0 * v6
+	v1 = v1 * v7
+	v0 = v0*v6 + float32(-3)
+	v1 = v1*v7 + float32(-3)
+	v4 = v4 * v6
+	v5 = v5 * v7
+	v2 = v4*v0 + v2
+	v3 = v5*v1 + v3
+	*(*float32)(unsafe.Add(dst, i2)) = v2
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v3
+	goto l16
+
+l18:
+	i1 = p.epilogue
+	if i1 != 4 {
+		goto l19
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i2 = 0
+	i3 = p.dst.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	i3 = 0
+	i4 = p.first.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	v2 = *(*float32)(unsafe.Add(dst, i2))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1))
+	v4 = p.decay
+	v0 = v2*v4 + v0
+	v1 = v3*v4 + v1
+	v0 = v0 + float32(1.4551915e-11)
+	v1 = v1 + float32(1.4551915e-11)
+	v0 = v0 - float32(1.4551915e-11)
+	v1 = v1 - float32(1.4551915e-11)
+	v4 = *(*float32)(unsafe.Add(first, i3))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(first, i3), i1))
+	v0 = v4*float32(0.9) + v0
+	v1 = v5*float32(0.9) + v1
+	v0 = v0 + float32(1.4551915e-11)
+	v1 = v1 + float32(1.4551915e-11)
+	v0 = v0 - float32(1.4551915e-11)
+	v1 = v1 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(first, i3)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(first, i3), i1)) = v1
+	v4 = p.rate
+	v2 = v0*v4 + v2
+	v3 = v1*v4 + v3
+	*(*float32)(unsafe.Add(dst, i2)) = v2
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v3
+	goto l16
+
+l19:
+
+l16:
+	i0 = i0 + 2
+	goto l11
+
+l12:
+
+l20:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l21
+	}
+	i1 = p.start.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.start.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	v0 = *(*float32)(unsafe.Add(start, i1))
+	i1 = p.a.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = p.aStep
+	i2 = i2 * 4
+	i3 = 0
+	i4 = p.b.stride
+	i4 = i4 * 4
+	i5 = p.whole
+	if i5 < 1 {
+		goto l22
+	}
+
+l23:
+	v1 = *(*float32)(unsafe.Add(a, i1))
+	v2 = *(*float32)(unsafe.Add(b, i3))
+	v0 = v2*v1 + v0
+	i1 = i1 + i2
+	i3 = i3 + i4
+	if i5--; i5 != 0 {
+		goto l23
+	}
+
+l22:
+	i1 = p.epilogue
+	if i1 != 2 {
+		goto l25
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = 0
+	i3 = p.first.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	v1 = *(*float32)(unsafe.Add(first, i2))
+	v0 = v0 * v1
+	v1 = float32(1) - v1
+	v0 = v0*v1 + float32(1.4551915e-11)
+	v0 = v0 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(dst, i1)) = v0
+	goto l24
+
+l25:
+	i1 = p.epilogue
+	if i1 != 3 {
+		goto l26
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = 0
+	i3 = p.first.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	i3 = 0
+	i4 = p.second.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	v1 = *(*float32)(unsafe.Add(dst, i1))
+	v2 = p.decay
+	v0 = v1*v2 + v0
+	v0 = v0 + float32(1.4551915e-11)
+	v0 = v0 - float32(1.4551915e-11)
+	v2 = *(*float32)(unsafe.Add(first, i2))
+	v2 = v2*float32(0.9) + v0
+	v2 = v2 + float32(1.4551915e-11)
+	v2 = v2 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(first, i2)) = v2
+	v3 = p.rate
+	v2 = v2 * v3
+	v3 = *(*float32)(unsafe.Add(second, i3))
+	v0 = v0*v0 + float32(1e-16)
+	v0 = v3*float32(0.999) + v0
+	*(*float32)(unsafe.Add(second, i3)) = v0
+	v3 = 1 / float32(math.Sqrt(float64(v0)))
+	v0 = v0 * v3
+	v0 = v0*v3 + float32(-3)
+	v2 = v2 * v3
+	v1 = v2*v0 + v1
+	*(*float32)(unsafe.Add(dst, i1)) = v1
+	goto l24
+
+l26:
+	i1 = p.epilogue
+	if i1 != 4 {
+		goto l27
+	}
+	i1 = p.dst.stride
+	i1 = i1 * 4
+	i1 = 0
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = 0
+	i3 = p.first.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	v1 = *(*float32)(unsafe.Add(dst, i1))
+	v2 = p.decay
+	v0 = v1*v2 + v0
+	v0 = v0 + float32(1.4551915e-11)
+	v0 = v0 - float32(1.4551915e-11)
+	v2 = *(*float32)(unsafe.Add(first, i2))
+	v0 = v2*float32(0.9) + v0
+	v0 = v0 + float32(1.4551915e-11)
+	v0 = v0 - float32(1.4551915e-11)
+	*(*float32)(unsafe.Add(first, i2)) = v0
+	v2 = p.rate
+	v1 = v0*v2 + v1
+	*(*float32)(unsafe.Add(dst, i1)) = v1
+	goto l24
+
+l27:
+
+l24:
+	i0 = i0 + 1
+	goto l20
+
+l21:
+
+l1:
+	i0 = p.vectors
+	if i0 != 2 {
+		goto l28
+	}
+	i0 = 0
+
+l29:
+	i1 = p.rows
+	i2 = i0 + 4
+	if i1 < i2 {
+		goto l30
+	}
+	i1 = p.start.stride
+	i1 = i1 * 4
+	i2 = i1 * 2
+	i3 = i1 * 3
+	i4 = 0
+	i5 = p.start.stride
+	i5 = i5 * 4
+	i5 = i5 * i0
+	i4 = i4 + i5
+	v0 = *(*float32)(unsafe.Add(start, i4))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), 4))
+	v2 = v0
+	v3 = v1
+	v4 = v0
+	v5 = v1
+	v6 = v0
+	v7 = v1
+	if i1 == 0 {
+		goto l31
+	}
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i1))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i4), i1), 4))
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i2))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i4), i2), 4))
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i3))
+	v7 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i4), i3), 4))
+
+l31:
+	i1 = p.a.stride
+	i1 = i1 * 4
+	i2 = i1 * 2
+	i3 = i1 * 3
+	i4 = 0
+	i5 = p.a.stride
+	i5 = i5 * 4
+	i5 = i5 * i0
+	i4 = i4 + i5
+	i5 = p.aStep
+	i5 = i5 * 4
+	i6 = 0
+	i7 = p.b.stride
+	i7 = i7 * 4
+	i8 = p.whole
+	if i8 < 1 {
+		goto l32
+	}
+
+l33:
+	v8 = *(*float32)(unsafe.Add(a, i4))
+	v9 = *(*float32)(unsafe.Add(b, i6))
+	v0 = v9*v8 + v0
+	v10 = *(*float32)(unsafe.Add(unsafe.Add(b, i6), 4))
+	v1 = v10*v8 + v1
+	v8 = *(*float32)(unsafe.Add(unsafe.Add(a, i4), i1))
+	v2 = v9*v8 + v2
+	v3 = v10*v8 + v3
+	v8 = *(*float32)(unsafe.Add(unsafe.Add(a, i4), i2))
+	v4 = v9*v8 + v4
+	v5 = v10*v8 + v5
+	v8 = *(*float32)(unsafe.Add(unsafe.Add(a, i4), i3))
+	v6 = v9*v8 + v6
+	v7 = v10*v8 + v7
+	i4 = i4 + i5
+	i6 = i6 + i7
+	if i8--; i8 != 0 {
+		goto l33
+	}
+
+l32:
+	i1 = p.epilogue
+	if i1 != 2 {
+		goto l35
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -1191,12 +3242,12 @@ l42:
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i2), 4)) = v5
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i3), 4)) = v7
-	goto l40
+	goto l34
 
-l43:
+l35:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l44
+		goto l36
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -1379,12 +3430,12 @@ l43:
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i2), 4)) = v13
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v14
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i3), 4)) = v15
-	goto l40
+	goto l34
 
-l44:
+l36:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l45
+		goto l37
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -1490,21 +3541,21 @@ l44:
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i2), 4)) = v13
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i3)) = v14
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i3), 4)) = v15
-	goto l40
+	goto l34
 
-l45:
+l37:
 
-l40:
+l34:
 	i0 = i0 + 4
-	goto l35
+	goto l29
 
-l36:
+l30:
 
-l46:
+l38:
 	i1 = p.rows
 	i2 = i0 + 2
 	if i1 < i2 {
-		goto l47
+		goto l39
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -1518,12 +3569,12 @@ l46:
 	v2 = v0
 	v3 = v1
 	if i1 == 0 {
-		goto l48
+		goto l40
 	}
 	v2 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), i1))
 	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i2), i1), 4))
 
-l48:
+l40:
 	i1 = p.a.stride
 	i1 = i1 * 4
 	i2 = 0
@@ -1538,10 +3589,10 @@ l48:
 	i5 = i5 * 4
 	i6 = p.whole
 	if i6 < 1 {
-		goto l49
+		goto l41
 	}
 
-l50:
+l42:
 	v4 = *(*float32)(unsafe.Add(a, i2))
 	v5 = *(*float32)(unsafe.Add(b, i4))
 	v0 = v5*v4 + v0
@@ -1553,97 +3604,13 @@ l50:
 	i2 = i2 + i3
 	i4 = i4 + i5
 	if i6--; i6 != 0 {
-		goto l50
+		goto l42
 	}
 
-l49:
-	i1 = p.epilogue
-	if i1 != 0 {
-		goto l52
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i2 = 0
-	i3 = p.dst.stride
-	i3 = i3 * 4
-	i3 = i3 * i0
-	i2 = i2 + i3
-	*(*float32)(unsafe.Add(dst, i2)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v1
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v2
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v3
-	goto l51
-
-l52:
-	i1 = p.epilogue
-	if i1 != 1 {
-		goto l53
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i2 = 0
-	i3 = p.dst.stride
-	i3 = i3 * 4
-	i3 = i3 * i0
-	i2 = i2 + i3
-	v0 = choose(float32(-30) < v0, v0, float32(-30))
-	v1 = choose(float32(-30) < v1, v1, float32(-30))
-	v2 = choose(float32(-30) < v2, v2, float32(-30))
-	v3 = choose(float32(-30) < v3, v3, float32(-30))
-	v0 = choose(v0 < float32(30), v0, float32(30))
-	v1 = choose(v1 < float32(30), v1, float32(30))
-	v2 = choose(v2 < float32(30), v2, float32(30))
-	v3 = choose(v3 < float32(30), v3, float32(30))
-	v4 = v0*float32(-1.442695) + float32(1.2583039e+07)
-	v5 = v1*float32(-1.442695) + float32(1.2583039e+07)
-	v6 = v2*float32(-1.442695) + float32(1.2583039e+07)
-	v7 = v3*float32(-1.442695) + float32(1.2583039e+07)
-	v8 = v4 - float32(1.2583039e+07)
-	v9 = v5 - float32(1.2583039e+07)
-	v10 = v6 - float32(1.2583039e+07)
-	v11 = v7 - float32(1.2583039e+07)
-	v8 = v0*float32(1.442695) + v8
-	v9 = v1*float32(1.442695) + v9
-	v10 = v2*float32(1.442695) + v10
-	v11 = v3*float32(1.442695) + v11
-	v4 = math.Float32frombits(math.Float32bits(v4) << 23)
-	v5 = math.Float32frombits(math.Float32bits(v5) << 23)
-	v6 = math.Float32frombits(math.Float32bits(v6) << 23)
-	v7 = math.Float32frombits(math.Float32bits(v7) << 23)
-	v0 = v8 - float32(8.677846)
-	v1 = v9 - float32(8.677846)
-	v2 = v10 - float32(8.677846)
-	v3 = v11 - float32(8.677846)
-	v0 = v0*v8 + float32(25.039127)
-	v1 = v1*v9 + float32(25.039127)
-	v2 = v2*v10 + float32(25.039127)
-	v3 = v3*v11 + float32(25.039127)
-	v12 = v8 + float32(8.677846)
-	v13 = v9 + float32(8.677846)
-	v14 = v10 + float32(8.677846)
-	v15 = v11 + float32(8.677846)
-	v12 = v12*v8 + float32(25.039127)
-	v13 = v13*v9 + float32(25.039127)
-	v14 = v14*v10 + float32(25.039127)
-	v15 = v15*v11 + float32(25.039127)
-	v0 = v0*v4 + v12
-	v1 = v1*v5 + v13
-	v2 = v2*v6 + v14
-	v3 = v3*v7 + v15
-	v12 = v12 / v0
-	v13 = v13 / v1
-	v14 = v14 / v2
-	v15 = v15 / v3
-	*(*float32)(unsafe.Add(dst, i2)) = v12
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v13
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v14
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v15
-	goto l51
-
-l53:
+l41:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l54
+		goto l44
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -1681,12 +3648,12 @@ l53:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v3
-	goto l51
+	goto l43
 
-l54:
+l44:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l55
+		goto l45
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -1787,12 +3754,12 @@ l54:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v5
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v7
-	goto l51
+	goto l43
 
-l55:
+l45:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l56
+		goto l46
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -1852,21 +3819,21 @@ l55:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v5
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v7
-	goto l51
+	goto l43
 
-l56:
+l46:
 
-l51:
+l43:
 	i0 = i0 + 2
-	goto l46
+	goto l38
+
+l39:
 
 l47:
-
-l57:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l58
+		goto l48
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -1891,10 +3858,10 @@ l57:
 	i4 = i4 * 4
 	i5 = p.whole
 	if i5 < 1 {
-		goto l59
+		goto l49
 	}
 
-l60:
+l50:
 	v2 = *(*float32)(unsafe.Add(a, i1))
 	v3 = *(*float32)(unsafe.Add(b, i3))
 	v0 = v3*v2 + v0
@@ -1903,69 +3870,13 @@ l60:
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l60
+		goto l50
 	}
 
-l59:
-	i1 = p.epilogue
-	if i1 != 0 {
-		goto l62
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i1 = 0
-	i2 = p.dst.stride
-	i2 = i2 * 4
-	i2 = i2 * i0
-	i1 = i1 + i2
-	*(*float32)(unsafe.Add(dst, i1)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
-	goto l61
-
-l62:
-	i1 = p.epilogue
-	if i1 != 1 {
-		goto l63
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i1 = 0
-	i2 = p.dst.stride
-	i2 = i2 * 4
-	i2 = i2 * i0
-	i1 = i1 + i2
-	v0 = choose(float32(-30) < v0, v0, float32(-30))
-	v1 = choose(float32(-30) < v1, v1, float32(-30))
-	v0 = choose(v0 < float32(30), v0, float32(30))
-	v1 = choose(v1 < float32(30), v1, float32(30))
-	v2 = v0*float32(-1.442695) + float32(1.2583039e+07)
-	v3 = v1*float32(-1.442695) + float32(1.2583039e+07)
-	v4 = v2 - float32(1.2583039e+07)
-	v5 = v3 - float32(1.2583039e+07)
-	v4 = v0*float32(1.442695) + v4
-	v5 = v1*float32(1.442695) + v5
-	v2 = math.Float32frombits(math.Float32bits(v2) << 23)
-	v3 = math.Float32frombits(math.Float32bits(v3) << 23)
-	v0 = v4 - float32(8.677846)
-	v1 = v5 - float32(8.677846)
-	v0 = v0*v4 + float32(25.039127)
-	v1 = v1*v5 + float32(25.039127)
-	v6 = v4 + float32(8.677846)
-	v7 = v5 + float32(8.677846)
-	v6 = v6*v4 + float32(25.039127)
-	v7 = v7*v5 + float32(25.039127)
-	v0 = v0*v2 + v6
-	v1 = v1*v3 + v7
-	v6 = v6 / v0
-	v7 = v7 / v1
-	*(*float32)(unsafe.Add(dst, i1)) = v6
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v7
-	goto l61
-
-l63:
+l49:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l64
+		goto l52
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -1991,12 +3902,12 @@ l63:
 	v1 = v1 - float32(1.4551915e-11)
 	*(*float32)(unsafe.Add(dst, i1)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
-	goto l61
+	goto l51
 
-l64:
+l52:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l65
+		goto l53
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -2057,12 +3968,12 @@ l64:
 	v3 = v5*v1 + v3
 	*(*float32)(unsafe.Add(dst, i1)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v3
-	goto l61
+	goto l51
 
-l65:
+l53:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l66
+		goto l54
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -2100,28 +4011,28 @@ l65:
 	v3 = v1*v4 + v3
 	*(*float32)(unsafe.Add(dst, i1)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v3
-	goto l61
+	goto l51
 
-l66:
+l54:
 
-l61:
+l51:
 	i0 = i0 + 1
-	goto l57
+	goto l47
 
-l58:
+l48:
 
-l34:
+l28:
 	i0 = p.vectors
 	if i0 != 3 {
-		goto l67
+		goto l55
 	}
 	i0 = 0
 
-l68:
+l56:
 	i1 = p.rows
 	i2 = i0 + 3
 	if i1 < i2 {
-		goto l69
+		goto l57
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -2141,7 +4052,7 @@ l68:
 	v7 = v1
 	v8 = v2
 	if i1 == 0 {
-		goto l70
+		goto l58
 	}
 	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), i1))
 	v4 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i1), 4))
@@ -2150,7 +4061,7 @@ l68:
 	v7 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i2), 4))
 	v8 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i2), 8))
 
-l70:
+l58:
 	i1 = p.a.stride
 	i1 = i1 * 4
 	i2 = i1 * 2
@@ -2166,10 +4077,10 @@ l70:
 	i6 = i6 * 4
 	i7 = p.whole
 	if i7 < 1 {
-		goto l71
+		goto l59
 	}
 
-l72:
+l60:
 	v9 = *(*float32)(unsafe.Add(a, i3))
 	v10 = *(*float32)(unsafe.Add(b, i5))
 	v0 = v10*v9 + v0
@@ -2188,169 +4099,13 @@ l72:
 	i3 = i3 + i4
 	i5 = i5 + i6
 	if i7--; i7 != 0 {
-		goto l72
+		goto l60
 	}
 
-l71:
-	i1 = p.epilogue
-	if i1 != 0 {
-		goto l74
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i2 = i1 * 2
-	i3 = 0
-	i4 = p.dst.stride
-	i4 = i4 * 4
-	i4 = i4 * i0
-	i3 = i3 + i4
-	*(*float32)(unsafe.Add(dst, i3)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 4)) = v1
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 8)) = v2
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i1)) = v3
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 4)) = v4
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 8)) = v5
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i2)) = v6
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 4)) = v7
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 8)) = v8
-	goto l73
-
-l74:
-	i1 = p.epilogue
-	if i1 != 1 {
-		goto l75
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i2 = i1 * 2
-	i3 = 0
-	i4 = p.dst.stride
-	i4 = i4 * 4
-	i4 = i4 * i0
-	i3 = i3 + i4
-	v0 = choose(float32(-30) < v0, v0, float32(-30))
-	v1 = choose(float32(-30) < v1, v1, float32(-30))
-	v2 = choose(float32(-30) < v2, v2, float32(-30))
-	v3 = choose(float32(-30) < v3, v3, float32(-30))
-	v4 = choose(float32(-30) < v4, v4, float32(-30))
-	v0 = choose(v0 < float32(30), v0, float32(30))
-	v1 = choose(v1 < float32(30), v1, float32(30))
-	v2 = choose(v2 < float32(30), v2, float32(30))
-	v3 = choose(v3 < float32(30), v3, float32(30))
-	v4 = choose(v4 < float32(30), v4, float32(30))
-	v9 = v0*float32(-1.442695) + float32(1.2583039e+07)
-	v10 = v1*float32(-1.442695) + float32(1.2583039e+07)
-	v11 = v2*float32(-1.442695) + float32(1.2583039e+07)
-	v12 = v3*float32(-1.442695) + float32(1.2583039e+07)
-	v13 = v4*float32(-1.442695) + float32(1.2583039e+07)
-	v14 = v9 - float32(1.2583039e+07)
-	v15 = v10 - float32(1.2583039e+07)
-	v16 = v11 - float32(1.2583039e+07)
-	v17 = v12 - float32(1.2583039e+07)
-	v18 = v13 - float32(1.2583039e+07)
-	v14 = v0*float32(1.442695) + v14
-	v15 = v1*float32(1.442695) + v15
-	v16 = v2*float32(1.442695) + v16
-	v17 = v3*float32(1.442695) + v17
-	v18 = v4*float32(1.442695) + v18
-	v9 = math.Float32frombits(math.Float32bits(v9) << 23)
-	v10 = math.Float32frombits(math.Float32bits(v10) << 23)
-	v11 = math.Float32frombits(math.Float32bits(v11) << 23)
-	v12 = math.Float32frombits(math.Float32bits(v12) << 23)
-	v13 = math.Float32frombits(math.Float32bits(v13) << 23)
-	v0 = v14 - float32(8.677846)
-	v1 = v15 - float32(8.677846)
-	v2 = v16 - float32(8.677846)
-	v3 = v17 - float32(8.677846)
-	v4 = v18 - float32(8.677846)
-	v0 = v0*v14 + float32(25.039127)
-	v1 = v1*v15 + float32(25.039127)
-	v2 = v2*v16 + float32(25.039127)
-	v3 = v3*v17 + float32(25.039127)
-	v4 = v4*v18 + float32(25.039127)
-	v19 = v14 + float32(8.677846)
-	v20 = v15 + float32(8.677846)
-	v21 = v16 + float32(8.677846)
-	v22 = v17 + float32(8.677846)
-	v23 = v18 + float32(8.677846)
-	v19 = v19*v14 + float32(25.039127)
-	v20 = v20*v15 + float32(25.039127)
-	v21 = v21*v16 + float32(25.039127)
-	v22 = v22*v17 + float32(25.039127)
-	v23 = v23*v18 + float32(25.039127)
-	v0 = v0*v9 + v19
-	v1 = v1*v10 + v20
-	v2 = v2*v11 + v21
-	v3 = v3*v12 + v22
-	v4 = v4*v13 + v23
-	v19 = v19 / v0
-	v20 = v20 / v1
-	v21 = v21 / v2
-	v22 = v22 / v3
-	v23 = v23 / v4
-	*(*float32)(unsafe.Add(dst, i3)) = v19
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 4)) = v20
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 8)) = v21
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i1)) = v22
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 4)) = v23
-	v5 = choose(float32(-30) < v5, v5, float32(-30))
-	v6 = choose(float32(-30) < v6, v6, float32(-30))
-	v7 = choose(float32(-30) < v7, v7, float32(-30))
-	v8 = choose(float32(-30) < v8, v8, float32(-30))
-	v5 = choose(v5 < float32(30), v5, float32(30))
-	v6 = choose(v6 < float32(30), v6, float32(30))
-	v7 = choose(v7 < float32(30), v7, float32(30))
-	v8 = choose(v8 < float32(30), v8, float32(30))
-	v0 = v5*float32(-1.442695) + float32(1.2583039e+07)
-	v1 = v6*float32(-1.442695) + float32(1.2583039e+07)
-	v2 = v7*float32(-1.442695) + float32(1.2583039e+07)
-	v3 = v8*float32(-1.442695) + float32(1.2583039e+07)
-	v4 = v0 - float32(1.2583039e+07)
-	v9 = v1 - float32(1.2583039e+07)
-	v10 = v2 - float32(1.2583039e+07)
-	v11 = v3 - float32(1.2583039e+07)
-	v4 = v5*float32(1.442695) + v4
-	v9 = v6*float32(1.442695) + v9
-	v10 = v7*float32(1.442695) + v10
-	v11 = v8*float32(1.442695) + v11
-	v0 = math.Float32frombits(math.Float32bits(v0) << 23)
-	v1 = math.Float32frombits(math.Float32bits(v1) << 23)
-	v2 = math.Float32frombits(math.Float32bits(v2) << 23)
-	v3 = math.Float32frombits(math.Float32bits(v3) << 23)
-	v5 = v4 - float32(8.677846)
-	v6 = v9 - float32(8.677846)
-	v7 = v10 - float32(8.677846)
-	v8 = v11 - float32(8.677846)
-	v5 = v5*v4 + float32(25.039127)
-	v6 = v6*v9 + float32(25.039127)
-	v7 = v7*v10 + float32(25.039127)
-	v8 = v8*v11 + float32(25.039127)
-	v12 = v4 + float32(8.677846)
-	v13 = v9 + float32(8.677846)
-	v14 = v10 + float32(8.677846)
-	v15 = v11 + float32(8.677846)
-	v12 = v12*v4 + float32(25.039127)
-	v13 = v13*v9 + float32(25.039127)
-	v14 = v14*v10 + float32(25.039127)
-	v15 = v15*v11 + float32(25.039127)
-	v5 = v5*v0 + v12
-	v6 = v6*v1 + v13
-	v7 = v7*v2 + v14
-	v8 = v8*v3 + v15
-	v12 = v12 / v5
-	v13 = v13 / v6
-	v14 = v14 / v7
-	v15 = v15 / v8
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i1), 8)) = v12
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i2)) = v13
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 4)) = v14
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 8)) = v15
-	goto l73
-
-l75:
+l59:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l76
+		goto l62
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -2419,12 +4174,12 @@ l75:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i2)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 4)) = v7
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 8)) = v8
-	goto l73
+	goto l61
 
-l76:
+l62:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l77
+		goto l63
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -2628,12 +4383,12 @@ l76:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i2)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 4)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 8)) = v3
-	goto l73
+	goto l61
 
-l77:
+l63:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l78
+		goto l64
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -2751,21 +4506,21 @@ l77:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i2)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 4)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i2), 8)) = v3
-	goto l73
+	goto l61
 
-l78:
+l64:
 
-l73:
+l61:
 	i0 = i0 + 3
-	goto l68
+	goto l56
 
-l69:
+l57:
 
-l79:
+l65:
 	i1 = p.rows
 	i2 = i0 + 2
 	if i1 < i2 {
-		goto l80
+		goto l66
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -2781,13 +4536,13 @@ l79:
 	v4 = v1
 	v5 = v2
 	if i1 == 0 {
-		goto l81
+		goto l67
 	}
 	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), i1))
 	v4 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i2), i1), 4))
 	v5 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i2), i1), 8))
 
-l81:
+l67:
 	i1 = p.a.stride
 	i1 = i1 * 4
 	i2 = 0
@@ -2802,10 +4557,10 @@ l81:
 	i5 = i5 * 4
 	i6 = p.whole
 	if i6 < 1 {
-		goto l82
+		goto l68
 	}
 
-l83:
+l69:
 	v6 = *(*float32)(unsafe.Add(a, i2))
 	v7 = *(*float32)(unsafe.Add(b, i4))
 	v0 = v7*v6 + v0
@@ -2820,125 +4575,13 @@ l83:
 	i2 = i2 + i3
 	i4 = i4 + i5
 	if i6--; i6 != 0 {
-		goto l83
+		goto l69
 	}
 
-l82:
-	i1 = p.epilogue
-	if i1 != 0 {
-		goto l85
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i2 = 0
-	i3 = p.dst.stride
-	i3 = i3 * 4
-	i3 = i3 * i0
-	i2 = i2 + i3
-	*(*float32)(unsafe.Add(dst, i2)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v1
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 8)) = v2
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v3
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v4
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 8)) = v5
-	goto l84
-
-l85:
-	i1 = p.epilogue
-	if i1 != 1 {
-		goto l86
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i2 = 0
-	i3 = p.dst.stride
-	i3 = i3 * 4
-	i3 = i3 * i0
-	i2 = i2 + i3
-	v0 = choose(float32(-30) < v0, v0, float32(-30))
-	v1 = choose(float32(-30) < v1, v1, float32(-30))
-	v2 = choose(float32(-30) < v2, v2, float32(-30))
-	v3 = choose(float32(-30) < v3, v3, float32(-30))
-	v4 = choose(float32(-30) < v4, v4, float32(-30))
-	v5 = choose(float32(-30) < v5, v5, float32(-30))
-	v0 = choose(v0 < float32(30), v0, float32(30))
-	v1 = choose(v1 < float32(30), v1, float32(30))
-	v2 = choose(v2 < float32(30), v2, float32(30))
-	v3 = choose(v3 < float32(30), v3, float32(30))
-	v4 = choose(v4 < float32(30), v4, float32(30))
-	v5 = choose(v5 < float32(30), v5, float32(30))
-	v6 = v0*float32(-1.442695) + float32(1.2583039e+07)
-	v7 = v1*float32(-1.442695) + float32(1.2583039e+07)
-	v8 = v2*float32(-1.442695) + float32(1.2583039e+07)
-	v9 = v3*float32(-1.442695) + float32(1.2583039e+07)
-	v10 = v4*float32(-1.442695) + float32(1.2583039e+07)
-	v11 = v5*float32(-1.442695) + float32(1.2583039e+07)
-	v12 = v6 - float32(1.2583039e+07)
-	v13 = v7 - float32(1.2583039e+07)
-	v14 = v8 - float32(1.2583039e+07)
-	v15 = v9 - float32(1.2583039e+07)
-	v16 = v10 - float32(1.2583039e+07)
-	v17 = v11 - float32(1.2583039e+07)
-	v12 = v0*float32(1.442695) + v12
-	v13 = v1*float32(1.442695) + v13
-	v14 = v2*float32(1.442695) + v14
-	v15 = v3*float32(1.442695) + v15
-	v16 = v4*float32(1.442695) + v16
-	v17 = v5*float32(1.442695) + v17
-	v6 = math.Float32frombits(math.Float32bits(v6) << 23)
-	v7 = math.Float32frombits(math.Float32bits(v7) << 23)
-	v8 = math.Float32frombits(math.Float32bits(v8) << 23)
-	v9 = math.Float32frombits(math.Float32bits(v9) << 23)
-	v10 = math.Float32frombits(math.Float32bits(v10) << 23)
-	v11 = math.Float32frombits(math.Float32bits(v11) << 23)
-	v0 = v12 - float32(8.677846)
-	v1 = v13 - float32(8.677846)
-	v2 = v14 - float32(8.677846)
-	v3 = v15 - float32(8.677846)
-	v4 = v16 - float32(8.677846)
-	v5 = v17 - float32(8.677846)
-	v0 = v0*v12 + float32(25.039127)
-	v1 = v1*v13 + float32(25.039127)
-	v2 = v2*v14 + float32(25.039127)
-	v3 = v3*v15 + float32(25.039127)
-	v4 = v4*v16 + float32(25.039127)
-	v5 = v5*v17 + float32(25.039127)
-	v18 = v12 + float32(8.677846)
-	v19 = v13 + float32(8.677846)
-	v20 = v14 + float32(8.677846)
-	v21 = v15 + float32(8.677846)
-	v22 = v16 + float32(8.677846)
-	v23 = v17 + float32(8.677846)
-	v18 = v18*v12 + float32(25.039127)
-	v19 = v19*v13 + float32(25.039127)
-	v20 = v20*v14 + float32(25.039127)
-	v21 = v21*v15 + float32(25.039127)
-	v22 = v22*v16 + float32(25.039127)
-	v23 = v23*v17 + float32(25.039127)
-	v0 = v0*v6 + v18
-	v1 = v1*v7 + v19
-	v2 = v2*v8 + v20
-	v3 = v3*v9 + v21
-	v4 = v4*v10 + v22
-	v5 = v5*v11 + v23
-	v18 = v18 / v0
-	v19 = v19 / v1
-	v20 = v20 / v2
-	v21 = v21 / v3
-	v22 = v22 / v4
-	v23 = v23 / v5
-	*(*float32)(unsafe.Add(dst, i2)) = v18
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v19
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 8)) = v20
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v21
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v22
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 8)) = v23
-	goto l84
-
-l86:
+l68:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l87
+		goto l71
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -2988,12 +4631,12 @@ l86:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 8)) = v5
-	goto l84
+	goto l70
 
-l87:
+l71:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l88
+		goto l72
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -3134,12 +4777,12 @@ l87:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v9
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v10
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 8)) = v11
-	goto l84
+	goto l70
 
-l88:
+l72:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l89
+		goto l73
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -3221,21 +4864,21 @@ l88:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v9
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 4)) = v10
 	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i2), i1), 8)) = v11
-	goto l84
+	goto l70
 
-l89:
+l73:
 
-l84:
+l70:
 	i0 = i0 + 2
-	goto l79
+	goto l65
 
-l80:
+l66:
 
-l90:
+l74:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l91
+		goto l75
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -3261,10 +4904,10 @@ l90:
 	i4 = i4 * 4
 	i5 = p.whole
 	if i5 < 1 {
-		goto l92
+		goto l76
 	}
 
-l93:
+l77:
 	v3 = *(*float32)(unsafe.Add(a, i1))
 	v4 = *(*float32)(unsafe.Add(b, i3))
 	v0 = v4*v3 + v0
@@ -3275,83 +4918,13 @@ l93:
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l93
+		goto l77
 	}
 
-l92:
-	i1 = p.epilogue
-	if i1 != 0 {
-		goto l95
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i1 = 0
-	i2 = p.dst.stride
-	i2 = i2 * 4
-	i2 = i2 * i0
-	i1 = i1 + i2
-	*(*float32)(unsafe.Add(dst, i1)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
-	goto l94
-
-l95:
-	i1 = p.epilogue
-	if i1 != 1 {
-		goto l96
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i1 = 0
-	i2 = p.dst.stride
-	i2 = i2 * 4
-	i2 = i2 * i0
-	i1 = i1 + i2
-	v0 = choose(float32(-30) < v0, v0, float32(-30))
-	v1 = choose(float32(-30) < v1, v1, float32(-30))
-	v2 = choose(float32(-30) < v2, v2, float32(-30))
-	v0 = choose(v0 < float32(30), v0, float32(30))
-	v1 = choose(v1 < float32(30), v1, float32(30))
-	v2 = choose(v2 < float32(30), v2, float32(30))
-	v3 = v0*float32(-1.442695) + float32(1.2583039e+07)
-	v4 = v1*float32(-1.442695) + float32(1.2583039e+07)
-	v5 = v2*float32(-1.442695) + float32(1.2583039e+07)
-	v6 = v3 - float32(1.2583039e+07)
-	v7 = v4 - float32(1.2583039e+07)
-	v8 = v5 - float32(1.2583039e+07)
-	v6 = v0*float32(1.442695) + v6
-	v7 = v1*float32(1.442695) + v7
-	v8 = v2*float32(1.442695) + v8
-	v3 = math.Float32frombits(math.Float32bits(v3) << 23)
-	v4 = math.Float32frombits(math.Float32bits(v4) << 23)
-	v5 = math.Float32frombits(math.Float32bits(v5) << 23)
-	v0 = v6 - float32(8.677846)
-	v1 = v7 - float32(8.677846)
-	v2 = v8 - float32(8.677846)
-	v0 = v0*v6 + float32(25.039127)
-	v1 = v1*v7 + float32(25.039127)
-	v2 = v2*v8 + float32(25.039127)
-	v9 = v6 + float32(8.677846)
-	v10 = v7 + float32(8.677846)
-	v11 = v8 + float32(8.677846)
-	v9 = v9*v6 + float32(25.039127)
-	v10 = v10*v7 + float32(25.039127)
-	v11 = v11*v8 + float32(25.039127)
-	v0 = v0*v3 + v9
-	v1 = v1*v4 + v10
-	v2 = v2*v5 + v11
-	v9 = v9 / v0
-	v10 = v10 / v1
-	v11 = v11 / v2
-	*(*float32)(unsafe.Add(dst, i1)) = v9
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v10
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v11
-	goto l94
-
-l96:
+l76:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l97
+		goto l79
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -3383,12 +4956,12 @@ l96:
 	*(*float32)(unsafe.Add(dst, i1)) = v0
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
-	goto l94
+	goto l78
 
-l97:
+l79:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l98
+		goto l80
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -3469,12 +5042,12 @@ l97:
 	*(*float32)(unsafe.Add(dst, i1)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v5
-	goto l94
+	goto l78
 
-l98:
+l80:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l99
+		goto l81
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -3523,28 +5096,28 @@ l98:
 	*(*float32)(unsafe.Add(dst, i1)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v5
-	goto l94
+	goto l78
 
-l99:
+l81:
 
-l94:
+l78:
 	i0 = i0 + 1
-	goto l90
+	goto l74
 
-l91:
+l75:
 
-l67:
+l55:
 	i0 = p.vectors
 	if i0 != 4 {
-		goto l100
+		goto l82
 	}
 	i0 = 0
 
-l101:
+l83:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l102
+		goto l84
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -3571,10 +5144,10 @@ l101:
 	i4 = i4 * 4
 	i5 = p.whole
 	if i5 < 1 {
-		goto l103
+		goto l85
 	}
 
-l104:
+l86:
 	v4 = *(*float32)(unsafe.Add(a, i1))
 	v5 = *(*float32)(unsafe.Add(b, i3))
 	v0 = v5*v4 + v0
@@ -3587,97 +5160,13 @@ l104:
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l104
+		goto l86
 	}
 
-l103:
-	i1 = p.epilogue
-	if i1 != 0 {
-		goto l106
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i1 = 0
-	i2 = p.dst.stride
-	i2 = i2 * 4
-	i2 = i2 * i0
-	i1 = i1 + i2
-	*(*float32)(unsafe.Add(dst, i1)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v3
-	goto l105
-
-l106:
-	i1 = p.epilogue
-	if i1 != 1 {
-		goto l107
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i1 = 0
-	i2 = p.dst.stride
-	i2 = i2 * 4
-	i2 = i2 * i0
-	i1 = i1 + i2
-	v0 = choose(float32(-30) < v0, v0, float32(-30))
-	v1 = choose(float32(-30) < v1, v1, float32(-30))
-	v2 = choose(float32(-30) < v2, v2, float32(-30))
-	v3 = choose(float32(-30) < v3, v3, float32(-30))
-	v0 = choose(v0 < float32(30), v0, float32(30))
-	v1 = choose(v1 < float32(30), v1, float32(30))
-	v2 = choose(v2 < float32(30), v2, float32(30))
-	v3 = choose(v3 < float32(30), v3, float32(30))
-	v4 = v0*float32(-1.442695) + float32(1.2583039e+07)
-	v5 = v1*float32(-1.442695) + float32(1.2583039e+07)
-	v6 = v2*float32(-1.442695) + float32(1.2583039e+07)
-	v7 = v3*float32(-1.442695) + float32(1.2583039e+07)
-	v8 = v4 - float32(1.2583039e+07)
-	v9 = v5 - float32(1.2583039e+07)
-	v10 = v6 - float32(1.2583039e+07)
-	v11 = v7 - float32(1.2583039e+07)
-	v8 = v0*float32(1.442695) + v8
-	v9 = v1*float32(1.442695) + v9
-	v10 = v2*float32(1.442695) + v10
-	v11 = v3*float32(1.442695) + v11
-	v4 = math.Float32frombits(math.Float32bits(v4) << 23)
-	v5 = math.Float32frombits(math.Float32bits(v5) << 23)
-	v6 = math.Float32frombits(math.Float32bits(v6) << 23)
-	v7 = math.Float32frombits(math.Float32bits(v7) << 23)
-	v0 = v8 - float32(8.677846)
-	v1 = v9 - float32(8.677846)
-	v2 = v10 - float32(8.677846)
-	v3 = v11 - float32(8.677846)
-	v0 = v0*v8 + float32(25.039127)
-	v1 = v1*v9 + float32(25.039127)
-	v2 = v2*v10 + float32(25.039127)
-	v3 = v3*v11 + float32(25.039127)
-	v12 = v8 + float32(8.677846)
-	v13 = v9 + float32(8.677846)
-	v14 = v10 + float32(8.677846)
-	v15 = v11 + float32(8.677846)
-	v12 = v12*v8 + float32(25.039127)
-	v13 = v13*v9 + float32(25.039127)
-	v14 = v14*v10 + float32(25.039127)
-	v15 = v15*v11 + float32(25.039127)
-	v0 = v0*v4 + v12
-	v1 = v1*v5 + v13
-	v2 = v2*v6 + v14
-	v3 = v3*v7 + v15
-	v12 = v12 / v0
-	v13 = v13 / v1
-	v14 = v14 / v2
-	v15 = v15 / v3
-	*(*float32)(unsafe.Add(dst, i1)) = v12
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v13
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v14
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v15
-	goto l105
-
-l107:
+l85:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l108
+		goto l88
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -3715,12 +5204,12 @@ l107:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v3
-	goto l105
+	goto l87
 
-l108:
+l88:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l109
+		goto l89
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -3821,12 +5310,12 @@ l108:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v5
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v7
-	goto l105
+	goto l87
 
-l109:
+l89:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l110
+		goto l90
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -3886,28 +5375,28 @@ l109:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v5
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v7
-	goto l105
+	goto l87
 
-l110:
+l90:
 
-l105:
+l87:
 	i0 = i0 + 1
-	goto l101
+	goto l83
 
-l102:
+l84:
 
-l100:
+l82:
 	i0 = p.vectors
 	if i0 != 5 {
-		goto l111
+		goto l91
 	}
 	i0 = 0
 
-l112:
+l92:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l113
+		goto l93
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -3935,10 +5424,10 @@ l112:
 	i4 = i4 * 4
 	i5 = p.whole
 	if i5 < 1 {
-		goto l114
+		goto l94
 	}
 
-l115:
+l95:
 	v5 = *(*float32)(unsafe.Add(a, i1))
 	v6 = *(*float32)(unsafe.Add(b, i3))
 	v0 = v6*v5 + v0
@@ -3953,111 +5442,13 @@ l115:
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l115
+		goto l95
 	}
 
-l114:
-	i1 = p.epilogue
-	if i1 != 0 {
-		goto l117
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i1 = 0
-	i2 = p.dst.stride
-	i2 = i2 * 4
-	i2 = i2 * i0
-	i1 = i1 + i2
-	*(*float32)(unsafe.Add(dst, i1)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v3
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v4
-	goto l116
-
-l117:
-	i1 = p.epilogue
-	if i1 != 1 {
-		goto l118
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i1 = 0
-	i2 = p.dst.stride
-	i2 = i2 * 4
-	i2 = i2 * i0
-	i1 = i1 + i2
-	v0 = choose(float32(-30) < v0, v0, float32(-30))
-	v1 = choose(float32(-30) < v1, v1, float32(-30))
-	v2 = choose(float32(-30) < v2, v2, float32(-30))
-	v3 = choose(float32(-30) < v3, v3, float32(-30))
-	v4 = choose(float32(-30) < v4, v4, float32(-30))
-	v0 = choose(v0 < float32(30), v0, float32(30))
-	v1 = choose(v1 < float32(30), v1, float32(30))
-	v2 = choose(v2 < float32(30), v2, float32(30))
-	v3 = choose(v3 < float32(30), v3, float32(30))
-	v4 = choose(v4 < float32(30), v4, float32(30))
-	v5 = v0*float32(-1.442695) + float32(1.2583039e+07)
-	v6 = v1*float32(-1.442695) + float32(1.2583039e+07)
-	v7 = v2*float32(-1.442695) + float32(1.2583039e+07)
-	v8 = v3*float32(-1.442695) + float32(1.2583039e+07)
-	v9 = v4*float32(-1.442695) + float32(1.2583039e+07)
-	v10 = v5 - float32(1.2583039e+07)
-	v11 = v6 - float32(1.2583039e+07)
-	v12 = v7 - float32(1.2583039e+07)
-	v13 = v8 - float32(1.2583039e+07)
-	v14 = v9 - float32(1.2583039e+07)
-	v10 = v0*float32(1.442695) + v10
-	v11 = v1*float32(1.442695) + v11
-	v12 = v2*float32(1.442695) + v12
-	v13 = v3*float32(1.442695) + v13
-	v14 = v4*float32(1.442695) + v14
-	v5 = math.Float32frombits(math.Float32bits(v5) << 23)
-	v6 = math.Float32frombits(math.Float32bits(v6) << 23)
-	v7 = math.Float32frombits(math.Float32bits(v7) << 23)
-	v8 = math.Float32frombits(math.Float32bits(v8) << 23)
-	v9 = math.Float32frombits(math.Float32bits(v9) << 23)
-	v0 = v10 - float32(8.677846)
-	v1 = v11 - float32(8.677846)
-	v2 = v12 - float32(8.677846)
-	v3 = v13 - float32(8.677846)
-	v4 = v14 - float32(8.677846)
-	v0 = v0*v10 + float32(25.039127)
-	v1 = v1*v11 + float32(25.039127)
-	v2 = v2*v12 + float32(25.039127)
-	v3 = v3*v13 + float32(25.039127)
-	v4 = v4*v14 + float32(25.039127)
-	v15 = v10 + float32(8.677846)
-	v16 = v11 + float32(8.677846)
-	v17 = v12 + float32(8.677846)
-	v18 = v13 + float32(8.677846)
-	v19 = v14 + float32(8.677846)
-	v15 = v15*v10 + float32(25.039127)
-	v16 = v16*v11 + float32(25.039127)
-	v17 = v17*v12 + float32(25.039127)
-	v18 = v18*v13 + float32(25.039127)
-	v19 = v19*v14 + float32(25.039127)
-	v0 = v0*v5 + v15
-	v1 = v1*v6 + v16
-	v2 = v2*v7 + v17
-	v3 = v3*v8 + v18
-	v4 = v4*v9 + v19
-	v15 = v15 / v0
-	v16 = v16 / v1
-	v17 = v17 / v2
-	v18 = v18 / v3
-	v19 = v19 / v4
-	*(*float32)(unsafe.Add(dst, i1)) = v15
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v16
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v17
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v18
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v19
-	goto l116
-
-l118:
+l94:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l119
+		goto l97
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -4101,12 +5492,12 @@ l118:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v4
-	goto l116
+	goto l96
 
-l119:
+l97:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l120
+		goto l98
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -4227,12 +5618,12 @@ l119:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v7
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v8
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v9
-	goto l116
+	goto l96
 
-l120:
+l98:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l121
+		goto l99
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -4303,28 +5694,28 @@ l120:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v7
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v8
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v9
-	goto l116
+	goto l96
 
-l121:
+l99:
 
-l116:
+l96:
 	i0 = i0 + 1
-	goto l112
+	goto l92
 
-l113:
+l93:
 
-l111:
+l91:
 	i0 = p.vectors
 	if i0 != 6 {
-		goto l122
+		goto l100
 	}
 	i0 = 0
 
-l123:
+l101:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l124
+		goto l102
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -4353,10 +5744,10 @@ l123:
 	i4 = i4 * 4
 	i5 = p.whole
 	if i5 < 1 {
-		goto l125
+		goto l103
 	}
 
-l126:
+l104:
 	v6 = *(*float32)(unsafe.Add(a, i1))
 	v7 = *(*float32)(unsafe.Add(b, i3))
 	v0 = v7*v6 + v0
@@ -4373,125 +5764,13 @@ l126:
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l126
+		goto l104
 	}
 
-l125:
-	i1 = p.epilogue
-	if i1 != 0 {
-		goto l128
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i1 = 0
-	i2 = p.dst.stride
-	i2 = i2 * 4
-	i2 = i2 * i0
-	i1 = i1 + i2
-	*(*float32)(unsafe.Add(dst, i1)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v3
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v4
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v5
-	goto l127
-
-l128:
-	i1 = p.epilogue
-	if i1 != 1 {
-		goto l129
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i1 = 0
-	i2 = p.dst.stride
-	i2 = i2 * 4
-	i2 = i2 * i0
-	i1 = i1 + i2
-	v0 = choose(float32(-30) < v0, v0, float32(-30))
-	v1 = choose(float32(-30) < v1, v1, float32(-30))
-	v2 = choose(float32(-30) < v2, v2, float32(-30))
-	v3 = choose(float32(-30) < v3, v3, float32(-30))
-	v4 = choose(float32(-30) < v4, v4, float32(-30))
-	v5 = choose(float32(-30) < v5, v5, float32(-30))
-	v0 = choose(v0 < float32(30), v0, float32(30))
-	v1 = choose(v1 < float32(30), v1, float32(30))
-	v2 = choose(v2 < float32(30), v2, float32(30))
-	v3 = choose(v3 < float32(30), v3, float32(30))
-	v4 = choose(v4 < float32(30), v4, float32(30))
-	v5 = choose(v5 < float32(30), v5, float32(30))
-	v6 = v0*float32(-1.442695) + float32(1.2583039e+07)
-	v7 = v1*float32(-1.442695) + float32(1.2583039e+07)
-	v8 = v2*float32(-1.442695) + float32(1.2583039e+07)
-	v9 = v3*float32(-1.442695) + float32(1.2583039e+07)
-	v10 = v4*float32(-1.442695) + float32(1.2583039e+07)
-	v11 = v5*float32(-1.442695) + float32(1.2583039e+07)
-	v12 = v6 - float32(1.2583039e+07)
-	v13 = v7 - float32(1.2583039e+07)
-	v14 = v8 - float32(1.2583039e+07)
-	v15 = v9 - float32(1.2583039e+07)
-	v16 = v10 - float32(1.2583039e+07)
-	v17 = v11 - float32(1.2583039e+07)
-	v12 = v0*float32(1.442695) + v12
-	v13 = v1*float32(1.442695) + v13
-	v14 = v2*float32(1.442695) + v14
-	v15 = v3*float32(1.442695) + v15
-	v16 = v4*float32(1.442695) + v16
-	v17 = v5*float32(1.442695) + v17
-	v6 = math.Float32frombits(math.Float32bits(v6) << 23)
-	v7 = math.Float32frombits(math.Float32bits(v7) << 23)
-	v8 = math.Float32frombits(math.Float32bits(v8) << 23)
-	v9 = math.Float32frombits(math.Float32bits(v9) << 23)
-	v10 = math.Float32frombits(math.Float32bits(v10) << 23)
-	v11 = math.Float32frombits(math.Float32bits(v11) << 23)
-	v0 = v12 - float32(8.677846)
-	v1 = v13 - float32(8.677846)
-	v2 = v14 - float32(8.677846)
-	v3 = v15 - float32(8.677846)
-	v4 = v16 - float32(8.677846)
-	v5 = v17 - float32(8.677846)
-	v0 = v0*v12 + float32(25.039127)
-	v1 = v1*v13 + float32(25.039127)
-	v2 = v2*v14 + float32(25.039127)
-	v3 = v3*v15 + float32(25.039127)
-	v4 = v4*v16 + float32(25.039127)
-	v5 = v5*v17 + float32(25.039127)
-	v18 = v12 + float32(8.677846)
-	v19 = v13 + float32(8.677846)
-	v20 = v14 + float32(8.677846)
-	v21 = v15 + float32(8.677846)
-	v22 = v16 + float32(8.677846)
-	v23 = v17 + float32(8.677846)
-	v18 = v18*v12 + float32(25.039127)
-	v19 = v19*v13 + float32(25.039127)
-	v20 = v20*v14 + float32(25.039127)
-	v21 = v21*v15 + float32(25.039127)
-	v22 = v22*v16 + float32(25.039127)
-	v23 = v23*v17 + float32(25.039127)
-	v0 = v0*v6 + v18
-	v1 = v1*v7 + v19
-	v2 = v2*v8 + v20
-	v3 = v3*v9 + v21
-	v4 = v4*v10 + v22
-	v5 = v5*v11 + v23
-	v18 = v18 / v0
-	v19 = v19 / v1
-	v20 = v20 / v2
-	v21 = v21 / v3
-	v22 = v22 / v4
-	v23 = v23 / v5
-	*(*float32)(unsafe.Add(dst, i1)) = v18
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v19
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v20
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v21
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v22
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v23
-	goto l127
-
-l129:
+l103:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l130
+		goto l106
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -4541,12 +5820,12 @@ l129:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v3
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v5
-	goto l127
+	goto l105
 
-l130:
+l106:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l131
+		goto l107
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -4687,12 +5966,12 @@ l130:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v9
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v10
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v11
-	goto l127
+	goto l105
 
-l131:
+l107:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l132
+		goto l108
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -4774,28 +6053,28 @@ l131:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v9
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v10
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v11
-	goto l127
+	goto l105
 
-l132:
+l108:
 
-l127:
+l105:
 	i0 = i0 + 1
-	goto l123
+	goto l101
 
-l124:
+l102:
 
-l122:
+l100:
 	i0 = p.vectors
 	if i0 != 7 {
-		goto l133
+		goto l109
 	}
 	i0 = 0
 
-l134:
+l110:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l135
+		goto l111
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -4825,10 +6104,10 @@ l134:
 	i4 = i4 * 4
 	i5 = p.whole
 	if i5 < 1 {
-		goto l136
+		goto l112
 	}
 
-l137:
+l113:
 	v7 = *(*float32)(unsafe.Add(a, i1))
 	v8 = *(*float32)(unsafe.Add(b, i3))
 	v0 = v8*v7 + v0
@@ -4847,139 +6126,13 @@ l137:
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l137
+		goto l113
 	}
 
-l136:
-	i1 = p.epilogue
-	if i1 != 0 {
-		goto l139
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i1 = 0
-	i2 = p.dst.stride
-	i2 = i2 * 4
-	i2 = i2 * i0
-	i1 = i1 + i2
-	*(*float32)(unsafe.Add(dst, i1)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v3
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v4
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v5
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v6
-	goto l138
-
-l139:
-	i1 = p.epilogue
-	if i1 != 1 {
-		goto l140
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i1 = 0
-	i2 = p.dst.stride
-	i2 = i2 * 4
-	i2 = i2 * i0
-	i1 = i1 + i2
-	v0 = choose(float32(-30) < v0, v0, float32(-30))
-	v1 = choose(float32(-30) < v1, v1, float32(-30))
-	v2 = choose(float32(-30) < v2, v2, float32(-30))
-	v3 = choose(float32(-30) < v3, v3, float32(-30))
-	v4 = choose(float32(-30) < v4, v4, float32(-30))
-	v5 = choose(float32(-30) < v5, v5, float32(-30))
-	v6 = choose(float32(-30) < v6, v6, float32(-30))
-	v0 = choose(v0 < float32(30), v0, float32(30))
-	v1 = choose(v1 < float32(30), v1, float32(30))
-	v2 = choose(v2 < float32(30), v2, float32(30))
-	v3 = choose(v3 < float32(30), v3, float32(30))
-	v4 = choose(v4 < float32(30), v4, float32(30))
-	v5 = choose(v5 < float32(30), v5, float32(30))
-	v6 = choose(v6 < float32(30), v6, float32(30))
-	v7 = v0*float32(-1.442695) + float32(1.2583039e+07)
-	v8 = v1*float32(-1.442695) + float32(1.2583039e+07)
-	v9 = v2*float32(-1.442695) + float32(1.2583039e+07)
-	v10 = v3*float32(-1.442695) + float32(1.2583039e+07)
-	v11 = v4*float32(-1.442695) + float32(1.2583039e+07)
-	v12 = v5*float32(-1.442695) + float32(1.2583039e+07)
-	v13 = v6*float32(-1.442695) + float32(1.2583039e+07)
-	v14 = v7 - float32(1.2583039e+07)
-	v15 = v8 - float32(1.2583039e+07)
-	v16 = v9 - float32(1.2583039e+07)
-	v17 = v10 - float32(1.2583039e+07)
-	v18 = v11 - float32(1.2583039e+07)
-	v19 = v12 - float32(1.2583039e+07)
-	v20 = v13 - float32(1.2583039e+07)
-	v14 = v0*float32(1.442695) + v14
-	v15 = v1*float32(1.442695) + v15
-	v16 = v2*float32(1.442695) + v16
-	v17 = v3*float32(1.442695) + v17
-	v18 = v4*float32(1.442695) + v18
-	v19 = v5*float32(1.442695) + v19
-	v20 = v6*float32(1.442695) + v20
-	v7 = math.Float32frombits(math.Float32bits(v7) << 23)
-	v8 = math.Float32frombits(math.Float32bits(v8) << 23)
-	v9 = math.Float32frombits(math.Float32bits(v9) << 23)
-	v10 = math.Float32frombits(math.Float32bits(v10) << 23)
-	v11 = math.Float32frombits(math.Float32bits(v11) << 23)
-	v12 = math.Float32frombits(math.Float32bits(v12) << 23)
-	v13 = math.Float32frombits(math.Float32bits(v13) << 23)
-	v0 = v14 - float32(8.677846)
-	v1 = v15 - float32(8.677846)
-	v2 = v16 - float32(8.677846)
-	v3 = v17 - float32(8.677846)
-	v4 = v18 - float32(8.677846)
-	v5 = v19 - float32(8.677846)
-	v6 = v20 - float32(8.677846)
-	v0 = v0*v14 + float32(25.039127)
-	v1 = v1*v15 + float32(25.039127)
-	v2 = v2*v16 + float32(25.039127)
-	v3 = v3*v17 + float32(25.039127)
-	v4 = v4*v18 + float32(25.039127)
-	v5 = v5*v19 + float32(25.039127)
-	v6 = v6*v20 + float32(25.039127)
-	v21 = v14 + float32(8.677846)
-	v22 = v15 + float32(8.677846)
-	v23 = v16 + float32(8.677846)
-	v24 = v17 + float32(8.677846)
-	v25 = v18 + float32(8.677846)
-	v26 = v19 + float32(8.677846)
-	v27 = v20 + float32(8.677846)
-	v21 = v21*v14 + float32(25.039127)
-	v22 = v22*v15 + float32(25.039127)
-	v23 = v23*v16 + float32(25.039127)
-	v24 = v24*v17 + float32(25.039127)
-	v25 = v25*v18 + float32(25.039127)
-	v26 = v26*v19 + float32(25.039127)
-	v27 = v27*v20 + float32(25.039127)
-	v0 = v0*v7 + v21
-	v1 = v1*v8 + v22
-	v2 = v2*v9 + v23
-	v3 = v3*v10 + v24
-	v4 = v4*v11 + v25
-	v5 = v5*v12 + v26
-	v6 = v6*v13 + v27
-	v21 = v21 / v0
-	v22 = v22 / v1
-	v23 = v23 / v2
-	v24 = v24 / v3
-	v25 = v25 / v4
-	v26 = v26 / v5
-	v27 = v27 / v6
-	*(*float32)(unsafe.Add(dst, i1)) = v21
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v22
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v23
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v24
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v25
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v26
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v27
-	goto l138
-
-l140:
+l112:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l141
+		goto l115
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -5035,12 +6188,12 @@ l140:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v4
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v5
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v6
-	goto l138
+	goto l114
 
-l141:
+l115:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l142
+		goto l116
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -5201,12 +6354,12 @@ l141:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v11
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v12
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v13
-	goto l138
+	goto l114
 
-l142:
+l116:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l143
+		goto l117
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -5299,28 +6452,28 @@ l142:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v11
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v12
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v13
-	goto l138
+	goto l114
 
-l143:
+l117:
 
-l138:
+l114:
 	i0 = i0 + 1
-	goto l134
+	goto l110
 
-l135:
+l111:
 
-l133:
+l109:
 	i0 = p.vectors
 	if i0 != 8 {
-		goto l144
+		goto l118
 	}
 	i0 = 0
 
-l145:
+l119:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l146
+		goto l120
 	}
 	i1 = p.start.stride
 	i1 = i1 * 4
@@ -5355,10 +6508,10 @@ l145:
 	i3 = i3 + i5
 	i5 = p.whole
 	if i5 < 1 {
-		goto l147
+		goto l121
 	}
 
-l148:
+l122:
 	v8 = *(*float32)(unsafe.Add(a, i1))
 	v9 = *(*float32)(unsafe.Add(b, i3))
 	v0 = v9*v8 + v0
@@ -5379,153 +6532,13 @@ l148:
 	i1 = i1 + i2
 	i3 = i3 + i4
 	if i5--; i5 != 0 {
-		goto l148
+		goto l122
 	}
 
-l147:
-	i1 = p.epilogue
-	if i1 != 0 {
-		goto l150
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i1 = 0
-	i2 = p.dst.stride
-	i2 = i2 * 4
-	i2 = i2 * i0
-	i1 = i1 + i2
-	*(*float32)(unsafe.Add(dst, i1)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v1
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v3
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v4
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v5
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v6
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 28)) = v7
-	goto l149
-
-l150:
-	i1 = p.epilogue
-	if i1 != 1 {
-		goto l151
-	}
-	i1 = p.dst.stride
-	i1 = i1 * 4
-	i1 = 0
-	i2 = p.dst.stride
-	i2 = i2 * 4
-	i2 = i2 * i0
-	i1 = i1 + i2
-	v0 = choose(float32(-30) < v0, v0, float32(-30))
-	v1 = choose(float32(-30) < v1, v1, float32(-30))
-	v2 = choose(float32(-30) < v2, v2, float32(-30))
-	v3 = choose(float32(-30) < v3, v3, float32(-30))
-	v4 = choose(float32(-30) < v4, v4, float32(-30))
-	v5 = choose(float32(-30) < v5, v5, float32(-30))
-	v6 = choose(float32(-30) < v6, v6, float32(-30))
-	v7 = choose(float32(-30) < v7, v7, float32(-30))
-	v0 = choose(v0 < float32(30), v0, float32(30))
-	v1 = choose(v1 < float32(30), v1, float32(30))
-	v2 = choose(v2 < float32(30), v2, float32(30))
-	v3 = choose(v3 < float32(30), v3, float32(30))
-	v4 = choose(v4 < float32(30), v4, float32(30))
-	v5 = choose(v5 < float32(30), v5, float32(30))
-	v6 = choose(v6 < float32(30), v6, float32(30))
-	v7 = choose(v7 < float32(30), v7, float32(30))
-	v8 = v0*float32(-1.442695) + float32(1.2583039e+07)
-	v9 = v1*float32(-1.442695) + float32(1.2583039e+07)
-	v10 = v2*float32(-1.442695) + float32(1.2583039e+07)
-	v11 = v3*float32(-1.442695) + float32(1.2583039e+07)
-	v12 = v4*float32(-1.442695) + float32(1.2583039e+07)
-	v13 = v5*float32(-1.442695) + float32(1.2583039e+07)
-	v14 = v6*float32(-1.442695) + float32(1.2583039e+07)
-	v15 = v7*float32(-1.442695) + float32(1.2583039e+07)
-	v16 = v8 - float32(1.2583039e+07)
-	v17 = v9 - float32(1.2583039e+07)
-	v18 = v10 - float32(1.2583039e+07)
-	v19 = v11 - float32(1.2583039e+07)
-	v20 = v12 - float32(1.2583039e+07)
-	v21 = v13 - float32(1.2583039e+07)
-	v22 = v14 - float32(1.2583039e+07)
-	v23 = v15 - float32(1.2583039e+07)
-	v16 = v0*float32(1.442695) + v16
-	v17 = v1*float32(1.442695) + v17
-	v18 = v2*float32(1.442695) + v18
-	v19 = v3*float32(1.442695) + v19
-	v20 = v4*float32(1.442695) + v20
-	v21 = v5*float32(1.442695) + v21
-	v22 = v6*float32(1.442695) + v22
-	v23 = v7*float32(1.442695) + v23
-	v8 = math.Float32frombits(math.Float32bits(v8) << 23)
-	v9 = math.Float32frombits(math.Float32bits(v9) << 23)
-	v10 = math.Float32frombits(math.Float32bits(v10) << 23)
-	v11 = math.Float32frombits(math.Float32bits(v11) << 23)
-	v12 = math.Float32frombits(math.Float32bits(v12) << 23)
-	v13 = math.Float32frombits(math.Float32bits(v13) << 23)
-	v14 = math.Float32frombits(math.Float32bits(v14) << 23)
-	v15 = math.Float32frombits(math.Float32bits(v15) << 23)
-	v0 = v16 - float32(8.677846)
-	v1 = v17 - float32(8.677846)
-	v2 = v18 - float32(8.677846)
-	v3 = v19 - float32(8.677846)
-	v4 = v20 - float32(8.677846)
-	v5 = v21 - float32(8.677846)
-	v6 = v22 - float32(8.677846)
-	v7 = v23 - float32(8.677846)
-	v0 = v0*v16 + float32(25.039127)
-	v1 = v1*v17 + float32(25.039127)
-	v2 = v2*v18 + float32(25.039127)
-	v3 = v3*v19 + float32(25.039127)
-	v4 = v4*v20 + float32(25.039127)
-	v5 = v5*v21 + float32(25.039127)
-	v6 = v6*v22 + float32(25.039127)
-	v7 = v7*v23 + float32(25.039127)
-	v24 = v16 + float32(8.677846)
-	v25 = v17 + float32(8.677846)
-	v26 = v18 + float32(8.677846)
-	v27 = v19 + float32(8.677846)
-	v28 = v20 + float32(8.677846)
-	v29 = v21 + float32(8.677846)
-	v30 = v22 + float32(8.677846)
-	v31 = v23 + float32(8.677846)
-	v24 = v24*v16 + float32(25.039127)
-	v25 = v25*v17 + float32(25.039127)
-	v26 = v26*v18 + float32(25.039127)
-	v27 = v27*v19 + float32(25.039127)
-	v28 = v28*v20 + float32(25.039127)
-	v29 = v29*v21 + float32(25.039127)
-	v30 = v30*v22 + float32(25.039127)
-	v31 = v31*v23 + float32(25.039127)
-	v0 = v0*v8 + v24
-	v1 = v1*v9 + v25
-	v2 = v2*v10 + v26
-	v3 = v3*v11 + v27
-	v4 = v4*v12 + v28
-	v5 = v5*v13 + v29
-	v6 = v6*v14 + v30
-	v7 = v7*v15 + v31
-	v24 = v24 / v0
-	v25 = v25 / v1
-	v26 = v26 / v2
-	v27 = v27 / v3
-	v28 = v28 / v4
-	v29 = v29 / v5
-	v30 = v30 / v6
-	v31 = v31 / v7
-	*(*float32)(unsafe.Add(dst, i1)) = v24
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v25
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v26
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v27
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v28
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v29
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v30
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 28)) = v31
-	goto l149
-
-l151:
+l121:
 	i1 = p.epilogue
 	if i1 != 2 {
-		goto l152
+		goto l124
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -5587,12 +6600,12 @@ l151:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v5
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v6
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 28)) = v7
-	goto l149
+	goto l123
 
-l152:
+l124:
 	i1 = p.epilogue
 	if i1 != 3 {
-		goto l153
+		goto l125
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -5773,12 +6786,12 @@ l152:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v13
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v14
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 28)) = v15
-	goto l149
+	goto l123
 
-l153:
+l125:
 	i1 = p.epilogue
 	if i1 != 4 {
-		goto l154
+		goto l126
 	}
 	i1 = p.dst.stride
 	i1 = i1 * 4
@@ -5882,17 +6895,17 @@ l153:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v13
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v14
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 28)) = v15
-	goto l149
+	goto l123
 
-l154:
+l126:
 
-l149:
+l123:
 	i0 = i0 + 1
-	goto l145
+	goto l119
 
-l146:
+l120:
 
-l144:
+l118:
 }
 
 func distancePortable(p *tileArgs) {

@@ -59,14 +59,14 @@ func (m *machine) Chunks(i Int, size int, limit string, body func()) {
 	})
 }
 
-// Switch runs body(i) for the i below cases that equals the argument field.
+// Switch runs body(i) for the i from first to before end that equals the argument field.
 // Each case gets the vectors as its own, free to use up.
-func (m *machine) Switch(field string, cases int, vs []Vec, body func(i int, vs []Vec)) {
-	end := m.newLabel()
+func (m *machine) Switch(field string, first, end int, vs []Vec, body func(i int, vs []Vec)) {
+	done := m.newLabel()
 	for _, v := range vs {
 		m.emitFunc(func() string { return "" }, v) // keeps v alive up to here
 	}
-	for i := range cases {
+	for i := first; i < end; i++ {
 		m.If(m.Arg(field), equal, Imm(i), func() {
 			own := make([]Vec, len(vs))
 			for j, v := range vs {
@@ -75,8 +75,8 @@ func (m *machine) Switch(field string, cases int, vs []Vec, body func(i int, vs 
 				m.emitFunc(func() string { return "" }, own[j])
 			}
 			body(i, own)
-			m.jump(end)
+			m.jump(done)
 		})
 	}
-	m.place(end)
+	m.place(done)
 }

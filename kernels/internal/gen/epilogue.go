@@ -8,6 +8,9 @@ type epilogue struct {
 	apply func(m *machine, sum Vec, w []window, i int) Vec
 }
 
+// The first forwardEpilogues are all that prediction needs.
+const forwardEpilogues = 2
+
 var epilogues = []epilogue{
 	{"plain", nil, func(_ *machine, sum Vec, _ []window, _ int) Vec { return sum }},
 	{"sigmoid", nil, func(m *machine, sum Vec, _ []window, _ int) Vec { return sigmoid(m, sum) }},

@@ -28,6 +28,7 @@ type kernel struct {
 
 var kernels = []kernel{
 	{"product", "tileArgs", product},
+	{"learningProduct", "tileArgs", learningProduct},
 	{"distance", "tileArgs", distance},
 	{"nearest", "tileArgs", nearest},
 	{"dot", "tileArgs", dot},

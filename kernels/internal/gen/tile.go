@@ -142,11 +142,16 @@ func (t *tile) accumulate(f term, also func()) {
 }
 
 // product is dst = epilogue(start + a*b), for one panel of columns.
-func product(m *machine) {
+func product(m *machine) { finishedProduct(m, 0, forwardEpilogues) }
+
+// learningProduct is the same for the epilogues of training, which a program that only predicts does not link.
+func learningProduct(m *machine) { finishedProduct(m, forwardEpilogues, len(epilogues)) }
+
+func finishedProduct(m *machine, first, end int) {
 	eachShape(m, func(t *tile) {
 		t.beginWithStart()
 		t.accumulate(products(m), nil)
-		m.Switch("epilogue", len(epilogues), t.sums, func(e int, sums []Vec) {
+		m.Switch("epilogue", first, end, t.sums, func(e int, sums []Vec) {
 			w := t.windows(append([]string{"dst"}, epilogues[e].state...)...)
 			m.Interleave(sums, func(i int, sum Vec) { w[0].store(i, epilogues[e].apply(m, sum, w, i)) })
 		})
