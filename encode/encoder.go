@@ -52,7 +52,10 @@ func (c *Encoder) encodeValues(dst tensor.Matrix, values []float64) {
 			c.positions.Resize(dst.Rows, len(p.Curves))
 			positions = c.positions
 		}
-		locate(positions, p.Curves, values, e.values)
+		for j := range e.rulers {
+			r := &e.rulers[j]
+			r.measure(positions.Data[j:], positions.Stride, values[r.field:dst.Rows*e.values], e.values)
+		}
 		if p.Heights.Cols > 0 {
 			kernels.Best().Locate(&c.places, positions, p.Heights.Rows)
 			kernels.Best().Interpolate(curved, p.Heights, &c.places)

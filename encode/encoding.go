@@ -32,6 +32,7 @@ type Parts struct {
 type Encoding struct {
 	parts  Parts
 	values int // in a row, derived ones included
+	rulers []ruler
 	plain  plainInputs
 }
 
@@ -73,6 +74,9 @@ func assemble(p Parts) *Encoding {
 	e := &Encoding{parts: p, values: len(p.Schema.Fields), plain: newPlainInputs(p.Inputs)}
 	for _, d := range p.Derived {
 		e.values += d.Width()
+	}
+	for _, c := range p.Curves {
+		e.rulers = append(e.rulers, newRuler(c))
 	}
 	return e
 }

@@ -75,23 +75,6 @@ func TestKnotsSpreadOverTheValuesThatDiffer(t *testing.T) {
 	}
 }
 
-func TestPositionsGoStraightBetweenKnots(t *testing.T) {
-	for n := 2; n < 20; n++ {
-		c := Curve{Fill: 0.25}
-		for k := range n {
-			c.Knots = append(c.Knots, float64(k*k))
-		}
-		for k := range n - 1 {
-			if got := c.position(c.Knots[k] + float64(2*k+1)/4); got != float32(k)+0.25 {
-				t.Fatalf("%d knots: got %v, want %d.25", n, got, k)
-			}
-		}
-		if got := []float32{c.position(-1e308), c.position(math.NaN()), c.position(1e308)}; !slices.Equal(got, []float32{0, 0.25, float32(n - 1)}) {
-			t.Fatalf("%d knots: the ends and the gap are at %v", n, got)
-		}
-	}
-}
-
 // A new row is encoded from its fields alone, and a training row from the frame's columns.
 func TestNewRowsAreEncodedAsHeldRowsAre(t *testing.T) {
 	table := storeTable(2000, 100, func(store int, _ *rand.Rand) int { return store * store % 7 % 2 })

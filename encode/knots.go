@@ -18,8 +18,9 @@ type sketch struct {
 func newSketch(s summary, knots, inputs int) sketch {
 	k := sketch{Curve: Curve{Knots: placeKnots(s, knots), Fill: s.median}}
 	k.weights = make([]float32, len(k.Knots))
-	for _, x := range s.sample {
-		position := k.position(x)
+	r, positions := newRuler(k.Curve), make([]float32, len(s.sample))
+	r.measure(positions, 1, s.sample, 1)
+	for _, position := range positions {
 		below := min(int(position), len(k.Knots)-2)
 		share := position - float32(below)
 		k.weights[below] += (1 - share) / float32(len(s.sample))
