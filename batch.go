@@ -33,13 +33,23 @@ func newBatch(m *Model) *batch {
 }
 
 func (m *Model) predictBatch(r request) error {
-	b := m.batches.Get().(*batch)
+	b, warm := m.batches.Get().(*batch)
+	if !warm {
+		b = newBatch(m)
+	}
 	defer m.batches.Put(b)
 	blocks := (r.n + m.blockRows() - 1) / m.blockRows()
 	b.request, b.errors = r, slices.Grow(b.errors[:0], blocks)[:blocks]
-	b.engine.Each(blocks, b.task)
+	b.engine.Once(blocks, m.batchWorkers(r.n), b.task)
 	b.request = request{}
 	return cmp.Or(b.errors...)
+}
+
+// batchWorkers gives each worker enough of some rows that waking it is a small part of its cost.
+func (m *Model) batchWorkers(rows int) int {
+	const leastWork = 20e6 // multiplications, about 200 microseconds
+	workers := int(min(float64(rows)*float64(m.rowWork)/leastWork, float64(rows)))
+	return min(workers, cmp.Or(m.threads, workers))
 }
 
 func (b *batch) predictBlock(block int) error {

@@ -23,7 +23,7 @@ type Map struct {
 	som      *som.Map
 	summary  MapSummary
 	detector *anomaly.Detector // nil in a map of version 1
-	scratch  sync.Pool         // of *mapScratch
+	scratch  *sync.Pool        // of *mapScratch
 }
 
 // MapOptions say how to fit a [Map].
@@ -94,6 +94,7 @@ func withoutBlankRows(x tensor.Matrix) (_ tensor.Matrix, kept []int) {
 
 func newMap(encoding *encode.Encoding, fitted *som.Map, summary MapSummary, detector *anomaly.Detector) *Map {
 	m := &Map{columns: newColumns(encoding), som: fitted, summary: summary, detector: detector}
+	m.scratch = new(sync.Pool)
 	m.scratch.New = func() any {
 		s := &mapScratch{encoder: encoding.NewEncoder(), values: make([]float64, m.width()), inputs: tensor.New(1, encoding.Width())}
 		if detector != nil {
@@ -106,3 +107,10 @@ func newMap(encoding *encode.Encoding, fitted *som.Map, summary MapSummary, dete
 
 // SOM returns the map itself, whose units are in standardized inputs.
 func (m *Map) SOM() *som.Map { return m.som }
+
+// WithThreads is like [Model.WithThreads].
+func (m *Map) WithThreads(threads int) *Map {
+	limited := *m
+	limited.threads = max(threads, 0)
+	return &limited
+}

@@ -21,18 +21,28 @@ type Model struct {
 	memory   fit.Memory // for updates
 	effect   UpdateEffect
 
-	scratch sync.Pool // of *modelScratch
-	batches sync.Pool // of *batch
+	rowWork int        // of one prediction, in multiplications or their equal
+	scratch *sync.Pool // of *modelScratch
+	batches *sync.Pool // of *batch
 }
 
 func newModel(fitted fit.Model, classes []string, training Training) *Model {
 	m := &Model{columns: newColumns(fitted.Encoding), network: fitted.Network, classes: classes, target: fitted.Target, training: training, memory: fitted.Memory}
 	shared := net.NewPredictor(kernels.NewEngine(1), m.network)
-	m.scratch.New = func() any {
+	m.scratch = &sync.Pool{New: func() any {
 		return &modelScratch{model: m, encoder: m.encoding.NewEncoder(), predictor: shared.Fork(kernels.NewEngine(1))}
-	}
-	m.batches.New = func() any { return newBatch(m) }
+	}}
+	const perColumn, perRow = 300, 2000
+	m.rowWork, m.batches = m.network.Parameters()+perColumn*m.width()+perRow, new(sync.Pool)
 	return m
+}
+
+// WithThreads returns the same model, but one that uses at most that many threads for
+// a batch or a file. With 1, all work stays on the calling goroutine. Zero stands for all processors.
+func (m *Model) WithThreads(threads int) *Model {
+	limited := *m
+	limited.threads = max(threads, 0)
+	return &limited
 }
 
 // Numeric reports whether the model predicts a number, and not a class.

@@ -75,7 +75,7 @@ func (m *Model) PredictFields(fields map[string]any, probabilities []float32) (P
 }
 
 // PredictBatch is like [Model.Predict] for many rows, one after another, and gives
-// the same bits. It uses all processors if there are enough rows. classes receives
+// the same bits. It uses more threads as there are more rows; see [Model.WithThreads]. classes receives
 // each row's index into [Model.Classes], and probabilities those of each row
 // in turn. Either may be nil. It gives no warnings.
 func (m *Model) PredictBatch(rows []float32, classes []int, probabilities []float32) error {

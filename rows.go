@@ -24,6 +24,7 @@ type columns struct {
 	codes    []*dataset.Vocabulary // of the categories of each text column
 	checker  dataset.Checker
 	named    *lazyConverter
+	threads  int // the most for one call, or 0 for all
 }
 
 func newColumns(encoding *encode.Encoding) columns {

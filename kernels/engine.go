@@ -19,8 +19,16 @@ type Engine struct {
 	sharedTask func(task, worker int)
 }
 
-// NewEngine returns an engine on the [Best] set. Zero threads stands for
-// GOMAXPROCS, which is also the most that it uses.
+// Threads returns the number of threads that a limit stands for. It is at most
+// GOMAXPROCS. Zero stands for all that can run at once, which may be fewer.
+func Threads(limit int) int {
+	if limit <= 0 {
+		limit = runtime.NumCPU()
+	}
+	return min(limit, runtime.GOMAXPROCS(0))
+}
+
+// NewEngine returns an engine on the [Best] set, with that many [Threads].
 func NewEngine(threads int) *Engine { return best.NewEngine(threads) }
 
 // NewEngine is like the function of that name, for a given set.
@@ -29,10 +37,7 @@ func (s Set) NewEngine(threads int) *Engine {
 	if threads == 1 {
 		return e
 	}
-	if most := runtime.GOMAXPROCS(0); threads <= 0 || threads > most {
-		threads = most
-	}
-	if threads > 1 {
+	if threads = Threads(threads); threads > 1 {
 		e.team = newTeam(s, threads)
 		e.sharedTask = e.productTask
 	}
@@ -57,9 +62,17 @@ func (e *Engine) Worker(worker int) *Engine {
 
 // Each calls do for every task from 0 to tasks-1, and returns when all are done.
 // Calls with different workers, which are below [Engine.Threads], may overlap.
-func (e *Engine) Each(tasks int, do func(task, worker int)) {
-	if e.team != nil && tasks > 1 {
-		e.team.run(tasks, do)
+// The helpers then poll for a moment, which suits a caller that has more work for them.
+func (e *Engine) Each(tasks int, do func(task, worker int)) { e.each(tasks, e.Threads(), true, do) }
+
+// Once is like [Engine.Each] with at most that many workers, none of which polls.
+func (e *Engine) Once(tasks, workers int, do func(task, worker int)) {
+	e.each(tasks, min(workers, e.Threads()), false, do)
+}
+
+func (e *Engine) each(tasks, workers int, lingers bool, do func(task, worker int)) {
+	if min(tasks, workers) > 1 {
+		e.team.run(tasks, workers, lingers, do)
 		return
 	}
 	for task := range tasks {

@@ -15,6 +15,7 @@ type team struct {
 	members []member
 	do      func(task, worker int)
 	pending atomic.Int32 // tasks not yet finished
+	lingers atomic.Bool  // more work will follow soon
 	done    chan struct{}
 }
 
@@ -37,10 +38,11 @@ func newTeam(s Set, threads int) *team {
 	return t
 }
 
-func (t *team) run(tasks int, do func(task, worker int)) {
+func (t *team) run(tasks, workers int, lingers bool, do func(task, worker int)) {
 	t.do = do
 	t.pending.Store(int32(tasks))
-	active, start := min(tasks, len(t.members)), 0
+	t.lingers.Store(lingers)
+	active, start := min(tasks, workers), 0
 	for i := range active {
 		m := &t.members[i]
 		m.end = tasks * (i + 1) / active
@@ -51,7 +53,7 @@ func (t *team) run(tasks int, do func(task, worker int)) {
 		}
 	}
 	t.work(0)
-	spinUntil(func() bool { return len(t.done) > 0 })
+	t.spinUntil(func() bool { return len(t.done) > 0 })
 	<-t.done
 }
 
@@ -75,7 +77,7 @@ func (t *team) help(worker int) {
 	hasWork := func() bool { return m.left.Load() > 0 }
 	for {
 		t.work(worker)
-		if !spinUntil(hasWork) {
+		if !t.spinUntil(hasWork) {
 			m.awake.Store(false)
 			if !hasWork() || !m.awake.CompareAndSwap(false, true) {
 				return
@@ -84,10 +86,10 @@ func (t *team) help(worker int) {
 	}
 }
 
-// spinUntil polls a condition, and reports whether it held before linger had passed.
-func spinUntil(condition func() bool) bool {
+// spinUntil polls a condition if the team lingers, and reports whether it held in time.
+func (t *team) spinUntil(condition func() bool) bool {
 	for start := time.Now(); !condition(); {
-		if time.Since(start) > linger {
+		if !t.lingers.Load() || time.Since(start) > linger {
 			return false
 		}
 	}
