@@ -21,11 +21,14 @@ func (m *Map) WriteTo(w io.Writer) (int64, error) {
 		if more["anomaly"], tensors[anomalyUnitsName] = p, p.Units; p.Whitening.Rows > 0 {
 			tensors[whiteningName] = p.Whitening
 		}
+		if p.Directions.Rows > 0 {
+			tensors[directionsName] = p.Directions
+		}
 	}
 	return m.write(w, mapKind, more, tensors)
 }
 
-const anomalyUnitsName, whiteningName = "anomaly.units", "anomaly.whitening"
+const anomalyUnitsName, whiteningName, directionsName = "anomaly.units", "anomaly.whitening", "anomaly.directions"
 
 // LoadMap reads a map from a file that [Map.Save] wrote, in this or any earlier release.
 func LoadMap(path string) (*Map, error) { return load(path, ReadMap) }
@@ -56,7 +59,7 @@ func ReadMap(r io.Reader) (*Map, error) {
 	}
 	var detector *anomaly.Detector
 	if p != nil {
-		p.Units, p.Whitening = file.Tensors[anomalyUnitsName], file.Tensors[whiteningName]
+		p.Units, p.Whitening, p.Directions = file.Tensors[anomalyUnitsName], file.Tensors[whiteningName], file.Tensors[directionsName]
 		if detector, err = anomaly.New(encoding.Schema(), *p); err != nil {
 			return nil, damaged(err)
 		}

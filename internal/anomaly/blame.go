@@ -41,6 +41,7 @@ func (s *Scorer) blameDifference() {
 		}
 	}
 	removeDirections(s.difference, s.blind)
+	s.parts.discounted(s.difference)
 	clear(s.blame)
 	for j, in := range s.parts.Inputs {
 		along, length := float64(s.difference[j]), 1.0

@@ -69,7 +69,7 @@ func (d *Detector) admit(schema dataset.Schema, rows [][]float64) (*Detector, er
 		}
 		for code, count := range countCodes(rows, j, len(field.Categories)) {
 			switch {
-			case code < len(d.known[j]) && d.known[j][code] != unseenCategory:
+			case code < len(d.known[j]) && d.known[j][code] != UnseenCategory:
 			case common(count, len(rows), p.FalseAlarms):
 				p.Admitted = append(p.Admitted, Category{j, code})
 			default:
@@ -88,7 +88,7 @@ func (d *Detector) withGaps(rows [][]float64) (copies [][]float64) {
 	for _, row := range rows {
 		row = slices.Clone(row)
 		for field, x := range row {
-			if d.standing(field, x) != learnedCategory {
+			if d.standing(field, x) != LearnedCategory {
 				row[field] = math.NaN()
 			}
 		}

@@ -36,9 +36,10 @@ type Alarm struct {
 type Detector struct {
 	parts    Parts
 	encoding *encode.Encoding
-	known    [][]standing // of each category of each field
+	known    [][]Standing // of each category of each field
 
 	units, transposed tensor.Matrix // whitened
+	unitsAlong        tensor.Matrix // any directions
 }
 
 // New checks the parts of a detector for the rows of a schema, and keeps them.
@@ -65,45 +66,47 @@ func newEncoding(schema dataset.Schema, inputs []encode.Input) (*encode.Encoding
 func assemble(encoding *encode.Encoding, p Parts) *Detector {
 	d := &Detector{parts: p, encoding: encoding}
 	for _, f := range encoding.Schema().Fields {
-		d.known = append(d.known, make([]standing, len(f.Categories)))
+		d.known = append(d.known, make([]Standing, len(f.Categories)))
 	}
 	for _, in := range p.Inputs {
 		if in.Kind == encode.CategoryInput && in.Linear != 0 {
-			d.known[in.Field][in.Category] = learnedCategory
+			d.known[in.Field][in.Category] = LearnedCategory
 		}
 	}
 	for _, c := range p.Admitted {
-		d.known[c.Field][c.Code] = admittedCategory
+		d.known[c.Field][c.Code] = AdmittedCategory
 	}
 	d.units, d.transposed = p.whitenedUnits()
+	d.unitsAlong = p.unitsAlong()
 	return d
 }
 
 // Parts returns the parts, which must not be changed.
 func (d *Detector) Parts() Parts { return d.parts }
 
-// A standing is what a detector knows of a category.
-type standing uint8
+// A Standing is what a detector knows of a category.
+type Standing uint8
 
+// The standings.
 const (
-	unseenCategory   standing = iota
-	admittedCategory          // by an update
-	learnedCategory           // it has an input
+	UnseenCategory   Standing = iota
+	AdmittedCategory          // by an update
+	LearnedCategory           // it has an input
 )
 
 // standing takes a number or a gap as learned.
-func (d *Detector) standing(field int, x float64) standing {
+func (d *Detector) standing(field int, x float64) Standing {
 	switch known := d.known[field]; {
 	case len(known) > 0 && x == x:
 		return known[int(x)]
 	case len(known) > 0 && dataset.IsUnknown(x):
-		return unseenCategory
+		return UnseenCategory
 	}
-	return learnedCategory
+	return LearnedCategory
 }
 
 // unseen reports whether a value is a category of which the detector has learned nothing.
-func (d *Detector) unseen(field int, x float64) bool { return d.standing(field, x) == unseenCategory }
+func (d *Detector) unseen(field int, x float64) bool { return d.standing(field, x) == UnseenCategory }
 
 // novel reports whether a value is unseen in a field where that is a surprise.
 func (d *Detector) novel(field int, x float64) bool {

@@ -37,6 +37,17 @@ func sampleSize(falseAlarms float64) int {
 
 // Fit learns what is normal from a valid table, of which some row has a value. It ignores any label, and dates.
 func Fit(ctx context.Context, e *kernels.Engine, t *dataset.Table, falseAlarms float64) (*Detector, error) {
+	return fit(e, t, falseAlarms, func(r *Reference, x tensor.Matrix) error {
+		winners, err := r.train(ctx, e, x, r.schedule(x.Rows))
+		if err == nil {
+			r.learnScatter(e, x, winners)
+		}
+		return err
+	})
+}
+
+// fit leaves it to its caller to learn a reference from the inputs of some rows.
+func fit(e *kernels.Engine, t *dataset.Table, falseAlarms float64, learn func(r *Reference, x tensor.Matrix) error) (*Detector, error) {
 	scaled := encode.NewFrame(t).Learn(e, nil, encode.Robust).Parts()
 	p := Parts{Alarm: Alarm{FalseAlarms: cmp.Or(falseAlarms, defaultFalseAlarms)}}
 	isDate := func(field int) bool { return slices.Contains(t.Layout.Dates, t.Columns[field].Name) }
@@ -53,12 +64,9 @@ func Fit(ctx context.Context, e *kernels.Engine, t *dataset.Table, falseAlarms f
 	}
 	s := newSample(t, sampleSize(falseAlarms))
 	return calibrate(e, s, func(rows [][]float64) (*Detector, error) {
-		x := Encode(encoding, rows)
-		winners, err := p.place(ctx, e, x)
-		if err != nil {
+		if err := learn(&p.Reference, Encode(encoding, rows)); err != nil {
 			return nil, err
 		}
-		p.learnScatter(e, x, winners)
 		return withMedians(e, encoding, p, rows), nil
 	})
 }
@@ -81,7 +89,7 @@ func withMedians(e *kernels.Engine, encoding *encode.Encoding, p Parts, rows [][
 			nears[i], fars[i] = s.distances(rows[i])
 			shares[i] = 1 - s.missingShare()
 		})
-		return max(quantile(nears, 0.5), least), max(quantile(fars, 0.5), least), max(quantile(shares, 0.5), least)
+		return max(quantile(nears, 0.5), p.leastTypical()), max(quantile(fars, 0.5), p.leastTypical()), max(quantile(shares, 0.5), least)
 	}
 	near, far, visible := medians(rows)
 	halfNear, halfFar, halfVisible := medians(halfHidden(rows))

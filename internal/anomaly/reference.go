@@ -17,11 +17,13 @@ const (
 	usualShare   = 0.9  // of the rows, those nearest their units, say how rows usually differ from units
 	ridge        = 0.05 // the variance granted to every direction, over the mean variance
 	mostWhitened = 128  // inputs, since whitening costs their square
+
+	leastVariance = 1e-4 // for a table whose rows all lie on units
 )
 
 // A Reference describes normal rows: where they lie, and how they scatter.
 type Reference struct {
-	Units   tensor.Matrix `json:"-"`       // a square grid of them
+	Units   tensor.Matrix `json:"-"`       // a square grid of them, unless it is compact
 	Weights []float32     `json:"weights"` // the number of rows that each unit stands for
 
 	// Whitening multiplies a row's difference from a unit, so that the usual
@@ -32,6 +34,11 @@ type Reference struct {
 
 	Near Typical `json:"near"` // to the nearest unit
 	Far  Typical `json:"far"`  // to the crowd
+
+	// Only a compact detector has these. Directions has a row per input and a column for each, if
+	// there are any. A row's squared difference from a unit loses the square of its product with each.
+	Grid       som.Grid      `json:"grid,omitzero"`
+	Directions tensor.Matrix `json:"-"`
 }
 
 // A Typical is a squared distance of a typical row. Gaps that hide a share s of
@@ -47,14 +54,15 @@ func (t Typical) hidden(share float64) float64 {
 }
 
 func (r *Reference) fits(inputs int) bool {
-	w, side, negative := r.Whitening, r.side(), func(v float32) bool { return v < 0 }
-	return side > 0 && side <= longestSide && r.Units.Rows == side*side && r.Units.Cols == inputs && r.Units.Finite() &&
+	w, negative := r.Whitening, func(v float32) bool { return v < 0 }
+	return r.compactFits(inputs) && r.Units.Rows == r.grid().Units() && r.Units.Cols == inputs && r.Units.Finite() &&
 		len(r.Weights) == r.Units.Rows && !slices.ContainsFunc(r.Weights, negative) && r.rows() > 0 &&
 		(w.Rows == 0 || w.Rows == inputs && w.Cols == inputs && w.Finite()) &&
 		len(r.Shares) == inputs && !slices.ContainsFunc(r.Shares, negative) && r.Novelty >= 0 && min(r.Near.Median, r.Far.Median, r.Near.Power, r.Far.Power) > 0
 }
 
-func (r *Reference) side() int { return int(math.Sqrt(float64(r.Units.Rows))) }
+// floor is added to each squared distance, lest a rare row that lies on a unit score nothing.
+func (r *Reference) floor() float64 { return r.Near.Median/2 + r.Far.Median/100 }
 
 func (r *Reference) rows() float64 { return sum(r.Weights) }
 
@@ -76,10 +84,9 @@ func (r *Reference) whitenedUnits() (units, transposed tensor.Matrix) {
 	return units, transposed
 }
 
-// place fits the units and their weights to the rows of x, and returns the unit of each row.
-func (r *Reference) place(ctx context.Context, e *kernels.Engine, x tensor.Matrix) (winners []int, err error) {
-	side := min(longestSide, int(math.Sqrt(min(unitsPerRoot*math.Sqrt(float64(x.Rows)), float64(x.Rows+3)/4))))
-	m, err := som.Fit(ctx, e, x, som.Options{Grid: som.Grid{Width: side, Height: side}, Epochs: epochs})
+// train fits the units and their weights to the rows of x, and returns the unit of each row.
+func (r *Reference) train(ctx context.Context, e *kernels.Engine, x tensor.Matrix, o som.Options) (winners []int, err error) {
+	m, err := som.Fit(ctx, e, x, o)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +94,8 @@ func (r *Reference) place(ctx context.Context, e *kernels.Engine, x tensor.Matri
 	if err != nil {
 		return nil, err
 	}
-	r.Units, r.Weights = m.Codebook(), make([]float32, len(survey.Hits))
+	r.setUnits(m.Codebook())
+	r.Weights = make([]float32, len(survey.Hits))
 	for u, hits := range survey.Hits {
 		r.Weights[u] = float32(hits)
 	}
@@ -96,7 +104,6 @@ func (r *Reference) place(ctx context.Context, e *kernels.Engine, x tensor.Matri
 
 // learnScatter measures how the rows of x usually differ from their units.
 func (r *Reference) learnScatter(e *kernels.Engine, x tensor.Matrix, winners []int) {
-	const leastVariance = 1e-4 // for a table whose rows all lie on units
 	residuals := r.usualResiduals(x, winners)
 	mean, variances := make([]float32, x.Cols), make([]float32, x.Cols)
 	e.Moments(mean, variances, residuals)

@@ -49,12 +49,12 @@ func (s *Scorer) Score(values []float64) (score float64, flagged bool) {
 	return score, score > p.Threshold
 }
 
+const nearWeight = 0.6 // of the distance to the nearest unit, beside that to the crowd
+
 // strangeness is a weighted geometric mean of a row's two distances, each over that of a typical row.
 func (s *Scorer) strangeness(values []float64) float64 {
-	const nearWeight = 0.6
 	near, far := s.distances(values)
-	typicalNear, typicalFar := s.parts.Near.Median, s.parts.Far.Median
-	floor := typicalNear/2 + typicalFar/100 // lest a rare row that lies on a unit score nothing
+	typicalNear, typicalFar, floor := s.parts.Near.Median, s.parts.Far.Median, s.parts.floor()
 	near, far = (near+floor)/(typicalNear+floor), (far+floor)/(typicalFar+floor)
 	return math.Exp((nearWeight*math.Log(near) + (1-nearWeight)*math.Log(far)) / 2)
 }
@@ -101,6 +101,7 @@ func (s *Scorer) measure(values []float64) {
 				squares[u] -= v * v
 			}
 		}
+		s.discount(squares, inputs, s.gaps, s.difference)
 		return
 	}
 	s.engine.Mul(&s.point, &s.inputs, &s.parts.Whitening, kernels.Epilogue{})
@@ -123,7 +124,7 @@ func (s *Scorer) withoutAdmitted(values []float64) []float64 {
 	}
 	s.values = append(s.values[:0], values...)
 	for field, x := range values {
-		if s.standing(field, x) != learnedCategory && !s.novel(field, x) {
+		if s.standing(field, x) != LearnedCategory && !s.novel(field, x) {
 			s.values[field] = math.NaN()
 		}
 	}

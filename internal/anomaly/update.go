@@ -38,7 +38,8 @@ func (d *Detector) Update(ctx context.Context, e *kernels.Engine, schema dataset
 		}
 	}
 	return calibrate(e, sample{Table(schema, rows), rows}, func(rows [][]float64) (*Detector, error) {
-		if _, err := p.place(ctx, e, WithPast(Encode(d.encoding, rows), d.parts.Units, d.parts.Weights)); err != nil {
+		x := WithPast(Encode(d.encoding, rows), d.parts.Units, d.parts.Weights)
+		if _, err := p.train(ctx, e, x, d.parts.schedule(x.Rows)); err != nil {
 			return nil, err
 		}
 		return withMedians(e, d.encoding, p, rows), nil
@@ -68,7 +69,7 @@ func (a *Alarm) adjust(excess float64, rows int) {
 
 // adjust keeps each unit at the mean of its rows as those of x join them. Training anew would blur the units each time.
 func (r *Reference) adjust(ctx context.Context, e *kernels.Engine, x tensor.Matrix) error {
-	m, err := som.New(som.Grid{Width: r.side(), Height: r.side()}, r.Units)
+	m, err := som.New(r.grid(), r.Units)
 	if err != nil {
 		return err
 	}
@@ -90,6 +91,7 @@ func (r *Reference) adjust(ctx context.Context, e *kernels.Engine, x tensor.Matr
 			}
 		}
 	}
+	r.setUnits(r.Units)
 	return nil
 }
 

@@ -1,0 +1,103 @@
+package anomaly
+
+import (
+	"cmp"
+	"context"
+	"math"
+
+	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/kernels"
+	"github.com/pith/pith/som"
+	"github.com/pith/pith/tensor"
+)
+
+// A compact detector is one for a small device. Its grid is chosen, so that its units can also serve as
+// the map's. It has a few directions in place of a whitening, and one byte holds each of their numbers.
+
+// A Plan says how to fit a compact detector.
+type Plan struct {
+	som.Options     // with a grid of some size
+	Directions  int // fewer than the inputs, and at most MostDirections
+}
+
+// FitCompact is like [Fit] for a compact detector.
+func FitCompact(ctx context.Context, e *kernels.Engine, t *dataset.Table, falseAlarms float64, plan Plan) (*Detector, error) {
+	plan.Epochs = cmp.Or(plan.Epochs, 2*epochs) // people will look at these units
+	return fit(e, t, falseAlarms, func(r *Reference, x tensor.Matrix) error {
+		r.Grid = plan.Grid
+		winners, err := r.train(ctx, e, x, plan.Options)
+		if err == nil {
+			r.learnDirections(e, r.usualResiduals(x, winners), plan.Directions)
+		}
+		return err
+	})
+}
+
+// Compact reports whether the reference is that of a compact detector.
+func (r *Reference) Compact() bool { return r.Grid != som.Grid{} }
+
+// grid returns the layout of the units.
+func (r *Reference) grid() som.Grid {
+	if r.Compact() {
+		return r.Grid
+	}
+	side := int(math.Sqrt(float64(r.Units.Rows)))
+	return som.Grid{Width: min(side, longestSide), Height: min(side, longestSide)}
+}
+
+// schedule says how to train the units anew on that many rows.
+func (r *Reference) schedule(rows int) som.Options {
+	if r.Compact() { // each unit must stay the kind of row that its cluster and label describe
+		return som.Options{Grid: r.Grid, Start: r.Units, Epochs: epochs, Radius: [2]float64{0.5}}
+	}
+	side := int(math.Sqrt(float64(MostUnits(rows))))
+	return som.Options{Grid: som.Grid{Width: side, Height: side}, Epochs: epochs}
+}
+
+// MostUnits is the number of units that a detector has a use for, given that many rows.
+func MostUnits(rows int) int {
+	return min(longestSide*longestSide, int(unitsPerRoot*math.Sqrt(float64(rows))), (rows+3)/4)
+}
+
+// setUnits keeps some units, which it rounds if the detector is compact.
+func (r *Reference) setUnits(units tensor.Matrix) {
+	const finestStep = 1.0 / 64 // of a deviation
+	if r.Units = units; r.Compact() {
+		roundTo(units, byteStep(units, finestStep))
+	}
+}
+
+// leastTypical is the least that a typical squared distance is taken to be. Rounded inputs cannot show a smaller one.
+func (r *Reference) leastTypical() float64 {
+	if r.Compact() {
+		return 1e-4 * float64(r.Units.Cols)
+	}
+	return 1e-6
+}
+
+// byteStep doubles a step until a signed byte can count each value in such steps.
+func byteStep(values tensor.Matrix, step float32) float32 {
+	for i := range values.Rows {
+		for _, v := range values.Row(i) {
+			for max(v, -v) > math.MaxInt8*step {
+				step *= 2
+			}
+		}
+	}
+	return step
+}
+
+func roundTo(values tensor.Matrix, step float32) {
+	for i := range values.Rows {
+		for j, v := range values.Row(i) {
+			values.Row(i)[j] = step * float32(math.Round(float64(v/step)))
+		}
+	}
+}
+
+// WithThreshold returns the detector that has another threshold.
+func (d *Detector) WithThreshold(threshold float64) *Detector {
+	changed := *d
+	changed.parts.Threshold = threshold
+	return &changed
+}

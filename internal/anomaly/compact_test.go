@@ -1,0 +1,113 @@
+package anomaly
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/kernels"
+	"github.com/pith/pith/som"
+	"github.com/pith/pith/tensor"
+)
+
+// fitLinked fits a compact detector to columns that each follow one of two causes. It returns further rows of that kind.
+func fitLinked(t *testing.T, directions int) (*Detector, dataset.Schema, [][]float64) {
+	const columns, learned, spare = 12, 1200, 400
+	var schema dataset.Schema
+	for j := range columns {
+		schema.Fields = append(schema.Fields, dataset.Field{Name: "x" + strconv.Itoa(j)})
+	}
+	rng, rows := rand.New(rand.NewPCG(1, 1)), make([][]float64, learned+spare)
+	for i := range rows {
+		causes := [2]float64{rng.NormFloat64(), rng.NormFloat64()}
+		for j := range columns {
+			rows[i] = append(rows[i], causes[j%2]+rng.NormFloat64()/8)
+		}
+	}
+	plan := Plan{som.Options{Grid: som.Grid{Width: 2, Height: 1}}, directions}
+	d, err := FitCompact(t.Context(), kernels.NewEngine(1), Table(schema, rows[:learned]), 0, plan)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return d, schema, rows[learned:]
+}
+
+// flaggedShare changes a copy of each row first.
+func flaggedShare(d *Detector, rows [][]float64, change func(row []float64)) (share float64) {
+	s := d.NewScorer()
+	for _, row := range rows {
+		row = slices.Clone(row)
+		change(row)
+		if _, flagged := s.Score(row); flagged {
+			share += 1 / float64(len(rows))
+		}
+	}
+	return share
+}
+
+func TestDirectionsExposeABrokenLink(t *testing.T) {
+	stray := func(row []float64) { row[3] -= math.Copysign(1.5, row[3]) }
+	blind, _, rows := fitLinked(t, 0)
+	d, _, _ := fitLinked(t, 2)
+	if with, without := flaggedShare(d, rows, stray), flaggedShare(blind, rows, stray); with < 0.9 || without > 0.1 {
+		t.Errorf("flagged %.2f with directions, and %.2f without", with, without)
+	}
+	s, row := d.NewScorer(), rows[0]
+	for j := range row {
+		row[j] = 2
+	}
+	row[3] = 0
+	if _, flagged := s.Score(row); !flagged || !slices.Equal(s.Blame(make([]int, 0, 3), row), []int{3}) {
+		t.Error("the stray column is not blamed alone")
+	}
+}
+
+func TestGapsRaiseNoAlarmsAlongDirections(t *testing.T) {
+	d, _, rows := fitLinked(t, 2)
+	for _, gaps := range []int{0, 1, 4, 8} {
+		share := flaggedShare(d, rows, func(row []float64) { copy(row, slices.Repeat([]float64{math.NaN()}, gaps)) })
+		if share > 0.03 {
+			t.Errorf("with %d gaps, %.3f of normal rows are flagged", gaps, share)
+		}
+	}
+}
+
+func TestCompactDetectorStaysInBytesThroughUpdates(t *testing.T) {
+	d, schema, rows := fitLinked(t, 2)
+	for _, shift := range []float64{0, 3} { // an adjustment, and then new units
+		for _, row := range rows {
+			row[0] += shift
+		}
+		var err error
+		if d, err = d.Update(t.Context(), kernels.NewEngine(1), schema, rows); err != nil {
+			t.Fatal(err)
+		}
+		for _, values := range []tensor.Matrix{d.parts.Units, d.parts.Directions} {
+			rounded := values.Clone()
+			roundTo(rounded, byteStep(rounded, 0x1p-15))
+			if !slices.Equal(rounded.Row(1), values.Row(1)) || d.parts.Units.Rows != 2 {
+				t.Errorf("after a shift of %v, %d units have %v", shift, d.parts.Units.Rows, values.Row(1))
+			}
+		}
+	}
+}
+
+func TestNewRefusesDirectionsThatDoNotFit(t *testing.T) {
+	d, schema, _ := fitLinked(t, 2)
+	for name, damage := range map[string]func(*Parts){
+		"":       func(*Parts) {},
+		"rows":   func(p *Parts) { p.Directions = p.Directions.RowRange(0, 3) },
+		"length": func(p *Parts) { p.Directions.Row(0)[0] = 1 },
+		"grid":   func(p *Parts) { p.Grid.Width, p.Grid.Height = -2, -1 },
+	} {
+		p := d.Parts()
+		p.Directions = p.Directions.Clone()
+		damage(&p)
+		if _, err := New(schema, p); (err == nil) != (name == "") {
+			t.Errorf("%q: %v", name, err)
+		}
+	}
+}
