@@ -41,6 +41,11 @@ func (l *loader) plan() error {
 			option.apply(j)
 		}
 	}
+	if l.amend != nil {
+		if err := l.amend(); err != nil {
+			return err
+		}
+	}
 	if err := l.planLabel(group); err != nil {
 		return err
 	}

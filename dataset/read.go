@@ -73,20 +73,28 @@ func (o Options) check() error {
 }
 
 // ReadFile is like [Read] for the named file. Its errors start with the path.
-func ReadFile(path string, o Options) (*Table, error) {
-	var t *Table
+func ReadFile(path string, o Options) (t *Table, err error) {
+	err = WithFile(path, func(r io.Reader) error {
+		t, err = Read(r, o)
+		return err
+	})
+	return t, err
+}
+
+// WithFile calls read on the named file. Its errors start with the path.
+func WithFile(path string, read func(io.Reader) error) error {
 	f, err := os.Open(path)
 	if err == nil {
 		defer f.Close()
-		t, err = Read(f, o)
+		err = read(f)
 	}
 	if bad, ok := err.(*fs.PathError); ok {
 		err = bad.Err
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return fmt.Errorf("%s: %w", path, err)
 	}
-	return t, nil
+	return nil
 }
 
 // Read reads a table of UTF-8 text, which may be compressed with gzip, whose
@@ -160,6 +168,8 @@ type loader struct {
 	lastLine   int
 	unlabelled tally
 	wordLabels tally // those of the unlabelled rows whose label is a word such as NA
+
+	amend func() error // if set, changes the columns once the options have been applied
 
 	canReread bool
 	inFull    map[int]bool // the columns whose text an earlier reading lacked

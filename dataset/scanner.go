@@ -42,6 +42,9 @@ type ScanOptions struct {
 	Strict   bool     // a value that would get a warning is an error
 	Copy     []string // any columns of the file, by name or number from 1, for [Scanner.Copied]
 
+	// CopyIfPresent names a column that is copied before those, if the file has it.
+	CopyIfPresent string
+
 	// BeforeWait, if set, makes the scanner give each row of a pipe as it arrives,
 	// and not only once there are enough to judge the file by. It is called before
 	// each read that might wait, and its error ends the scan.
@@ -131,6 +134,11 @@ func (o opener) openSource(src *source) (*Scanner, error) {
 	}
 	if sc.copies, err = resolve("the copy of", o.Copy, m.names); err != nil {
 		return nil, err
+	}
+	if o.CopyIfPresent != "" {
+		if found := indexColumns(m.names).find(o.CopyIfPresent); len(found) == 1 {
+			sc.copies = slices.Insert(sc.copies, 0, found[0])
+		}
 	}
 	sc.copyNames = appendElements(nil, m.names, sc.copies)
 	return sc, nil
