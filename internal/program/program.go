@@ -22,6 +22,8 @@ type Program struct {
 	Heights    []float32 // CurveWidth for each knot
 	Inputs     []Input
 
+	KeepMissing bool // a missing number or category gives NaN, and not an input's Fill
+
 	Steps []Step
 }
 
@@ -62,9 +64,10 @@ type Constant struct {
 	Values []float32
 }
 
-// New returns the program of a network and the encoding of its inputs.
+// New returns the program of an encoding and of the network that takes its inputs, which may be nil.
 func New(encoding *encode.Encoding, network net.Network) *Program {
-	p, parts := new(Program), encoding.Parts()
+	parts := encoding.Parts()
+	p := &Program{KeepMissing: parts.KeepMissing}
 	values := p.addDerived(parts.Derived, p.addColumns(parts.Schema.Fields))
 	p.addCurves(parts, values)
 	for _, in := range parts.Inputs {
@@ -143,7 +146,7 @@ func constants(operation net.Operation) (all []Constant) {
 }
 
 // Width returns the length of vector 0.
-func (p *Program) Width() int { return p.Steps[0].From.Length }
+func (p *Program) Width() int { return len(p.Curves)*p.CurveWidth + len(p.Inputs) }
 
 // Derives reports whether any value is derived in that way.
 func (p *Program) Derives(kind encode.DerivedKind) bool {

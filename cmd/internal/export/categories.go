@@ -2,7 +2,6 @@ package export
 
 import (
 	"cmp"
-	_ "embed"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,17 +10,10 @@ import (
 	"github.com/pith/pith/dataset"
 )
 
-// Each defines the template "categories", which prints a [lookup] and its function code.
-var (
-	//go:embed categories_go.tmpl
-	goCategories string
-	//go:embed categories_c.tmpl
-	cCategories string
-)
-
 // A lookup holds what an export needs to find categories as a [dataset.Vocabulary] does.
 type lookup struct {
 	Categories []category // sorted by column and key, for binary search
+	MostCodes  int        // of any column
 	KeyBytes   int        // of the longest key, and at least 1
 	Missing    []string   // the missing words that have a category's key
 	Folds      []fold
@@ -36,17 +28,15 @@ type category struct {
 // A fold replaces a character beyond ASCII with a space or with its lower case.
 type fold struct{ From, To string }
 
-// newLookup describes the text columns among some fields.
+// newLookup describes some text columns.
 func newLookup(fields []dataset.Field) (l lookup) {
-	column, keys := 0, map[string]bool{}
-	for _, f := range fields {
+	keys := map[string]bool{}
+	for column, f := range fields {
+		l.MostCodes = max(l.MostCodes, len(f.Categories))
 		for code, name := range f.Categories {
 			key := dataset.Key(name)
 			l.Categories = append(l.Categories, category{column, key, name, code})
 			l.KeyBytes, keys[key] = max(l.KeyBytes, len(key), 1), true
-		}
-		if len(f.Categories) > 0 {
-			column++
 		}
 	}
 	slices.SortStableFunc(l.Categories, func(a, b category) int {

@@ -3,33 +3,24 @@ package export
 
 import (
 	"bytes"
-	_ "embed"
+	"embed"
 	"fmt"
 	"go/format"
 	"go/token"
 	"regexp"
-	"strings"
 	"text/template"
 
 	"github.com/pith/pith"
 )
 
-var (
-	//go:embed go.tmpl
-	goTemplate string
-	//go:embed c.tmpl
-	cTemplate string
-
-	// Each defines the template "inputs", which prints the function encode and all that it needs.
-	//go:embed inputs_go.tmpl
-	goInputs string
-	//go:embed inputs_c.tmpl
-	cInputs string
-)
+// templates holds a file for each kind of export. Those whose names end in _go or _c define parts, which any of that language may use.
+//
+//go:embed *.tmpl
+var templates embed.FS
 
 // Go returns one file of the named package, which imports nothing but math.
 func Go(m *pith.Model, name string) ([]byte, error) {
-	source, err := render(goTemplate+goInputs+goCategories, goLiterals, newListing(m, name))
+	source, err := render("go.tmpl", goLiterals, name, modelListing(m, name))
 	if err != nil {
 		return nil, err
 	}
@@ -38,9 +29,9 @@ func Go(m *pith.Model, name string) ([]byte, error) {
 
 // C returns one C99 header, all of whose identifiers start with the name.
 func C(m *pith.Model, name string) ([]byte, error) {
-	p := newListing(m, name)
-	p.dropNULs()
-	return render(cTemplate+cInputs+cCategories, cLiterals, p)
+	l := modelListing(m, name)
+	l.dropNULs()
+	return render("c.tmpl", cLiterals, name, l)
 }
 
 // CheckName reports whether a name can serve as a Go package and as a C prefix.
@@ -51,12 +42,12 @@ func CheckName(name string) error {
 	return nil
 }
 
-func render(text string, l literals, p *listing) ([]byte, error) {
-	if err := CheckName(p.Name); err != nil {
+// render executes one file of templates, after checking the name that the data carries.
+func render(file string, l literals, name string, data any) ([]byte, error) {
+	if err := CheckName(name); err != nil {
 		return nil, err
 	}
-	functions := template.FuncMap{"quote": l.quote, "float": l.float, "floats": l.floats, "double": double, "doubles": doubles, "upper": strings.ToUpper, "comment": cQuote}
 	var source bytes.Buffer
-	err := template.Must(template.New("").Funcs(functions).Parse(text)).Execute(&source, p)
+	err := template.Must(template.New(file).Funcs(l.functions()).ParseFS(templates, l.templates, file)).Execute(&source, data)
 	return source.Bytes(), err
 }

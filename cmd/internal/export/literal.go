@@ -5,22 +5,70 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"text/template"
 )
 
-// literals spell values in one language. They use printable ASCII only.
+// literals spell values and types in one language. They use printable ASCII only.
 type literals struct {
-	quote       func(string) string
-	floatSuffix string
+	quote        func(string) string
+	double       func(float64) string
+	floatSuffix  string
+	nan          string
+	single, wide string // the types of 32 and 64 bits
+	unsigned     string // the format of an unsigned type, given its bits
+	templates    string // the pattern of the files that define the language's templates
 }
 
 var (
-	goLiterals = literals{quote: strconv.QuoteToASCII}
-	cLiterals  = literals{quote: cString, floatSuffix: "f"}
+	goLiterals = literals{strconv.QuoteToASCII, goDouble, "", "float32(math.NaN())", "float32", "float64", "uint%d", "*_go.tmpl"}
+	cLiterals  = literals{cString, cDouble, "f", "NAN", "float", "double", "uint%d_t", "*_c.tmpl"}
 )
 
-func double(x float64) string { return decimal(x, 64) }
+// functions are those that templates may call.
+func (l literals) functions() template.FuncMap {
+	return template.FuncMap{
+		"quote": l.quote, "comment": cQuote, "upper": strings.ToUpper,
+		"float": l.float, "floats": l.floats, "double": l.double,
+		"type": l.floatType, "number": l.number, "numbers": l.numbers, "unsigned": l.unsignedType,
+	}
+}
 
-func (l literals) float(x float32) string { return decimal(float64(x), 32) + l.floatSuffix }
+func goDouble(x float64) string { return decimal(x, 64) }
+
+// cDouble goes by way of a long double, because -fsingle-precision-constant rounds a
+// literal without a suffix to 32 bits. With 17 digits, rounding twice gives x back.
+func cDouble(x float64) string { return fmt.Sprintf("(double)%.16eL", x) }
+
+func (l literals) float(x float32) string {
+	if x != x {
+		return l.nan
+	}
+	return decimal(float64(x), 32) + l.floatSuffix
+}
+
+// number spells x in 64 bits or in 32.
+func (l literals) number(wide bool, x float64) string {
+	if wide {
+		return l.double(x)
+	}
+	return l.float(float32(x))
+}
+
+func (l literals) floatType(wide bool) string {
+	if wide {
+		return l.wide
+	}
+	return l.single
+}
+
+// unsignedType returns the smallest type that can index an array of that length.
+func (l literals) unsignedType(length int) string {
+	bits := 8
+	for bits < 32 && length > 1<<bits {
+		bits *= 2
+	}
+	return fmt.Sprintf(l.unsigned, bits)
+}
 
 // decimal is the shortest floating-point literal that gives x back.
 func decimal(x float64, bits int) string {
@@ -33,7 +81,9 @@ func decimal(x float64, bits int) string {
 
 func (l literals) floats(values []float32) string { return initializer(values, l.float) }
 
-func doubles(values []float64) string { return initializer(values, double) }
+func (l literals) numbers(wide bool, values []float64) string {
+	return initializer(values, func(x float64) string { return l.number(wide, x) })
+}
 
 // initializer returns the lines that initialize an array.
 func initializer[T any](values []T, literal func(T) string) string {
@@ -59,7 +109,7 @@ func cString(text string) string {
 	for _, b := range []byte(text) {
 		fmt.Fprintf(&out, `'\%03o', `, b)
 	}
-	return "(const char[]){" + out.String() + "0}"
+	return "\n#ifdef __cplusplus\n" + cQuote(text) + "\n#else\n(const char[]){" + out.String() + "0}\n#endif\n"
 }
 
 // cQuote returns a string literal that is also safe in a comment of either style.
