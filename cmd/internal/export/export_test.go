@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/parser"
 	"go/token"
+	"io"
 	"math"
 	"os"
 	"os/exec"
@@ -52,10 +53,7 @@ func TestC(t *testing.T) {
 	}
 	writeDriver(m, "driver.c", samples())
 	m.Run(compiler, "-std=c99", "-O2", "-Wall", "-Wextra", "-pedantic", "-Werror", "-o", "driver.exe", "driver.c", "-lm")
-	compare(t, m.Run(filepath.Join(m.Dir, "driver.exe")), func(name string) string {
-		name, _, _ = strings.Cut(name, "\x00")
-		return name
-	})
+	compare(t, m.Run(filepath.Join(m.Dir, "driver.exe")), asSeenByC)
 }
 
 func TestSamplesHaveEveryKindOfValueAndHead(t *testing.T) {
@@ -110,38 +108,47 @@ func writeDriver(m *testmodule.Module, name string, samples []sample) {
 func compare(t *testing.T, output []byte, asSeen func(string) string) {
 	r := bytes.NewReader(output)
 	for _, s := range samples() {
-		classes, worst := s.model.Classes(), 0.0
-		want := make([]float32, len(classes))
-		for i, row := range s.rows {
-			row.Categories = slices.Clone(row.Categories)
-			for j, name := range row.Categories {
-				row.Categories[j] = asSeen(name)
-			}
-			best := must(s.model.PredictRow(row, want))
-			if s.Numeric() {
-				var got float64
-				must(fmt.Fscan(r, &got))
-				worst = max(worst, math.Abs(got-best.Value)/max(s.model.Target().Scale, math.Abs(best.Value-s.model.Target().Offset)))
-				continue
-			}
+		compareSample(t, s, r, asSeen)
+	}
+}
 
-			var class int
-			var name string
-			must(fmt.Fscan(r, &class, &name))
-			if tied := best.Probability-want[class] < 1e-6; !tied || name != fmt.Sprintf("x%x", asSeen(classes[class])) {
-				t.Errorf("%s, row %d: got class %d named %.40s, want class %d", s.Name, i, class, name, best.Index)
-			}
-			for _, p := range want {
-				var got float64
-				must(fmt.Fscan(r, &got))
-				worst = max(worst, math.Abs(got-float64(p)))
-			}
+func compareSample(t *testing.T, s sample, r io.Reader, asSeen func(string) string) {
+	classes, worst := s.model.Classes(), 0.0
+	want := make([]float32, len(classes))
+	for i, row := range s.rows {
+		row.Categories = slices.Clone(row.Categories)
+		for j, name := range row.Categories {
+			row.Categories[j] = asSeen(name)
 		}
-		t.Logf("%s: answers differ by up to %.1e", s.Name, worst)
-		if !(worst <= s.tolerance) {
-			t.Errorf("%s: that is over %g", s.Name, s.tolerance)
+		best := must(s.model.PredictRow(row, want))
+		if s.Numeric() {
+			var got float64
+			must(fmt.Fscan(r, &got))
+			worst = max(worst, math.Abs(got-best.Value)/max(s.model.Target().Scale, math.Abs(best.Value-s.model.Target().Offset)))
+			continue
+		}
+
+		var class int
+		var name string
+		must(fmt.Fscan(r, &class, &name))
+		if tied := best.Probability-want[class] < 1e-6; !tied || name != fmt.Sprintf("x%x", asSeen(classes[class])) {
+			t.Errorf("%s, row %d: got class %d named %.40s, want class %d", s.Name, i, class, name, best.Index)
+		}
+		for _, p := range want {
+			var got float64
+			must(fmt.Fscan(r, &got))
+			worst = max(worst, math.Abs(got-float64(p)))
 		}
 	}
+	t.Logf("%s: answers differ by up to %.1e", s.Name, worst)
+	if !(worst <= s.tolerance) {
+		t.Errorf("%s: that is over %g", s.Name, s.tolerance)
+	}
+}
+
+func asSeenByC(name string) string {
+	name, _, _ = strings.Cut(name, "\x00")
+	return name
 }
 
 func TestBadNames(t *testing.T) {

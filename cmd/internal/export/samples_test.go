@@ -74,6 +74,8 @@ var samples = sync.OnceValue(func() (all []sample) {
 		add("sales_"+name, salesTable(math.Exp), o)
 		add("offset_"+name, salesTable(func(level float64) float64 { return 1e9 - level }), o)
 	}
+	add("magnitudes_curves", magnitudesTable(), pith.Options{Quick: true})
+	add("magnitudes_scalings", magnitudesTable(), pith.Options{Method: pith.SOM, Hidden: []int{16}, Quick: true})
 	subjects, patients := mixedTable(), dataset.Column{Name: "patient", Categories: strings.Split("abcdefghijklmnopqrstuvwx", "")}
 	for row := range subjects.Rows() {
 		patients.Codes = append(patients.Codes, int32(row%len(patients.Categories)))
@@ -90,6 +92,10 @@ var samples = sync.OnceValue(func() (all []sample) {
 	slices.SortFunc(all, func(a, b sample) int { return strings.Compare(a.Name, b.Name) })
 	return all
 })
+
+func sampleNamed(name string) sample {
+	return samples()[slices.IndexFunc(samples(), func(s sample) bool { return s.Name == name })]
+}
 
 // Numeric tells a driver which kind of function to call.
 func (s sample) Numeric() bool { return s.model.Numeric() }
