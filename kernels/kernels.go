@@ -84,6 +84,9 @@ func repeated(row []float32, cols int) span {
 	return span{row, 0}
 }
 
+// column is the span that has one of the values in each of its rows.
+func column(values []float32, rows int) span { return span{repeated(values, rows).data, 1} }
+
 // from returns the span that starts at element (i, j) of s.
 func (s span) from(i, j int) span {
 	if s.data != nil {

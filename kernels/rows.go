@@ -78,6 +78,22 @@ func (s Set) MulAdd(dst, a, b, c tensor.Matrix) {
 	}
 }
 
+// ScaleRows sets dst[i,j] = gains[i] * src[i,j]. dst may be src.
+func (s Set) ScaleRows(dst, src tensor.Matrix, gains []float32) {
+	p := rowArgs{b: column(gains, src.Rows)}
+	for s.onto(&p, &dst, &src); p.next(); {
+		s.scaleRows(&p)
+	}
+}
+
+// DotRows sets dst[i] = Σ_j a[i,j] * b[i,j], for matrices that have a column.
+func (s Set) DotRows(dst []float32, a, b tensor.Matrix) {
+	p := rowArgs{dst: column(dst, a.Rows), a: spanOf(&a, a.Rows, a.Cols), b: spanOf(&b, a.Rows, a.Cols)}
+	for s.over(&p, a.Rows, a.Cols); p.next(); {
+		s.dotRows(&p)
+	}
+}
+
 // Squash replaces each element u, with |u| < 1e18, by
 //
 //	linear[j]*u + curved[j]*asinh(u) + offset[j]

@@ -37,6 +37,25 @@ func TestLog(t *testing.T) {
 	})
 }
 
+func TestScaleRowsAndDotRows(t *testing.T) {
+	eachSet(t, func(l *lab) {
+		l.eachShape(func(rows, cols int) {
+			a, b, gains, dst := l.matrix(rows, cols, -1, 1), l.matrix(rows, cols, -1, 1), l.row(rows, -2, 2), l.output(rows, cols)
+			l.ScaleRows(dst, a, gains)
+			l.check("ScaleRows", dst, func(i, j int) (float64, float64) { return at(a, i, j) * float64(gains[i]), 2e-7 })
+
+			dots := l.output(1, rows)
+			l.DotRows(dots.Data, a, b)
+			l.check("DotRows", dots, func(_, i int) (sum, tolerance float64) {
+				for j := range cols {
+					sum += at(a, i, j) * at(b, i, j)
+				}
+				return sum, 2e-7 * float64(cols)
+			})
+		})
+	})
+}
+
 func TestMulAddAndSquash(t *testing.T) {
 	eachSet(t, func(l *lab) {
 		l.eachShape(func(rows, cols int) {

@@ -14629,6 +14629,130 @@ l2:
 	VZEROUPPER
 	RET
 
+TEXT ·scaleRowsAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	MOVQ $0, AX
+	MOVQ rowArgs_tail(DI), BX
+	LEAQ constants<>+32(SB), CX
+	IMUL3Q $-4, BX, DX
+	LEAQ 0(CX)(DX*1), CX
+
+l1:
+	MOVQ rowArgs_rows(DI), DX
+	LEAQ 1(AX), SI
+	CMPQ DX, SI
+	JLT l2
+	MOVQ rowArgs_a+span_data(DI), DX
+	MOVQ rowArgs_a+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ rowArgs_b+span_data(DI), SI
+	MOVQ rowArgs_b+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ AX, R8
+	LEAQ 0(SI)(R8*1), SI
+	MOVQ rowArgs_dst+span_data(DI), R8
+	MOVQ rowArgs_dst+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	IMULQ AX, R9
+	LEAQ 0(R8)(R9*1), R8
+	VBROADCASTSS 0(SI), Y0
+	MOVQ $0, SI
+	MOVQ rowArgs_whole(DI), R9
+	CMPQ R9, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VMOVUPS 0(DX)(SI*1), Y1
+	VMULPS Y0, Y1, Y1
+	VMOVUPS Y1, 0(R8)(SI*1)
+	LEAQ 32(SI), SI
+	DECQ R9
+	JNE l4
+
+l3:
+	VMOVUPS 0(CX), Y1
+	VMASKMOVPS 0(DX)(SI*1), Y1, Y1
+	VMULPS Y0, Y1, Y0
+	VMOVUPS 0(CX), Y1
+	CMPQ BX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y0, Y1, 0(R8)(SI*1)
+	JMP 2(PC)
+	VMOVUPS Y0, 0(R8)(SI*1)
+	LEAQ 1(AX), AX
+	JMP l1
+
+l2:
+	VZEROUPPER
+	RET
+
+TEXT ·dotRowsAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	VMOVUPS constants<>+32(SB), Y0
+	MOVQ $0, AX
+	MOVQ rowArgs_tail(DI), BX
+	LEAQ constants<>+32(SB), CX
+	IMUL3Q $-4, BX, BX
+	LEAQ 0(CX)(BX*1), CX
+
+l1:
+	MOVQ rowArgs_rows(DI), BX
+	LEAQ 1(AX), DX
+	CMPQ BX, DX
+	JLT l2
+	MOVQ rowArgs_a+span_data(DI), BX
+	MOVQ rowArgs_a+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	IMULQ AX, DX
+	LEAQ 0(BX)(DX*1), BX
+	MOVQ rowArgs_b+span_data(DI), DX
+	MOVQ rowArgs_b+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ rowArgs_dst+span_data(DI), SI
+	MOVQ rowArgs_dst+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ AX, R8
+	LEAQ 0(SI)(R8*1), SI
+	VMOVUPS Y0, Y1
+	MOVQ $0, R8
+	MOVQ rowArgs_whole(DI), R9
+	CMPQ R9, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VMOVUPS 0(BX)(R8*1), Y2
+	VMOVUPS 0(DX)(R8*1), Y3
+	VFMADD231PS Y3, Y2, Y1
+	LEAQ 32(R8), R8
+	DECQ R9
+	JNE l4
+
+l3:
+	VMOVUPS 0(CX), Y2
+	VMASKMOVPS 0(BX)(R8*1), Y2, Y2
+	VMOVUPS 0(CX), Y3
+	VMASKMOVPS 0(DX)(R8*1), Y3, Y3
+	VFMADD231PS Y3, Y2, Y1
+	VPERM2F128 $1, Y1, Y1, Y2
+	VADDPS Y2, Y1, Y2
+	VPERMILPS $0x4e, Y2, Y1
+	VADDPS Y1, Y2, Y1
+	VPERMILPS $0xb1, Y1, Y2
+	VADDPS Y2, Y1, Y2
+	VMOVSS X2, 0(SI)
+	LEAQ 1(AX), AX
+	JMP l1
+
+l2:
+	VZEROUPPER
+	RET
+
 TEXT ·squashAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	VMOVUPS constants<>+960(SB), Y0

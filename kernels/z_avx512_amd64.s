@@ -22337,6 +22337,126 @@ l2:
 	VZEROUPPER
 	RET
 
+TEXT ·scaleRowsAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	MOVQ $0, AX
+	MOVQ rowArgs_tail(DI), BX
+	MOVQ $0, CX
+	BTSQ BX, CX
+	DECQ CX
+	KMOVW CX, K1
+
+l1:
+	MOVQ rowArgs_rows(DI), BX
+	LEAQ 1(AX), CX
+	CMPQ BX, CX
+	JLT l2
+	MOVQ rowArgs_a+span_data(DI), BX
+	MOVQ rowArgs_a+span_stride(DI), CX
+	LEAQ (CX*4), CX
+	IMULQ AX, CX
+	LEAQ 0(BX)(CX*1), BX
+	MOVQ rowArgs_b+span_data(DI), CX
+	MOVQ rowArgs_b+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	IMULQ AX, DX
+	LEAQ 0(CX)(DX*1), CX
+	MOVQ rowArgs_dst+span_data(DI), DX
+	MOVQ rowArgs_dst+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	VBROADCASTSS 0(CX), Z0
+	MOVQ $0, CX
+	MOVQ rowArgs_whole(DI), SI
+	CMPQ SI, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VMOVUPS 0(BX)(CX*1), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 0(DX)(CX*1)
+	LEAQ 64(CX), CX
+	DECQ SI
+	JNE l4
+
+l3:
+	VMOVUPS.Z 0(BX)(CX*1), K1, Z1
+	VMULPS Z0, Z1, Z0
+	VMOVUPS Z0, K1, 0(DX)(CX*1)
+	LEAQ 1(AX), AX
+	JMP l1
+
+l2:
+	VZEROUPPER
+	RET
+
+TEXT ·dotRowsAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	VMOVUPS constants<>+832(SB), Z0
+	MOVQ $0, AX
+	MOVQ rowArgs_tail(DI), BX
+	MOVQ $0, CX
+	BTSQ BX, CX
+	DECQ CX
+	KMOVW CX, K1
+
+l1:
+	MOVQ rowArgs_rows(DI), BX
+	LEAQ 1(AX), CX
+	CMPQ BX, CX
+	JLT l2
+	MOVQ rowArgs_a+span_data(DI), BX
+	MOVQ rowArgs_a+span_stride(DI), CX
+	LEAQ (CX*4), CX
+	IMULQ AX, CX
+	LEAQ 0(BX)(CX*1), BX
+	MOVQ rowArgs_b+span_data(DI), CX
+	MOVQ rowArgs_b+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	IMULQ AX, DX
+	LEAQ 0(CX)(DX*1), CX
+	MOVQ rowArgs_dst+span_data(DI), DX
+	MOVQ rowArgs_dst+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	VMOVUPS Z0, Z1
+	MOVQ $0, SI
+	MOVQ rowArgs_whole(DI), R8
+	CMPQ R8, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VMOVUPS 0(BX)(SI*1), Z2
+	VMOVUPS 0(CX)(SI*1), Z3
+	VFMADD231PS Z3, Z2, Z1
+	LEAQ 64(SI), SI
+	DECQ R8
+	JNE l4
+
+l3:
+	VMOVUPS.Z 0(BX)(SI*1), K1, Z2
+	VMOVUPS.Z 0(CX)(SI*1), K1, Z3
+	VFMADD231PS Z3, Z2, Z1
+	VSHUFF32X4 $0x4e, Z1, Z1, Z2
+	VADDPS Z2, Z1, Z2
+	VSHUFF32X4 $0xb1, Z2, Z2, Z1
+	VADDPS Z1, Z2, Z1
+	VPERMILPS $0x4e, Z1, Z2
+	VADDPS Z2, Z1, Z2
+	VPERMILPS $0xb1, Z2, Z1
+	VADDPS Z1, Z2, Z1
+	VMOVSS X1, 0(DX)
+	LEAQ 1(AX), AX
+	JMP l1
+
+l2:
+	VZEROUPPER
+	RET
+
 TEXT ·squashAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	VMOVUPS constants<>+1856(SB), Z0

@@ -167,6 +167,42 @@ func (s Set) mulAdd(p *rowArgs) {
 }
 
 //go:noescape
+func scaleRowsAVX2(p *rowArgs)
+
+//go:noescape
+func scaleRowsAVX512(p *rowArgs)
+
+func (s Set) scaleRows(p *rowArgs) {
+	if s == AVX2 {
+		scaleRowsAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		scaleRowsAVX512(p)
+		return
+	}
+	scaleRowsPortable(p)
+}
+
+//go:noescape
+func dotRowsAVX2(p *rowArgs)
+
+//go:noescape
+func dotRowsAVX512(p *rowArgs)
+
+func (s Set) dotRows(p *rowArgs) {
+	if s == AVX2 {
+		dotRowsAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		dotRowsAVX512(p)
+		return
+	}
+	dotRowsPortable(p)
+}
+
+//go:noescape
 func squashAVX2(p *rowArgs)
 
 //go:noescape

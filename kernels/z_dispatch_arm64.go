@@ -104,6 +104,28 @@ func (s Set) mulAdd(p *rowArgs) {
 }
 
 //go:noescape
+func scaleRowsNEON(p *rowArgs)
+
+func (s Set) scaleRows(p *rowArgs) {
+	if s == NEON {
+		scaleRowsNEON(p)
+		return
+	}
+	scaleRowsPortable(p)
+}
+
+//go:noescape
+func dotRowsNEON(p *rowArgs)
+
+func (s Set) dotRows(p *rowArgs) {
+	if s == NEON {
+		dotRowsNEON(p)
+		return
+	}
+	dotRowsPortable(p)
+}
+
+//go:noescape
 func squashNEON(p *rowArgs)
 
 func (s Set) squash(p *rowArgs) {

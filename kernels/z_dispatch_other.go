@@ -40,6 +40,14 @@ func (s Set) mulAdd(p *rowArgs) {
 	mulAddPortable(p)
 }
 
+func (s Set) scaleRows(p *rowArgs) {
+	scaleRowsPortable(p)
+}
+
+func (s Set) dotRows(p *rowArgs) {
+	dotRowsPortable(p)
+}
+
 func (s Set) squash(p *rowArgs) {
 	squashPortable(p)
 }

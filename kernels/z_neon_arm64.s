@@ -41186,6 +41186,153 @@ l3:
 l2:
 	RET
 
+TEXT ·scaleRowsNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	MOVD $0, R0
+	MOVD (rowArgs_tail)(R26), R1
+
+l1:
+	MOVD (rowArgs_rows)(R26), R2
+	ADD $1, R0, R3
+	CMP R3, R2
+	BLT l2
+	MOVD (rowArgs_a+span_data)(R26), R2
+	MOVD (rowArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R0, R3, R3
+	ADD R3, R2, R3
+	MOVD (rowArgs_b+span_data)(R26), R2
+	MOVD (rowArgs_b+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R0, R4, R4
+	ADD R4, R2, R4
+	MOVD (rowArgs_dst+span_data)(R26), R2
+	MOVD (rowArgs_dst+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R0, R5, R5
+	ADD R5, R2, R5
+	VLD1R (R4), [V0.S4]
+	MOVD $0, R2
+	MOVD (rowArgs_whole)(R26), R4
+	CMP $1, R4
+	BLT l3
+	PCALIGN $16
+
+l4:
+	ADD R2, R3, R6
+	FMOVQ 0(R6), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	ADD R2, R5, R6
+	FMOVQ F1, 0(R6)
+	ADD $16, R2, R2
+	SUBS $1, R4
+	BNE l4
+
+l3:
+	ADD R2, R3, R3
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R3), F1
+	B 7(PC)
+	FMOVS (R3), F1
+	TBZ $1, R1, 5(PC)
+	FMOVD (R3), F1
+	TBZ $0, R1, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V1.S[2]
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	ADD R2, R5, R2
+	TBZ $2, R1, 3(PC)
+	FMOVQ F1, (R2)
+	B 7(PC)
+	FMOVS F1, (R2)
+	TBZ $1, R1, 5(PC)
+	FMOVD F1, (R2)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R2, R24
+	VST1 V1.S[2], (R24)
+	ADD $1, R0, R0
+	B l1
+
+l2:
+	RET
+
+TEXT ·dotRowsNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	MOVD $0, R0
+	MOVD (rowArgs_tail)(R26), R1
+
+l1:
+	MOVD (rowArgs_rows)(R26), R2
+	ADD $1, R0, R3
+	CMP R3, R2
+	BLT l2
+	MOVD (rowArgs_a+span_data)(R26), R2
+	MOVD (rowArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R0, R3, R3
+	ADD R3, R2, R3
+	MOVD (rowArgs_b+span_data)(R26), R2
+	MOVD (rowArgs_b+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R0, R4, R4
+	ADD R4, R2, R4
+	MOVD (rowArgs_dst+span_data)(R26), R2
+	MOVD (rowArgs_dst+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R0, R5, R5
+	ADD R5, R2, R5
+	FMOVQ 208(R25), F0
+	MOVD $0, R2
+	MOVD (rowArgs_whole)(R26), R6
+	CMP $1, R6
+	BLT l3
+	PCALIGN $16
+
+l4:
+	ADD R2, R3, R7
+	FMOVQ 0(R7), F1
+	ADD R2, R4, R7
+	FMOVQ 0(R7), F2
+	VFMLA V2.S4, V1.S4, V0.S4
+	ADD $16, R2, R2
+	SUBS $1, R6
+	BNE l4
+
+l3:
+	ADD R2, R3, R3
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R3), F1
+	B 7(PC)
+	FMOVS (R3), F1
+	TBZ $1, R1, 5(PC)
+	FMOVD (R3), F1
+	TBZ $0, R1, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V1.S[2]
+	ADD R2, R4, R2
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R2), F2
+	B 7(PC)
+	FMOVS (R2), F2
+	TBZ $1, R1, 5(PC)
+	FMOVD (R2), F2
+	TBZ $0, R1, 3(PC)
+	ADD $8, R2, R24
+	VLD1 (R24), V2.S[2]
+	VFMLA V2.S4, V1.S4, V0.S4
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	VREV64 V0.S4, V1.S4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, (R5)
+	ADD $1, R0, R0
+	B l1
+
+l2:
+	RET
+
 TEXT ·squashNEON(SB), NOSPLIT, $0-8
 	MOVD p+0(FP), R26
 	MOVD $constants<>(SB), R25

@@ -9491,6 +9491,135 @@ l3:
 l2:
 }
 
+func scaleRowsPortable(p *rowArgs) {
+	var (
+		b   = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		a   = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		dst = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		i0  int
+		i1  int
+		i2  int
+		i3  int
+		i4  int
+		v0  float32
+		v1  float32
+	)
+	i0 = 0
+	i1 = p.tail
+
+l1:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l2
+	}
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = 0
+	i3 = p.b.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	i3 = 0
+	i4 = p.dst.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	v0 = *(*float32)(unsafe.Add(b, i2))
+	i2 = 0
+	i4 = p.whole
+	if i4 < 1 {
+		goto l3
+	}
+
+l4:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i2))
+	v1 = v1 * v0
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i2)) = v1
+	i2 = i2 + 4
+	if i4--; i4 != 0 {
+		goto l4
+	}
+
+l3:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i2))
+	v1 = v1 * v0
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i2)) = v1
+	i0 = i0 + 1
+	goto l1
+
+l2:
+}
+
+func dotRowsPortable(p *rowArgs) {
+	var (
+		a   = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		b   = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		dst = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		i0  int
+		i1  int
+		i2  int
+		i3  int
+		i4  int
+		i5  int
+		v0  float32
+		v1  float32
+		v2  float32
+	)
+	i0 = 0
+	i1 = p.tail
+
+l1:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l2
+	}
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = 0
+	i3 = p.b.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	i3 = 0
+	i4 = p.dst.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	v0 = float32(0)
+	i4 = 0
+	i5 = p.whole
+	if i5 < 1 {
+		goto l3
+	}
+
+l4:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i4))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i4))
+	v0 = v1*v2 + v0
+	i4 = i4 + 4
+	if i5--; i5 != 0 {
+		goto l4
+	}
+
+l3:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i4))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i4))
+	v0 = v1*v2 + v0
+	*(*float32)(unsafe.Add(dst, i3)) = v0
+	i0 = i0 + 1
+	goto l1
+
+l2:
+}
+
 func squashPortable(p *rowArgs) {
 	var (
 		dst = unsafe.Pointer(unsafe.SliceData(p.dst.data))

@@ -73,14 +73,14 @@ func (l *curvesLearner) forward(e *kernels.Engine, x *tensor.Matrix) *tensor.Mat
 }
 
 func (l *curvesLearner) inbox() (*tensor.Matrix, kernels.Epilogue) {
-	l.gradient.Resize(l.output.Rows, l.output.Cols)
+	l.gradient.Resize(l.output.Rows, l.Heights.Cols)
 	return &l.gradient, kernels.Epilogue{}
 }
 
 func (l *curvesLearner) backward(x *tensor.Matrix, _ learner) {
 	const rowsPerKnot = 2
 	e, knots := l.engine, l.Heights.Rows
-	e.Distribute(l.byHeight, l.gradient.ColRange(0, l.Heights.Cols), &l.places)
+	e.Distribute(l.byHeight, l.gradient, &l.places)
 	if l.waiting += x.Rows; l.waiting < rowsPerKnot*knots {
 		return
 	}

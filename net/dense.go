@@ -122,7 +122,8 @@ type denseLearner struct {
 	*Trainer
 	gradient      tensor.Matrix // of the loss by the layer's sums
 	weights, bias variable
-	penalty       *penalizer // or nil
+	passed        tensor.Matrix // the weights of the inputs that the learner below gives
+	penalty       *penalizer    // or nil
 }
 
 func (l *Dense) newLearner(t *Trainer, p Penalty) learner {
@@ -140,10 +141,16 @@ func (l *denseLearner) inbox() (*tensor.Matrix, kernels.Epilogue) {
 
 // The gradient of the weights never reaches memory: the optimizer is its product's epilogue.
 func (l *denseLearner) backward(x *tensor.Matrix, below learner) {
-	if below != nil {
-		dst, finish := below.inbox()
-		l.engine.MulBT(dst, &l.gradient, &l.Weights, finish)
-	}
+	l.passDown(below)
 	l.engine.MulAT(&l.Weights, x, &l.gradient, l.descent(&l.weights))
 	l.descendRow(&l.bias, &l.gradient)
+}
+
+// passDown gives the learner below, if there is one, the gradient of as many inputs as it asks for.
+func (l *denseLearner) passDown(below learner) {
+	if below != nil {
+		dst, finish := below.inbox()
+		l.passed = l.Weights.RowRange(0, dst.Cols)
+		l.engine.MulBT(dst, &l.gradient, &l.passed, finish)
+	}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // Gates multiply groups of a network's inputs by learned gains. An L1 penalty
-// closes those of the groups that do not help, to exactly 0. The gains end up in the first layer's weights.
+// closes those of the groups that do not help, to exactly 0. The gains are part of the first layer's weights.
 type Gates struct {
 	Group    []int     // of each input
 	Gains    []float32 // of each group; training changes them
@@ -27,66 +27,62 @@ func (g *Gates) spread(dst []float32) {
 	}
 }
 
-type gatesLearner struct {
-	*Gates
-	*Trainer
-	first            *Dense
-	variable         variable
-	gains, zeros     []float32 // by input
-	output, gradient tensor.Matrix
+// A gatedLearner trains a first layer along with its gates. The layer's weights are
+// always the product of the gains and of the weights that it learns, so the rows need no scaling.
+type gatedLearner struct {
+	*denseLearner
+	gates    *Gates
+	variable variable
 
-	byInput, byGroup tensor.Matrix
+	gains, byInput    []float32
+	byWeight, byGroup tensor.Matrix
 }
 
-// newLearner takes the gains out of the first layer.
-func (g *Gates) newLearner(t *Trainer, first *Dense) *gatesLearner {
+// newLearner takes the gains out of the first layer's weights.
+func (g *Gates) newLearner(first *denseLearner) *gatedLearner {
 	inputs := len(g.Group)
-	l := &gatesLearner{
-		Gates: g, Trainer: t, first: first, variable: newVariable(asRow(g.Gains), g.Rate, 0),
-		gains: make([]float32, inputs), zeros: make([]float32, inputs), byInput: tensor.New(1, inputs), byGroup: tensor.New(1, len(g.Gains)),
+	l := &gatedLearner{
+		denseLearner: first, gates: g, variable: newVariable(asRow(g.Gains), g.Rate, 0),
+		gains: make([]float32, inputs), byInput: make([]float32, inputs), byWeight: like(first.Weights), byGroup: tensor.New(1, len(g.Gains)),
 	}
-	inverse := make([]float32, inputs)
 	g.spread(l.gains)
 	for j, gain := range l.gains {
 		if gain > 0 {
-			inverse[j] = 1 / gain
+			l.gains[j] = 1 / gain
 		}
 	}
-	first.Absorb(l.zeros, inverse)
+	l.weights.values = like(l.Weights)
+	l.engine.ScaleRows(l.weights.values, l.Weights, l.gains)
+	l.applyGains()
 	return l
 }
 
-func (l *gatesLearner) fold() { l.first.Absorb(l.zeros, l.gains) }
-
-func (l *gatesLearner) forward(e *kernels.Engine, x *tensor.Matrix) *tensor.Matrix {
-	l.output.Resize(x.Rows, x.Cols)
-	e.MulAdd(l.output, *x, tensor.Repeat(x.Rows, l.gains), tensor.Repeat(x.Rows, l.zeros))
-	return &l.output
+func (l *gatedLearner) applyGains() {
+	l.gates.spread(l.gains)
+	l.engine.ScaleRows(l.Weights, l.weights.values, l.gains)
 }
 
-func (l *gatesLearner) inbox() (*tensor.Matrix, kernels.Epilogue) {
-	l.gradient.Resize(l.output.Rows, l.output.Cols)
-	return &l.gradient, kernels.Epilogue{}
-}
+func (l *gatedLearner) backward(x *tensor.Matrix, below learner) {
+	e, g := l.engine, l.gates
+	l.passDown(below)
+	e.MulAT(&l.byWeight, x, &l.gradient, kernels.Epilogue{})
+	e.DotRows(l.byInput, l.byWeight, l.weights.values)
+	e.ScaleRows(l.byWeight, l.byWeight, l.gains)
+	e.Apply(&l.weights.values, &l.byWeight, l.descent(&l.weights))
+	l.descendRow(&l.bias, &l.gradient)
 
-func (l *gatesLearner) backward(x *tensor.Matrix, below learner) {
-	e, zeros := l.engine, tensor.Repeat(x.Rows, l.zeros)
-	if below != nil {
-		dst, _ := below.inbox() // curves have no epilogue
-		e.MulAdd(*dst, l.gradient, tensor.Repeat(x.Rows, l.gains), zeros)
-	}
-	e.MulAdd(l.gradient, l.gradient, *x, zeros)
-	l.sumColumns(&l.byInput, &l.gradient, kernels.Epilogue{})
 	byGroup := l.byGroup.Row(0)
 	for group := range byGroup {
-		byGroup[group] = l.L1 * l.strictness
+		byGroup[group] = g.L1 * l.strictness
 	}
-	for j, sum := range l.byInput.Row(0) {
-		byGroup[l.Group[j]] += sum
+	for j, sum := range l.byInput {
+		byGroup[g.Group[j]] += sum
 	}
 	e.Apply(&l.variable.values, &l.byGroup, l.descent(&l.variable))
-	for group, gain := range l.Gains {
-		l.Gains[group] = max(gain, 0)
+	for group, gain := range g.Gains {
+		if gain < 0 {
+			g.Gains[group] = 0
+		}
 	}
-	l.spread(l.gains)
+	l.applyGains()
 }

@@ -23,9 +23,13 @@ type variable struct {
 }
 
 func newVariable(values tensor.Matrix, rate, l2 float32) variable {
-	first, second := values, values
-	first.Data, second.Data = tensor.Aligned(values.Rows*values.Stride), tensor.Aligned(values.Rows*values.Stride)
-	return variable{values, first, second, rate, l2}
+	return variable{values, like(values), like(values), rate, l2}
+}
+
+// like returns zeros with the shape and the stride of m.
+func like(m tensor.Matrix) tensor.Matrix {
+	m.Data = tensor.Aligned(m.Rows * m.Stride)
+	return m
 }
 
 // tick sets the rates for the next step.

@@ -71,15 +71,14 @@ func (t *Trainer) addLearners() {
 	if c.Curves != nil {
 		add(c.Curves.newLearner(t))
 	}
-	if t.noisy = len(t.learners); c.Gates != nil {
-		gates := c.Gates.newLearner(t, n[0].(*Dense))
-		add(gates)
-		t.folds = append(t.folds, gates.fold)
-	}
+	t.noisy = len(t.learners)
 	penalties := make([]Penalty, len(n))
 	copy(penalties, c.Penalties)
 	for i, layer := range n {
 		l := layer.newLearner(t, penalties[i])
+		if i == 0 && c.Gates != nil {
+			l = c.Gates.newLearner(l.(*denseLearner))
+		}
 		if add(l); c.Centred && i < len(n)-1 {
 			centring := newCentring(t, l, i)
 			add(centring)

@@ -36,6 +36,8 @@ var kernels = []kernel{
 	{"exp", "rowArgs", expRows},
 	{"log", "rowArgs", logRows},
 	{"mulAdd", "rowArgs", mulAddRows},
+	{"scaleRows", "rowArgs", scaleRows},
+	{"dotRows", "rowArgs", dotRows},
 	{"squash", "rowArgs", squashRows},
 	{"noise", "rowArgs", noiseRows},
 	{"drop", "rowArgs", dropRows},

@@ -93,6 +93,23 @@ func mulAddRows(m *machine) {
 	mapRows(m, []string{"a", "b", "c"}, func(p place) Vec { return m.MulAdd(p.load("a"), p.load("b"), p.load("c")) })
 }
 
+// scaleRows is dst[i] = b[i,0] * a[i].
+func scaleRows(m *machine) {
+	eachRow(m, []string{"a", "b", "dst"}, func(r *row) {
+		gain := m.Broadcast(at(r.starts["b"]))
+		r.each(func(p place) { p.store("dst", m.Mul(p.load("a"), gain)) })
+	})
+}
+
+// dotRows is dst[i,0] = the dot product of a[i] and b[i].
+func dotRows(m *machine) {
+	eachRow(m, []string{"a", "b", "dst"}, func(r *row) {
+		sum := m.Var(m.Const(0))
+		r.each(func(p place) { m.Set(sum, m.MulAdd(p.load("a"), p.load("b"), sum)) })
+		m.StoreFirst(at(r.starts["dst"]), m.Reduce(m.Add, sum, m.lanes, 1))
+	})
+}
+
 // squashRows is dst = a*dst + b*asinh(dst) + c.
 func squashRows(m *machine) {
 	mapRows(m, []string{"a", "b", "c"}, func(p place) Vec {
