@@ -54,6 +54,9 @@ func (d *Derived) appendTo(row []float64, x float64) []float64 {
 // column returns where a lookup has the values for x.
 func (d *Derived) column(x float64) int {
 	if len(d.Keys) > 0 {
+		if i := int(x - d.Keys[0]); uint(i) < uint(len(d.Keys)) && d.Keys[i] == x { // codes are often consecutive
+			return i
+		}
 		if i, found := slices.BinarySearch(d.Keys, x); found {
 			return i
 		}

@@ -68,11 +68,13 @@ type bucketScale struct {
 	shift  uint8
 }
 
-func (s *bucketScale) distance(x float64) int64 { return int64(math.Float64bits(x - s.origin)) }
+// distance is halved, so that the difference of two cannot overflow.
+func (s *bucketScale) distance(x float64) int64 { return int64(math.Float64bits(x-s.origin)) >> 1 }
 
 // bucket never falls as x rises.
 func (s *bucketScale) bucket(x float64) int {
-	return int((max(s.distance(x), s.first) - s.first) >> (s.shift & 63))
+	beyond := s.distance(x) - s.first
+	return int(beyond &^ (beyond >> 63) >> (s.shift & 63)) // max would branch
 }
 
 // bestScale tries origins ever closer to the second knot, since the first lies far
