@@ -14,6 +14,7 @@ type entry struct {
 	students []*student // by fold
 	tests    []Test     // by fold
 	exams    []exam     // by fold
+	graduate *graduate  // if it got a head start
 }
 
 // contest trains every recipe without each fold, and tests it there. The best then learns from all rows, and is calibrated.
@@ -43,23 +44,24 @@ func contest(f *fitter, recipes []Recipe) (*Result, error) {
 	}
 	sampled := f.Table.Rows()-len(folds[0]) > most
 	if len(entries) > 1 {
-		if err := f.compete(entries, folds, most); err != nil {
+		if err := f.compete(entries, folds, most, !sampled); err != nil {
 			return nil, err
 		}
-		if !sampled {
-			return f.conclude(&entries[f.winner(entries, nil)], f.fairTests(entries))
-		}
 		best := f.winner(entries, nil)
+		if !sampled {
+			return f.conclude(&entries[best], f.fairTests(entries))
+		}
 		entries = entries[best : best+1]
 	}
-	if err := f.compete(entries, folds, f.Table.Rows()); err != nil {
+	if err := f.compete(entries, folds, f.Table.Rows(), false); err != nil {
 		return nil, err
 	}
 	return f.conclude(&entries[0], f.fairTests(entries))
 }
 
 // compete fills in the entries, with students that learn from at most that many rows.
-func (f *fitter) compete(entries []entry, folds [][]int, most int) error {
+// If it is the last round, threads that have nothing left to do give the leader a head start.
+func (f *fitter) compete(entries []entry, folds [][]int, most int, last bool) error {
 	type key struct {
 		fold int
 		form *shaped
@@ -83,8 +85,10 @@ func (f *fitter) compete(entries []entry, folds [][]int, most int) error {
 		entries[i].exams = make([]exam, len(folds))
 	}
 	tasks := len(entries) * len(folds)
+	race := newRace(entries, len(folds))
 	return f.each(tasks, float64(tasks)/(float64(tasks)+0.5), func(task int, f *fitter) error {
 		e, k := &entries[task/len(folds)], task%len(folds)
+		race.begin()
 		rows := *sources[key{k, e.form}]
 		rows.engine = f.engine
 		s, err := f.enrol(e.recipe, &rows)
@@ -96,6 +100,9 @@ func (f *fitter) compete(entries []entry, folds [][]int, most int) error {
 		}
 		m := s.model()
 		e.students[k], e.tests[k], e.exams[k] = s, f.test(m, frames[k], folds[k]), exam{m, frames[k], folds[k]}
+		if last {
+			race.finish(f, task/len(folds))
+		}
 		return nil
 	})
 }
@@ -104,13 +111,17 @@ func (f *fitter) compete(entries []entry, folds [][]int, most int) error {
 func (p *problem) winner(entries []entry, keep func(row int) bool) int {
 	losses := make([]float64, len(entries))
 	for i := range entries {
-		tests := only(entries[i].tests, keep)
-		boldness := p.boldness(tests)
-		for _, t := range tests {
-			losses[i] += p.loss(p.calibrated(t, boldness))
-		}
+		losses[i] = p.calibratedLoss(only(entries[i].tests, keep))
 	}
 	return slices.Index(losses, slices.Min(losses))
+}
+
+func (p *problem) calibratedLoss(tests []Test) (loss float64) {
+	boldness := p.boldness(tests)
+	for _, t := range tests {
+		loss += p.loss(p.calibrated(t, boldness))
+	}
+	return loss
 }
 
 // fairTests returns answers to the tested rows that owe nothing to those rows' labels. The winner's own would
@@ -158,47 +169,17 @@ func only(tests []Test, keep func(row int) bool) (parts []Test) {
 	return parts
 }
 
-// conclude has the winner learn from all rows. A student that has missed only one
-// fold goes on from where it is, which does as well as starting again, in half the time.
-func (f *fitter) conclude(winner *entry, tests []Test) (r *Result, err error) {
-	var s *student
-	if len(winner.students) == 1 {
-		s, err = winner.students[0], f.catchUp(winner.students[0], winner.tests[0].Rows)
-	} else {
-		rows := f.newSource(f.frame, winner.form, f.without(nil))
-		if s, err = f.enrol(winner.recipe, rows); err == nil {
-			err = f.finish(s, rows, f.config(s, rows.Rows()))
-		}
-	}
+// conclude has the winner learn from all rows, and calibrates it.
+func (f *fitter) conclude(winner *entry, tests []Test) (*Result, error) {
+	s, err := f.graduateOf(winner)
 	if err != nil {
 		return nil, err
 	}
-	r = &Result{Model: s.model(), Tests: tests, exams: winner.exams}
+	r := &Result{Model: s.model(), Tests: tests, exams: winner.exams}
 	boldness := f.boldness(winner.tests)
 	f.calibrate(&r.Model, boldness)
 	for k := range r.exams {
 		f.calibrate(&r.exams[k].Model, boldness)
 	}
 	return r, nil
-}
-
-// catchUp teaches a student the rows that it has missed, among enough of the others to
-// keep those in mind. The fewer it has missed of a huge table, the more gently it goes.
-func (f *fitter) catchUp(s *student, missed []int) error {
-	const othersPerMissed, epochsShare, rateShare = 4, 0.5, 0.7
-	rows, all := f.without(nil), f.Table.Rows()
-	if others := f.without(missed); len(others) > max(2*othersPerMissed*len(missed), largeTable) {
-		rows = slices.Concat(missed, tensor.Elements(others, tensor.Sample(len(others), othersPerMissed*len(missed))))
-		slices.Sort(rows)
-	}
-	c, rate := f.config(s, all), rateShare*float32(len(rows))/float32(all)
-	c.Epochs, c.Rate, c.Leniency = max(1, int(epochsShare*float64(c.Epochs))), rate*c.Rate, 0
-	c.RadialRates.Centres, c.RadialRates.Widths, c.RadialRates.Gains = rate*c.RadialRates.Centres, rate*c.RadialRates.Widths, rate*c.RadialRates.Gains
-	if c.Curves != nil {
-		c.Curves.Rate *= rate
-	}
-	if c.Gates != nil {
-		c.Gates.Rate *= rate
-	}
-	return f.finish(s, f.newSource(f.frame, s.shaped, rows), c)
 }

@@ -5,6 +5,7 @@ package fit
 import (
 	"context"
 	"math/rand/v2"
+	"sync/atomic"
 
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/encode"
@@ -75,7 +76,7 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &fitter{problem: p, ctx: ctx, engine: e, rng: newRand(job.Seed, 1), progress: newMeter(job.Progress)}
+	f := &fitter{problem: p, ctx: ctx, engine: e, rng: newRand(job.Seed, 1), progress: newMeter(job.Progress), work: new(atomic.Int64)}
 	r, err := job.Plan.run(f, job.Plan.recipes(p.size(job.Table.Rows())))
 	if err != nil {
 		return nil, err

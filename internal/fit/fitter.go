@@ -3,6 +3,7 @@ package fit
 import (
 	"context"
 	"math/rand/v2"
+	"sync/atomic"
 
 	"github.com/pith/pith/encode"
 	"github.com/pith/pith/kernels"
@@ -17,17 +18,20 @@ type fitter struct {
 	engine   *kernels.Engine
 	rng      *rand.Rand
 	progress *meter
-	aside    bool // its networks are for measuring, and not for returning
+	work     *atomic.Int64 // of all training so far, in multiplications
+	aside    bool          // its networks are for measuring, and not for returning
 }
 
-// each does n tasks side by side, as a part of the work that is left, and stops at the first
+// each does n tasks side by side, beginning them in order, as a part of the work that is left, and stops at the first
 // error. Each has a fitter and random numbers of its own, so the threads change no result.
 func (f *fitter) each(n int, part float64, task func(i int, f *fitter) error) error {
 	ctx, cancel := context.WithCancelCause(f.ctx)
 	defer cancel(nil)
 	meters, seed := f.progress.split(part, n), f.rng.Uint64()
-	f.engine.Each(n, func(i, _ int) {
-		own := &fitter{f.problem, ctx, kernels.NewEngine(max(1, f.engine.Threads()/n)), newRand(seed, i), &meters[i], true}
+	var begun atomic.Int64
+	f.engine.Once(n, n, func(int, int) {
+		i := int(begun.Add(1)) - 1
+		own := &fitter{f.problem, ctx, kernels.NewEngine(max(1, f.engine.Threads()/n)), newRand(seed, i), &meters[i], f.work, true}
 		if err := task(i, own); err != nil {
 			cancel(err)
 		}

@@ -123,9 +123,9 @@ func (f *fitter) affordable(x exam, columns, exams int) (rows, rounds int) {
 }
 
 // countWork adds the multiplications of an epoch over some rows to the job's work.
-func (p *problem) countWork(n net.Network, rows int) {
+func (f *fitter) countWork(n net.Network, rows int) {
 	const passes, perRow = 3, 2000 // forward, backward and descent; and the equal of all else
-	p.work.Add(int64(rows) * (passes*int64(n.Parameters()) + perRow))
+	f.work.Add(int64(rows) * (passes*int64(n.Parameters()) + perRow))
 }
 
 // addLosses adds to dst the loss of each row's answer: weighted cross-entropy, or the squared error in z-scores.

@@ -3,7 +3,6 @@ package fit
 import (
 	"math"
 	"slices"
-	"sync/atomic"
 
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/encode"
@@ -11,7 +10,7 @@ import (
 	"github.com/pith/pith/net"
 )
 
-// A problem is what all fits of a job share. Only its count of work changes.
+// A problem is what all fits of a job share. It does not change.
 type problem struct {
 	Job
 	splitter *dataset.Splitter
@@ -22,8 +21,6 @@ type problem struct {
 
 	zScores, amounts encode.Target // for a linear head, and for an exponential one
 	skewness         float64
-
-	work atomic.Int64 // of all training so far, in multiplications
 }
 
 func newProblem(e *kernels.Engine, job Job) (p *problem, err error) {
