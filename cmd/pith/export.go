@@ -10,7 +10,7 @@ import (
 
 var exportCommand = cli.Command{
 	Name: "export", Operands: []string{"MODEL"},
-	Summary: "Write a model as standalone source code, in Go or C",
+	Summary: "Write a model or a map as standalone source code, in Go or C",
 	Example: "pith export iris.pith -format c -name iris > iris.h",
 	Setup: func(flags *flag.FlagSet) func(*cli.Call) error {
 		format := flags.String("format", "go", "the language: `go|c`")
@@ -19,7 +19,13 @@ var exportCommand = cli.Command{
 	},
 }
 
-var languages = map[string]func(m *pith.Model, name string) ([]byte, error){"go": export.Go, "c": export.C}
+// A language has a function for each kind of file.
+type language struct {
+	model func(m *pith.Model, name string) ([]byte, error)
+	som   func(m *pith.Map, name string) ([]byte, error)
+}
+
+var languages = map[string]language{"go": {export.Go, export.MapGo}, "c": {export.C, export.MapC}}
 
 func writeSource(c *cli.Call, format, name string) error {
 	translate, known := languages[format]
@@ -29,11 +35,16 @@ func writeSource(c *cli.Call, format, name string) error {
 	if err := export.CheckName(name); err != nil {
 		return cli.Usagef("%w", err)
 	}
-	model, err := readModel(c, c.Operands[0])
+	model, som, err := readModelOrMap(c, c.Operands[0])
 	if err != nil {
 		return err
 	}
-	source, err := translate(model, name)
+	var source []byte
+	if som != nil {
+		source, err = translate.som(som, name)
+	} else {
+		source, err = translate.model(model, name)
+	}
 	if err == nil {
 		_, err = c.Stdout.Write(source)
 	}

@@ -23,7 +23,8 @@ func TestExport(t *testing.T) {
 		{[]string{model, "-format", "c", "-name", "iris"}, 0, "int iris_predict("},
 		{[]string{model, "-format", "rust"}, 2, "use go or c"},
 		{[]string{model, "-name", "my-model"}, 2, `"my-model"`},
-		{[]string{som}, 1, "holds a map, not a classifier"},
+		{[]string{som}, 0, "func Predict(row *Row) Place"},
+		{[]string{som, "-format", "c"}, 0, "model_place *place"},
 	} {
 		status, got, other := run(append([]string{"export"}, test.args...)...)
 		if status != 0 {

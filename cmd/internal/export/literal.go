@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"text/template"
+
+	"github.com/pith/pith/internal/program"
 )
 
 // literals spell values and types in one language. They use printable ASCII only.
@@ -30,6 +32,7 @@ func (l literals) functions() template.FuncMap {
 		"quote": l.quote, "comment": cQuote, "upper": strings.ToUpper,
 		"float": l.float, "floats": l.floats, "double": l.double,
 		"type": l.floatType, "number": l.number, "numbers": l.numbers, "unsigned": l.unsignedType,
+		"ints": ints, "flat": program.Flat,
 	}
 }
 
@@ -84,6 +87,8 @@ func (l literals) floats(values []float32) string { return initializer(values, l
 func (l literals) numbers(wide bool, values []float64) string {
 	return initializer(values, func(x float64) string { return l.number(wide, x) })
 }
+
+func ints(values []int) string { return initializer(values, strconv.Itoa) }
 
 // initializer returns the lines that initialize an array.
 func initializer[T any](values []T, literal func(T) string) string {
