@@ -14,6 +14,7 @@ type Engine struct {
 	team *team // nil for one thread
 
 	panel, partial, strip, narrow scratch
+	search                        *searchScratch
 
 	shared     product // the product that the team is working on
 	sharedTask func(task, worker int)

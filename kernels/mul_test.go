@@ -248,7 +248,7 @@ func TestMisfitsPanic(t *testing.T) {
 		"bias":   func() { e.Mul(&square, &dense, &dense, Bias(make([]float32, 1))) },
 		"stride": func() { e.Mul(&square, &dense, &dense, Slope(&dense, nil)) },
 		"rows":   func() { e.Log(square, wide) },
-		"target": func() { e.Scatter(square, dense, make([]float32, 2), []int32{0, 2}) },
+		"target": func() { e.Tally(NewTotals(2, make([]float32, 2)), dense, []Entry{{Sum: 2}}, 0, 2) },
 	} {
 		if !panics(misuse) {
 			t.Errorf("a wrong %s does not panic", name)

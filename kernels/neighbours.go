@@ -35,23 +35,17 @@ func (s Set) LatticeGaussian(dst []float32, l *Lattice, centre int, scale, gain,
 	s.latticeGaussian(&p)
 }
 
-// Scatter adds x[i] - shift to the row targets[i] of sums, for each row of x in
-// turn. Each row of sums must be padded to a multiple of 16 values, as those from
-// [tensor.New] are; the padding is read and written back.
-func (s Set) Scatter(sums, x tensor.Matrix, shift []float32, targets []int32) {
-	for _, target := range targets {
-		if uint(target) >= uint(sums.Rows) {
-			panic("kernels: target out of range")
-		}
+// Average sets dst = centre + sums/weights wherever the weight exceeds least, and leaves
+// the rest as it is. The weights have a column for each of dst, or one for all.
+func (s Set) Average(dst, sums, weights tensor.Matrix, centre []float32, least float32) {
+	p := rowArgs{x: least, c: repeated(centre, dst.Cols)}
+	if weights.Cols == 1 {
+		p.b, p.table.stride = spanOf(&weights, dst.Rows, 1), 1
+	} else {
+		p.b = spanOf(&weights, dst.Rows, dst.Cols)
 	}
-	padded := sums
-	padded.Cols = roundUp(sums.Cols, geometries[s].lanes)
-	p := rowArgs{
-		a: spanOf(&x, len(targets), sums.Cols), b: repeated(shift, sums.Cols),
-		c: span{wordsOf(targets), 1}, table: spanOf(&padded, sums.Rows, padded.Cols),
-	}
-	for s.over(&p, x.Rows, x.Cols); p.next(); {
-		s.scatter(&p)
+	for s.onto(&p, &dst, &sums); p.next(); {
+		s.average(&p)
 	}
 }
 

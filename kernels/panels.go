@@ -10,7 +10,6 @@ type tileArgs struct {
 	aStep          int
 	bShift         int // between the parts of b under successive rows of the widest tile
 	epilogue       int
-	prefetch       int // for nearest
 	rate, decay    float32
 
 	a, b, start, dst, first, second span

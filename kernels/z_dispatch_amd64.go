@@ -59,24 +59,6 @@ func (s Set) distance(p *tileArgs) {
 }
 
 //go:noescape
-func nearestAVX2(p *tileArgs)
-
-//go:noescape
-func nearestAVX512(p *tileArgs)
-
-func (s Set) nearest(p *tileArgs) {
-	if s == AVX2 {
-		nearestAVX2(p)
-		return
-	}
-	if s == AVX512 {
-		nearestAVX512(p)
-		return
-	}
-	nearestPortable(p)
-}
-
-//go:noescape
 func dotAVX2(p *tileArgs)
 
 //go:noescape
@@ -455,21 +437,129 @@ func (s Set) least(p *rowArgs) {
 }
 
 //go:noescape
-func scatterAVX2(p *rowArgs)
+func installPatchAVX2(p *rowArgs)
 
 //go:noescape
-func scatterAVX512(p *rowArgs)
+func installPatchAVX512(p *rowArgs)
 
-func (s Set) scatter(p *rowArgs) {
+func (s Set) installPatch(p *rowArgs) {
 	if s == AVX2 {
-		scatterAVX2(p)
+		installPatchAVX2(p)
 		return
 	}
 	if s == AVX512 {
-		scatterAVX512(p)
+		installPatchAVX512(p)
 		return
 	}
-	scatterPortable(p)
+	installPatchPortable(p)
+}
+
+//go:noescape
+func centreAVX2(p *rowArgs)
+
+//go:noescape
+func centreAVX512(p *rowArgs)
+
+func (s Set) centre(p *rowArgs) {
+	if s == AVX2 {
+		centreAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		centreAVX512(p)
+		return
+	}
+	centrePortable(p)
+}
+
+//go:noescape
+func expireAVX2(p *rowArgs)
+
+//go:noescape
+func expireAVX512(p *rowArgs)
+
+func (s Set) expire(p *rowArgs) {
+	if s == AVX2 {
+		expireAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		expireAVX512(p)
+		return
+	}
+	expirePortable(p)
+}
+
+//go:noescape
+func measurePatchAVX2(p *rowArgs)
+
+//go:noescape
+func measurePatchAVX512(p *rowArgs)
+
+func (s Set) measurePatch(p *rowArgs) {
+	if s == AVX2 {
+		measurePatchAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		measurePatchAVX512(p)
+		return
+	}
+	measurePatchPortable(p)
+}
+
+//go:noescape
+func twoLeastAVX2(p *rowArgs)
+
+//go:noescape
+func twoLeastAVX512(p *rowArgs)
+
+func (s Set) twoLeast(p *rowArgs) {
+	if s == AVX2 {
+		twoLeastAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		twoLeastAVX512(p)
+		return
+	}
+	twoLeastPortable(p)
+}
+
+//go:noescape
+func tallyAVX2(p *tallyArgs)
+
+//go:noescape
+func tallyAVX512(p *tallyArgs)
+
+func (s Set) tally(p *tallyArgs) {
+	if s == AVX2 {
+		tallyAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		tallyAVX512(p)
+		return
+	}
+	tallyPortable(p)
+}
+
+//go:noescape
+func averageAVX2(p *rowArgs)
+
+//go:noescape
+func averageAVX512(p *rowArgs)
+
+func (s Set) average(p *rowArgs) {
+	if s == AVX2 {
+		averageAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		averageAVX512(p)
+		return
+	}
+	averagePortable(p)
 }
 
 //go:noescape

@@ -38,17 +38,6 @@ func (s Set) distance(p *tileArgs) {
 }
 
 //go:noescape
-func nearestNEON(p *tileArgs)
-
-func (s Set) nearest(p *tileArgs) {
-	if s == NEON {
-		nearestNEON(p)
-		return
-	}
-	nearestPortable(p)
-}
-
-//go:noescape
 func dotNEON(p *tileArgs)
 
 func (s Set) dot(p *tileArgs) {
@@ -280,14 +269,80 @@ func (s Set) least(p *rowArgs) {
 }
 
 //go:noescape
-func scatterNEON(p *rowArgs)
+func installPatchNEON(p *rowArgs)
 
-func (s Set) scatter(p *rowArgs) {
+func (s Set) installPatch(p *rowArgs) {
 	if s == NEON {
-		scatterNEON(p)
+		installPatchNEON(p)
 		return
 	}
-	scatterPortable(p)
+	installPatchPortable(p)
+}
+
+//go:noescape
+func centreNEON(p *rowArgs)
+
+func (s Set) centre(p *rowArgs) {
+	if s == NEON {
+		centreNEON(p)
+		return
+	}
+	centrePortable(p)
+}
+
+//go:noescape
+func expireNEON(p *rowArgs)
+
+func (s Set) expire(p *rowArgs) {
+	if s == NEON {
+		expireNEON(p)
+		return
+	}
+	expirePortable(p)
+}
+
+//go:noescape
+func measurePatchNEON(p *rowArgs)
+
+func (s Set) measurePatch(p *rowArgs) {
+	if s == NEON {
+		measurePatchNEON(p)
+		return
+	}
+	measurePatchPortable(p)
+}
+
+//go:noescape
+func twoLeastNEON(p *rowArgs)
+
+func (s Set) twoLeast(p *rowArgs) {
+	if s == NEON {
+		twoLeastNEON(p)
+		return
+	}
+	twoLeastPortable(p)
+}
+
+//go:noescape
+func tallyNEON(p *tallyArgs)
+
+func (s Set) tally(p *tallyArgs) {
+	if s == NEON {
+		tallyNEON(p)
+		return
+	}
+	tallyPortable(p)
+}
+
+//go:noescape
+func averageNEON(p *rowArgs)
+
+func (s Set) average(p *rowArgs) {
+	if s == NEON {
+		averageNEON(p)
+		return
+	}
+	averagePortable(p)
 }
 
 //go:noescape

@@ -16,10 +16,6 @@ func (s Set) distance(p *tileArgs) {
 	distancePortable(p)
 }
 
-func (s Set) nearest(p *tileArgs) {
-	nearestPortable(p)
-}
-
 func (s Set) dot(p *tileArgs) {
 	dotPortable(p)
 }
@@ -104,8 +100,32 @@ func (s Set) least(p *rowArgs) {
 	leastPortable(p)
 }
 
-func (s Set) scatter(p *rowArgs) {
-	scatterPortable(p)
+func (s Set) installPatch(p *rowArgs) {
+	installPatchPortable(p)
+}
+
+func (s Set) centre(p *rowArgs) {
+	centrePortable(p)
+}
+
+func (s Set) expire(p *rowArgs) {
+	expirePortable(p)
+}
+
+func (s Set) measurePatch(p *rowArgs) {
+	measurePatchPortable(p)
+}
+
+func (s Set) twoLeast(p *rowArgs) {
+	twoLeastPortable(p)
+}
+
+func (s Set) tally(p *tallyArgs) {
+	tallyPortable(p)
+}
+
+func (s Set) average(p *rowArgs) {
+	averagePortable(p)
 }
 
 func (s Set) pull(p *rowArgs) {

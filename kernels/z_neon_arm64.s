@@ -37653,1209 +37653,6 @@ l143:
 l141:
 	RET
 
-TEXT ·nearestNEON(SB), NOSPLIT, $0-8
-	MOVD p+0(FP), R26
-	MOVD $constants<>(SB), R25
-	MOVD (tileArgs_first+span_data)(R26), R0
-	MOVD $0, R1
-
-l1:
-	MOVD (tileArgs_rows)(R26), R2
-	ADD $6, R1, R3
-	CMP R3, R2
-	BLT l2
-	MOVD (tileArgs_start+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	ADD R2, R3, R4
-	ADD R2, R4, R5
-	ADD R2, R5, R6
-	MOVD (tileArgs_start+span_data)(R26), R7
-	MOVD (tileArgs_start+span_stride)(R26), R8
-	LSL $2, R8, R8
-	MUL R1, R8, R8
-	ADD R8, R7, R8
-	VLD1R (R8), [V0.S4]
-	VLD1R (R8), [V1.S4]
-	VLD1R (R8), [V2.S4]
-	VLD1R (R8), [V3.S4]
-	ADD R2, R8, R7
-	VLD1R (R7), [V4.S4]
-	ADD R2, R8, R7
-	VLD1R (R7), [V5.S4]
-	ADD R2, R8, R7
-	VLD1R (R7), [V6.S4]
-	ADD R2, R8, R2
-	VLD1R (R2), [V7.S4]
-	ADD R3, R8, R2
-	VLD1R (R2), [V8.S4]
-	ADD R3, R8, R2
-	VLD1R (R2), [V9.S4]
-	ADD R3, R8, R2
-	VLD1R (R2), [V10.S4]
-	ADD R3, R8, R3
-	VLD1R (R3), [V11.S4]
-	ADD R4, R8, R2
-	VLD1R (R2), [V12.S4]
-	ADD R4, R8, R2
-	VLD1R (R2), [V13.S4]
-	ADD R4, R8, R2
-	VLD1R (R2), [V14.S4]
-	ADD R4, R8, R4
-	VLD1R (R4), [V15.S4]
-	ADD R5, R8, R2
-	VLD1R (R2), [V16.S4]
-	ADD R5, R8, R2
-	VLD1R (R2), [V17.S4]
-	ADD R5, R8, R2
-	VLD1R (R2), [V18.S4]
-	ADD R5, R8, R5
-	VLD1R (R5), [V19.S4]
-	ADD R6, R8, R2
-	VLD1R (R2), [V20.S4]
-	ADD R6, R8, R2
-	VLD1R (R2), [V21.S4]
-	ADD R6, R8, R2
-	VLD1R (R2), [V22.S4]
-	ADD R6, R8, R6
-	VLD1R (R6), [V23.S4]
-	MOVD (tileArgs_a+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	ADD R2, R3, R4
-	ADD R2, R4, R5
-	ADD R2, R5, R6
-	MOVD (tileArgs_a+span_data)(R26), R7
-	MOVD (tileArgs_a+span_stride)(R26), R8
-	LSL $2, R8, R8
-	MUL R1, R8, R8
-	ADD R8, R7, R8
-	MOVD (tileArgs_aStep)(R26), R7
-	LSL $2, R7, R7
-	MOVD (tileArgs_b+span_data)(R26), R9
-	MOVD (tileArgs_b+span_stride)(R26), R10
-	LSL $2, R10, R10
-	MOVD (tileArgs_whole)(R26), R11
-	CMP $1, R11
-	BLT l3
-	PCALIGN $16
-
-l4:
-	FMOVS (R8), F24
-	FMOVQ 0(R9), F25
-	WORD $0x4f981320 // fmla v0.4s, v25.4s, v24.s[0]
-	FMOVQ 16(R9), F26
-	WORD $0x4f981341 // fmla v1.4s, v26.4s, v24.s[0]
-	FMOVQ 32(R9), F27
-	WORD $0x4f981362 // fmla v2.4s, v27.4s, v24.s[0]
-	FMOVQ 48(R9), F28
-	WORD $0x4f981383 // fmla v3.4s, v28.4s, v24.s[0]
-	FMOVS (R8)(R2), F24
-	WORD $0x4f981324 // fmla v4.4s, v25.4s, v24.s[0]
-	WORD $0x4f981345 // fmla v5.4s, v26.4s, v24.s[0]
-	WORD $0x4f981366 // fmla v6.4s, v27.4s, v24.s[0]
-	WORD $0x4f981387 // fmla v7.4s, v28.4s, v24.s[0]
-	FMOVS (R8)(R3), F24
-	WORD $0x4f981328 // fmla v8.4s, v25.4s, v24.s[0]
-	WORD $0x4f981349 // fmla v9.4s, v26.4s, v24.s[0]
-	WORD $0x4f98136a // fmla v10.4s, v27.4s, v24.s[0]
-	WORD $0x4f98138b // fmla v11.4s, v28.4s, v24.s[0]
-	FMOVS (R8)(R4), F24
-	WORD $0x4f98132c // fmla v12.4s, v25.4s, v24.s[0]
-	WORD $0x4f98134d // fmla v13.4s, v26.4s, v24.s[0]
-	WORD $0x4f98136e // fmla v14.4s, v27.4s, v24.s[0]
-	WORD $0x4f98138f // fmla v15.4s, v28.4s, v24.s[0]
-	FMOVS (R8)(R5), F24
-	WORD $0x4f981330 // fmla v16.4s, v25.4s, v24.s[0]
-	WORD $0x4f981351 // fmla v17.4s, v26.4s, v24.s[0]
-	WORD $0x4f981372 // fmla v18.4s, v27.4s, v24.s[0]
-	WORD $0x4f981393 // fmla v19.4s, v28.4s, v24.s[0]
-	FMOVS (R8)(R6), F24
-	WORD $0x4f981334 // fmla v20.4s, v25.4s, v24.s[0]
-	WORD $0x4f981355 // fmla v21.4s, v26.4s, v24.s[0]
-	WORD $0x4f981376 // fmla v22.4s, v27.4s, v24.s[0]
-	WORD $0x4f981397 // fmla v23.4s, v28.4s, v24.s[0]
-	PRFM (R0), PLDL1KEEP
-	MOVD (tileArgs_prefetch)(R26), R12
-	ADD R12, R0, R0
-	ADD R7, R8, R8
-	ADD R10, R9, R9
-	SUBS $1, R11
-	BNE l4
-
-l3:
-	MOVD (tileArgs_start+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	ADD R2, R3, R4
-	ADD R2, R4, R5
-	ADD R2, R5, R6
-	MOVD (tileArgs_start+span_data)(R26), R7
-	MOVD (tileArgs_start+span_stride)(R26), R8
-	LSL $2, R8, R8
-	MUL R1, R8, R8
-	ADD R8, R7, R8
-	MOVD (tileArgs_dst+span_data)(R26), R7
-	MOVD (tileArgs_dst+span_stride)(R26), R9
-	LSL $2, R9, R9
-	ADD R9, R9, R10
-	FMOVQ 0(R7), F24
-	ADD R9, R7, R11
-	FMOVQ 0(R11), F25
-	WORD $0x4e20f71a // fmax v26.4s, v24.4s, v0.4s
-	WORD $0x4ebaf739 // fmin v25.4s, v25.4s, v26.4s
-	WORD $0x4ea0f718 // fmin v24.4s, v24.4s, v0.4s
-	WORD $0x4e24f71a // fmax v26.4s, v24.4s, v4.4s
-	WORD $0x4ebaf739 // fmin v25.4s, v25.4s, v26.4s
-	WORD $0x4ea4f718 // fmin v24.4s, v24.4s, v4.4s
-	WORD $0x4e28f71a // fmax v26.4s, v24.4s, v8.4s
-	WORD $0x4ebaf739 // fmin v25.4s, v25.4s, v26.4s
-	WORD $0x4ea8f718 // fmin v24.4s, v24.4s, v8.4s
-	WORD $0x4e2cf71a // fmax v26.4s, v24.4s, v12.4s
-	WORD $0x4ebaf739 // fmin v25.4s, v25.4s, v26.4s
-	WORD $0x4eacf718 // fmin v24.4s, v24.4s, v12.4s
-	WORD $0x4e30f71a // fmax v26.4s, v24.4s, v16.4s
-	WORD $0x4ebaf739 // fmin v25.4s, v25.4s, v26.4s
-	WORD $0x4eb0f718 // fmin v24.4s, v24.4s, v16.4s
-	WORD $0x4e34f71a // fmax v26.4s, v24.4s, v20.4s
-	WORD $0x4ebaf739 // fmin v25.4s, v25.4s, v26.4s
-	WORD $0x4eb4f718 // fmin v24.4s, v24.4s, v20.4s
-	FMOVQ F24, 0(R7)
-	ADD R9, R7, R11
-	FMOVQ F25, 0(R11)
-	ADD R10, R7, R11
-	FMOVQ 0(R11), F25
-	ADD $4, R8, R11
-	VLD1R (R11), [V26.S4]
-	WORD $0x6eb8e400 // fcmgt v0.4s, v0.4s, v24.4s
-	VBSL V26.B16, V25.B16, V0.B16
-	ADD R2, R8, R11
-	ADD $4, R11, R11
-	VLD1R (R11), [V25.S4]
-	WORD $0x6eb8e484 // fcmgt v4.4s, v4.4s, v24.4s
-	VBSL V25.B16, V0.B16, V4.B16
-	ADD R3, R8, R11
-	ADD $4, R11, R11
-	VLD1R (R11), [V0.S4]
-	WORD $0x6eb8e508 // fcmgt v8.4s, v8.4s, v24.4s
-	VBSL V0.B16, V4.B16, V8.B16
-	ADD R4, R8, R11
-	ADD $4, R11, R11
-	VLD1R (R11), [V0.S4]
-	WORD $0x6eb8e58c // fcmgt v12.4s, v12.4s, v24.4s
-	VBSL V0.B16, V8.B16, V12.B16
-	ADD R5, R8, R11
-	ADD $4, R11, R11
-	VLD1R (R11), [V0.S4]
-	WORD $0x6eb8e610 // fcmgt v16.4s, v16.4s, v24.4s
-	VBSL V0.B16, V12.B16, V16.B16
-	ADD R6, R8, R11
-	ADD $4, R11, R11
-	VLD1R (R11), [V0.S4]
-	WORD $0x6eb8e694 // fcmgt v20.4s, v20.4s, v24.4s
-	VBSL V0.B16, V16.B16, V20.B16
-	ADD R10, R7, R11
-	FMOVQ F20, 0(R11)
-	FMOVQ 16(R7), F0
-	ADD R9, R7, R11
-	FMOVQ 16(R11), F4
-	WORD $0x4e21f408 // fmax v8.4s, v0.4s, v1.4s
-	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
-	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
-	WORD $0x4e25f408 // fmax v8.4s, v0.4s, v5.4s
-	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
-	WORD $0x4ea5f400 // fmin v0.4s, v0.4s, v5.4s
-	WORD $0x4e29f408 // fmax v8.4s, v0.4s, v9.4s
-	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
-	WORD $0x4ea9f400 // fmin v0.4s, v0.4s, v9.4s
-	WORD $0x4e2df408 // fmax v8.4s, v0.4s, v13.4s
-	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
-	WORD $0x4eadf400 // fmin v0.4s, v0.4s, v13.4s
-	WORD $0x4e31f408 // fmax v8.4s, v0.4s, v17.4s
-	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
-	WORD $0x4eb1f400 // fmin v0.4s, v0.4s, v17.4s
-	WORD $0x4e35f408 // fmax v8.4s, v0.4s, v21.4s
-	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
-	WORD $0x4eb5f400 // fmin v0.4s, v0.4s, v21.4s
-	FMOVQ F0, 16(R7)
-	ADD R9, R7, R11
-	FMOVQ F4, 16(R11)
-	ADD R10, R7, R11
-	FMOVQ 16(R11), F4
-	ADD $4, R8, R11
-	VLD1R (R11), [V8.S4]
-	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
-	VBSL V8.B16, V4.B16, V1.B16
-	ADD R2, R8, R11
-	ADD $4, R11, R11
-	VLD1R (R11), [V4.S4]
-	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
-	VBSL V4.B16, V1.B16, V5.B16
-	ADD R3, R8, R11
-	ADD $4, R11, R11
-	VLD1R (R11), [V1.S4]
-	WORD $0x6ea0e529 // fcmgt v9.4s, v9.4s, v0.4s
-	VBSL V1.B16, V5.B16, V9.B16
-	ADD R4, R8, R11
-	ADD $4, R11, R11
-	VLD1R (R11), [V1.S4]
-	WORD $0x6ea0e5ad // fcmgt v13.4s, v13.4s, v0.4s
-	VBSL V1.B16, V9.B16, V13.B16
-	ADD R5, R8, R11
-	ADD $4, R11, R11
-	VLD1R (R11), [V1.S4]
-	WORD $0x6ea0e631 // fcmgt v17.4s, v17.4s, v0.4s
-	VBSL V1.B16, V13.B16, V17.B16
-	ADD R6, R8, R11
-	ADD $4, R11, R11
-	VLD1R (R11), [V1.S4]
-	WORD $0x6ea0e6b5 // fcmgt v21.4s, v21.4s, v0.4s
-	VBSL V1.B16, V17.B16, V21.B16
-	ADD R10, R7, R11
-	FMOVQ F21, 16(R11)
-	FMOVQ 32(R7), F0
-	ADD R9, R7, R11
-	FMOVQ 32(R11), F1
-	WORD $0x4e22f404 // fmax v4.4s, v0.4s, v2.4s
-	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
-	WORD $0x4ea2f400 // fmin v0.4s, v0.4s, v2.4s
-	WORD $0x4e26f404 // fmax v4.4s, v0.4s, v6.4s
-	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
-	WORD $0x4ea6f400 // fmin v0.4s, v0.4s, v6.4s
-	WORD $0x4e2af404 // fmax v4.4s, v0.4s, v10.4s
-	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
-	WORD $0x4eaaf400 // fmin v0.4s, v0.4s, v10.4s
-	WORD $0x4e2ef404 // fmax v4.4s, v0.4s, v14.4s
-	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
-	WORD $0x4eaef400 // fmin v0.4s, v0.4s, v14.4s
-	WORD $0x4e32f404 // fmax v4.4s, v0.4s, v18.4s
-	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
-	WORD $0x4eb2f400 // fmin v0.4s, v0.4s, v18.4s
-	WORD $0x4e36f404 // fmax v4.4s, v0.4s, v22.4s
-	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
-	WORD $0x4eb6f400 // fmin v0.4s, v0.4s, v22.4s
-	FMOVQ F0, 32(R7)
-	ADD R9, R7, R11
-	FMOVQ F1, 32(R11)
-	ADD R10, R7, R11
-	FMOVQ 32(R11), F1
-	ADD $4, R8, R11
-	VLD1R (R11), [V4.S4]
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	VBSL V4.B16, V1.B16, V2.B16
-	ADD R2, R8, R11
-	ADD $4, R11, R11
-	VLD1R (R11), [V1.S4]
-	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
-	VBSL V1.B16, V2.B16, V6.B16
-	ADD R3, R8, R11
-	ADD $4, R11, R11
-	VLD1R (R11), [V1.S4]
-	WORD $0x6ea0e54a // fcmgt v10.4s, v10.4s, v0.4s
-	VBSL V1.B16, V6.B16, V10.B16
-	ADD R4, R8, R11
-	ADD $4, R11, R11
-	VLD1R (R11), [V1.S4]
-	WORD $0x6ea0e5ce // fcmgt v14.4s, v14.4s, v0.4s
-	VBSL V1.B16, V10.B16, V14.B16
-	ADD R5, R8, R11
-	ADD $4, R11, R11
-	VLD1R (R11), [V1.S4]
-	WORD $0x6ea0e652 // fcmgt v18.4s, v18.4s, v0.4s
-	VBSL V1.B16, V14.B16, V18.B16
-	ADD R6, R8, R11
-	ADD $4, R11, R11
-	VLD1R (R11), [V1.S4]
-	WORD $0x6ea0e6d6 // fcmgt v22.4s, v22.4s, v0.4s
-	VBSL V1.B16, V18.B16, V22.B16
-	ADD R10, R7, R11
-	FMOVQ F22, 32(R11)
-	FMOVQ 48(R7), F0
-	ADD R9, R7, R11
-	FMOVQ 48(R11), F1
-	WORD $0x4e23f402 // fmax v2.4s, v0.4s, v3.4s
-	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
-	WORD $0x4ea3f400 // fmin v0.4s, v0.4s, v3.4s
-	WORD $0x4e27f402 // fmax v2.4s, v0.4s, v7.4s
-	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
-	WORD $0x4ea7f400 // fmin v0.4s, v0.4s, v7.4s
-	WORD $0x4e2bf402 // fmax v2.4s, v0.4s, v11.4s
-	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
-	WORD $0x4eabf400 // fmin v0.4s, v0.4s, v11.4s
-	WORD $0x4e2ff402 // fmax v2.4s, v0.4s, v15.4s
-	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
-	WORD $0x4eaff400 // fmin v0.4s, v0.4s, v15.4s
-	WORD $0x4e33f402 // fmax v2.4s, v0.4s, v19.4s
-	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
-	WORD $0x4eb3f400 // fmin v0.4s, v0.4s, v19.4s
-	WORD $0x4e37f402 // fmax v2.4s, v0.4s, v23.4s
-	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
-	WORD $0x4eb7f400 // fmin v0.4s, v0.4s, v23.4s
-	FMOVQ F0, 48(R7)
-	ADD R9, R7, R9
-	FMOVQ F1, 48(R9)
-	ADD R10, R7, R9
-	FMOVQ 48(R9), F1
-	ADD $4, R8, R9
-	VLD1R (R9), [V2.S4]
-	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
-	VBSL V2.B16, V1.B16, V3.B16
-	ADD R2, R8, R2
-	ADD $4, R2, R2
-	VLD1R (R2), [V1.S4]
-	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
-	VBSL V1.B16, V3.B16, V7.B16
-	ADD R3, R8, R3
-	ADD $4, R3, R3
-	VLD1R (R3), [V1.S4]
-	WORD $0x6ea0e56b // fcmgt v11.4s, v11.4s, v0.4s
-	VBSL V1.B16, V7.B16, V11.B16
-	ADD R4, R8, R4
-	ADD $4, R4, R4
-	VLD1R (R4), [V1.S4]
-	WORD $0x6ea0e5ef // fcmgt v15.4s, v15.4s, v0.4s
-	VBSL V1.B16, V11.B16, V15.B16
-	ADD R5, R8, R5
-	ADD $4, R5, R5
-	VLD1R (R5), [V1.S4]
-	WORD $0x6ea0e673 // fcmgt v19.4s, v19.4s, v0.4s
-	VBSL V1.B16, V15.B16, V19.B16
-	ADD R6, R8, R6
-	ADD $4, R6, R6
-	VLD1R (R6), [V1.S4]
-	WORD $0x6ea0e6f7 // fcmgt v23.4s, v23.4s, v0.4s
-	VBSL V1.B16, V19.B16, V23.B16
-	ADD R10, R7, R10
-	FMOVQ F23, 48(R10)
-	ADD $6, R1, R1
-	B l1
-
-l2:
-
-l5:
-	MOVD (tileArgs_rows)(R26), R2
-	ADD $4, R1, R3
-	CMP R3, R2
-	BLT l6
-	MOVD (tileArgs_start+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	ADD R2, R3, R4
-	MOVD (tileArgs_start+span_data)(R26), R5
-	MOVD (tileArgs_start+span_stride)(R26), R6
-	LSL $2, R6, R6
-	MUL R1, R6, R6
-	ADD R6, R5, R6
-	VLD1R (R6), [V0.S4]
-	VLD1R (R6), [V1.S4]
-	VLD1R (R6), [V2.S4]
-	VLD1R (R6), [V3.S4]
-	ADD R2, R6, R5
-	VLD1R (R5), [V4.S4]
-	ADD R2, R6, R5
-	VLD1R (R5), [V5.S4]
-	ADD R2, R6, R5
-	VLD1R (R5), [V6.S4]
-	ADD R2, R6, R2
-	VLD1R (R2), [V7.S4]
-	ADD R3, R6, R2
-	VLD1R (R2), [V8.S4]
-	ADD R3, R6, R2
-	VLD1R (R2), [V9.S4]
-	ADD R3, R6, R2
-	VLD1R (R2), [V10.S4]
-	ADD R3, R6, R3
-	VLD1R (R3), [V11.S4]
-	ADD R4, R6, R2
-	VLD1R (R2), [V12.S4]
-	ADD R4, R6, R2
-	VLD1R (R2), [V13.S4]
-	ADD R4, R6, R2
-	VLD1R (R2), [V14.S4]
-	ADD R4, R6, R4
-	VLD1R (R4), [V15.S4]
-	MOVD (tileArgs_a+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	ADD R2, R3, R4
-	MOVD (tileArgs_a+span_data)(R26), R5
-	MOVD (tileArgs_a+span_stride)(R26), R6
-	LSL $2, R6, R6
-	MUL R1, R6, R6
-	ADD R6, R5, R6
-	MOVD (tileArgs_aStep)(R26), R5
-	LSL $2, R5, R5
-	MOVD (tileArgs_b+span_data)(R26), R7
-	MOVD (tileArgs_b+span_stride)(R26), R8
-	LSL $2, R8, R8
-	MOVD (tileArgs_whole)(R26), R9
-	CMP $1, R9
-	BLT l7
-	PCALIGN $16
-
-l8:
-	FMOVS (R6), F16
-	FMOVQ 0(R7), F17
-	WORD $0x4f901220 // fmla v0.4s, v17.4s, v16.s[0]
-	FMOVQ 16(R7), F18
-	WORD $0x4f901241 // fmla v1.4s, v18.4s, v16.s[0]
-	FMOVQ 32(R7), F19
-	WORD $0x4f901262 // fmla v2.4s, v19.4s, v16.s[0]
-	FMOVQ 48(R7), F20
-	WORD $0x4f901283 // fmla v3.4s, v20.4s, v16.s[0]
-	FMOVS (R6)(R2), F16
-	WORD $0x4f901224 // fmla v4.4s, v17.4s, v16.s[0]
-	WORD $0x4f901245 // fmla v5.4s, v18.4s, v16.s[0]
-	WORD $0x4f901266 // fmla v6.4s, v19.4s, v16.s[0]
-	WORD $0x4f901287 // fmla v7.4s, v20.4s, v16.s[0]
-	FMOVS (R6)(R3), F16
-	WORD $0x4f901228 // fmla v8.4s, v17.4s, v16.s[0]
-	WORD $0x4f901249 // fmla v9.4s, v18.4s, v16.s[0]
-	WORD $0x4f90126a // fmla v10.4s, v19.4s, v16.s[0]
-	WORD $0x4f90128b // fmla v11.4s, v20.4s, v16.s[0]
-	FMOVS (R6)(R4), F16
-	WORD $0x4f90122c // fmla v12.4s, v17.4s, v16.s[0]
-	WORD $0x4f90124d // fmla v13.4s, v18.4s, v16.s[0]
-	WORD $0x4f90126e // fmla v14.4s, v19.4s, v16.s[0]
-	WORD $0x4f90128f // fmla v15.4s, v20.4s, v16.s[0]
-	PRFM (R0), PLDL1KEEP
-	MOVD (tileArgs_prefetch)(R26), R10
-	ADD R10, R0, R0
-	ADD R5, R6, R6
-	ADD R8, R7, R7
-	SUBS $1, R9
-	BNE l8
-
-l7:
-	MOVD (tileArgs_start+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	ADD R2, R3, R4
-	MOVD (tileArgs_start+span_data)(R26), R5
-	MOVD (tileArgs_start+span_stride)(R26), R6
-	LSL $2, R6, R6
-	MUL R1, R6, R6
-	ADD R6, R5, R6
-	MOVD (tileArgs_dst+span_data)(R26), R5
-	MOVD (tileArgs_dst+span_stride)(R26), R7
-	LSL $2, R7, R7
-	ADD R7, R7, R8
-	FMOVQ 0(R5), F16
-	ADD R7, R5, R9
-	FMOVQ 0(R9), F17
-	WORD $0x4e20f612 // fmax v18.4s, v16.4s, v0.4s
-	WORD $0x4eb2f631 // fmin v17.4s, v17.4s, v18.4s
-	WORD $0x4ea0f610 // fmin v16.4s, v16.4s, v0.4s
-	WORD $0x4e24f612 // fmax v18.4s, v16.4s, v4.4s
-	WORD $0x4eb2f631 // fmin v17.4s, v17.4s, v18.4s
-	WORD $0x4ea4f610 // fmin v16.4s, v16.4s, v4.4s
-	WORD $0x4e28f612 // fmax v18.4s, v16.4s, v8.4s
-	WORD $0x4eb2f631 // fmin v17.4s, v17.4s, v18.4s
-	WORD $0x4ea8f610 // fmin v16.4s, v16.4s, v8.4s
-	WORD $0x4e2cf612 // fmax v18.4s, v16.4s, v12.4s
-	WORD $0x4eb2f631 // fmin v17.4s, v17.4s, v18.4s
-	WORD $0x4eacf610 // fmin v16.4s, v16.4s, v12.4s
-	FMOVQ F16, 0(R5)
-	ADD R7, R5, R9
-	FMOVQ F17, 0(R9)
-	ADD R8, R5, R9
-	FMOVQ 0(R9), F17
-	ADD $4, R6, R9
-	VLD1R (R9), [V18.S4]
-	WORD $0x6eb0e400 // fcmgt v0.4s, v0.4s, v16.4s
-	VBSL V18.B16, V17.B16, V0.B16
-	ADD R2, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V17.S4]
-	WORD $0x6eb0e484 // fcmgt v4.4s, v4.4s, v16.4s
-	VBSL V17.B16, V0.B16, V4.B16
-	ADD R3, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V0.S4]
-	WORD $0x6eb0e508 // fcmgt v8.4s, v8.4s, v16.4s
-	VBSL V0.B16, V4.B16, V8.B16
-	ADD R4, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V0.S4]
-	WORD $0x6eb0e58c // fcmgt v12.4s, v12.4s, v16.4s
-	VBSL V0.B16, V8.B16, V12.B16
-	ADD R8, R5, R9
-	FMOVQ F12, 0(R9)
-	FMOVQ 16(R5), F0
-	ADD R7, R5, R9
-	FMOVQ 16(R9), F4
-	WORD $0x4e21f408 // fmax v8.4s, v0.4s, v1.4s
-	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
-	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
-	WORD $0x4e25f408 // fmax v8.4s, v0.4s, v5.4s
-	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
-	WORD $0x4ea5f400 // fmin v0.4s, v0.4s, v5.4s
-	WORD $0x4e29f408 // fmax v8.4s, v0.4s, v9.4s
-	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
-	WORD $0x4ea9f400 // fmin v0.4s, v0.4s, v9.4s
-	WORD $0x4e2df408 // fmax v8.4s, v0.4s, v13.4s
-	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
-	WORD $0x4eadf400 // fmin v0.4s, v0.4s, v13.4s
-	FMOVQ F0, 16(R5)
-	ADD R7, R5, R9
-	FMOVQ F4, 16(R9)
-	ADD R8, R5, R9
-	FMOVQ 16(R9), F4
-	ADD $4, R6, R9
-	VLD1R (R9), [V8.S4]
-	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
-	VBSL V8.B16, V4.B16, V1.B16
-	ADD R2, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V4.S4]
-	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
-	VBSL V4.B16, V1.B16, V5.B16
-	ADD R3, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V1.S4]
-	WORD $0x6ea0e529 // fcmgt v9.4s, v9.4s, v0.4s
-	VBSL V1.B16, V5.B16, V9.B16
-	ADD R4, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V1.S4]
-	WORD $0x6ea0e5ad // fcmgt v13.4s, v13.4s, v0.4s
-	VBSL V1.B16, V9.B16, V13.B16
-	ADD R8, R5, R9
-	FMOVQ F13, 16(R9)
-	FMOVQ 32(R5), F0
-	ADD R7, R5, R9
-	FMOVQ 32(R9), F1
-	WORD $0x4e22f404 // fmax v4.4s, v0.4s, v2.4s
-	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
-	WORD $0x4ea2f400 // fmin v0.4s, v0.4s, v2.4s
-	WORD $0x4e26f404 // fmax v4.4s, v0.4s, v6.4s
-	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
-	WORD $0x4ea6f400 // fmin v0.4s, v0.4s, v6.4s
-	WORD $0x4e2af404 // fmax v4.4s, v0.4s, v10.4s
-	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
-	WORD $0x4eaaf400 // fmin v0.4s, v0.4s, v10.4s
-	WORD $0x4e2ef404 // fmax v4.4s, v0.4s, v14.4s
-	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
-	WORD $0x4eaef400 // fmin v0.4s, v0.4s, v14.4s
-	FMOVQ F0, 32(R5)
-	ADD R7, R5, R9
-	FMOVQ F1, 32(R9)
-	ADD R8, R5, R9
-	FMOVQ 32(R9), F1
-	ADD $4, R6, R9
-	VLD1R (R9), [V4.S4]
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	VBSL V4.B16, V1.B16, V2.B16
-	ADD R2, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V1.S4]
-	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
-	VBSL V1.B16, V2.B16, V6.B16
-	ADD R3, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V1.S4]
-	WORD $0x6ea0e54a // fcmgt v10.4s, v10.4s, v0.4s
-	VBSL V1.B16, V6.B16, V10.B16
-	ADD R4, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V1.S4]
-	WORD $0x6ea0e5ce // fcmgt v14.4s, v14.4s, v0.4s
-	VBSL V1.B16, V10.B16, V14.B16
-	ADD R8, R5, R9
-	FMOVQ F14, 32(R9)
-	FMOVQ 48(R5), F0
-	ADD R7, R5, R9
-	FMOVQ 48(R9), F1
-	WORD $0x4e23f402 // fmax v2.4s, v0.4s, v3.4s
-	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
-	WORD $0x4ea3f400 // fmin v0.4s, v0.4s, v3.4s
-	WORD $0x4e27f402 // fmax v2.4s, v0.4s, v7.4s
-	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
-	WORD $0x4ea7f400 // fmin v0.4s, v0.4s, v7.4s
-	WORD $0x4e2bf402 // fmax v2.4s, v0.4s, v11.4s
-	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
-	WORD $0x4eabf400 // fmin v0.4s, v0.4s, v11.4s
-	WORD $0x4e2ff402 // fmax v2.4s, v0.4s, v15.4s
-	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
-	WORD $0x4eaff400 // fmin v0.4s, v0.4s, v15.4s
-	FMOVQ F0, 48(R5)
-	ADD R7, R5, R7
-	FMOVQ F1, 48(R7)
-	ADD R8, R5, R7
-	FMOVQ 48(R7), F1
-	ADD $4, R6, R7
-	VLD1R (R7), [V2.S4]
-	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
-	VBSL V2.B16, V1.B16, V3.B16
-	ADD R2, R6, R2
-	ADD $4, R2, R2
-	VLD1R (R2), [V1.S4]
-	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
-	VBSL V1.B16, V3.B16, V7.B16
-	ADD R3, R6, R3
-	ADD $4, R3, R3
-	VLD1R (R3), [V1.S4]
-	WORD $0x6ea0e56b // fcmgt v11.4s, v11.4s, v0.4s
-	VBSL V1.B16, V7.B16, V11.B16
-	ADD R4, R6, R4
-	ADD $4, R4, R4
-	VLD1R (R4), [V1.S4]
-	WORD $0x6ea0e5ef // fcmgt v15.4s, v15.4s, v0.4s
-	VBSL V1.B16, V11.B16, V15.B16
-	ADD R8, R5, R8
-	FMOVQ F15, 48(R8)
-	ADD $4, R1, R1
-	B l5
-
-l6:
-
-l9:
-	MOVD (tileArgs_rows)(R26), R2
-	ADD $3, R1, R3
-	CMP R3, R2
-	BLT l10
-	MOVD (tileArgs_start+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	MOVD (tileArgs_start+span_data)(R26), R4
-	MOVD (tileArgs_start+span_stride)(R26), R5
-	LSL $2, R5, R5
-	MUL R1, R5, R5
-	ADD R5, R4, R5
-	VLD1R (R5), [V0.S4]
-	VLD1R (R5), [V1.S4]
-	VLD1R (R5), [V2.S4]
-	VLD1R (R5), [V3.S4]
-	ADD R2, R5, R4
-	VLD1R (R4), [V4.S4]
-	ADD R2, R5, R4
-	VLD1R (R4), [V5.S4]
-	ADD R2, R5, R4
-	VLD1R (R4), [V6.S4]
-	ADD R2, R5, R2
-	VLD1R (R2), [V7.S4]
-	ADD R3, R5, R2
-	VLD1R (R2), [V8.S4]
-	ADD R3, R5, R2
-	VLD1R (R2), [V9.S4]
-	ADD R3, R5, R2
-	VLD1R (R2), [V10.S4]
-	ADD R3, R5, R3
-	VLD1R (R3), [V11.S4]
-	MOVD (tileArgs_a+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	MOVD (tileArgs_a+span_data)(R26), R4
-	MOVD (tileArgs_a+span_stride)(R26), R5
-	LSL $2, R5, R5
-	MUL R1, R5, R5
-	ADD R5, R4, R5
-	MOVD (tileArgs_aStep)(R26), R4
-	LSL $2, R4, R4
-	MOVD (tileArgs_b+span_data)(R26), R6
-	MOVD (tileArgs_b+span_stride)(R26), R7
-	LSL $2, R7, R7
-	MOVD (tileArgs_whole)(R26), R8
-	CMP $1, R8
-	BLT l11
-	PCALIGN $16
-
-l12:
-	FMOVS (R5), F12
-	FMOVQ 0(R6), F13
-	WORD $0x4f8c11a0 // fmla v0.4s, v13.4s, v12.s[0]
-	FMOVQ 16(R6), F14
-	WORD $0x4f8c11c1 // fmla v1.4s, v14.4s, v12.s[0]
-	FMOVQ 32(R6), F15
-	WORD $0x4f8c11e2 // fmla v2.4s, v15.4s, v12.s[0]
-	FMOVQ 48(R6), F16
-	WORD $0x4f8c1203 // fmla v3.4s, v16.4s, v12.s[0]
-	FMOVS (R5)(R2), F12
-	WORD $0x4f8c11a4 // fmla v4.4s, v13.4s, v12.s[0]
-	WORD $0x4f8c11c5 // fmla v5.4s, v14.4s, v12.s[0]
-	WORD $0x4f8c11e6 // fmla v6.4s, v15.4s, v12.s[0]
-	WORD $0x4f8c1207 // fmla v7.4s, v16.4s, v12.s[0]
-	FMOVS (R5)(R3), F12
-	WORD $0x4f8c11a8 // fmla v8.4s, v13.4s, v12.s[0]
-	WORD $0x4f8c11c9 // fmla v9.4s, v14.4s, v12.s[0]
-	WORD $0x4f8c11ea // fmla v10.4s, v15.4s, v12.s[0]
-	WORD $0x4f8c120b // fmla v11.4s, v16.4s, v12.s[0]
-	PRFM (R0), PLDL1KEEP
-	MOVD (tileArgs_prefetch)(R26), R9
-	ADD R9, R0, R0
-	ADD R4, R5, R5
-	ADD R7, R6, R6
-	SUBS $1, R8
-	BNE l12
-
-l11:
-	MOVD (tileArgs_start+span_stride)(R26), R2
-	LSL $2, R2, R2
-	ADD R2, R2, R3
-	MOVD (tileArgs_start+span_data)(R26), R4
-	MOVD (tileArgs_start+span_stride)(R26), R5
-	LSL $2, R5, R5
-	MUL R1, R5, R5
-	ADD R5, R4, R5
-	MOVD (tileArgs_dst+span_data)(R26), R4
-	MOVD (tileArgs_dst+span_stride)(R26), R6
-	LSL $2, R6, R6
-	ADD R6, R6, R7
-	FMOVQ 0(R4), F12
-	ADD R6, R4, R8
-	FMOVQ 0(R8), F13
-	WORD $0x4e20f58e // fmax v14.4s, v12.4s, v0.4s
-	WORD $0x4eaef5ad // fmin v13.4s, v13.4s, v14.4s
-	WORD $0x4ea0f58c // fmin v12.4s, v12.4s, v0.4s
-	WORD $0x4e24f58e // fmax v14.4s, v12.4s, v4.4s
-	WORD $0x4eaef5ad // fmin v13.4s, v13.4s, v14.4s
-	WORD $0x4ea4f58c // fmin v12.4s, v12.4s, v4.4s
-	WORD $0x4e28f58e // fmax v14.4s, v12.4s, v8.4s
-	WORD $0x4eaef5ad // fmin v13.4s, v13.4s, v14.4s
-	WORD $0x4ea8f58c // fmin v12.4s, v12.4s, v8.4s
-	FMOVQ F12, 0(R4)
-	ADD R6, R4, R8
-	FMOVQ F13, 0(R8)
-	ADD R7, R4, R8
-	FMOVQ 0(R8), F13
-	ADD $4, R5, R8
-	VLD1R (R8), [V14.S4]
-	WORD $0x6eace400 // fcmgt v0.4s, v0.4s, v12.4s
-	VBSL V14.B16, V13.B16, V0.B16
-	ADD R2, R5, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V13.S4]
-	WORD $0x6eace484 // fcmgt v4.4s, v4.4s, v12.4s
-	VBSL V13.B16, V0.B16, V4.B16
-	ADD R3, R5, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V0.S4]
-	WORD $0x6eace508 // fcmgt v8.4s, v8.4s, v12.4s
-	VBSL V0.B16, V4.B16, V8.B16
-	ADD R7, R4, R8
-	FMOVQ F8, 0(R8)
-	FMOVQ 16(R4), F0
-	ADD R6, R4, R8
-	FMOVQ 16(R8), F4
-	WORD $0x4e21f408 // fmax v8.4s, v0.4s, v1.4s
-	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
-	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
-	WORD $0x4e25f408 // fmax v8.4s, v0.4s, v5.4s
-	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
-	WORD $0x4ea5f400 // fmin v0.4s, v0.4s, v5.4s
-	WORD $0x4e29f408 // fmax v8.4s, v0.4s, v9.4s
-	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
-	WORD $0x4ea9f400 // fmin v0.4s, v0.4s, v9.4s
-	FMOVQ F0, 16(R4)
-	ADD R6, R4, R8
-	FMOVQ F4, 16(R8)
-	ADD R7, R4, R8
-	FMOVQ 16(R8), F4
-	ADD $4, R5, R8
-	VLD1R (R8), [V8.S4]
-	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
-	VBSL V8.B16, V4.B16, V1.B16
-	ADD R2, R5, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V4.S4]
-	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
-	VBSL V4.B16, V1.B16, V5.B16
-	ADD R3, R5, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V1.S4]
-	WORD $0x6ea0e529 // fcmgt v9.4s, v9.4s, v0.4s
-	VBSL V1.B16, V5.B16, V9.B16
-	ADD R7, R4, R8
-	FMOVQ F9, 16(R8)
-	FMOVQ 32(R4), F0
-	ADD R6, R4, R8
-	FMOVQ 32(R8), F1
-	WORD $0x4e22f404 // fmax v4.4s, v0.4s, v2.4s
-	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
-	WORD $0x4ea2f400 // fmin v0.4s, v0.4s, v2.4s
-	WORD $0x4e26f404 // fmax v4.4s, v0.4s, v6.4s
-	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
-	WORD $0x4ea6f400 // fmin v0.4s, v0.4s, v6.4s
-	WORD $0x4e2af404 // fmax v4.4s, v0.4s, v10.4s
-	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
-	WORD $0x4eaaf400 // fmin v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 32(R4)
-	ADD R6, R4, R8
-	FMOVQ F1, 32(R8)
-	ADD R7, R4, R8
-	FMOVQ 32(R8), F1
-	ADD $4, R5, R8
-	VLD1R (R8), [V4.S4]
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	VBSL V4.B16, V1.B16, V2.B16
-	ADD R2, R5, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V1.S4]
-	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
-	VBSL V1.B16, V2.B16, V6.B16
-	ADD R3, R5, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V1.S4]
-	WORD $0x6ea0e54a // fcmgt v10.4s, v10.4s, v0.4s
-	VBSL V1.B16, V6.B16, V10.B16
-	ADD R7, R4, R8
-	FMOVQ F10, 32(R8)
-	FMOVQ 48(R4), F0
-	ADD R6, R4, R8
-	FMOVQ 48(R8), F1
-	WORD $0x4e23f402 // fmax v2.4s, v0.4s, v3.4s
-	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
-	WORD $0x4ea3f400 // fmin v0.4s, v0.4s, v3.4s
-	WORD $0x4e27f402 // fmax v2.4s, v0.4s, v7.4s
-	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
-	WORD $0x4ea7f400 // fmin v0.4s, v0.4s, v7.4s
-	WORD $0x4e2bf402 // fmax v2.4s, v0.4s, v11.4s
-	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
-	WORD $0x4eabf400 // fmin v0.4s, v0.4s, v11.4s
-	FMOVQ F0, 48(R4)
-	ADD R6, R4, R6
-	FMOVQ F1, 48(R6)
-	ADD R7, R4, R6
-	FMOVQ 48(R6), F1
-	ADD $4, R5, R6
-	VLD1R (R6), [V2.S4]
-	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
-	VBSL V2.B16, V1.B16, V3.B16
-	ADD R2, R5, R2
-	ADD $4, R2, R2
-	VLD1R (R2), [V1.S4]
-	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
-	VBSL V1.B16, V3.B16, V7.B16
-	ADD R3, R5, R3
-	ADD $4, R3, R3
-	VLD1R (R3), [V1.S4]
-	WORD $0x6ea0e56b // fcmgt v11.4s, v11.4s, v0.4s
-	VBSL V1.B16, V7.B16, V11.B16
-	ADD R7, R4, R7
-	FMOVQ F11, 48(R7)
-	ADD $3, R1, R1
-	B l9
-
-l10:
-
-l13:
-	MOVD (tileArgs_rows)(R26), R2
-	ADD $2, R1, R3
-	CMP R3, R2
-	BLT l14
-	MOVD (tileArgs_start+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_start+span_data)(R26), R3
-	MOVD (tileArgs_start+span_stride)(R26), R4
-	LSL $2, R4, R4
-	MUL R1, R4, R4
-	ADD R4, R3, R4
-	VLD1R (R4), [V0.S4]
-	VLD1R (R4), [V1.S4]
-	VLD1R (R4), [V2.S4]
-	VLD1R (R4), [V3.S4]
-	ADD R2, R4, R3
-	VLD1R (R3), [V4.S4]
-	ADD R2, R4, R3
-	VLD1R (R3), [V5.S4]
-	ADD R2, R4, R3
-	VLD1R (R3), [V6.S4]
-	ADD R2, R4, R2
-	VLD1R (R2), [V7.S4]
-	MOVD (tileArgs_a+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_a+span_data)(R26), R3
-	MOVD (tileArgs_a+span_stride)(R26), R4
-	LSL $2, R4, R4
-	MUL R1, R4, R4
-	ADD R4, R3, R4
-	MOVD (tileArgs_aStep)(R26), R3
-	LSL $2, R3, R3
-	MOVD (tileArgs_b+span_data)(R26), R5
-	MOVD (tileArgs_b+span_stride)(R26), R6
-	LSL $2, R6, R6
-	MOVD (tileArgs_whole)(R26), R7
-	CMP $1, R7
-	BLT l15
-	PCALIGN $16
-
-l16:
-	FMOVS (R4), F8
-	FMOVQ 0(R5), F9
-	WORD $0x4f881120 // fmla v0.4s, v9.4s, v8.s[0]
-	FMOVQ 16(R5), F10
-	WORD $0x4f881141 // fmla v1.4s, v10.4s, v8.s[0]
-	FMOVQ 32(R5), F11
-	WORD $0x4f881162 // fmla v2.4s, v11.4s, v8.s[0]
-	FMOVQ 48(R5), F12
-	WORD $0x4f881183 // fmla v3.4s, v12.4s, v8.s[0]
-	FMOVS (R4)(R2), F8
-	WORD $0x4f881124 // fmla v4.4s, v9.4s, v8.s[0]
-	WORD $0x4f881145 // fmla v5.4s, v10.4s, v8.s[0]
-	WORD $0x4f881166 // fmla v6.4s, v11.4s, v8.s[0]
-	WORD $0x4f881187 // fmla v7.4s, v12.4s, v8.s[0]
-	PRFM (R0), PLDL1KEEP
-	MOVD (tileArgs_prefetch)(R26), R8
-	ADD R8, R0, R0
-	ADD R3, R4, R4
-	ADD R6, R5, R5
-	SUBS $1, R7
-	BNE l16
-
-l15:
-	MOVD (tileArgs_start+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_start+span_data)(R26), R3
-	MOVD (tileArgs_start+span_stride)(R26), R4
-	LSL $2, R4, R4
-	MUL R1, R4, R4
-	ADD R4, R3, R4
-	MOVD (tileArgs_dst+span_data)(R26), R3
-	MOVD (tileArgs_dst+span_stride)(R26), R5
-	LSL $2, R5, R5
-	ADD R5, R5, R6
-	FMOVQ 0(R3), F8
-	ADD R5, R3, R7
-	FMOVQ 0(R7), F9
-	WORD $0x4e20f50a // fmax v10.4s, v8.4s, v0.4s
-	WORD $0x4eaaf529 // fmin v9.4s, v9.4s, v10.4s
-	WORD $0x4ea0f508 // fmin v8.4s, v8.4s, v0.4s
-	WORD $0x4e24f50a // fmax v10.4s, v8.4s, v4.4s
-	WORD $0x4eaaf529 // fmin v9.4s, v9.4s, v10.4s
-	WORD $0x4ea4f508 // fmin v8.4s, v8.4s, v4.4s
-	FMOVQ F8, 0(R3)
-	ADD R5, R3, R7
-	FMOVQ F9, 0(R7)
-	ADD R6, R3, R7
-	FMOVQ 0(R7), F9
-	ADD $4, R4, R7
-	VLD1R (R7), [V10.S4]
-	WORD $0x6ea8e400 // fcmgt v0.4s, v0.4s, v8.4s
-	VBSL V10.B16, V9.B16, V0.B16
-	ADD R2, R4, R7
-	ADD $4, R7, R7
-	VLD1R (R7), [V9.S4]
-	WORD $0x6ea8e484 // fcmgt v4.4s, v4.4s, v8.4s
-	VBSL V9.B16, V0.B16, V4.B16
-	ADD R6, R3, R7
-	FMOVQ F4, 0(R7)
-	FMOVQ 16(R3), F0
-	ADD R5, R3, R7
-	FMOVQ 16(R7), F4
-	WORD $0x4e21f408 // fmax v8.4s, v0.4s, v1.4s
-	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
-	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
-	WORD $0x4e25f408 // fmax v8.4s, v0.4s, v5.4s
-	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
-	WORD $0x4ea5f400 // fmin v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 16(R3)
-	ADD R5, R3, R7
-	FMOVQ F4, 16(R7)
-	ADD R6, R3, R7
-	FMOVQ 16(R7), F4
-	ADD $4, R4, R7
-	VLD1R (R7), [V8.S4]
-	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
-	VBSL V8.B16, V4.B16, V1.B16
-	ADD R2, R4, R7
-	ADD $4, R7, R7
-	VLD1R (R7), [V4.S4]
-	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
-	VBSL V4.B16, V1.B16, V5.B16
-	ADD R6, R3, R7
-	FMOVQ F5, 16(R7)
-	FMOVQ 32(R3), F0
-	ADD R5, R3, R7
-	FMOVQ 32(R7), F1
-	WORD $0x4e22f404 // fmax v4.4s, v0.4s, v2.4s
-	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
-	WORD $0x4ea2f400 // fmin v0.4s, v0.4s, v2.4s
-	WORD $0x4e26f404 // fmax v4.4s, v0.4s, v6.4s
-	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
-	WORD $0x4ea6f400 // fmin v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 32(R3)
-	ADD R5, R3, R7
-	FMOVQ F1, 32(R7)
-	ADD R6, R3, R7
-	FMOVQ 32(R7), F1
-	ADD $4, R4, R7
-	VLD1R (R7), [V4.S4]
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	VBSL V4.B16, V1.B16, V2.B16
-	ADD R2, R4, R7
-	ADD $4, R7, R7
-	VLD1R (R7), [V1.S4]
-	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
-	VBSL V1.B16, V2.B16, V6.B16
-	ADD R6, R3, R7
-	FMOVQ F6, 32(R7)
-	FMOVQ 48(R3), F0
-	ADD R5, R3, R7
-	FMOVQ 48(R7), F1
-	WORD $0x4e23f402 // fmax v2.4s, v0.4s, v3.4s
-	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
-	WORD $0x4ea3f400 // fmin v0.4s, v0.4s, v3.4s
-	WORD $0x4e27f402 // fmax v2.4s, v0.4s, v7.4s
-	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
-	WORD $0x4ea7f400 // fmin v0.4s, v0.4s, v7.4s
-	FMOVQ F0, 48(R3)
-	ADD R5, R3, R5
-	FMOVQ F1, 48(R5)
-	ADD R6, R3, R5
-	FMOVQ 48(R5), F1
-	ADD $4, R4, R5
-	VLD1R (R5), [V2.S4]
-	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
-	VBSL V2.B16, V1.B16, V3.B16
-	ADD R2, R4, R2
-	ADD $4, R2, R2
-	VLD1R (R2), [V1.S4]
-	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
-	VBSL V1.B16, V3.B16, V7.B16
-	ADD R6, R3, R6
-	FMOVQ F7, 48(R6)
-	ADD $2, R1, R1
-	B l13
-
-l14:
-
-l17:
-	MOVD (tileArgs_rows)(R26), R2
-	ADD $1, R1, R3
-	CMP R3, R2
-	BLT l18
-	MOVD (tileArgs_start+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_start+span_data)(R26), R2
-	MOVD (tileArgs_start+span_stride)(R26), R3
-	LSL $2, R3, R3
-	MUL R1, R3, R3
-	ADD R3, R2, R3
-	VLD1R (R3), [V0.S4]
-	VLD1R (R3), [V1.S4]
-	VLD1R (R3), [V2.S4]
-	VLD1R (R3), [V3.S4]
-	MOVD (tileArgs_a+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_a+span_data)(R26), R2
-	MOVD (tileArgs_a+span_stride)(R26), R3
-	LSL $2, R3, R3
-	MUL R1, R3, R3
-	ADD R3, R2, R3
-	MOVD (tileArgs_aStep)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_b+span_data)(R26), R4
-	MOVD (tileArgs_b+span_stride)(R26), R5
-	LSL $2, R5, R5
-	MOVD (tileArgs_whole)(R26), R6
-	CMP $1, R6
-	BLT l19
-	PCALIGN $16
-
-l20:
-	FMOVS (R3), F4
-	FMOVQ 0(R4), F5
-	WORD $0x4f8410a0 // fmla v0.4s, v5.4s, v4.s[0]
-	FMOVQ 16(R4), F5
-	WORD $0x4f8410a1 // fmla v1.4s, v5.4s, v4.s[0]
-	FMOVQ 32(R4), F5
-	WORD $0x4f8410a2 // fmla v2.4s, v5.4s, v4.s[0]
-	FMOVQ 48(R4), F5
-	WORD $0x4f8410a3 // fmla v3.4s, v5.4s, v4.s[0]
-	PRFM (R0), PLDL1KEEP
-	MOVD (tileArgs_prefetch)(R26), R7
-	ADD R7, R0, R0
-	ADD R2, R3, R3
-	ADD R5, R4, R4
-	SUBS $1, R6
-	BNE l20
-
-l19:
-	MOVD (tileArgs_start+span_stride)(R26), R2
-	LSL $2, R2, R2
-	MOVD (tileArgs_start+span_data)(R26), R2
-	MOVD (tileArgs_start+span_stride)(R26), R3
-	LSL $2, R3, R3
-	MUL R1, R3, R3
-	ADD R3, R2, R3
-	MOVD (tileArgs_dst+span_data)(R26), R2
-	MOVD (tileArgs_dst+span_stride)(R26), R4
-	LSL $2, R4, R4
-	ADD R4, R4, R5
-	FMOVQ 0(R2), F4
-	ADD R4, R2, R6
-	FMOVQ 0(R6), F5
-	WORD $0x4e20f486 // fmax v6.4s, v4.4s, v0.4s
-	WORD $0x4ea6f4a5 // fmin v5.4s, v5.4s, v6.4s
-	WORD $0x4ea0f484 // fmin v4.4s, v4.4s, v0.4s
-	FMOVQ F4, 0(R2)
-	ADD R4, R2, R6
-	FMOVQ F5, 0(R6)
-	ADD R5, R2, R6
-	FMOVQ 0(R6), F5
-	ADD $4, R3, R6
-	VLD1R (R6), [V6.S4]
-	WORD $0x6ea4e400 // fcmgt v0.4s, v0.4s, v4.4s
-	VBSL V6.B16, V5.B16, V0.B16
-	ADD R5, R2, R6
-	FMOVQ F0, 0(R6)
-	FMOVQ 16(R2), F0
-	ADD R4, R2, R6
-	FMOVQ 16(R6), F4
-	WORD $0x4e21f405 // fmax v5.4s, v0.4s, v1.4s
-	WORD $0x4ea5f484 // fmin v4.4s, v4.4s, v5.4s
-	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 16(R2)
-	ADD R4, R2, R6
-	FMOVQ F4, 16(R6)
-	ADD R5, R2, R6
-	FMOVQ 16(R6), F4
-	ADD $4, R3, R6
-	VLD1R (R6), [V5.S4]
-	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
-	VBSL V5.B16, V4.B16, V1.B16
-	ADD R5, R2, R6
-	FMOVQ F1, 16(R6)
-	FMOVQ 32(R2), F0
-	ADD R4, R2, R6
-	FMOVQ 32(R6), F1
-	WORD $0x4e22f404 // fmax v4.4s, v0.4s, v2.4s
-	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
-	WORD $0x4ea2f400 // fmin v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 32(R2)
-	ADD R4, R2, R6
-	FMOVQ F1, 32(R6)
-	ADD R5, R2, R6
-	FMOVQ 32(R6), F1
-	ADD $4, R3, R6
-	VLD1R (R6), [V4.S4]
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	VBSL V4.B16, V1.B16, V2.B16
-	ADD R5, R2, R6
-	FMOVQ F2, 32(R6)
-	FMOVQ 48(R2), F0
-	ADD R4, R2, R6
-	FMOVQ 48(R6), F1
-	WORD $0x4e23f402 // fmax v2.4s, v0.4s, v3.4s
-	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
-	WORD $0x4ea3f400 // fmin v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 48(R2)
-	ADD R4, R2, R4
-	FMOVQ F1, 48(R4)
-	ADD R5, R2, R4
-	FMOVQ 48(R4), F1
-	ADD $4, R3, R3
-	VLD1R (R3), [V2.S4]
-	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
-	VBSL V2.B16, V1.B16, V3.B16
-	ADD R5, R2, R5
-	FMOVQ F3, 48(R5)
-	ADD $1, R1, R1
-	B l17
-
-l18:
-	RET
-
 TEXT ·dotNEON(SB), NOSPLIT, $0-8
 	MOVD p+0(FP), R26
 	MOVD $constants<>(SB), R25
@@ -43399,9 +42196,61 @@ l5:
 l2:
 	RET
 
-TEXT ·scatterNEON(SB), NOSPLIT, $0-8
+TEXT ·installPatchNEON(SB), NOSPLIT, $0-8
 	MOVD p+0(FP), R26
 	MOVD $constants<>(SB), R25
+	MOVD $0, R0
+	MOVD $4, R1
+	CMP $1, R1
+	BLT l1
+	PCALIGN $16
+
+l2:
+	MOVD (rowArgs_a+span_data)(R26), R2
+	ADD R0, R2, R2
+	MOVD (rowArgs_dst+span_data)(R26), R3
+	ADD R0, R3, R3
+	FMOVQ 208(R25), F0
+	FMOVQ 208(R25), F1
+	MOVD (rowArgs_rows)(R26), R4
+	CMP $1, R4
+	BLT l3
+	PCALIGN $16
+
+l4:
+	FMOVQ 0(R2), F2
+	FMOVQ 0(R3), F3
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	VFMLA V3.S4, V3.S4, V1.S4
+	VFMLA V2.S4, V2.S4, V0.S4
+	FMOVQ F2, 0(R3)
+	ADD $64, R2, R2
+	ADD $64, R3, R3
+	SUBS $1, R4
+	BNE l4
+
+l3:
+	FMOVQ 208(R25), F2
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	FMOVQ F2, 0(R3)
+	MOVD (rowArgs_c+span_data)(R26), R2
+	ADD R0, R2, R2
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	FMOVQ F1, 0(R2)
+	ADD $16, R0, R0
+	SUBS $1, R1
+	BNE l2
+
+l1:
+	RET
+
+TEXT ·centreNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	ADD $rowArgs_x, R26, R24
+	VLD1R (R24), [V0.S4]
+	ADD $rowArgs_y, R26, R24
+	VLD1R (R24), [V1.S4]
 	MOVD $0, R0
 	MOVD (rowArgs_tail)(R26), R1
 
@@ -43420,49 +42269,889 @@ l1:
 	LSL $2, R4, R4
 	MUL R0, R4, R4
 	ADD R4, R2, R4
+	MOVD (rowArgs_dst+span_data)(R26), R2
+	MOVD (rowArgs_dst+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R0, R5, R5
+	ADD R5, R2, R5
+	MOVD (rowArgs_c+span_data)(R26), R2
+	MOVD (rowArgs_c+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R0, R6, R6
+	ADD R6, R2, R6
+	MOVW (R6), R6
+	MOVD (rowArgs_table+span_data)(R26), R2
+	MOVD (rowArgs_table+span_stride)(R26), R7
+	LSL $2, R7, R7
+	MUL R6, R7, R6
+	ADD R6, R2, R6
+	FMOVQ 208(R25), F2
+	MOVD $0, R2
+	MOVD (rowArgs_whole)(R26), R7
+	CMP $1, R7
+	BLT l3
+	PCALIGN $16
+
+l4:
+	ADD R2, R6, R8
+	FMOVQ 0(R8), F3
+	ADD R2, R4, R8
+	FMOVQ 0(R8), F4
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	FMOVQ 704(R25), F4
+	VAND V4.B16, V3.B16, V4.B16
+	FMOVQ 672(R25), F5
+	WORD $0x6ea4e4a5 // fcmgt v5.4s, v5.4s, v4.4s
+	FMOVQ 208(R25), F4
+	VBSL V4.B16, V3.B16, V5.B16
+	VFMLA V5.S4, V5.S4, V2.S4
+	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
+	ADD R2, R5, R8
+	FMOVQ F5, 0(R8)
+	ADD $16, R2, R2
+	SUBS $1, R7
+	BNE l4
+
+l3:
+	ADD R2, R6, R6
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R6), F3
+	B 7(PC)
+	FMOVS (R6), F3
+	TBZ $1, R1, 5(PC)
+	FMOVD (R6), F3
+	TBZ $0, R1, 3(PC)
+	ADD $8, R6, R24
+	VLD1 (R24), V3.S[2]
+	ADD R2, R4, R4
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R4), F4
+	B 7(PC)
+	FMOVS (R4), F4
+	TBZ $1, R1, 5(PC)
+	FMOVD (R4), F4
+	TBZ $0, R1, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V4.S[2]
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	FMOVQ 704(R25), F4
+	VAND V4.B16, V3.B16, V4.B16
+	FMOVQ 672(R25), F5
+	WORD $0x6ea4e4a5 // fcmgt v5.4s, v5.4s, v4.4s
+	FMOVQ 208(R25), F4
+	VBSL V4.B16, V3.B16, V5.B16
+	VFMLA V5.S4, V5.S4, V2.S4
+	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
+	ADD R2, R5, R2
+	TBZ $2, R1, 3(PC)
+	FMOVQ F5, (R2)
+	B 7(PC)
+	FMOVS F5, (R2)
+	TBZ $1, R1, 5(PC)
+	FMOVD F5, (R2)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R2, R24
+	VST1 V5.S[2], (R24)
+	VEXT $8, V2.B16, V2.B16, V3.B16
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	VREV64 V2.S4, V3.S4
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	ADD $4, R3, R2
+	FMOVS F2, (R2)
+	VMOV V1.B16, V3.B16
+	VFMLA V0.S4, V2.S4, V3.S4
+	FMOVS F3, (R3)
+	ADD $1, R0, R0
+	B l1
+
+l2:
+	RET
+
+TEXT ·expireNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	ADD $rowArgs_x, R26, R24
+	VLD1R (R24), [V0.S4]
+	MOVD $0, R0
+
+l1:
+	MOVD (rowArgs_rows)(R26), R1
+	ADD $1, R0, R2
+	CMP R2, R1
+	BLT l2
+	MOVD (rowArgs_b+span_data)(R26), R1
+	MOVD (rowArgs_b+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MUL R0, R2, R2
+	ADD R2, R1, R2
+	VLD1R (R2), [V1.S4]
+	MOVD $0, R1
+	MOVD $4, R2
+	CMP $1, R2
+	BLT l3
+	PCALIGN $16
+
+l4:
+	MOVD (rowArgs_dst+span_data)(R26), R3
+	MOVD (rowArgs_dst+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R0, R4, R4
+	ADD R4, R3, R4
+	ADD R1, R4, R4
+	MOVD (rowArgs_a+span_data)(R26), R3
+	ADD R1, R3, R3
+	FMOVQ 208(R25), F2
+	FMOVQ 720(R25), F3
+	MOVD (rowArgs_whole)(R26), R5
+	CMP $1, R5
+	BLT l5
+	PCALIGN $16
+
+l6:
+	FMOVQ 0(R4), F4
+	VMOV V1.B16, V5.B16
+	VFMLA V0.S4, V4.S4, V5.S4
+	FMOVQ 0(R3), F4
+	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
+	FMOVQ 672(R25), F7
+	VBSL V7.B16, V5.B16, V6.B16
+	FMOVQ F6, 0(R4)
+	WORD $0x6ea4e4a5 // fcmgt v5.4s, v5.4s, v4.4s
+	FMOVQ 208(R25), F4
+	VBSL V3.B16, V4.B16, V5.B16
+	VEOR V5.B16, V2.B16, V2.B16
+	VADD V3.S4, V3.S4, V3.S4
+	ADD $64, R4, R4
+	ADD $64, R3, R3
+	SUBS $1, R5
+	BNE l6
+
+l5:
+	MOVD (rowArgs_c+span_data)(R26), R3
+	MOVD (rowArgs_c+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R0, R4, R4
+	ADD R4, R3, R4
+	ADD R1, R4, R4
+	FMOVQ F2, 0(R4)
+	ADD $16, R1, R1
+	SUBS $1, R2
+	BNE l4
+
+l3:
+	ADD $1, R0, R0
+	B l1
+
+l2:
+	RET
+
+TEXT ·measurePatchNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	MOVD $0, R0
+
+l1:
+	MOVD (rowArgs_rows)(R26), R1
+	ADD $4, R0, R2
+	CMP R2, R1
+	BLT l2
+	MOVD (rowArgs_whole)(R26), R1
+	MOVD (rowArgs_b+span_data)(R26), R2
+	MOVD (rowArgs_b+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R1, R3, R1
+	ADD R1, R2, R1
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 0(R1), F4
+	FMOVQ 16(R1), F5
+	FMOVQ 32(R1), F6
+	FMOVQ 48(R1), F7
+	FMOVQ 0(R1), F8
+	FMOVQ 16(R1), F9
+	FMOVQ 32(R1), F10
+	FMOVQ 48(R1), F11
+	FMOVQ 0(R1), F12
+	FMOVQ 16(R1), F13
+	FMOVQ 32(R1), F14
+	FMOVQ 48(R1), F15
+	MOVD (rowArgs_tail)(R26), R1
+	CMP $1, R1
+	BLT l3
+	MOVD (rowArgs_c+span_data)(R26), R1
+	MOVD (rowArgs_c+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MUL R0, R2, R2
+	ADD R2, R1, R2
+	MOVD (rowArgs_table+span_stride)(R26), R1
+	LSL $2, R1, R1
+	MOVW (R2), R3
+	MUL R1, R3, R3
+	ADD $4, R2, R4
+	MOVW (R4), R4
+	MUL R1, R4, R4
+	ADD $8, R2, R5
+	MOVW (R5), R5
+	MUL R1, R5, R5
+	ADD $12, R2, R2
+	MOVW (R2), R2
+	MUL R1, R2, R1
+	MOVD (rowArgs_table+span_data)(R26), R2
+	MOVD (rowArgs_b+span_data)(R26), R6
+	MOVD (rowArgs_tail)(R26), R7
+	CMP $1, R7
+	BLT l4
+	PCALIGN $16
+
+l5:
+	ADD R3, R2, R8
+	MOVW (R8), R8
+	ADD R8, R6, R9
+	FMOVQ 0(R9), F16
+	VFMLA V16.S4, V16.S4, V0.S4
+	ADD R8, R6, R9
+	FMOVQ 16(R9), F16
+	VFMLA V16.S4, V16.S4, V1.S4
+	ADD R8, R6, R9
+	FMOVQ 32(R9), F16
+	VFMLA V16.S4, V16.S4, V2.S4
+	ADD R8, R6, R8
+	FMOVQ 48(R8), F16
+	VFMLA V16.S4, V16.S4, V3.S4
+	ADD R4, R2, R8
+	MOVW (R8), R8
+	ADD R8, R6, R9
+	FMOVQ 0(R9), F16
+	VFMLA V16.S4, V16.S4, V4.S4
+	ADD R8, R6, R9
+	FMOVQ 16(R9), F16
+	VFMLA V16.S4, V16.S4, V5.S4
+	ADD R8, R6, R9
+	FMOVQ 32(R9), F16
+	VFMLA V16.S4, V16.S4, V6.S4
+	ADD R8, R6, R8
+	FMOVQ 48(R8), F16
+	VFMLA V16.S4, V16.S4, V7.S4
+	ADD R5, R2, R8
+	MOVW (R8), R8
+	ADD R8, R6, R9
+	FMOVQ 0(R9), F16
+	VFMLA V16.S4, V16.S4, V8.S4
+	ADD R8, R6, R9
+	FMOVQ 16(R9), F16
+	VFMLA V16.S4, V16.S4, V9.S4
+	ADD R8, R6, R9
+	FMOVQ 32(R9), F16
+	VFMLA V16.S4, V16.S4, V10.S4
+	ADD R8, R6, R8
+	FMOVQ 48(R8), F16
+	VFMLA V16.S4, V16.S4, V11.S4
+	ADD R1, R2, R8
+	MOVW (R8), R8
+	ADD R8, R6, R9
+	FMOVQ 0(R9), F16
+	VFMLA V16.S4, V16.S4, V12.S4
+	ADD R8, R6, R9
+	FMOVQ 16(R9), F16
+	VFMLA V16.S4, V16.S4, V13.S4
+	ADD R8, R6, R9
+	FMOVQ 32(R9), F16
+	VFMLA V16.S4, V16.S4, V14.S4
+	ADD R8, R6, R8
+	FMOVQ 48(R8), F16
+	VFMLA V16.S4, V16.S4, V15.S4
+	ADD $4, R2, R2
+	SUBS $1, R7
+	BNE l5
+
+l4:
+
+l3:
+	MOVD (rowArgs_c+span_data)(R26), R1
+	MOVD (rowArgs_c+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MUL R0, R2, R2
+	ADD R2, R1, R2
+	MOVD (rowArgs_a+span_stride)(R26), R1
+	LSL $2, R1, R1
+	MOVW (R2), R3
+	MUL R1, R3, R3
+	ADD $4, R2, R4
+	MOVW (R4), R4
+	MUL R1, R4, R4
+	ADD $8, R2, R5
+	MOVW (R5), R5
+	MUL R1, R5, R5
+	ADD $12, R2, R2
+	MOVW (R2), R2
+	MUL R1, R2, R1
+	MOVD (rowArgs_a+span_data)(R26), R2
+	MOVD (rowArgs_b+span_data)(R26), R6
+	MOVD (rowArgs_whole)(R26), R7
+	CMP $1, R7
+	BLT l6
+	PCALIGN $16
+
+l7:
+	FMOVS (R2)(R3), F16
+	FMOVQ 0(R6), F17
+	WORD $0x4f901220 // fmla v0.4s, v17.4s, v16.s[0]
+	FMOVQ 16(R6), F18
+	WORD $0x4f901241 // fmla v1.4s, v18.4s, v16.s[0]
+	FMOVQ 32(R6), F19
+	WORD $0x4f901262 // fmla v2.4s, v19.4s, v16.s[0]
+	FMOVQ 48(R6), F20
+	WORD $0x4f901283 // fmla v3.4s, v20.4s, v16.s[0]
+	FMOVS (R2)(R4), F16
+	WORD $0x4f901224 // fmla v4.4s, v17.4s, v16.s[0]
+	WORD $0x4f901245 // fmla v5.4s, v18.4s, v16.s[0]
+	WORD $0x4f901266 // fmla v6.4s, v19.4s, v16.s[0]
+	WORD $0x4f901287 // fmla v7.4s, v20.4s, v16.s[0]
+	FMOVS (R2)(R5), F16
+	WORD $0x4f901228 // fmla v8.4s, v17.4s, v16.s[0]
+	WORD $0x4f901249 // fmla v9.4s, v18.4s, v16.s[0]
+	WORD $0x4f90126a // fmla v10.4s, v19.4s, v16.s[0]
+	WORD $0x4f90128b // fmla v11.4s, v20.4s, v16.s[0]
+	FMOVS (R2)(R1), F16
+	WORD $0x4f90122c // fmla v12.4s, v17.4s, v16.s[0]
+	WORD $0x4f90124d // fmla v13.4s, v18.4s, v16.s[0]
+	WORD $0x4f90126e // fmla v14.4s, v19.4s, v16.s[0]
+	WORD $0x4f90128f // fmla v15.4s, v20.4s, v16.s[0]
+	ADD $4, R2, R2
+	ADD $64, R6, R6
+	SUBS $1, R7
+	BNE l7
+
+l6:
+	MOVD (rowArgs_dst+span_data)(R26), R6
+	MOVD (rowArgs_dst+span_stride)(R26), R7
+	LSL $2, R7, R7
+	MUL R0, R7, R7
+	ADD R7, R6, R7
+	ADD R3, R2, R6
+	VLD1R (R6), [V16.S4]
+	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
+	FMOVQ F16, 0(R7)
+	ADD R3, R2, R6
+	VLD1R (R6), [V0.S4]
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R7)
+	ADD R3, R2, R6
+	VLD1R (R6), [V0.S4]
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 32(R7)
+	ADD R3, R2, R3
+	VLD1R (R3), [V0.S4]
+	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 48(R7)
+	ADD R4, R2, R3
+	VLD1R (R3), [V0.S4]
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 64(R7)
+	ADD R4, R2, R3
+	VLD1R (R3), [V0.S4]
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 80(R7)
+	ADD R4, R2, R3
+	VLD1R (R3), [V0.S4]
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 96(R7)
+	ADD R4, R2, R4
+	VLD1R (R4), [V0.S4]
+	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 112(R7)
+	ADD R5, R2, R3
+	VLD1R (R3), [V0.S4]
+	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	FMOVQ F0, 128(R7)
+	ADD R5, R2, R3
+	VLD1R (R3), [V0.S4]
+	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
+	FMOVQ F0, 144(R7)
+	ADD R5, R2, R3
+	VLD1R (R3), [V0.S4]
+	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
+	FMOVQ F0, 160(R7)
+	ADD R5, R2, R5
+	VLD1R (R5), [V0.S4]
+	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
+	FMOVQ F0, 176(R7)
+	ADD R1, R2, R3
+	VLD1R (R3), [V0.S4]
+	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
+	FMOVQ F0, 192(R7)
+	ADD R1, R2, R3
+	VLD1R (R3), [V0.S4]
+	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
+	FMOVQ F0, 208(R7)
+	ADD R1, R2, R3
+	VLD1R (R3), [V0.S4]
+	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
+	FMOVQ F0, 224(R7)
+	ADD R1, R2, R1
+	VLD1R (R1), [V0.S4]
+	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
+	FMOVQ F0, 240(R7)
+	ADD $4, R0, R0
+	B l1
+
+l2:
+	RET
+
+TEXT ·twoLeastNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	MOVD $0, R0
+
+l1:
+	MOVD (rowArgs_rows)(R26), R1
+	ADD $4, R0, R2
+	CMP R2, R1
+	BLT l2
+	MOVD (rowArgs_a+span_data)(R26), R1
+	MOVD (rowArgs_a+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MUL R0, R2, R2
+	ADD R2, R1, R2
+	FMOVQ 0(R2), F0
+	FMOVQ 64(R2), F1
+	FMOVQ 128(R2), F2
+	FMOVQ 192(R2), F3
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP1 V5.D2, V4.D2, V6.D2
+	VZIP2 V5.D2, V4.D2, V5.D2
+	VZIP2 V1.S4, V0.S4, V1.S4
+	VZIP2 V3.S4, V2.S4, V3.S4
+	VZIP1 V3.D2, V1.D2, V0.D2
+	VZIP2 V3.D2, V1.D2, V3.D2
+	FMOVQ 672(R25), F1
+	WORD $0x6ea6e421 // fcmgt v1.4s, v1.4s, v6.4s
+	FMOVQ 208(R25), F2
+	FMOVQ 736(R25), F4
+	VBSL V2.B16, V4.B16, V1.B16
+	FMOVQ 672(R25), F2
+	WORD $0x4ea2f4c2 // fmin v2.4s, v6.4s, v2.4s
+	FMOVQ 672(R25), F4
+	WORD $0x4e24f4c6 // fmax v6.4s, v6.4s, v4.4s
+	FMOVQ 672(R25), F4
+	WORD $0x4ea4f4c6 // fmin v6.4s, v6.4s, v4.4s
+	WORD $0x6ea5e444 // fcmgt v4.4s, v2.4s, v5.4s
+	FMOVQ 752(R25), F7
+	VBSL V1.B16, V7.B16, V4.B16
+	WORD $0x4ea2f4a1 // fmin v1.4s, v5.4s, v2.4s
+	WORD $0x4e22f4a5 // fmax v5.4s, v5.4s, v2.4s
+	WORD $0x4ea6f4a5 // fmin v5.4s, v5.4s, v6.4s
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	FMOVQ 768(R25), F6
+	VBSL V4.B16, V6.B16, V2.B16
+	WORD $0x4ea1f404 // fmin v4.4s, v0.4s, v1.4s
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	WORD $0x4ea5f400 // fmin v0.4s, v0.4s, v5.4s
+	WORD $0x6ea3e481 // fcmgt v1.4s, v4.4s, v3.4s
+	FMOVQ 784(R25), F5
+	VBSL V2.B16, V5.B16, V1.B16
+	WORD $0x4ea4f462 // fmin v2.4s, v3.4s, v4.4s
+	WORD $0x4e24f463 // fmax v3.4s, v3.4s, v4.4s
+	WORD $0x4ea0f463 // fmin v3.4s, v3.4s, v0.4s
+	FMOVQ 16(R2), F0
+	FMOVQ 80(R2), F4
+	FMOVQ 144(R2), F5
+	FMOVQ 208(R2), F6
+	VZIP1 V4.S4, V0.S4, V7.S4
+	VZIP1 V6.S4, V5.S4, V8.S4
+	VZIP1 V8.D2, V7.D2, V9.D2
+	VZIP2 V8.D2, V7.D2, V8.D2
+	VZIP2 V4.S4, V0.S4, V4.S4
+	VZIP2 V6.S4, V5.S4, V6.S4
+	VZIP1 V6.D2, V4.D2, V0.D2
+	VZIP2 V6.D2, V4.D2, V6.D2
+	WORD $0x6ea9e444 // fcmgt v4.4s, v2.4s, v9.4s
+	FMOVQ 800(R25), F5
+	VBSL V1.B16, V5.B16, V4.B16
+	WORD $0x4ea2f521 // fmin v1.4s, v9.4s, v2.4s
+	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
+	WORD $0x4ea3f529 // fmin v9.4s, v9.4s, v3.4s
+	WORD $0x6ea8e422 // fcmgt v2.4s, v1.4s, v8.4s
+	FMOVQ 816(R25), F3
+	VBSL V4.B16, V3.B16, V2.B16
+	WORD $0x4ea1f503 // fmin v3.4s, v8.4s, v1.4s
+	WORD $0x4e21f508 // fmax v8.4s, v8.4s, v1.4s
+	WORD $0x4ea9f508 // fmin v8.4s, v8.4s, v9.4s
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	FMOVQ 832(R25), F4
+	VBSL V2.B16, V4.B16, V1.B16
+	WORD $0x4ea3f402 // fmin v2.4s, v0.4s, v3.4s
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	WORD $0x4ea8f400 // fmin v0.4s, v0.4s, v8.4s
+	WORD $0x6ea6e443 // fcmgt v3.4s, v2.4s, v6.4s
+	FMOVQ 848(R25), F4
+	VBSL V1.B16, V4.B16, V3.B16
+	WORD $0x4ea2f4c1 // fmin v1.4s, v6.4s, v2.4s
+	WORD $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
+	WORD $0x4ea0f4c6 // fmin v6.4s, v6.4s, v0.4s
+	FMOVQ 32(R2), F0
+	FMOVQ 96(R2), F2
+	FMOVQ 160(R2), F4
+	FMOVQ 224(R2), F5
+	VZIP1 V2.S4, V0.S4, V7.S4
+	VZIP1 V5.S4, V4.S4, V8.S4
+	VZIP1 V8.D2, V7.D2, V9.D2
+	VZIP2 V8.D2, V7.D2, V8.D2
+	VZIP2 V2.S4, V0.S4, V2.S4
+	VZIP2 V5.S4, V4.S4, V5.S4
+	VZIP1 V5.D2, V2.D2, V0.D2
+	VZIP2 V5.D2, V2.D2, V5.D2
+	WORD $0x6ea9e422 // fcmgt v2.4s, v1.4s, v9.4s
+	FMOVQ 864(R25), F4
+	VBSL V3.B16, V4.B16, V2.B16
+	WORD $0x4ea1f523 // fmin v3.4s, v9.4s, v1.4s
+	WORD $0x4e21f529 // fmax v9.4s, v9.4s, v1.4s
+	WORD $0x4ea6f529 // fmin v9.4s, v9.4s, v6.4s
+	WORD $0x6ea8e461 // fcmgt v1.4s, v3.4s, v8.4s
+	FMOVQ 880(R25), F4
+	VBSL V2.B16, V4.B16, V1.B16
+	WORD $0x4ea3f502 // fmin v2.4s, v8.4s, v3.4s
+	WORD $0x4e23f508 // fmax v8.4s, v8.4s, v3.4s
+	WORD $0x4ea9f508 // fmin v8.4s, v8.4s, v9.4s
+	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
+	FMOVQ 896(R25), F4
+	VBSL V1.B16, V4.B16, V3.B16
+	WORD $0x4ea2f401 // fmin v1.4s, v0.4s, v2.4s
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	WORD $0x4ea8f400 // fmin v0.4s, v0.4s, v8.4s
+	WORD $0x6ea5e422 // fcmgt v2.4s, v1.4s, v5.4s
+	FMOVQ 912(R25), F4
+	VBSL V3.B16, V4.B16, V2.B16
+	WORD $0x4ea1f4a3 // fmin v3.4s, v5.4s, v1.4s
+	WORD $0x4e21f4a5 // fmax v5.4s, v5.4s, v1.4s
+	WORD $0x4ea0f4a5 // fmin v5.4s, v5.4s, v0.4s
+	FMOVQ 48(R2), F0
+	FMOVQ 112(R2), F1
+	FMOVQ 176(R2), F4
+	FMOVQ 240(R2), F6
+	VZIP1 V1.S4, V0.S4, V7.S4
+	VZIP1 V6.S4, V4.S4, V8.S4
+	VZIP1 V8.D2, V7.D2, V9.D2
+	VZIP2 V8.D2, V7.D2, V8.D2
+	VZIP2 V1.S4, V0.S4, V1.S4
+	VZIP2 V6.S4, V4.S4, V6.S4
+	VZIP1 V6.D2, V1.D2, V0.D2
+	VZIP2 V6.D2, V1.D2, V6.D2
+	WORD $0x6ea9e461 // fcmgt v1.4s, v3.4s, v9.4s
+	FMOVQ 928(R25), F4
+	VBSL V2.B16, V4.B16, V1.B16
+	WORD $0x4ea3f522 // fmin v2.4s, v9.4s, v3.4s
+	WORD $0x4e23f529 // fmax v9.4s, v9.4s, v3.4s
+	WORD $0x4ea5f529 // fmin v9.4s, v9.4s, v5.4s
+	WORD $0x6ea8e443 // fcmgt v3.4s, v2.4s, v8.4s
+	FMOVQ 944(R25), F4
+	VBSL V1.B16, V4.B16, V3.B16
+	WORD $0x4ea2f501 // fmin v1.4s, v8.4s, v2.4s
+	WORD $0x4e22f508 // fmax v8.4s, v8.4s, v2.4s
+	WORD $0x4ea9f508 // fmin v8.4s, v8.4s, v9.4s
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	FMOVQ 960(R25), F4
+	VBSL V3.B16, V4.B16, V2.B16
+	WORD $0x4ea1f403 // fmin v3.4s, v0.4s, v1.4s
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	WORD $0x4ea8f400 // fmin v0.4s, v0.4s, v8.4s
+	WORD $0x6ea6e461 // fcmgt v1.4s, v3.4s, v6.4s
+	FMOVQ 976(R25), F4
+	VBSL V2.B16, V4.B16, V1.B16
+	WORD $0x4ea3f4c2 // fmin v2.4s, v6.4s, v3.4s
+	WORD $0x4e23f4c6 // fmax v6.4s, v6.4s, v3.4s
+	WORD $0x4ea0f4c6 // fmin v6.4s, v6.4s, v0.4s
+	FMOVQ 208(R25), F0
+	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
+	FMOVQ 208(R25), F0
+	WORD $0x4e20f4c6 // fmax v6.4s, v6.4s, v0.4s
+	MOVD (rowArgs_dst+span_data)(R26), R1
+	LSL $2, R0, R2
+	ADD R2, R1, R2
+	WORD $0x6ea1f840 // fsqrt v0.4s, v2.4s
+	FMOVQ 992(R25), F3
+	VAND V3.B16, V1.B16, V3.B16
+	FMOVQ F2, 0(R2)
+	MOVD (rowArgs_dst+span_stride)(R26), R1
+	LSL $2, R1, R1
+	ADD R1, R2, R2
+	FMOVQ F6, 0(R2)
+	MOVD (rowArgs_dst+span_stride)(R26), R1
+	LSL $2, R1, R1
+	ADD R1, R2, R2
+	FMOVQ F0, 0(R2)
+	MOVD (rowArgs_dst+span_stride)(R26), R1
+	LSL $2, R1, R1
+	ADD R1, R2, R2
+	FMOVQ F3, 0(R2)
+	MOVD (rowArgs_dst+span_stride)(R26), R1
+	LSL $2, R1, R1
+	ADD R1, R2, R2
+	ADD $4, R0, R0
+	B l1
+
+l2:
+	RET
+
+TEXT ·tallyNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	MOVD $0, R0
+	MOVD (tallyArgs_tail)(R26), R1
+
+l1:
+	MOVD (tallyArgs_rows)(R26), R2
+	ADD $1, R0, R3
+	CMP R3, R2
+	BLT l2
+	MOVD (tallyArgs_list+span_data)(R26), R2
+	MOVD (tallyArgs_list+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R0, R3, R3
+	ADD R3, R2, R3
+	MOVW (R3), R2
+	MOVD (tallyArgs_a+span_data)(R26), R4
+	MOVD (tallyArgs_a+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R2, R5, R2
+	ADD R2, R4, R2
+	MOVD (tallyArgs_b+span_data)(R26), R4
+	ADD $8, R3, R5
+	VLD1R (R5), [V0.S4]
+	ADD $4, R3, R3
+	MOVW (R3), R3
+	MOVD (tallyArgs_high+span_data)(R26), R5
+	MOVD (tallyArgs_high+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R3, R6, R6
+	ADD R6, R5, R6
+	MOVD (tallyArgs_low+span_data)(R26), R5
+	MOVD (tallyArgs_low+span_stride)(R26), R7
+	LSL $2, R7, R7
+	MUL R3, R7, R7
+	ADD R7, R5, R7
+	MOVD (tallyArgs_count+span_data)(R26), R5
+	MOVD (tallyArgs_count+span_stride)(R26), R8
+	LSL $2, R8, R8
+	MUL R3, R8, R8
+	ADD R8, R5, R8
+	MOVD (tallyArgs_present+span_data)(R26), R5
+	MOVD (tallyArgs_present+span_stride)(R26), R9
+	LSL $2, R9, R9
+	MUL R3, R9, R3
+	ADD R3, R5, R3
+	MOVD $0, R5
+	MOVD (tallyArgs_whole)(R26), R9
+	CMP $1, R9
+	BLT l3
+	PCALIGN $16
+
+l4:
+	ADD R5, R2, R10
+	FMOVQ 0(R10), F1
+	ADD R5, R4, R10
+	FMOVQ 0(R10), F2
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	ADD R5, R8, R10
+	FMOVQ 0(R10), F2
+	FMOVQ 704(R25), F3
+	VAND V3.B16, V1.B16, V3.B16
+	FMOVQ 672(R25), F4
+	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
+	FMOVQ 208(R25), F3
+	VBSL V3.B16, V0.B16, V4.B16
+	VADD V4.S4, V2.S4, V4.S4
+	WORD $0x4e21d882 // scvtf v2.4s, v4.4s
+	ADD R5, R6, R10
+	FMOVQ 0(R10), F3
+	WORD $0x4e21d805 // scvtf v5.4s, v0.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	FMOVQ 704(R25), F6
+	VAND V6.B16, V1.B16, V6.B16
+	FMOVQ 672(R25), F1
+	WORD $0x6ea6e421 // fcmgt v1.4s, v1.4s, v6.4s
+	FMOVQ 208(R25), F6
+	VBSL V6.B16, V5.B16, V1.B16
+	WORD $0x4e21d465 // fadd v5.4s, v3.4s, v1.4s
+	WORD $0x4ea3d4a6 // fsub v6.4s, v5.4s, v3.4s
+	WORD $0x4ea6d4a7 // fsub v7.4s, v5.4s, v6.4s
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	ADD R5, R7, R10
+	FMOVQ 0(R10), F1
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x4e23d4a1 // fadd v1.4s, v5.4s, v3.4s
+	WORD $0x4ea5d426 // fsub v6.4s, v1.4s, v5.4s
+	WORD $0x4ea6d427 // fsub v7.4s, v1.4s, v6.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	ADD R5, R8, R10
+	FMOVQ F4, 0(R10)
+	ADD R5, R3, R10
+	FMOVQ F2, 0(R10)
+	FMOVQ 208(R25), F3
+	WORD $0x6ea3e443 // fcmgt v3.4s, v2.4s, v3.4s
+	FMOVQ 208(R25), F4
+	VBSL V4.B16, V1.B16, V3.B16
+	ADD R5, R6, R10
+	FMOVQ F3, 0(R10)
+	FMOVQ 208(R25), F1
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	FMOVQ 208(R25), F1
+	VBSL V1.B16, V5.B16, V2.B16
+	ADD R5, R7, R10
+	FMOVQ F2, 0(R10)
+	ADD $16, R5, R5
+	SUBS $1, R9
+	BNE l4
+
+l3:
+	ADD R5, R2, R2
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R2), F1
+	B 7(PC)
+	FMOVS (R2), F1
+	TBZ $1, R1, 5(PC)
+	FMOVD (R2), F1
+	TBZ $0, R1, 3(PC)
+	ADD $8, R2, R24
+	VLD1 (R24), V1.S[2]
+	ADD R5, R4, R4
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R4), F2
+	B 7(PC)
+	FMOVS (R4), F2
+	TBZ $1, R1, 5(PC)
+	FMOVD (R4), F2
+	TBZ $0, R1, 3(PC)
+	ADD $8, R4, R24
+	VLD1 (R24), V2.S[2]
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	ADD R5, R8, R2
+	FMOVQ 0(R2), F2
+	FMOVQ 704(R25), F3
+	VAND V3.B16, V1.B16, V3.B16
+	FMOVQ 672(R25), F4
+	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
+	FMOVQ 208(R25), F3
+	VBSL V3.B16, V0.B16, V4.B16
+	VADD V4.S4, V2.S4, V4.S4
+	WORD $0x4e21d882 // scvtf v2.4s, v4.4s
+	ADD R5, R6, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	FMOVQ 704(R25), F5
+	VAND V5.B16, V1.B16, V5.B16
+	FMOVQ 672(R25), F1
+	WORD $0x6ea5e421 // fcmgt v1.4s, v1.4s, v5.4s
+	FMOVQ 208(R25), F5
+	VBSL V5.B16, V0.B16, V1.B16
+	WORD $0x4e21d460 // fadd v0.4s, v3.4s, v1.4s
+	WORD $0x4ea3d405 // fsub v5.4s, v0.4s, v3.4s
+	WORD $0x4ea5d406 // fsub v6.4s, v0.4s, v5.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	ADD R5, R7, R2
+	FMOVQ 0(R2), F1
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x4e23d401 // fadd v1.4s, v0.4s, v3.4s
+	WORD $0x4ea0d425 // fsub v5.4s, v1.4s, v0.4s
+	WORD $0x4ea5d426 // fsub v6.4s, v1.4s, v5.4s
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	ADD R5, R8, R8
+	FMOVQ F4, 0(R8)
+	ADD R5, R3, R3
+	FMOVQ F2, 0(R3)
+	FMOVQ 208(R25), F3
+	WORD $0x6ea3e443 // fcmgt v3.4s, v2.4s, v3.4s
+	FMOVQ 208(R25), F4
+	VBSL V4.B16, V1.B16, V3.B16
+	ADD R5, R6, R6
+	FMOVQ F3, 0(R6)
+	FMOVQ 208(R25), F1
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	FMOVQ 208(R25), F1
+	VBSL V1.B16, V0.B16, V2.B16
+	ADD R5, R7, R5
+	FMOVQ F2, 0(R5)
+	ADD $1, R0, R0
+	B l1
+
+l2:
+	RET
+
+TEXT ·averageNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	ADD $rowArgs_x, R26, R24
+	VLD1R (R24), [V0.S4]
+	MOVD (rowArgs_table+span_stride)(R26), R0
+	CMP $0, R0
+	BNE l1
+	MOVD $0, R0
+	MOVD (rowArgs_tail)(R26), R1
+
+l2:
+	MOVD (rowArgs_rows)(R26), R2
+	ADD $1, R0, R3
+	CMP R3, R2
+	BLT l3
+	MOVD (rowArgs_a+span_data)(R26), R2
+	MOVD (rowArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R0, R3, R3
+	ADD R3, R2, R3
+	MOVD (rowArgs_b+span_data)(R26), R2
+	MOVD (rowArgs_b+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R0, R4, R4
+	ADD R4, R2, R4
 	MOVD (rowArgs_c+span_data)(R26), R2
 	MOVD (rowArgs_c+span_stride)(R26), R5
 	LSL $2, R5, R5
 	MUL R0, R5, R5
 	ADD R5, R2, R5
-	MOVW (R5), R5
-	MOVD (rowArgs_table+span_data)(R26), R2
-	MOVD (rowArgs_table+span_stride)(R26), R6
+	MOVD (rowArgs_dst+span_data)(R26), R2
+	MOVD (rowArgs_dst+span_stride)(R26), R6
 	LSL $2, R6, R6
-	MUL R5, R6, R5
-	ADD R5, R2, R5
+	MUL R0, R6, R6
+	ADD R6, R2, R6
 	MOVD $0, R2
-	MOVD (rowArgs_whole)(R26), R6
-	CMP $1, R6
-	BLT l3
+	MOVD (rowArgs_whole)(R26), R7
+	CMP $1, R7
+	BLT l4
 	PCALIGN $16
 
-l4:
-	ADD R2, R3, R7
-	FMOVQ 0(R7), F0
-	ADD R2, R4, R7
-	FMOVQ 0(R7), F1
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	ADD R2, R5, R7
-	FMOVQ 0(R7), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	ADD R2, R5, R7
-	FMOVQ F0, 0(R7)
+l5:
+	ADD R2, R4, R8
+	FMOVQ 0(R8), F1
+	ADD R2, R5, R8
+	FMOVQ 0(R8), F2
+	ADD R2, R3, R8
+	FMOVQ 0(R8), F3
+	WORD $0x4e20f424 // fmax v4.4s, v1.4s, v0.4s
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	ADD R2, R6, R8
+	FMOVQ 0(R8), F3
+	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
+	VBSL V3.B16, V2.B16, V1.B16
+	ADD R2, R6, R8
+	FMOVQ F1, 0(R8)
 	ADD $16, R2, R2
-	SUBS $1, R6
-	BNE l4
+	SUBS $1, R7
+	BNE l5
 
-l3:
-	ADD R2, R3, R3
-	TBZ $2, R1, 3(PC)
-	FMOVQ (R3), F0
-	B 7(PC)
-	FMOVS (R3), F0
-	TBZ $1, R1, 5(PC)
-	FMOVD (R3), F0
-	TBZ $0, R1, 3(PC)
-	ADD $8, R3, R24
-	VLD1 (R24), V0.S[2]
+l4:
 	ADD R2, R4, R4
 	TBZ $2, R1, 3(PC)
 	FMOVQ (R4), F1
@@ -43473,16 +43162,166 @@ l3:
 	TBZ $0, R1, 3(PC)
 	ADD $8, R4, R24
 	VLD1 (R24), V1.S[2]
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	ADD R2, R5, R3
-	FMOVQ 0(R3), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	ADD R2, R5, R2
-	FMOVQ F0, 0(R2)
+	ADD R2, R5, R5
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R5), F2
+	B 7(PC)
+	FMOVS (R5), F2
+	TBZ $1, R1, 5(PC)
+	FMOVD (R5), F2
+	TBZ $0, R1, 3(PC)
+	ADD $8, R5, R24
+	VLD1 (R24), V2.S[2]
+	ADD R2, R3, R3
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R3), F3
+	B 7(PC)
+	FMOVS (R3), F3
+	TBZ $1, R1, 5(PC)
+	FMOVD (R3), F3
+	TBZ $0, R1, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V3.S[2]
+	WORD $0x4e20f424 // fmax v4.4s, v1.4s, v0.4s
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	ADD R2, R6, R3
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R3), F3
+	B 7(PC)
+	FMOVS (R3), F3
+	TBZ $1, R1, 5(PC)
+	FMOVD (R3), F3
+	TBZ $0, R1, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V3.S[2]
+	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
+	VBSL V3.B16, V2.B16, V1.B16
+	ADD R2, R6, R2
+	TBZ $2, R1, 3(PC)
+	FMOVQ F1, (R2)
+	B 7(PC)
+	FMOVS F1, (R2)
+	TBZ $1, R1, 5(PC)
+	FMOVD F1, (R2)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R2, R24
+	VST1 V1.S[2], (R24)
 	ADD $1, R0, R0
-	B l1
+	B l2
 
-l2:
+l3:
+
+l1:
+	MOVD (rowArgs_table+span_stride)(R26), R0
+	CMP $1, R0
+	BNE l6
+	MOVD $0, R0
+	MOVD (rowArgs_tail)(R26), R1
+
+l7:
+	MOVD (rowArgs_rows)(R26), R2
+	ADD $1, R0, R3
+	CMP R3, R2
+	BLT l8
+	MOVD (rowArgs_a+span_data)(R26), R2
+	MOVD (rowArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R0, R3, R3
+	ADD R3, R2, R3
+	MOVD (rowArgs_b+span_data)(R26), R2
+	MOVD (rowArgs_b+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R0, R4, R4
+	ADD R4, R2, R4
+	MOVD (rowArgs_c+span_data)(R26), R2
+	MOVD (rowArgs_c+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R0, R5, R5
+	ADD R5, R2, R5
+	MOVD (rowArgs_dst+span_data)(R26), R2
+	MOVD (rowArgs_dst+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R0, R6, R6
+	ADD R6, R2, R6
+	MOVD $0, R2
+	MOVD (rowArgs_whole)(R26), R7
+	CMP $1, R7
+	BLT l9
+	PCALIGN $16
+
+l10:
+	VLD1R (R4), [V1.S4]
+	ADD R2, R5, R8
+	FMOVQ 0(R8), F2
+	ADD R2, R3, R8
+	FMOVQ 0(R8), F3
+	WORD $0x4e20f424 // fmax v4.4s, v1.4s, v0.4s
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	ADD R2, R6, R8
+	FMOVQ 0(R8), F3
+	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
+	VBSL V3.B16, V2.B16, V1.B16
+	ADD R2, R6, R8
+	FMOVQ F1, 0(R8)
+	ADD $16, R2, R2
+	SUBS $1, R7
+	BNE l10
+
+l9:
+	VLD1R (R4), [V1.S4]
+	ADD R2, R5, R5
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R5), F2
+	B 7(PC)
+	FMOVS (R5), F2
+	TBZ $1, R1, 5(PC)
+	FMOVD (R5), F2
+	TBZ $0, R1, 3(PC)
+	ADD $8, R5, R24
+	VLD1 (R24), V2.S[2]
+	ADD R2, R3, R3
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R3), F3
+	B 7(PC)
+	FMOVS (R3), F3
+	TBZ $1, R1, 5(PC)
+	FMOVD (R3), F3
+	TBZ $0, R1, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V3.S[2]
+	WORD $0x4e20f424 // fmax v4.4s, v1.4s, v0.4s
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	ADD R2, R6, R3
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R3), F3
+	B 7(PC)
+	FMOVS (R3), F3
+	TBZ $1, R1, 5(PC)
+	FMOVD (R3), F3
+	TBZ $0, R1, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V3.S[2]
+	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
+	VBSL V3.B16, V2.B16, V1.B16
+	ADD R2, R6, R2
+	TBZ $2, R1, 3(PC)
+	FMOVQ F1, (R2)
+	B 7(PC)
+	FMOVS F1, (R2)
+	TBZ $1, R1, 5(PC)
+	FMOVD F1, (R2)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R2, R24
+	VST1 V1.S[2], (R24)
+	ADD $1, R0, R0
+	B l7
+
+l8:
+
+l6:
 	RET
 
 TEXT ·pullNEON(SB), NOSPLIT, $0-8
@@ -44257,4 +44096,42 @@ DATA constants<>+672(SB)/8, $0x7f8000007f800000
 DATA constants<>+680(SB)/8, $0x7f8000007f800000
 DATA constants<>+688(SB)/8, $0x4080000040800000
 DATA constants<>+696(SB)/8, $0x4080000040800000
-GLOBL constants<>(SB), RODATA|NOPTR, $704
+DATA constants<>+704(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+712(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+720(SB)/8, $0x0000000100000001
+DATA constants<>+728(SB)/8, $0x0000000100000001
+DATA constants<>+736(SB)/8, $0x4b0000004b000000
+DATA constants<>+744(SB)/8, $0x4b0000004b000000
+DATA constants<>+752(SB)/8, $0x4b0000014b000001
+DATA constants<>+760(SB)/8, $0x4b0000014b000001
+DATA constants<>+768(SB)/8, $0x4b0000024b000002
+DATA constants<>+776(SB)/8, $0x4b0000024b000002
+DATA constants<>+784(SB)/8, $0x4b0000034b000003
+DATA constants<>+792(SB)/8, $0x4b0000034b000003
+DATA constants<>+800(SB)/8, $0x4b0000044b000004
+DATA constants<>+808(SB)/8, $0x4b0000044b000004
+DATA constants<>+816(SB)/8, $0x4b0000054b000005
+DATA constants<>+824(SB)/8, $0x4b0000054b000005
+DATA constants<>+832(SB)/8, $0x4b0000064b000006
+DATA constants<>+840(SB)/8, $0x4b0000064b000006
+DATA constants<>+848(SB)/8, $0x4b0000074b000007
+DATA constants<>+856(SB)/8, $0x4b0000074b000007
+DATA constants<>+864(SB)/8, $0x4b0000084b000008
+DATA constants<>+872(SB)/8, $0x4b0000084b000008
+DATA constants<>+880(SB)/8, $0x4b0000094b000009
+DATA constants<>+888(SB)/8, $0x4b0000094b000009
+DATA constants<>+896(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+904(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+912(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+920(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+928(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+936(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+944(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+952(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+960(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+968(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+976(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+984(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+992(SB)/8, $0x0000000f0000000f
+DATA constants<>+1000(SB)/8, $0x0000000f0000000f
+GLOBL constants<>(SB), RODATA|NOPTR, $1008

@@ -8116,406 +8116,6 @@ l68:
 l66:
 }
 
-func nearestPortable(p *tileArgs) {
-	var (
-		start = unsafe.Pointer(unsafe.SliceData(p.start.data))
-		a     = unsafe.Pointer(unsafe.SliceData(p.a.data))
-		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
-		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
-		i0    int
-		i1    int
-		i2    int
-		i3    int
-		i4    int
-		i5    int
-		i6    int
-		i7    int
-		i8    int
-		i9    int
-		v0    float32
-		v1    float32
-		v2    float32
-		v3    float32
-		v4    float32
-		v5    float32
-		v6    float32
-		v7    float32
-		v8    float32
-		v9    float32
-		v10   float32
-		v11   float32
-		v12   float32
-	)
-	i0 = 0
-	i1 = 0
-
-l1:
-	i2 = p.rows
-	i3 = i1 + 3
-	if i2 < i3 {
-		goto l2
-	}
-	i2 = p.start.stride
-	i2 = i2 * 4
-	i3 = i2 * 2
-	i4 = 0
-	i5 = p.start.stride
-	i5 = i5 * 4
-	i5 = i5 * i1
-	i4 = i4 + i5
-	v0 = *(*float32)(unsafe.Add(start, i4))
-	v1 = *(*float32)(unsafe.Add(start, i4))
-	v2 = *(*float32)(unsafe.Add(start, i4))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i2))
-	v4 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i2))
-	v5 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i2))
-	v6 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i3))
-	v7 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i3))
-	v8 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), i3))
-	i2 = p.a.stride
-	i2 = i2 * 4
-	i3 = i2 * 2
-	i4 = 0
-	i5 = p.a.stride
-	i5 = i5 * 4
-	i5 = i5 * i1
-	i4 = i4 + i5
-	i5 = p.aStep
-	i5 = i5 * 4
-	i6 = 0
-	i7 = p.b.stride
-	i7 = i7 * 4
-	i8 = p.whole
-	if i8 < 1 {
-		goto l3
-	}
-
-l4:
-	v9 = *(*float32)(unsafe.Add(a, i4))
-	v10 = *(*float32)(unsafe.Add(b, i6))
-	v0 = v10*v9 + v0
-	v11 = *(*float32)(unsafe.Add(unsafe.Add(b, i6), 4))
-	v1 = v11*v9 + v1
-	v12 = *(*float32)(unsafe.Add(unsafe.Add(b, i6), 8))
-	v2 = v12*v9 + v2
-	v9 = *(*float32)(unsafe.Add(unsafe.Add(a, i4), i2))
-	v3 = v10*v9 + v3
-	v4 = v11*v9 + v4
-	v5 = v12*v9 + v5
-	v9 = *(*float32)(unsafe.Add(unsafe.Add(a, i4), i3))
-	v6 = v10*v9 + v6
-	v7 = v11*v9 + v7
-	v8 = v12*v9 + v8
-	i9 = p.prefetch
-	i0 = i0 + i9
-	i4 = i4 + i5
-	i6 = i6 + i7
-	if i8--; i8 != 0 {
-		goto l4
-	}
-
-l3:
-	i2 = p.start.stride
-	i2 = i2 * 4
-	i3 = i2 * 2
-	i4 = 0
-	i5 = p.start.stride
-	i5 = i5 * 4
-	i5 = i5 * i1
-	i4 = i4 + i5
-	i5 = 0
-	i6 = p.dst.stride
-	i6 = i6 * 4
-	i7 = i6 * 2
-	v9 = *(*float32)(unsafe.Add(dst, i5))
-	v10 = *(*float32)(unsafe.Add(unsafe.Add(dst, i5), i6))
-	v11 = choose(v0 < v9, v9, v0)
-	v10 = choose(v10 < v11, v10, v11)
-	v9 = choose(v9 < v0, v9, v0)
-	v11 = choose(v3 < v9, v9, v3)
-	v10 = choose(v10 < v11, v10, v11)
-	v9 = choose(v9 < v3, v9, v3)
-	v11 = choose(v6 < v9, v9, v6)
-	v10 = choose(v10 < v11, v10, v11)
-	v9 = choose(v9 < v6, v9, v6)
-	*(*float32)(unsafe.Add(dst, i5)) = v9
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i5), i6)) = v10
-	v10 = *(*float32)(unsafe.Add(unsafe.Add(dst, i5), i7))
-	v11 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), 4))
-	v0 = choose(v9 < v0, v10, v11)
-	v10 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i4), i2), 4))
-	v3 = choose(v9 < v3, v0, v10)
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i4), i3), 4))
-	v9 = choose(v9 < v6, v3, v0)
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i5), i7)) = v9
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i5), 4))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i5), i6), 4))
-	v6 = choose(v1 < v0, v0, v1)
-	v3 = choose(v3 < v6, v3, v6)
-	v0 = choose(v0 < v1, v0, v1)
-	v6 = choose(v4 < v0, v0, v4)
-	v3 = choose(v3 < v6, v3, v6)
-	v0 = choose(v0 < v4, v0, v4)
-	v6 = choose(v7 < v0, v0, v7)
-	v3 = choose(v3 < v6, v3, v6)
-	v0 = choose(v0 < v7, v0, v7)
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i5), 4)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i5), i6), 4)) = v3
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i5), i7), 4))
-	v6 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), 4))
-	v1 = choose(v0 < v1, v3, v6)
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i4), i2), 4))
-	v4 = choose(v0 < v4, v1, v3)
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i4), i3), 4))
-	v0 = choose(v0 < v7, v4, v1)
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i5), i7), 4)) = v0
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i5), 8))
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i5), i6), 8))
-	v3 = choose(v2 < v0, v0, v2)
-	v1 = choose(v1 < v3, v1, v3)
-	v0 = choose(v0 < v2, v0, v2)
-	v3 = choose(v5 < v0, v0, v5)
-	v1 = choose(v1 < v3, v1, v3)
-	v0 = choose(v0 < v5, v0, v5)
-	v3 = choose(v8 < v0, v0, v8)
-	v1 = choose(v1 < v3, v1, v3)
-	v0 = choose(v0 < v8, v0, v8)
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i5), 8)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i5), i6), 8)) = v1
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i5), i7), 8))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i4), 4))
-	v2 = choose(v0 < v2, v1, v3)
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i4), i2), 4))
-	v5 = choose(v0 < v5, v2, v1)
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i4), i3), 4))
-	v0 = choose(v0 < v8, v5, v1)
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i5), i7), 8)) = v0
-	i1 = i1 + 3
-	goto l1
-
-l2:
-
-l5:
-	i2 = p.rows
-	i3 = i1 + 2
-	if i2 < i3 {
-		goto l6
-	}
-	i2 = p.start.stride
-	i2 = i2 * 4
-	i3 = 0
-	i4 = p.start.stride
-	i4 = i4 * 4
-	i4 = i4 * i1
-	i3 = i3 + i4
-	v0 = *(*float32)(unsafe.Add(start, i3))
-	v1 = *(*float32)(unsafe.Add(start, i3))
-	v2 = *(*float32)(unsafe.Add(start, i3))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), i2))
-	v4 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), i2))
-	v5 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), i2))
-	i2 = p.a.stride
-	i2 = i2 * 4
-	i3 = 0
-	i4 = p.a.stride
-	i4 = i4 * 4
-	i4 = i4 * i1
-	i3 = i3 + i4
-	i4 = p.aStep
-	i4 = i4 * 4
-	i5 = 0
-	i6 = p.b.stride
-	i6 = i6 * 4
-	i7 = p.whole
-	if i7 < 1 {
-		goto l7
-	}
-
-l8:
-	v6 = *(*float32)(unsafe.Add(a, i3))
-	v7 = *(*float32)(unsafe.Add(b, i5))
-	v0 = v7*v6 + v0
-	v8 = *(*float32)(unsafe.Add(unsafe.Add(b, i5), 4))
-	v1 = v8*v6 + v1
-	v9 = *(*float32)(unsafe.Add(unsafe.Add(b, i5), 8))
-	v2 = v9*v6 + v2
-	v6 = *(*float32)(unsafe.Add(unsafe.Add(a, i3), i2))
-	v3 = v7*v6 + v3
-	v4 = v8*v6 + v4
-	v5 = v9*v6 + v5
-	i8 = p.prefetch
-	i0 = i0 + i8
-	i3 = i3 + i4
-	i5 = i5 + i6
-	if i7--; i7 != 0 {
-		goto l8
-	}
-
-l7:
-	i2 = p.start.stride
-	i2 = i2 * 4
-	i3 = 0
-	i4 = p.start.stride
-	i4 = i4 * 4
-	i4 = i4 * i1
-	i3 = i3 + i4
-	i4 = 0
-	i5 = p.dst.stride
-	i5 = i5 * 4
-	i6 = i5 * 2
-	v6 = *(*float32)(unsafe.Add(dst, i4))
-	v7 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i5))
-	v8 = choose(v0 < v6, v6, v0)
-	v7 = choose(v7 < v8, v7, v8)
-	v6 = choose(v6 < v0, v6, v0)
-	v8 = choose(v3 < v6, v6, v3)
-	v7 = choose(v7 < v8, v7, v8)
-	v6 = choose(v6 < v3, v6, v3)
-	*(*float32)(unsafe.Add(dst, i4)) = v6
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i5)) = v7
-	v7 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i6))
-	v8 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), 4))
-	v0 = choose(v6 < v0, v7, v8)
-	v7 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i2), 4))
-	v6 = choose(v6 < v3, v0, v7)
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i6)) = v6
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), 4))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i5), 4))
-	v6 = choose(v1 < v0, v0, v1)
-	v3 = choose(v3 < v6, v3, v6)
-	v0 = choose(v0 < v1, v0, v1)
-	v6 = choose(v4 < v0, v0, v4)
-	v3 = choose(v3 < v6, v3, v6)
-	v0 = choose(v0 < v4, v0, v4)
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), 4)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i5), 4)) = v3
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i6), 4))
-	v6 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), 4))
-	v1 = choose(v0 < v1, v3, v6)
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i2), 4))
-	v0 = choose(v0 < v4, v1, v3)
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i6), 4)) = v0
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), 8))
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i5), 8))
-	v3 = choose(v2 < v0, v0, v2)
-	v1 = choose(v1 < v3, v1, v3)
-	v0 = choose(v0 < v2, v0, v2)
-	v3 = choose(v5 < v0, v0, v5)
-	v1 = choose(v1 < v3, v1, v3)
-	v0 = choose(v0 < v5, v0, v5)
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), 8)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i5), 8)) = v1
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i6), 8))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i3), 4))
-	v2 = choose(v0 < v2, v1, v3)
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(start, i3), i2), 4))
-	v0 = choose(v0 < v5, v2, v1)
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i4), i6), 8)) = v0
-	i1 = i1 + 2
-	goto l5
-
-l6:
-
-l9:
-	i2 = p.rows
-	i3 = i1 + 1
-	if i2 < i3 {
-		goto l10
-	}
-	i2 = p.start.stride
-	i2 = i2 * 4
-	i2 = 0
-	i3 = p.start.stride
-	i3 = i3 * 4
-	i3 = i3 * i1
-	i2 = i2 + i3
-	v0 = *(*float32)(unsafe.Add(start, i2))
-	v1 = *(*float32)(unsafe.Add(start, i2))
-	v2 = *(*float32)(unsafe.Add(start, i2))
-	i2 = p.a.stride
-	i2 = i2 * 4
-	i2 = 0
-	i3 = p.a.stride
-	i3 = i3 * 4
-	i3 = i3 * i1
-	i2 = i2 + i3
-	i3 = p.aStep
-	i3 = i3 * 4
-	i4 = 0
-	i5 = p.b.stride
-	i5 = i5 * 4
-	i6 = p.whole
-	if i6 < 1 {
-		goto l11
-	}
-
-l12:
-	v3 = *(*float32)(unsafe.Add(a, i2))
-	v4 = *(*float32)(unsafe.Add(b, i4))
-	v0 = v4*v3 + v0
-	v4 = *(*float32)(unsafe.Add(unsafe.Add(b, i4), 4))
-	v1 = v4*v3 + v1
-	v4 = *(*float32)(unsafe.Add(unsafe.Add(b, i4), 8))
-	v2 = v4*v3 + v2
-	i7 = p.prefetch
-	i0 = i0 + i7
-	i2 = i2 + i3
-	i4 = i4 + i5
-	if i6--; i6 != 0 {
-		goto l12
-	}
-
-l11:
-	i2 = p.start.stride
-	i2 = i2 * 4
-	i2 = 0
-	i3 = p.start.stride
-	i3 = i3 * 4
-	i3 = i3 * i1
-	i2 = i2 + i3
-	i3 = 0
-	i4 = p.dst.stride
-	i4 = i4 * 4
-	i5 = i4 * 2
-	v3 = *(*float32)(unsafe.Add(dst, i3))
-	v4 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), i4))
-	v5 = choose(v0 < v3, v3, v0)
-	v4 = choose(v4 < v5, v4, v5)
-	v3 = choose(v3 < v0, v3, v0)
-	*(*float32)(unsafe.Add(dst, i3)) = v3
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i4)) = v4
-	v4 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), i5))
-	v5 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), 4))
-	v3 = choose(v3 < v0, v4, v5)
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i5)) = v3
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), 4))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i4), 4))
-	v4 = choose(v1 < v0, v0, v1)
-	v3 = choose(v3 < v4, v3, v4)
-	v0 = choose(v0 < v1, v0, v1)
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 4)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i4), 4)) = v3
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i5), 4))
-	v4 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), 4))
-	v0 = choose(v0 < v1, v3, v4)
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i5), 4)) = v0
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), 8))
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i4), 8))
-	v3 = choose(v2 < v0, v0, v2)
-	v1 = choose(v1 < v3, v1, v3)
-	v0 = choose(v0 < v2, v0, v2)
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 8)) = v0
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i4), 8)) = v1
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i5), 8))
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(start, i2), 4))
-	v0 = choose(v0 < v2, v1, v3)
-	*(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(dst, i3), i5), 8)) = v0
-	i1 = i1 + 1
-	goto l9
-
-l10:
-}
-
 func dotPortable(p *tileArgs) {
 	var (
 		b   = unsafe.Pointer(unsafe.SliceData(p.b.data))
@@ -11199,21 +10799,89 @@ l5:
 l2:
 }
 
-func scatterPortable(p *rowArgs) {
+func installPatchPortable(p *rowArgs) {
+	var (
+		a   = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		dst = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		c   = unsafe.Pointer(unsafe.SliceData(p.c.data))
+		i0  int
+		i1  int
+		i2  int
+		i3  int
+		i4  int
+		v0  float32
+		v1  float32
+		v2  float32
+		v3  float32
+	)
+	i0 = 0
+	i1 = 16
+	if i1 < 1 {
+		goto l1
+	}
+
+l2:
+	i2 = 0
+	i2 = i2 + i0
+	i3 = 0
+	i3 = i3 + i0
+	v0 = float32(0)
+	v1 = float32(0)
+	i4 = p.rows
+	if i4 < 1 {
+		goto l3
+	}
+
+l4:
+	v2 = *(*float32)(unsafe.Add(a, i2))
+	v3 = *(*float32)(unsafe.Add(dst, i3))
+	v3 = v3 - v2
+	v1 = v3*v3 + v1
+	v0 = v2*v2 + v0
+	*(*float32)(unsafe.Add(dst, i3)) = v2
+	i2 = i2 + 64
+	i3 = i3 + 64
+	if i4--; i4 != 0 {
+		goto l4
+	}
+
+l3:
+	v0 = float32(0) - v0
+	*(*float32)(unsafe.Add(dst, i3)) = v0
+	i2 = 0
+	i2 = i2 + i0
+	v1 = float32(math.Sqrt(float64(v1)))
+	*(*float32)(unsafe.Add(c, i2)) = v1
+	i0 = i0 + 4
+	if i1--; i1 != 0 {
+		goto l2
+	}
+
+l1:
+}
+
+func centrePortable(p *rowArgs) {
 	var (
 		c     = unsafe.Pointer(unsafe.SliceData(p.c.data))
-		a     = unsafe.Pointer(unsafe.SliceData(p.a.data))
-		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
 		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
+		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		a     = unsafe.Pointer(unsafe.SliceData(p.a.data))
 		i0    int
 		i1    int
 		i2    int
 		i3    int
 		i4    int
 		i5    int
+		i6    int
 		v0    float32
 		v1    float32
+		v2    float32
+		v3    float32
+		v4    float32
 	)
+	v0 = p.x
+	v1 = p.y
 	i0 = 0
 	i1 = p.tail
 
@@ -11234,45 +10902,845 @@ l1:
 	i3 = i3 * i0
 	i2 = i2 + i3
 	i3 = 0
-	i4 = p.c.stride
+	i4 = p.dst.stride
 	i4 = i4 * 4
 	i4 = i4 * i0
 	i3 = i3 + i4
-	i3 = int(*(*int32)(unsafe.Add(c, i3)))
 	i4 = 0
-	i5 = p.table.stride
+	i5 = p.c.stride
 	i5 = i5 * 4
-	i5 = i5 * i3
+	i5 = i5 * i0
 	i4 = i4 + i5
-	i3 = 0
-	i5 = p.whole
-	if i5 < 1 {
+	i4 = int(*(*int32)(unsafe.Add(c, i4)))
+	i5 = 0
+	i6 = p.table.stride
+	i6 = i6 * 4
+	i6 = i6 * i4
+	i5 = i5 + i6
+	v2 = float32(0)
+	i4 = 0
+	i6 = p.whole
+	if i6 < 1 {
 		goto l3
 	}
 
 l4:
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i3))
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i3))
-	v0 = v0 - v1
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(table, i4), i3))
-	v0 = v0 + v1
-	*(*float32)(unsafe.Add(unsafe.Add(table, i4), i3)) = v0
-	i3 = i3 + 4
-	if i5--; i5 != 0 {
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), i4))
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i4))
+	v3 = v3 - v4
+	v4 = math.Float32frombits(math.Float32bits(v3) & 0x7fffffff)
+	v4 = choose(v4 < math.Float32frombits(0x7f800000), v3, float32(0))
+	v2 = v4*v4 + v2
+	v4 = v4 + v4
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i4)) = v4
+	i4 = i4 + 4
+	if i6--; i6 != 0 {
 		goto l4
 	}
 
 l3:
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i3))
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i3))
-	v0 = v0 - v1
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(table, i4), i3))
-	v0 = v0 + v1
-	*(*float32)(unsafe.Add(unsafe.Add(table, i4), i3)) = v0
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), i4))
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i4))
+	v3 = v3 - v4
+	v4 = math.Float32frombits(math.Float32bits(v3) & 0x7fffffff)
+	v4 = choose(v4 < math.Float32frombits(0x7f800000), v3, float32(0))
+	v2 = v4*v4 + v2
+	v4 = v4 + v4
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i4)) = v4
+	*(*float32)(unsafe.Add(unsafe.Add(a, i1), 4)) = v2
+	v2 = v2*v0 + v1
+	*(*float32)(unsafe.Add(a, i1)) = v2
 	i0 = i0 + 1
 	goto l1
 
 l2:
+}
+
+func expirePortable(p *rowArgs) {
+	var (
+		b   = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		dst = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		a   = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		c   = unsafe.Pointer(unsafe.SliceData(p.c.data))
+		i0  int
+		i1  int
+		i2  int
+		i3  int
+		i4  int
+		i5  int
+		v0  float32
+		v1  float32
+		v2  float32
+		v3  float32
+		v4  float32
+		v5  float32
+		v6  float32
+	)
+	v0 = p.x
+	i0 = 0
+
+l1:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l2
+	}
+	i1 = 0
+	i2 = p.b.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	v1 = *(*float32)(unsafe.Add(b, i1))
+	i1 = 0
+	i2 = 16
+	if i2 < 1 {
+		goto l3
+	}
+
+l4:
+	i3 = 0
+	i4 = p.dst.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	i3 = i3 + i1
+	i4 = 0
+	i4 = i4 + i1
+	v2 = float32(0)
+	v3 = float32(1e-45)
+	i5 = p.whole
+	if i5 < 1 {
+		goto l5
+	}
+
+l6:
+	v4 = *(*float32)(unsafe.Add(dst, i3))
+	v4 = v4*v0 + v1
+	v5 = *(*float32)(unsafe.Add(a, i4))
+	v6 = choose(v5 < v4, v4, math.Float32frombits(0x7f800000))
+	*(*float32)(unsafe.Add(dst, i3)) = v6
+	v5 = choose(v5 < v4, float32(0), v3)
+	v2 = math.Float32frombits(math.Float32bits(v2) ^ math.Float32bits(v5))
+	v3 = math.Float32frombits(math.Float32bits(v3) + math.Float32bits(v3))
+	i3 = i3 + 64
+	i4 = i4 + 64
+	if i5--; i5 != 0 {
+		goto l6
+	}
+
+l5:
+	i3 = 0
+	i4 = p.c.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	i3 = i3 + i1
+	*(*float32)(unsafe.Add(c, i3)) = v2
+	i1 = i1 + 4
+	if i2--; i2 != 0 {
+		goto l4
+	}
+
+l3:
+	i0 = i0 + 1
+	goto l1
+
+l2:
+}
+
+func measurePatchPortable(p *rowArgs) {
+	var (
+		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		c     = unsafe.Pointer(unsafe.SliceData(p.c.data))
+		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
+		a     = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		i0    int
+		i1    int
+		i2    int
+		i3    int
+		i4    int
+		i5    int
+		v0    float32
+		v1    float32
+		v2    float32
+		v3    float32
+		v4    float32
+		v5    float32
+		v6    float32
+		v7    float32
+		v8    float32
+		v9    float32
+		v10   float32
+		v11   float32
+		v12   float32
+		v13   float32
+		v14   float32
+		v15   float32
+		v16   float32
+		v17   float32
+	)
+	i0 = 0
+
+l1:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l2
+	}
+	i1 = p.whole
+	i2 = 0
+	i3 = p.b.stride
+	i3 = i3 * 4
+	i3 = i3 * i1
+	i2 = i2 + i3
+	v0 = *(*float32)(unsafe.Add(b, i2))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), 4))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), 8))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), 12))
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), 16))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), 20))
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), 24))
+	v7 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), 28))
+	v8 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), 32))
+	v9 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), 36))
+	v10 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), 40))
+	v11 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), 44))
+	v12 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), 48))
+	v13 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), 52))
+	v14 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), 56))
+	v15 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), 60))
+	i1 = p.tail
+	if i1 < 1 {
+		goto l3
+	}
+	i1 = 0
+	i2 = p.c.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = p.table.stride
+	i2 = i2 * 4
+	i1 = int(*(*int32)(unsafe.Add(c, i1)))
+	i1 = i1 * i2
+	i2 = 0
+	i3 = 0
+	i4 = p.tail
+	if i4 < 1 {
+		goto l4
+	}
+
+l5:
+	i5 = int(*(*int32)(unsafe.Add(unsafe.Add(table, i2), i1)))
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), i5))
+	v0 = v16*v16 + v0
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(b, i3), i5), 4))
+	v1 = v16*v16 + v1
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(b, i3), i5), 8))
+	v2 = v16*v16 + v2
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(b, i3), i5), 12))
+	v3 = v16*v16 + v3
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(b, i3), i5), 16))
+	v4 = v16*v16 + v4
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(b, i3), i5), 20))
+	v5 = v16*v16 + v5
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(b, i3), i5), 24))
+	v6 = v16*v16 + v6
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(b, i3), i5), 28))
+	v7 = v16*v16 + v7
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(b, i3), i5), 32))
+	v8 = v16*v16 + v8
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(b, i3), i5), 36))
+	v9 = v16*v16 + v9
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(b, i3), i5), 40))
+	v10 = v16*v16 + v10
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(b, i3), i5), 44))
+	v11 = v16*v16 + v11
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(b, i3), i5), 48))
+	v12 = v16*v16 + v12
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(b, i3), i5), 52))
+	v13 = v16*v16 + v13
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(b, i3), i5), 56))
+	v14 = v16*v16 + v14
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(b, i3), i5), 60))
+	v15 = v16*v16 + v15
+	i2 = i2 + 4
+	if i4--; i4 != 0 {
+		goto l5
+	}
+
+l4:
+
+l3:
+	i1 = 0
+	i2 = p.c.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i1 = int(*(*int32)(unsafe.Add(c, i1)))
+	i1 = i1 * i2
+	i2 = 0
+	i3 = 0
+	i4 = p.whole
+	if i4 < 1 {
+		goto l6
+	}
+
+l7:
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	v17 = *(*float32)(unsafe.Add(b, i3))
+	v0 = v17*v16 + v0
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 4))
+	v1 = v17*v16 + v1
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 8))
+	v2 = v17*v16 + v2
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 12))
+	v3 = v17*v16 + v3
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 16))
+	v4 = v17*v16 + v4
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 20))
+	v5 = v17*v16 + v5
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 24))
+	v6 = v17*v16 + v6
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 28))
+	v7 = v17*v16 + v7
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 32))
+	v8 = v17*v16 + v8
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 36))
+	v9 = v17*v16 + v9
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 40))
+	v10 = v17*v16 + v10
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 44))
+	v11 = v17*v16 + v11
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 48))
+	v12 = v17*v16 + v12
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 52))
+	v13 = v17*v16 + v13
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 56))
+	v14 = v17*v16 + v14
+	v17 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), 60))
+	v15 = v17*v16 + v15
+	i2 = i2 + 4
+	i3 = i3 + 64
+	if i4--; i4 != 0 {
+		goto l7
+	}
+
+l6:
+	i3 = 0
+	i4 = p.dst.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	v16 = v16 - v0
+	*(*float32)(unsafe.Add(dst, i3)) = v16
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	v0 = v0 - v1
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 4)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	v0 = v0 - v2
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 8)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	v0 = v0 - v3
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 12)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	v0 = v0 - v4
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 16)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	v0 = v0 - v5
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 20)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	v0 = v0 - v6
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 24)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	v0 = v0 - v7
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 28)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	v0 = v0 - v8
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 32)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	v0 = v0 - v9
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 36)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	v0 = v0 - v10
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 40)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	v0 = v0 - v11
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 44)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	v0 = v0 - v12
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 48)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	v0 = v0 - v13
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 52)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	v0 = v0 - v14
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 56)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	v0 = v0 - v15
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 60)) = v0
+	i0 = i0 + 1
+	goto l1
+
+l2:
+}
+
+func twoLeastPortable(p *rowArgs) {
+	var (
+		a   = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		dst = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		i0  int
+		i1  int
+		i2  int
+		v0  float32
+		v1  float32
+		v2  float32
+		v3  float32
+		v4  float32
+		v5  float32
+		v6  float32
+		v7  float32
+	)
+	i0 = 0
+
+l1:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l2
+	}
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	v0 = *(*float32)(unsafe.Add(a, i1))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), 4))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), 8))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), 12))
+	v4 = choose(v0 < math.Float32frombits(0x7f800000), float32(8.388608e+06), float32(0))
+	v5 = choose(v0 < math.Float32frombits(0x7f800000), v0, math.Float32frombits(0x7f800000))
+	v0 = choose(math.Float32frombits(0x7f800000) < v0, v0, math.Float32frombits(0x7f800000))
+	v0 = choose(v0 < math.Float32frombits(0x7f800000), v0, math.Float32frombits(0x7f800000))
+	v4 = choose(v1 < v5, float32(8.388609e+06), v4)
+	v6 = choose(v1 < v5, v1, v5)
+	v5 = choose(v5 < v1, v1, v5)
+	v5 = choose(v5 < v0, v5, v0)
+	v4 = choose(v2 < v6, float32(8.38861e+06), v4)
+	v0 = choose(v2 < v6, v2, v6)
+	v6 = choose(v6 < v2, v2, v6)
+	v6 = choose(v6 < v5, v6, v5)
+	v4 = choose(v3 < v0, float32(8.388611e+06), v4)
+	v1 = choose(v3 < v0, v3, v0)
+	v0 = choose(v0 < v3, v3, v0)
+	v0 = choose(v0 < v6, v0, v6)
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), 16))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), 20))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), 24))
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), 28))
+	v4 = choose(v2 < v1, float32(8.388612e+06), v4)
+	v7 = choose(v2 < v1, v2, v1)
+	v1 = choose(v1 < v2, v2, v1)
+	v1 = choose(v1 < v0, v1, v0)
+	v4 = choose(v3 < v7, float32(8.388613e+06), v4)
+	v0 = choose(v3 < v7, v3, v7)
+	v7 = choose(v7 < v3, v3, v7)
+	v7 = choose(v7 < v1, v7, v1)
+	v4 = choose(v5 < v0, float32(8.388614e+06), v4)
+	v1 = choose(v5 < v0, v5, v0)
+	v0 = choose(v0 < v5, v5, v0)
+	v0 = choose(v0 < v7, v0, v7)
+	v4 = choose(v6 < v1, float32(8.388615e+06), v4)
+	v2 = choose(v6 < v1, v6, v1)
+	v1 = choose(v1 < v6, v6, v1)
+	v1 = choose(v1 < v0, v1, v0)
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), 32))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), 36))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), 40))
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), 44))
+	v4 = choose(v0 < v2, float32(8.388616e+06), v4)
+	v7 = choose(v0 < v2, v0, v2)
+	v2 = choose(v2 < v0, v0, v2)
+	v2 = choose(v2 < v1, v2, v1)
+	v4 = choose(v3 < v7, float32(8.388617e+06), v4)
+	v0 = choose(v3 < v7, v3, v7)
+	v7 = choose(v7 < v3, v3, v7)
+	v7 = choose(v7 < v2, v7, v2)
+	v4 = choose(v5 < v0, float32(8.388618e+06), v4)
+	v1 = choose(v5 < v0, v5, v0)
+	v0 = choose(v0 < v5, v5, v0)
+	v0 = choose(v0 < v7, v0, v7)
+	v4 = choose(v6 < v1, float32(8.388619e+06), v4)
+	v2 = choose(v6 < v1, v6, v1)
+	v1 = choose(v1 < v6, v6, v1)
+	v1 = choose(v1 < v0, v1, v0)
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), 48))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), 52))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), 56))
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), 60))
+	v4 = choose(v0 < v2, float32(8.38862e+06), v4)
+	v7 = choose(v0 < v2, v0, v2)
+	v2 = choose(v2 < v0, v0, v2)
+	v2 = choose(v2 < v1, v2, v1)
+	v4 = choose(v3 < v7, float32(8.388621e+06), v4)
+	v0 = choose(v3 < v7, v3, v7)
+	v7 = choose(v7 < v3, v3, v7)
+	v7 = choose(v7 < v2, v7, v2)
+	v4 = choose(v5 < v0, float32(8.388622e+06), v4)
+	v1 = choose(v5 < v0, v5, v0)
+	v0 = choose(v0 < v5, v5, v0)
+	v0 = choose(v0 < v7, v0, v7)
+	v4 = choose(v6 < v1, float32(8.388623e+06), v4)
+	v2 = choose(v6 < v1, v6, v1)
+	v1 = choose(v1 < v6, v6, v1)
+	v1 = choose(v1 < v0, v1, v0)
+	v2 = choose(float32(0) < v2, v2, float32(0))
+	v1 = choose(float32(0) < v1, v1, float32(0))
+	i1 = 0
+	i2 = i0 * 4
+	i1 = i1 + i2
+	v0 = float32(math.Sqrt(float64(v2)))
+	v4 = math.Float32frombits(math.Float32bits(v4) & 0xf)
+	*(*float32)(unsafe.Add(dst, i1)) = v2
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i1 = i1 + i2
+	*(*float32)(unsafe.Add(dst, i1)) = v1
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i1 = i1 + i2
+	*(*float32)(unsafe.Add(dst, i1)) = v0
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i1 = i1 + i2
+	*(*float32)(unsafe.Add(dst, i1)) = v4
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i1 = i1 + i2
+	i0 = i0 + 1
+	goto l1
+
+l2:
+}
+
+func tallyPortable(p *tallyArgs) {
+	var (
+		list    = unsafe.Pointer(unsafe.SliceData(p.list.data))
+		a       = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		b       = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		count   = unsafe.Pointer(unsafe.SliceData(p.count.data))
+		high    = unsafe.Pointer(unsafe.SliceData(p.high.data))
+		low     = unsafe.Pointer(unsafe.SliceData(p.low.data))
+		present = unsafe.Pointer(unsafe.SliceData(p.present.data))
+		i0      int
+		i1      int
+		i2      int
+		i3      int
+		i4      int
+		i5      int
+		i6      int
+		i7      int
+		i8      int
+		v0      float32
+		v1      float32
+		v2      float32
+		v3      float32
+		v4      float32
+		v5      float32
+		v6      float32
+		v7      float32
+	)
+	i0 = 0
+	i1 = p.tail
+
+l1:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l2
+	}
+	i1 = 0
+	i2 = p.list.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = int(*(*int32)(unsafe.Add(list, i1)))
+	i3 = 0
+	i4 = p.a.stride
+	i4 = i4 * 4
+	i4 = i4 * i2
+	i3 = i3 + i4
+	i2 = 0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(list, i1), 8))
+	i1 = int(*(*int32)(unsafe.Add(unsafe.Add(list, i1), 4)))
+	i4 = 0
+	i5 = p.high.stride
+	i5 = i5 * 4
+	i5 = i5 * i1
+	i4 = i4 + i5
+	i5 = 0
+	i6 = p.low.stride
+	i6 = i6 * 4
+	i6 = i6 * i1
+	i5 = i5 + i6
+	i6 = 0
+	i7 = p.count.stride
+	i7 = i7 * 4
+	i7 = i7 * i1
+	i6 = i6 + i7
+	i7 = 0
+	i8 = p.present.stride
+	i8 = i8 * 4
+	i8 = i8 * i1
+	i7 = i7 + i8
+	i1 = 0
+	i8 = p.whole
+	if i8 < 1 {
+		goto l3
+	}
+
+l4:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(a, i3), i1))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i1))
+	v1 = v1 - v2
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(count, i6), i1))
+	v3 = math.Float32frombits(math.Float32bits(v1) & 0x7fffffff)
+	v3 = choose(v3 < math.Float32frombits(0x7f800000), v0, float32(0))
+	v2 = math.Float32frombits(math.Float32bits(v2) + math.Float32bits(v3))
+	v3 = float32(int32(math.Float32bits(v2)))
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(high, i4), i1))
+	v5 = float32(int32(math.Float32bits(v0)))
+	v5 = v1 * v5
+	v1 = math.Float32frombits(math.Float32bits(v1) & 0x7fffffff)
+	v1 = choose(v1 < math.Float32frombits(0x7f800000), v5, float32(0))
+	v5 = v4 + v1
+	v6 = v5 - v4
+	v7 = v5 - v6
+	v4 = v4 - v7
+	v1 = v1 - v6
+	v4 = v4 + v1
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(low, i5), i1))
+	v4 = v4 + v1
+	v1 = v5 + v4
+	v6 = v1 - v5
+	v7 = v1 - v6
+	v5 = v5 - v7
+	v4 = v4 - v6
+	v5 = v5 + v4
+	*(*float32)(unsafe.Add(unsafe.Add(count, i6), i1)) = v2
+	*(*float32)(unsafe.Add(unsafe.Add(present, i7), i1)) = v3
+	v1 = choose(float32(0) < v3, v1, float32(0))
+	*(*float32)(unsafe.Add(unsafe.Add(high, i4), i1)) = v1
+	v3 = choose(float32(0) < v3, v5, float32(0))
+	*(*float32)(unsafe.Add(unsafe.Add(low, i5), i1)) = v3
+	i1 = i1 + 4
+	if i8--; i8 != 0 {
+		goto l4
+	}
+
+l3:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(a, i3), i1))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i1))
+	v1 = v1 - v2
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(count, i6), i1))
+	v3 = math.Float32frombits(math.Float32bits(v1) & 0x7fffffff)
+	v3 = choose(v3 < math.Float32frombits(0x7f800000), v0, float32(0))
+	v2 = math.Float32frombits(math.Float32bits(v2) + math.Float32bits(v3))
+	v3 = float32(int32(math.Float32bits(v2)))
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(high, i4), i1))
+	v0 = float32(int32(math.Float32bits(v0)))
+	v0 = v1 * v0
+	v1 = math.Float32frombits(math.Float32bits(v1) & 0x7fffffff)
+	v1 = choose(v1 < math.Float32frombits(0x7f800000), v0, float32(0))
+	v0 = v4 + v1
+	v5 = v0 - v4
+	v6 = v0 - v5
+	v4 = v4 - v6
+	v1 = v1 - v5
+	v4 = v4 + v1
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(low, i5), i1))
+	v4 = v4 + v1
+	v1 = v0 + v4
+	v5 = v1 - v0
+	v6 = v1 - v5
+	v0 = v0 - v6
+	v4 = v4 - v5
+	v0 = v0 + v4
+	*(*float32)(unsafe.Add(unsafe.Add(count, i6), i1)) = v2
+	*(*float32)(unsafe.Add(unsafe.Add(present, i7), i1)) = v3
+	v1 = choose(float32(0) < v3, v1, float32(0))
+	*(*float32)(unsafe.Add(unsafe.Add(high, i4), i1)) = v1
+	v3 = choose(float32(0) < v3, v0, float32(0))
+	*(*float32)(unsafe.Add(unsafe.Add(low, i5), i1)) = v3
+	i0 = i0 + 1
+	goto l1
+
+l2:
+}
+
+func averagePortable(p *rowArgs) {
+	var (
+		b   = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		c   = unsafe.Pointer(unsafe.SliceData(p.c.data))
+		a   = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		dst = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		i0  int
+		i1  int
+		i2  int
+		i3  int
+		i4  int
+		i5  int
+		i6  int
+		v0  float32
+		v1  float32
+		v2  float32
+		v3  float32
+		v4  float32
+	)
+	v0 = p.x
+	i0 = p.table.stride
+	if i0 != 0 {
+		goto l1
+	}
+	i0 = 0
+	i1 = p.tail
+
+l2:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l3
+	}
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = 0
+	i3 = p.b.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	i3 = 0
+	i4 = p.c.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	i4 = 0
+	i5 = p.dst.stride
+	i5 = i5 * 4
+	i5 = i5 * i0
+	i4 = i4 + i5
+	i5 = 0
+	i6 = p.whole
+	if i6 < 1 {
+		goto l4
+	}
+
+l5:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i5))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(c, i3), i5))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i5))
+	v4 = choose(v0 < v1, v1, v0)
+	v3 = v3 / v4
+	v2 = v2 + v3
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i5))
+	v1 = choose(v0 < v1, v2, v3)
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i5)) = v1
+	i5 = i5 + 4
+	if i6--; i6 != 0 {
+		goto l5
+	}
+
+l4:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i5))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(c, i3), i5))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i5))
+	v4 = choose(v0 < v1, v1, v0)
+	v3 = v3 / v4
+	v2 = v2 + v3
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i5))
+	v1 = choose(v0 < v1, v2, v3)
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i5)) = v1
+	i0 = i0 + 1
+	goto l2
+
+l3:
+
+l1:
+	i0 = p.table.stride
+	if i0 != 1 {
+		goto l6
+	}
+	i0 = 0
+	i1 = p.tail
+
+l7:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l8
+	}
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = 0
+	i3 = p.b.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	i3 = 0
+	i4 = p.c.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	i4 = 0
+	i5 = p.dst.stride
+	i5 = i5 * 4
+	i5 = i5 * i0
+	i4 = i4 + i5
+	i5 = 0
+	i6 = p.whole
+	if i6 < 1 {
+		goto l9
+	}
+
+l10:
+	v1 = *(*float32)(unsafe.Add(b, i2))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(c, i3), i5))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i5))
+	v4 = choose(v0 < v1, v1, v0)
+	v3 = v3 / v4
+	v2 = v2 + v3
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i5))
+	v1 = choose(v0 < v1, v2, v3)
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i5)) = v1
+	i5 = i5 + 4
+	if i6--; i6 != 0 {
+		goto l10
+	}
+
+l9:
+	v1 = *(*float32)(unsafe.Add(b, i2))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(c, i3), i5))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i5))
+	v4 = choose(v0 < v1, v1, v0)
+	v3 = v3 / v4
+	v2 = v2 + v3
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i5))
+	v1 = choose(v0 < v1, v2, v3)
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i5)) = v1
+	i0 = i0 + 1
+	goto l7
+
+l8:
+
+l6:
 }
 
 func pullPortable(p *rowArgs) {

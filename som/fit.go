@@ -3,7 +3,6 @@ package som
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -53,7 +52,7 @@ const (
 
 // Fit trains a map on the rows of x. A NaN is a missing value, and is left out of distances and updates.
 func Fit(ctx context.Context, e *kernels.Engine, x tensor.Matrix, o Options) (*Map, error) {
-	gaps, err := checkRows(x)
+	gaps, err := checkRows(e.Set, x)
 	if err = cmp.Or(err, o.Validate()); err != nil {
 		return nil, err
 	}
@@ -77,10 +76,10 @@ func Fit(ctx context.Context, e *kernels.Engine, x tensor.Matrix, o Options) (*M
 	}
 
 	if !o.Online {
-		b := NewBatch(e, m, o.Bubble)
+		b, f := NewBatch(e, m, o.Bubble), newFollower(e, m.grid, x, gaps)
 		return run(func(i int) error {
 			left := float64(epochs-1-i) / float64(max(epochs-1, 1)) // so a lone epoch has the last radius
-			return b.Epoch(ctx, x, radius.at(1-left))
+			return b.epoch(ctx, f, radius.at(1-left))
 		}, b.Map)
 	}
 	online, order := NewOnline(e, m, o.Bubble), rng.Perm(x.Rows)
@@ -137,25 +136,4 @@ func (o Options) Validate() error {
 		}
 	}
 	return nil
-}
-
-// checkRows refuses what no map can learn from, and reports whether any value is missing.
-func checkRows(x tensor.Matrix) (gaps bool, err error) {
-	if x.Rows == 0 || x.Cols == 0 {
-		return false, errors.New("the data is empty: a map needs at least one row and one column")
-	}
-	const magnitude = 1<<31 - 1 // all bits but the sign; they order as the values do, with NaN last
-	limit := math.Float32bits(MaxValue)
-	for i := range x.Rows {
-		for j, v := range x.Row(i) {
-			if math.Float32bits(v)&magnitude <= limit {
-				continue
-			}
-			if v == v {
-				return false, fmt.Errorf("row %d, column %d holds %v: values must be finite and within ±%g", i+1, j+1, v, MaxValue)
-			}
-			gaps = true
-		}
-	}
-	return gaps, nil
 }

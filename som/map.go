@@ -34,14 +34,14 @@ func New(grid Grid, codebook tensor.Matrix) (*Map, error) {
 	if codebook.Rows != grid.Units() {
 		return nil, fmt.Errorf("the codebook has %d rows, but the grid has %d units", codebook.Rows, grid.Units())
 	}
-	if gaps, err := checkRows(codebook); gaps || err != nil {
+	if gaps, err := checkRows(kernels.Best(), codebook); gaps || err != nil {
 		return nil, fmt.Errorf("the codebook must have columns, and only values within ±%g", MaxValue)
 	}
 	return newMap(kernels.Best(), grid, codebook.Clone()), nil
 }
 
 func newMap(s kernels.Set, grid Grid, codebook tensor.Matrix) *Map {
-	m := &Map{grid: grid, codebook: codebook, columns: newColumns(s, codebook)}
+	m := &Map{grid: grid, codebook: codebook, columns: columnsOf(s, codebook)}
 	m.scratch.New = func() any { return &scratch{engine: s.NewEngine(1)} }
 	return m
 }

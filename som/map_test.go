@@ -61,10 +61,9 @@ func TestWinnersAreExact(t *testing.T) {
 				}
 			}
 			m, e := newMap(s, Grid{Width: 7, Height: 5}, codebook), s.NewEngine(0)
-			winners, survey := make([]int32, x.Rows), must(m.Survey(background, e, x))
-			ix := newIndex(s, codebook)
-			ix.update(s, codebook)
-			ix.find(&scratch{engine: e}, winners, x)
+			f, survey := newFollower(e, m.grid, x, c.gaps > 0), must(m.Survey(background, e, x))
+			must(f, f.follow(background, codebook))
+			winners := f.winners()
 			for i := range x.Rows {
 				best, distance := m.Best(x.Row(i))
 				if want := plainWinner(codebook, x.Row(i)); best != want || int(winners[i]) != want || survey.Winners[i] != want || !(distance >= 0) {

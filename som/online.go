@@ -23,7 +23,7 @@ type Online struct {
 // NewOnline returns a trainer that starts from the map m, and leaves m as it is.
 // A step is too short to share, so it works on the calling goroutine.
 func NewOnline(e *kernels.Engine, m *Map, bubble bool) *Online {
-	c := newColumns(e.Set, m.codebook)
+	c := columnsOf(e.Set, m.codebook)
 	return &Online{e.Worker(0), c, newNeighbourhood(m.grid, bubble), tensor.Aligned(c.padded.Cols), tensor.Aligned(c.padded.Cols)}
 }
 
@@ -43,7 +43,7 @@ func (o *Online) Learn(row []float32, rate, radius float64) (winner int, err err
 	case !(rate >= 0 && rate <= 1 && radius >= 0):
 		return 0, errors.New("the rate must be from 0 to 1, and the radius may not be negative")
 	}
-	if _, err := checkRows(asRow(row)); err != nil {
+	if err := checkRow(row, 0); err != nil {
 		return 0, err
 	}
 	o.columns.measure(o.engine, o.distances, row)

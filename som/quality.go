@@ -22,7 +22,7 @@ type Survey struct {
 
 // Survey measures the map on the rows of x.
 func (m *Map) Survey(ctx context.Context, e *kernels.Engine, x tensor.Matrix) (*Survey, error) {
-	if _, err := checkRows(x); err != nil {
+	if _, err := checkRows(e.Set, x); err != nil {
 		return nil, err
 	}
 	s := &Survey{Winners: make([]int, x.Rows), Hits: make([]int, m.grid.Units())}
@@ -100,4 +100,10 @@ func (m *Map) eachPart(ctx context.Context, e *kernels.Engine, x tensor.Matrix, 
 		}
 	})
 	return ctx.Err()
+}
+
+// taskRows is the number of rows to compare with all units in one task, which is worth some milliseconds at most.
+func taskRows(codebook tensor.Matrix) int {
+	const mostTiles, mostTerms = 16, 1 << 27 // rows times weights
+	return scratchRows * max(2, min(mostTiles, mostTerms/scratchRows/(codebook.Rows*codebook.Cols)))
 }

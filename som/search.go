@@ -20,8 +20,12 @@ type columns struct {
 	padded tensor.Matrix // to whole vectors
 }
 
-func newColumns(s kernels.Set, codebook tensor.Matrix) *columns {
-	c := &columns{units: codebook.Rows, padded: tensor.New(codebook.Cols, wholeVectors(codebook.Rows+vectorLanes-1))}
+func newColumns(units, dims int) *columns {
+	return &columns{units: units, padded: tensor.New(dims, wholeVectors(units+vectorLanes-1))}
+}
+
+func columnsOf(s kernels.Set, codebook tensor.Matrix) *columns {
+	c := newColumns(codebook.Rows, codebook.Cols)
 	s.Transpose(c.matrix(), codebook)
 	return c
 }
@@ -98,28 +102,7 @@ func squaredDistance(x, unit []float32, step int) (sum float64) {
 	return sum
 }
 
-func incomplete(x []float32) bool {
-	return slices.ContainsFunc(x, func(v float32) bool { return v != v })
-}
-
 func asRow(values []float32) tensor.Matrix { return tensor.Dense(1, len(values), values) }
-
-// An index finds the winners of rows, exactly.
-type index struct {
-	book    kernels.Codebook
-	columns *columns
-}
-
-// newIndex returns an index for a codebook of that shape. update fills it.
-func newIndex(s kernels.Set, codebook tensor.Matrix) *index {
-	return &index{columns: newColumns(s, codebook)}
-}
-
-// update makes the index follow the codebook.
-func (ix *index) update(s kernels.Set, codebook tensor.Matrix) {
-	s.Transpose(ix.columns.matrix(), codebook)
-	s.Prepare(&ix.book, codebook)
-}
 
 // A scratch is the memory for comparing some rows with all units.
 type scratch struct {
@@ -131,10 +114,8 @@ type scratch struct {
 // scratchRows is the most rows to compare at once.
 const scratchRows = 24
 
-// find sets the winner of each row of x. The fast search decides nearly all of
-// them. It leaves the others, which include all incomplete rows, in sc.doubted.
-func (ix *index) find(sc *scratch, winners []int32, x tensor.Matrix) {
-	sc.engine.Nearest(winners, x, &ix.book)
+// decide finds the winners that are still undecided, of the given rows of x.
+func (c *columns) decide(sc *scratch, winners []int32, x tensor.Matrix, rows []int32) {
 	sc.doubted = sc.doubted[:0]
 	for i, winner := range winners {
 		if winner == kernels.Undecided {
@@ -144,11 +125,11 @@ func (ix *index) find(sc *scratch, winners []int32, x tensor.Matrix) {
 	for some := range slices.Chunk(sc.doubted, scratchRows) {
 		sc.rows.Resize(len(some), x.Cols)
 		for j, i := range some {
-			copy(sc.rows.Row(j), x.Row(i))
+			copy(sc.rows.Row(j), x.Row(int(rows[i])))
 		}
-		ix.columns.measureAll(sc.engine, &sc.distances, sc.rows)
+		c.measureAll(sc.engine, &sc.distances, sc.rows)
 		for j, i := range some {
-			winners[i] = int32(ix.columns.winner(sc.engine.Set, sc.distances.Row(j), x.Row(i), nobody))
+			winners[i] = int32(c.winner(sc.engine.Set, sc.distances.Row(j), sc.rows.Row(j), nobody))
 		}
 	}
 }

@@ -22,7 +22,7 @@ func start(ctx context.Context, e *kernels.Engine, x tensor.Matrix, o Options, r
 		}
 		return New(grid, o.Start)
 	}
-	mean := columnMeans(x)
+	mean := columnMeans(e.Set, x)
 	var axes [2]axis
 	if grid.Units() == 0 || !o.Sample {
 		axes = principalAxes(ctx, e, x, mean)
@@ -68,23 +68,6 @@ func defaultSize(rows int, first, second float64) (width, height int) {
 	}
 	height = max(1, int(math.Round(math.Sqrt(units/ratio))))
 	return max(height, int(math.Round(units/float64(height)))), height
-}
-
-// columnMeans leaves out missing values. A column of nothing else has mean 0.
-func columnMeans(x tensor.Matrix) []float32 {
-	sums, counts, mean := make([]float64, x.Cols), make([]int, x.Cols), make([]float32, x.Cols)
-	for i := range x.Rows {
-		for k, v := range x.Row(i) {
-			if v == v {
-				sums[k] += float64(v)
-				counts[k]++
-			}
-		}
-	}
-	for k := range mean {
-		mean[k] = float32(sums[k] / float64(max(counts[k], 1)))
-	}
-	return mean
 }
 
 func fillGaps(dst, row, mean []float32) {

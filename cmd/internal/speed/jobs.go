@@ -105,15 +105,11 @@ func searchFlops(j Job) float64 {
 	return 2 * float64(j.Rows) * float64(j.Inputs) * float64(j.Side*j.Side)
 }
 
-// somBatch starts every epoch from the sampled codebook, as the peer does. The return to it is timed too.
+// somBatch times a whole fit with the default start and radii, since an epoch costs less the less the units move.
 func somBatch(e *kernels.Engine, j Job) work {
-	x, grid, codebook := sampledMap(j)
-	start := must(som.New(grid, codebook))
-	b := som.NewBatch(e, start, false)
-	return work{func() {
-		b.Restart(start)
-		must(b, b.Epoch(context.Background(), x, float64(j.Side)/4))
-	}, 1, searchFlops(j)}
+	x, grid, _ := sampledMap(j)
+	options := som.Options{Grid: grid, Epochs: 100}
+	return work{func() { must(som.Fit(context.Background(), e, x, options)) }, options.Epochs, searchFlops(j)}
 }
 
 // somOnline times a whole run, from checking the rows to the finished map.

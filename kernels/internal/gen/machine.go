@@ -89,6 +89,8 @@ type backend interface {
 	MulAdd(a, b, c Vec) Vec
 	// RoughInvSqrt is 1/sqrt(a), to 11 bits or more, for positive a.
 	RoughInvSqrt(a Vec) Vec
+	// Sqrt is the square root, correctly rounded.
+	Sqrt(a Vec) Vec
 	// IfLess is a < b ? yes : no, lane by lane.
 	IfLess(a, b, yes, no Vec) Vec
 	// Shift moves each lane by n bits.

@@ -4,7 +4,7 @@
 // [machine]. A [backend] turns those calls into instructions on virtual
 // registers, which are then assigned to real ones and printed.
 //
-//	descriptions  tile.go, epilogue.go, dot.go, rows.go, curves.go, maps.go, math.go
+//	descriptions  tile.go, epilogue.go, dot.go, rows.go, curves.go, maps.go, search.go, math.go
 //	machine       machine.go, control.go, schedule.go, program.go
 //	back ends     x86.go, neon.go, portable.go, quads.go
 //
@@ -30,7 +30,6 @@ var kernels = []kernel{
 	{"product", "tileArgs", product},
 	{"learningProduct", "tileArgs", learningProduct},
 	{"distance", "tileArgs", distance},
-	{"nearest", "tileArgs", nearest},
 	{"dot", "tileArgs", dot},
 	{"transpose", "rowArgs", transpose},
 	{"exp", "rowArgs", expRows},
@@ -52,7 +51,13 @@ var kernels = []kernel{
 	{"squaredError", "rowArgs", squaredErrorRows},
 	{"moments", "rowArgs", moments},
 	{"least", "rowArgs", leastRows},
-	{"scatter", "rowArgs", scatterRows},
+	{"installPatch", "rowArgs", installPatch},
+	{"centre", "rowArgs", centreRows},
+	{"expire", "rowArgs", expire},
+	{"measurePatch", "rowArgs", measurePatch},
+	{"twoLeast", "rowArgs", twoLeast},
+	{"tally", "tallyArgs", tally},
+	{"average", "rowArgs", averageRows},
 	{"pull", "rowArgs", pull},
 	{"latticeGaussian", "latticeArgs", latticeGaussian},
 	{"peak", "rowArgs", peak},
@@ -154,8 +159,8 @@ func geometry() string {
 		fmt.Fprintf(&out, "%s: {name: %q, lanes: %d, laneBits: %d, tileWidth: %d, tileHeight: %d, cache: %d},\n",
 			s.name, strings.ToLower(s.name), s.lanes, bits.TrailingZeros(uint(s.lanes)), width, s.heights[width-1], s.cacheKB<<10/4)
 	}
-	fmt.Fprintf(&out, "}\n\nconst (\nrowTileWidth = %d\npeakChains = %d\nadamBeta1 = %v\nadamBeta2 = %v\n)\n\nconst (\n",
-		rowTileWidth, peakChains, adamBeta1, adamBeta2)
+	fmt.Fprintf(&out, "}\n\nconst (\nrowTileWidth = %d\npatchUnits = %d\npeakChains = %d\nadamBeta1 = %v\nadamBeta2 = %v\n)\n\nconst (\n",
+		rowTileWidth, patchUnits, peakChains, adamBeta1, adamBeta2)
 	for i, e := range epilogues {
 		fmt.Fprintf(&out, "%sEpilogue = %d\n", e.name, i)
 	}

@@ -2,44 +2,6 @@ package main
 
 import "math"
 
-// nearest scores units against data points, one point per lane: the score of
-// unit i is start[i,0] + a[i]·point, and its number is start[i,1]. The points
-// are the columns of b, one full panel. The three rows of dst keep each point's
-// least score, its second least, and the number of a unit that has the least.
-// Meanwhile it fetches the next points from "first", "prefetch" bytes per step.
-func nearest(m *machine) {
-	width := len(m.heights)
-	ahead := m.Start("first")
-	eachTile(m, m.heights[width-1], width, nil, func(t *tile) {
-		units := func(column int) func(i int) Vec {
-			w := t.windows("start")[0]
-			return func(i int) Vec { return m.Broadcast(Mem{w.first, w.rows[i/width], 4 * column}) }
-		}
-		t.begin(units(0))
-		t.accumulate(products(m), func() {
-			m.Prefetch(at(ahead))
-			m.Advance(ahead, m.Arg("prefetch"))
-		})
-
-		number, dst, rows := units(1), m.Start("dst"), m.Multiples(m.Stride("dst"), 3)
-		for j := range width {
-			state := func(row int) Mem { return m.At(dst, rows[row], j) }
-			least, second := m.Load(state(0), nil), m.Load(state(1), nil)
-			for i := j; i < len(t.sums); i += width {
-				second = m.Min(second, m.Max(least, t.sums[i]))
-				least = m.Min(least, t.sums[i])
-			}
-			m.Store(state(0), least, nil)
-			m.Store(state(1), second, nil)
-			winner := m.Load(state(2), nil)
-			for i := j; i < len(t.sums); i += width {
-				winner = m.IfLess(least, t.sums[i], winner, number(i))
-			}
-			m.Store(state(2), winner, nil)
-		}
-	})
-}
-
 // leastRows finds the values in each row of a that are below x * the row's least + y.
 // It writes that limit, and the greatest and the sum of their places, counted from 1, to the row of dst.
 func leastRows(m *machine) {
@@ -85,14 +47,58 @@ func latticeGaussian(m *machine) {
 	}
 }
 
-// scatterRows is table[c[i]] += a[i] - b[i], where c holds int32. The rows of table must be whole vectors.
-func scatterRows(m *machine) {
-	eachRow(m, []string{"a", "b"}, func(r *row) {
-		r.starts["sums"] = m.Row("table", m.LoadInt(at(m.Row("c", r.index))))
+// tally follows "rows" entries of "list", each a row of a, a row of the totals, and a sign of 1 or -1.
+// It adds sign * (a - b) to the sums, and the sign to the counts, wherever a is not NaN.
+// A sum is high + low, and exactly 0 when its count is. "present" is the count as a float.
+func tally(m *machine) {
+	eachRow(m, nil, func(r *row) {
+		entry := m.Row("list", r.index)
+		r.starts["a"], r.starts["b"] = m.Row("a", m.LoadInt(at(entry))), m.Start("b")
+		sign, total := m.Broadcast(Mem{base: entry, offset: 8}), m.LoadInt(Mem{base: entry, offset: 4})
+		for _, span := range []string{"high", "low", "count", "present"} {
+			r.starts[span] = m.Row(span, total)
+		}
 		r.each(func(p place) {
-			m.Store(p.at("sums"), m.Add(m.Sub(p.load("a"), p.load("b")), m.Load(p.at("sums"), nil)), nil)
+			load := func(span string) Vec { return m.Load(p.at(span), nil) }
+			x := m.Sub(p.load("a"), p.load("b"))
+			count := m.AddInt(load("count"), ifPresent(m, x, sign))
+			present := m.ToFloat(count)
+			high, lost := twoSum(m, load("high"), ifPresent(m, x, m.Mul(x, m.ToFloat(sign))))
+			high, low := twoSum(m, high, m.Add(lost, load("low")))
+			m.Store(p.at("count"), count, nil)
+			m.Store(p.at("present"), present, nil)
+			m.Store(p.at("high"), m.IfLess(m.Const(0), present, high, m.Const(0)), nil)
+			m.Store(p.at("low"), m.IfLess(m.Const(0), present, low, m.Const(0)), nil)
 		})
 	})
+}
+
+// twoSum returns a + b, and exactly what rounding took from it, after Knuth.
+func twoSum(m *machine, a, b Vec) (sum, lost Vec) {
+	sum = m.Add(a, b)
+	part := m.Sub(sum, a)
+	return sum, m.Add(m.Sub(a, m.Sub(sum, part)), m.Sub(b, part))
+}
+
+// ifPresent is v where x is finite, and 0 elsewhere.
+func ifPresent(m *machine, x, v Vec) Vec {
+	return m.IfLess(m.And(x, m.Bits(1<<31-1)), m.Const(math.Inf(1)), v, m.Const(0))
+}
+
+// averageRows is dst = c + a/b where b exceeds x. Elsewhere dst stays. If "table" has a stride, one value of b serves its row.
+func averageRows(m *machine) {
+	least := m.Param("x")
+	for shared, weight := range []func(p place) Vec{
+		func(p place) Vec { return p.load("b") },
+		func(p place) Vec { return m.Broadcast(at(p.starts["b"])) },
+	} {
+		m.If(m.stride("table"), equal, Imm(shared), func() {
+			mapRows(m, []string{"a", "b", "c"}, func(p place) Vec {
+				w := weight(p)
+				return m.IfLess(least, w, m.Add(p.load("c"), m.Div(p.load("a"), m.Max(w, least))), p.load("dst"))
+			})
+		})
+	}
 }
 
 // pull moves each column j of dst the share a[j] of the way to the point b,

@@ -258,6 +258,8 @@ func (n neon) RoughInvSqrt(a Vec) Vec {
 	return n.binary(mul, r, n.threeSame(0x4ea0fc00, "frsqrts", n.binary(mul, a, r), r))
 }
 
+func (n neon) Sqrt(a Vec) Vec { return n.unary(0x6ea1f800, "fsqrt", "", a) }
+
 func (n neon) IfLess(a, b, yes, no Vec) Vec {
 	mask := n.threeSame(0x6ea0e400, "fcmgt", b, a)
 	n.emit("VBSL %s.B16, %s.B16, %s.B16", n.inRegister(no), n.inRegister(yes), mask)

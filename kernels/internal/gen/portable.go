@@ -174,6 +174,8 @@ func (g portable) MulAdd(a, b, c Vec) Vec {
 
 func (g portable) RoughInvSqrt(a Vec) Vec { return g.float("1 / float32(math.Sqrt(float64(%s)))", a) }
 
+func (g portable) Sqrt(a Vec) Vec { return g.float("float32(math.Sqrt(float64(%s)))", a) }
+
 func (g portable) IfLess(a, b, yes, no Vec) Vec {
 	return g.float("choose(%s < %s, %s, %s)", spell(a.value), spell(b.value), spell(yes.value), spell(no.value))
 }

@@ -260,6 +260,8 @@ func (x x86) RoughInvSqrt(a Vec) Vec {
 	return x.newVec("%s %s, %s", x.either("VRSQRTPS", "VRSQRT14PS"), a)
 }
 
+func (x x86) Sqrt(a Vec) Vec { return x.newVec("VSQRTPS %s, %s", a) }
+
 func (x x86) IfLess(a, b, yes, no Vec) Vec {
 	a, no = x.inRegister(a), x.inRegister(no)
 	if x.avx512 {

@@ -1,0 +1,156 @@
+package main
+
+import "math"
+
+// These kernels search for a map's nearest unit, a patch of units at a time.
+// A patch's panel has a column per unit: its values, then minus their sum of squares, then a 0.
+
+// patchUnits is a whole number of vectors in every set.
+const patchUnits = 16
+
+// eachPatchVector runs body on the offset of each vector of a patch.
+func eachPatchVector(m *machine, body func(offset Int)) {
+	offset := m.Counter(Imm(0))
+	m.Repeat(m.Counter(Imm(patchUnits/m.lanes)), func() {
+		body(offset)
+		m.Advance(offset, m.Vectors(1))
+	})
+}
+
+// installPatch copies "rows" rows of a into the panel dst, and adds the row of
+// squares. It sets c to the distance of each column from the one that it replaced.
+func installPatch(m *machine) {
+	eachPatchVector(m, func(offset Int) {
+		from, to := m.Plus(m.Start("a"), offset), m.Plus(m.Start("dst"), offset)
+		squares, moved := m.Var(m.Const(0)), m.Var(m.Const(0))
+		m.Repeat(m.Arg("rows"), func() {
+			v := m.Load(at(from), nil)
+			m.Set(moved, squaredDifferences(m).add(moved, v, m.Load(at(to), nil)))
+			m.Set(squares, m.MulAdd(v, v, squares))
+			m.Store(at(to), v, nil)
+			m.Advance(from, Imm(4*patchUnits))
+			m.Advance(to, Imm(4*patchUnits))
+		})
+		m.Store(at(to), m.Sub(m.Const(0), squares), nil)
+		m.Store(at(m.Plus(m.Start("c"), offset)), m.Sqrt(moved), nil)
+	})
+}
+
+// centreRows sets dst[i] to twice table[c[i]] - b, or to 0 where that is NaN; c holds int32.
+// The two columns of a get x*s + y and s, the sum of the squared differences.
+func centreRows(m *machine) {
+	scale, shift := m.Param("x"), m.Param("y")
+	eachRow(m, []string{"a", "b", "dst"}, func(r *row) {
+		r.starts["table"] = m.Row("table", m.LoadInt(at(m.Row("c", r.index))))
+		squares := m.Var(m.Const(0))
+		r.each(func(p place) {
+			v := m.Sub(p.load("table"), p.load("b"))
+			v = ifPresent(m, v, v)
+			m.Set(squares, m.MulAdd(v, v, squares))
+			p.store("dst", m.Add(v, v))
+		})
+		sum := m.Reduce(m.Add, squares, m.lanes, 1)
+		m.StoreFirst(Mem{base: r.starts["a"], offset: 4}, sum)
+		m.StoreFirst(at(r.starts["a"]), m.MulAdd(sum, scale, shift))
+	})
+}
+
+// expire sets each row i of dst, which has "whole" blocks of 16 bounds, to x*dst + b[i].
+// Where a bound no longer exceeds a, it becomes infinite and a bit is set:
+// for place j of block k, bit k of the word c[i,j].
+func expire(m *machine) {
+	shrink, row := m.Param("x"), m.Counter(Imm(0))
+	m.Chunks(row, 1, "rows", func() {
+		fall := m.Broadcast(at(m.Row("b", row)))
+		eachPatchVector(m, func(offset Int) {
+			bounds, limits := m.Plus(m.Row("dst", row), offset), m.Plus(m.Start("a"), offset)
+			word, bit := m.Var(m.Const(0)), m.Var(m.Bits(1))
+			m.Repeat(m.Arg("whole"), func() {
+				bound, limit := m.MulAdd(m.Load(at(bounds), nil), shrink, fall), m.Load(at(limits), nil)
+				m.Store(at(bounds), m.IfLess(limit, bound, bound, m.Const(math.Inf(1))), nil)
+				m.Set(word, m.Xor(word, m.IfLess(limit, bound, m.Const(0), bit)))
+				m.Set(bit, m.AddInt(bit, bit))
+				m.Advance(bounds, Imm(4*patchUnits))
+				m.Advance(limits, Imm(4*patchUnits))
+			})
+			m.Store(at(m.Plus(m.Row("c", row), offset)), word, nil)
+		})
+	})
+}
+
+// measurePatch sets row i of dst to the squared distances from the panel b to the row c[i] of a, which
+// has "whole" values from centreRows and then their sum of squares. That row of "table" lists
+// "tail" rows of the panel to leave out, by their offsets in bytes. "rows" is a multiple of 8.
+func measurePatch(m *machine) {
+	width := patchUnits / m.lanes
+	height, done := map[int]int{1: 8, 2: 4, 4: 4, patchUnits: 1}[width], m.Counter(Imm(0))
+	m.Chunks(done, height, "rows", func() {
+		listed := func(span string) (rows []Index) {
+			list, stride := m.Row("c", done), m.Stride(span)
+			for i := range height {
+				rows = append(rows, Index{m.Times(m.LoadInt(Mem{base: list, offset: 4 * i}), stride), 1})
+			}
+			return rows
+		}
+		var sums []Vec
+		squares := m.Row("b", m.Arg("whole"))
+		for i := range height * width {
+			sums = append(sums, m.Load(m.At(squares, Index{}, i%width), nil))
+		}
+		m.If(m.Arg("tail"), atLeast, Imm(1), func() {
+			rows, gaps, panel := listed("table"), m.Start("table"), m.Start("b")
+			m.Repeat(m.Arg("tail"), func() {
+				for i, row := range rows {
+					gap := Index{m.LoadInt(Mem{base: gaps, index: row}), 1}
+					for j, sum := range sums[i*width:][:width] {
+						v := m.Load(m.At(panel, gap, j), nil)
+						m.Set(sum, m.MulAdd(v, v, sum))
+					}
+				}
+				m.Advance(gaps, Imm(4))
+			})
+		})
+
+		rows, a, panel := listed("a"), m.Start("a"), m.Start("b")
+		m.Repeat(m.Arg("whole"), func() {
+			units := make([]Vec, width)
+			for i, row := range rows {
+				x := m.Factor(Mem{base: a, index: row})
+				for j, sum := range sums[i*width:][:width] {
+					if i == 0 {
+						units[j] = m.Load(m.At(panel, Index{}, j), nil)
+					}
+					m.Set(sum, m.MulAdd(units[j], x, sum))
+				}
+			}
+			m.Advance(a, Imm(4))
+			m.Advance(panel, Imm(4*patchUnits))
+		})
+		dst := m.Row("dst", done)
+		for i, sum := range sums {
+			m.Store(m.At(dst, Index{}, i), m.Sub(m.Broadcast(Mem{base: a, index: rows[i/width]}), sum), nil)
+		}
+	})
+}
+
+// twoLeast reads rows of 16 values from a, a vector's worth of rows at a time. The columns of dst get
+// the least of each row and the second least, both no less than 0, the root of the least, and its place as an int32.
+func twoLeast(m *machine) {
+	done, block := m.Counter(Imm(0)), max(m.lanes, 4)
+	m.Chunks(done, m.lanes, "rows", func() {
+		a, infinity := m.Row("a", done), m.Const(math.Inf(1))
+		least, second, place := infinity, infinity, m.Const(0)
+		for first := 0; first < patchUnits; first += block {
+			for j, v := range m.LoadColumns(func(i int) Mem { return Mem{base: a, offset: 4 * (i*patchUnits + first)} }, block) {
+				place = m.IfLess(v, least, m.Const(float64(1<<23+first+j)), place) // whose low bits are the place
+				least, second = m.Min(v, least), m.Min(m.Max(v, least), second)
+			}
+		}
+		least, second = m.Max(least, m.Const(0)), m.Max(second, m.Const(0))
+		dst := m.Plus(m.Start("dst"), m.Times(done, Imm(4)))
+		for _, v := range []Vec{least, second, m.Sqrt(least), m.And(place, m.Bits(patchUnits-1))} {
+			m.Store(at(dst), v, nil)
+			m.Advance(dst, m.Stride("dst"))
+		}
+	})
+}

@@ -1,0 +1,179 @@
+package som
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/pith/pith/kernels"
+	"github.com/pith/pith/tensor"
+)
+
+// A follower keeps up with the winners of some rows as the units move, and with the sum of the rows that each unit wins.
+// Its bounds spare most of each search, and only the rows that change their winner touch the sums.
+type follower struct {
+	engine *kernels.Engine
+	x      tensor.Matrix
+	gaps   bool // some value is missing
+	centre []float32
+
+	book    *kernels.Codebook
+	columns *columns // for the rows that book leaves undecided
+	parts   []part
+	totals  *kernels.Totals
+
+	changes [][]kernels.Entry // from each of the parts in hand
+	scratch []scratch         // per worker
+}
+
+// A part is the rows of one task.
+type part struct {
+	rows, winners []int32
+	query         *kernels.Query // nil before the first search
+	measured      int            // pairs of a row and a patch, in the last search
+}
+
+// Each row has a bound for each region of the map. Regions grow with the table, to limit the memory of those bounds.
+const (
+	mostBounds   = 1 << 24
+	leastRegions = 16
+)
+
+func newFollower(e *kernels.Engine, grid Grid, x tensor.Matrix, gaps bool) *follower {
+	const centreRows = 256
+	f := &follower{
+		engine: e, x: x, gaps: gaps, centre: columnMeans(e.Set, x.Sample(centreRows)),
+		columns: newColumns(grid.Units(), x.Cols),
+	}
+	regionPatches := ceilDiv(ceilDiv(grid.Units(), kernels.PatchUnits), max(mostBounds/x.Rows, leastRegions))
+	f.book = kernels.NewCodebook(grid.inRegions(regionPatches*kernels.PatchUnits), regionPatches, f.centre)
+	f.totals = kernels.NewTotals(grid.Units(), f.centre)
+	for rows := range slices.Chunk(byGaps(x, gaps), partRows(x, e.Threads())) {
+		f.parts = append(f.parts, part{rows: rows})
+	}
+	const partsPerThread = 64 // between tallies
+	f.changes = make([][]kernels.Entry, min(len(f.parts), partsPerThread*e.Threads()))
+	for worker := range e.Threads() {
+		f.scratch = append(f.scratch, scratch{engine: e.Worker(worker)})
+	}
+	return f
+}
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+// partRows is the size of parts that stay in the cache, and share evenly among the threads.
+func partRows(x tensor.Matrix, threads int) int {
+	const mostValues, leastRows = 1 << 16, 128
+	most := max(leastRows, min(kernels.MaxQueryRows, mostValues/x.Cols))
+	return max(leastRows/2, ceilDiv(x.Rows, ceilDiv(x.Rows, most*threads)*threads))
+}
+
+// byGaps orders the rows by how many values they miss, since a row costs as much as the worst of its part.
+func byGaps(x tensor.Matrix, gaps bool) []int32 {
+	order := make([]int32, x.Rows)
+	if !gaps {
+		for i := range order {
+			order[i] = int32(i)
+		}
+		return order
+	}
+	counts, next := make([]int32, x.Rows), make([]int, x.Cols+2)
+	for i := range counts {
+		counts[i] = int32(kernels.CountGaps(x.Row(i)))
+		next[counts[i]+1]++
+	}
+	for n := range x.Cols {
+		next[n+1] += next[n]
+	}
+	for i, n := range counts {
+		order[next[n]] = int32(i)
+		next[n]++
+	}
+	return order
+}
+
+// inRegions orders the units so that each run of that many lies close together.
+func (g Grid) inRegions(size int) []int32 {
+	type point struct{ along, across, unit int32 }
+	var halve func(points []point)
+	halve = func(points []point) {
+		if len(points) <= size {
+			return
+		}
+		low, high := points[0], points[0]
+		for _, p := range points {
+			low.along, low.across = min(low.along, p.along), min(low.across, p.across)
+			high.along, high.across = max(high.along, p.along), max(high.across, p.across)
+		}
+		if high.across-low.across > high.along-low.along {
+			for i, p := range points {
+				points[i] = point{p.across, p.along, p.unit}
+			}
+			slices.SortFunc(points, func(a, b point) int { return cmp.Or(int(a.along-b.along), int(a.across-b.across)) })
+		}
+		half := ceilDiv(len(points), size) / 2 * size
+		halve(points[:half])
+		halve(points[half:])
+	}
+	points, order := make([]point, g.Units()), make([]int32, g.Units())
+	for u := range points {
+		points[u] = point{int32(u / g.Width), int32(u % g.Width), int32(u)}
+	}
+	halve(points)
+	for i, p := range points {
+		order[i] = p.unit
+	}
+	return order
+}
+
+// follow brings the winners and the totals up to date with a codebook. If the context ends it leaves some behind.
+func (f *follower) follow(ctx context.Context, codebook tensor.Matrix) error {
+	f.engine.Update(f.book, codebook)
+	f.engine.Set.Transpose(f.columns.matrix(), codebook)
+	for parts := range slices.Chunk(f.parts, len(f.changes)) {
+		changes := f.changes[:len(parts)]
+		f.engine.Each(len(parts), func(i, worker int) {
+			if changes[i] = changes[i][:0]; ctx.Err() == nil {
+				changes[i] = f.search(&f.scratch[worker], &parts[i], changes[i])
+			}
+		})
+		f.tally(changes)
+	}
+	return ctx.Err()
+}
+
+// search finds the winners of a part, and appends what that changes in the totals.
+func (f *follower) search(sc *scratch, p *part, changes []kernels.Entry) []kernels.Entry {
+	if p.query == nil {
+		p.query, p.winners = kernels.NewQuery(f.book, f.x, p.rows, f.gaps), slices.Repeat([]int32{nobody}, len(p.rows))
+	}
+	var found [kernels.MaxQueryRows]int32
+	winners := found[:len(p.rows)]
+	p.measured = sc.engine.Nearest(winners, p.query)
+	f.columns.decide(sc, winners, f.x, p.rows)
+	for i, winner := range winners {
+		if old := p.winners[i]; old != winner {
+			if old != nobody {
+				changes = append(changes, kernels.Entry{Row: p.rows[i], Sum: old, Sign: -1})
+			}
+			changes, p.winners[i] = append(changes, kernels.Entry{Row: p.rows[i], Sum: winner, Sign: 1}), winner
+		}
+	}
+	return changes
+}
+
+// tally gives each task some columns, so every sum keeps the order of the rows.
+func (f *follower) tally(changes [][]kernels.Entry) {
+	const leastCols = 4 * vectorLanes // that are worth a task
+	dims := f.x.Cols
+	tasks := max(1, min(f.engine.Threads(), dims/leastCols))
+	f.engine.Each(tasks, func(task, _ int) {
+		lo, hi := wholeVectors(dims*task/tasks), wholeVectors(dims*(task+1)/tasks)
+		if task == tasks-1 {
+			hi = dims
+		}
+		for _, entries := range changes {
+			f.engine.Tally(f.totals, f.x, entries, lo, hi)
+		}
+	})
+}
