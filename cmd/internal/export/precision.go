@@ -63,6 +63,9 @@ func (r readers) loss(origin float64) (loss float64) {
 		width := len(c.heights) / len(c.knots)
 		for i, height := range c.heights[width:] {
 			low, high := c.knots[i/width]-origin, c.knots[i/width+1]-origin
+			if r.exact && origin == 0 && float64(float32(low)) == low && float64(float32(high)) == high && high-low < reach {
+				continue // nothing is rounded
+			}
 			loss = max(loss, slopeLoss(max(-low, high), high-low, float64(height)-float64(c.heights[i])))
 		}
 	}

@@ -54,7 +54,8 @@ func TestEachValueGetsTheCheapestPrecision(t *testing.T) {
 		"vast":               {scaled(0, 1e-60), precision{Wide: true}},
 		"ordinary curve":     {curved(-3, 0, 1, 50), precision{}},
 		"timestamps":         {curved(1.7e9, 1.7e9+60, 1.7e9+120, 1.7e9+500), precision{Origin: 1.7e9 + 60}},
-		"two distant groups": {curved(0, 1, 1e9, 1e9+1), precision{Wide: true}},
+		"looked up":          {readers{curves: curved(0, 1, 1e6, 1e6+1).curves, exact: true}, precision{}},
+		"two distant groups": {curved(0, 1, 1e6, 1e6+1), precision{Wide: true}},
 	} {
 		if got := c.precision(); got != c.want {
 			t.Errorf("%s: got %+v, want %+v", name, got, c.want)

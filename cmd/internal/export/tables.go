@@ -12,6 +12,7 @@ import (
 type readers struct {
 	curves []curveReader
 	inputs []inputReader
+	exact  bool // the value has only 32 bits, as it comes from a lookup
 }
 
 type curveReader struct {
@@ -29,6 +30,11 @@ type inputReader struct {
 // readersOf returns the readers of each of a program's values.
 func readersOf(p *program.Program) []readers {
 	all, width := make([]readers, p.Values), p.CurveWidth
+	for _, d := range p.Derived {
+		for i := range d.Values.Rows {
+			all[d.First+i].exact = true
+		}
+	}
 	for i, c := range p.Curves {
 		r := curveReader{i * width, c.Fill, p.Knots[c.First : c.Last+1], p.Heights[c.First*width : (c.Last+1)*width]}
 		all[c.Value].curves = append(all[c.Value].curves, r)
