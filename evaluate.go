@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/pith/pith/dataset"
 )
@@ -215,37 +216,38 @@ var errNoLabels = errors.New("no row has a label")
 // A class that the model does not know is added to the evaluation, where all its rows count as wrong.
 // With two classes it keeps four bytes of each row, to rank them. Otherwise its memory is bounded.
 func (m *Model) EvaluateCSV(ctx context.Context, r io.Reader) (e *Evaluation, notices []string, err error) {
-	s := m.scratch.Get().(*modelScratch)
-	defer m.scratch.Put(s)
+	scanner, err := dataset.NewScanner(r, m.schema, true)
+	if err != nil {
+		return nil, nil, err
+	}
 	tally, known, unlabelled := newTally(m.classes, m.Positive()), dataset.NewVocabulary(m.classes), 0
 	e = tally.Evaluation
-	notices, err = m.scan(ctx, r, true, func(b *block) error {
-		answers := s.predict(b.values)
-		for i, label := range b.labels {
-			if label == "" {
-				unlabelled++
-				continue
-			}
-			if m.Numeric() {
-				tally.addNumber(m.prediction(answers.Row(i)).Value, b.targets[i])
-				tally.endGroup()
-				continue
-			}
+	s := m.stream()
+	s.each = func(b *dataset.Block, row int, answer []float32) error {
+		label := b.Labels[row]
+		switch {
+		case label == "":
+			unlabelled++
+			return nil
+		case m.Numeric():
+			tally.addNumber(m.prediction(answer).Value, b.Targets[row])
+		default:
 			class := known.Find(label)
 			if class < 0 {
 				class = slices.Index(e.Classes, label)
 			}
 			if class < 0 {
 				if class = len(e.Classes); class == 2*dataset.MaxClasses {
-					return fmt.Errorf("line %d: the label column has over %d classes", b.lines[i], class)
+					return fmt.Errorf("line %d: the label column has over %d classes", b.Lines[row], class)
 				}
-				e.grow(label)
+				e.grow(strings.Clone(label))
 			}
-			tally.addClass(answers.Row(i), class)
-			tally.endGroup()
+			tally.addClass(answer, class)
 		}
+		tally.endGroup()
 		return nil
-	})
+	}
+	notices, err = s.scan(ctx, scanner)
 	switch unknown := e.Classes[len(m.classes):]; {
 	case err != nil:
 		return nil, nil, err

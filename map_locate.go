@@ -65,13 +65,29 @@ func (m *Map) LocateCSV(ctx context.Context, r io.Reader, each func(Place) error
 
 // LocateStream is like [Map.LocateCSV], with options. Each call also gets the cells that they copy.
 func (m *Map) LocateStream(ctx context.Context, r io.Reader, o StreamOptions, each func(p Place, copied []string) error) (notices []string, err error) {
-	s := m.scratch.Get().(*mapScratch)
-	defer m.scratch.Put(s)
-	return m.stream(ctx, r, o, func(b *block) error {
-		return b.each(ctx, func(i int, copied []string) error {
-			return each(m.locate(s, b.values[i*m.width():][:m.width()]), copied)
-		})
-	})
+	s := m.stream()
+	s.each = func(b *dataset.Block, row int, place []Place) error { return each(place[0], copiedCells(b, row)) }
+	return s.read(ctx, r, o)
+}
+
+// LocateTo is to [Map.LocateStream] what [Model.PredictTo] is to [Model.PredictStream].
+func (m *Map) LocateTo(ctx context.Context, w io.Writer, r io.Reader, o StreamOptions, format func(dst []byte, p Place, copied []string) []byte) (notices []string, err error) {
+	s := m.stream()
+	s.w, s.format = w, func(dst []byte, b *dataset.Block, row int, place []Place) []byte {
+		return format(dst, place[0], copiedCells(b, row))
+	}
+	return s.read(ctx, r, o)
+}
+
+// stream returns one that gives each row its place.
+func (m *Map) stream() stream[Place] {
+	return stream[Place]{columns: &m.columns, answerSize: 1, answer: func(dst []Place, values []float64) {
+		s := m.scratch.Get().(*mapScratch)
+		defer m.scratch.Put(s)
+		for i := range dst {
+			dst[i] = m.locate(s, values[i*m.width():][:m.width()])
+		}
+	}}
 }
 
 func (m *Map) locate(s *mapScratch, values []float64) Place {

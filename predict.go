@@ -120,16 +120,37 @@ func (m *Model) PredictCSV(ctx context.Context, r io.Reader, each func(p Predict
 // PredictStream is like [Model.PredictCSV], with options. Each call also gets the
 // cells that they copy, in a slice that is valid only during the call.
 func (m *Model) PredictStream(ctx context.Context, r io.Reader, o StreamOptions, each func(p Prediction, probabilities []float32, copied []string) error) (notices []string, err error) {
-	s := m.scratch.Get().(*modelScratch)
-	defer m.scratch.Put(s)
-	return m.stream(ctx, r, o, func(b *block) error {
-		all := s.predict(b.values)
-		return b.each(ctx, func(i int, copied []string) error {
-			p := m.prediction(all.Row(i))
-			p.Warnings = b.warnings[i]
-			return each(p, all.Row(i)[:len(m.classes)], copied)
-		})
-	})
+	s := m.stream()
+	s.each = func(b *dataset.Block, row int, answer []float32) error {
+		p := m.prediction(answer)
+		p.Warnings = b.Warnings[row]
+		return each(p, answer[:len(m.classes)], copiedCells(b, row))
+	}
+	return s.read(ctx, r, o)
+}
+
+// PredictTo is like [Model.PredictStream], but writes to w, in order, what format appends for each row.
+// Several goroutines call format at once, so that printing keeps up with predicting.
+func (m *Model) PredictTo(ctx context.Context, w io.Writer, r io.Reader, o StreamOptions, format func(dst []byte, p Prediction, probabilities []float32, copied []string) []byte) (notices []string, err error) {
+	s := m.stream()
+	s.w, s.format = w, func(dst []byte, b *dataset.Block, row int, answer []float32) []byte {
+		p := m.prediction(answer)
+		p.Warnings = b.Warnings[row]
+		return format(dst, p, answer[:len(m.classes)], copiedCells(b, row))
+	}
+	return s.read(ctx, r, o)
+}
+
+// stream returns one that gives each row the network's answer.
+func (m *Model) stream() stream[float32] {
+	size := max(len(m.classes), 1)
+	return stream[float32]{columns: &m.columns, answerSize: size, answer: func(dst []float32, values []float64) {
+		s := m.scratch.Get().(*modelScratch)
+		defer m.scratch.Put(s)
+		for all, i := s.predict(values), 0; i < all.Rows; i++ {
+			copy(dst[i*size:], all.Row(i))
+		}
+	}}
 }
 
 // prediction decodes the network's answer for one row.

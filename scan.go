@@ -3,6 +3,8 @@ package pith
 import (
 	"context"
 	"io"
+	"reflect"
+	"slices"
 
 	"github.com/pith/pith/dataset"
 )
@@ -19,94 +21,96 @@ type StreamOptions struct {
 	Flush func() error
 }
 
-// A block is some rows of a file.
-type block struct {
-	rows     int
-	values   []float64
-	warnings []dataset.Warnings
-	copied   []string  // an equal number for each row
-	labels   []string  // if they were asked for
-	targets  []float64 // the labels again, if they are numbers
-	lines    []int
-}
-
-func (b *block) add(s *dataset.Scanner, labelled bool) {
-	b.rows++
-	b.values, b.lines = append(b.values, s.Row()...), append(b.lines, s.Line())
-	b.warnings, b.copied = append(b.warnings, s.Warnings()), append(b.copied, s.Copied()...)
-	if labelled {
-		b.labels, b.targets = append(b.labels, s.Label()), append(b.targets, s.Target())
-	}
-}
-
-// deliver gives any rows to do, and forgets them.
-func (b *block) deliver(ctx context.Context, do func(*block) error) error {
-	if err := ctx.Err(); err != nil || b.rows == 0 {
-		return err
-	}
-	err := do(b)
-	*b = block{0, b.values[:0], b.warnings[:0], b.copied[:0], b.labels[:0], b.targets[:0], b.lines[:0]}
-	return err
-}
-
-// fill delivers the rest of a scanner's rows, that many at a time, and returns
-// its notices. The rows before a bad one are delivered before its error is returned.
-func (b *block) fill(ctx context.Context, s *dataset.Scanner, labelled bool, rows int, do func(*block) error) (notices []string, err error) {
-	for more := true; more; {
-		if more = s.Scan(); more {
-			b.add(s, labelled)
-		}
-		if b.rows == rows || !more {
-			if err := b.deliver(ctx, do); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return s.Notices(), s.Err()
-}
-
-// each calls do for each row, until it fails or the context ends.
-func (b *block) each(ctx context.Context, do func(i int, copied []string) error) error {
-	n := len(b.copied) / b.rows
-	for i := range b.rows {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if err := do(i, b.copied[i*n:][:n:n]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// scan calls do for each block of rows of a file, and returns the reader's notices.
-func (c *columns) scan(ctx context.Context, r io.Reader, labelled bool, do func(*block) error) (notices []string, err error) {
-	scanner, err := dataset.NewScanner(r, c.schema, labelled)
-	if err != nil {
-		return nil, err
-	}
-	return new(block).fill(ctx, scanner, labelled, c.blockRows(), do)
-}
-
-// stream is like scan, but holds no row back while it waits for another.
-func (c *columns) stream(ctx context.Context, r io.Reader, o StreamOptions, do func(*block) error) (notices []string, err error) {
-	b := new(block)
+// open starts to scan a file whose rows are to be answered as they arrive.
+func (c *columns) open(ctx context.Context, r io.Reader, o StreamOptions) (*dataset.Scanner, error) {
 	scanner, err := dataset.NewScannerWith(r, c.schema, dataset.ScanOptions{Strict: o.Strict, Copy: o.Copy, BeforeWait: func() error {
-		if err := b.deliver(ctx, do); err != nil {
-			return err
-		}
-		if o.Flush != nil {
+		if o.Flush != nil && ctx.Err() == nil {
 			if err := o.Flush(); err != nil {
 				return err
 			}
 		}
 		return ctx.Err() // the last answer may have ended it
 	}})
+	if err == nil && o.Start != nil {
+		o.Start(scanner.CopiedNames())
+	}
+	return scanner, err
+}
+
+// A stream is what becomes of the rows of a file. Each gets an answer, of some numbers or a place.
+type stream[T any] struct {
+	*columns
+	answerSize int                             // in elements
+	answer     func(dst []T, values []float64) // for some rows, on any thread
+
+	// Either each gets the answers in order, or format prints them on any thread, for w to get in order.
+	each   func(b *dataset.Block, row int, answer []T) error
+	format func(dst []byte, b *dataset.Block, row int, answer []T) []byte
+	w      io.Writer
+}
+
+// read answers for the rows of a file, and returns the scanner's notices.
+func (s stream[T]) read(ctx context.Context, r io.Reader, o StreamOptions) (notices []string, err error) {
+	scanner, err := s.open(ctx, r, o)
 	if err != nil {
 		return nil, err
 	}
-	if o.Start != nil {
-		o.Start(scanner.CopiedNames())
+	return s.scan(ctx, scanner)
+}
+
+// scan is like read, for a file that is open.
+func (s stream[T]) scan(ctx context.Context, scanner *dataset.Scanner) (notices []string, err error) {
+	const blockBytes, printedBytes = 4 << 20, 16 // at most in a block; as a rule in an answer
+	rowBytes := 8*s.width() + s.answerSize*(int(reflect.TypeFor[T]().Size())+printedBytes)
+	err = scanner.Blocks(s.threads, blockBytes/rowBytes, func() dataset.Handler { return &answers[T]{stream: s, ctx: ctx} })
+	switch {
+	case err == nil && ctx.Err() != nil:
+		return nil, ctx.Err()
+	case err != nil && scanner.Err() == nil:
+		return nil, err
 	}
-	return b.fill(ctx, scanner, false, c.blockRows(), do)
+	return scanner.Notices(), err
+}
+
+// answers holds those for one block at a time.
+type answers[T any] struct {
+	stream[T]
+	ctx  context.Context
+	all  []T
+	text []byte
+}
+
+func (a *answers[T]) of(row int) []T { return a.all[row*a.answerSize:][:a.answerSize:a.answerSize] }
+
+func (a *answers[T]) Prepare(b *dataset.Block) {
+	a.all, a.text = slices.Grow(a.all[:0], b.Rows()*a.answerSize)[:b.Rows()*a.answerSize], a.text[:0]
+	for lo := 0; lo < b.Rows() && a.ctx.Err() == nil; lo += a.blockRows() {
+		hi := min(lo+a.blockRows(), b.Rows())
+		a.answer(a.all[lo*a.answerSize:hi*a.answerSize], b.Values[lo*a.width():hi*a.width()])
+		for row := lo; row < hi && a.format != nil; row++ {
+			a.text = a.format(a.text, b, row, a.of(row))
+		}
+	}
+}
+
+func (a *answers[T]) Deliver(b *dataset.Block) (err error) {
+	if err = a.ctx.Err(); err == nil && a.format != nil {
+		_, err = a.w.Write(a.text)
+		return err
+	}
+	for row := 0; row < b.Rows() && err == nil; row++ {
+		if err = a.ctx.Err(); err == nil {
+			err = a.each(b, row, a.of(row))
+		}
+	}
+	return err
+}
+
+// copiedCells returns those of a row.
+func copiedCells(b *dataset.Block, row int) []string {
+	if len(b.Copied) == 0 {
+		return nil
+	}
+	n := len(b.Copied) / b.Rows()
+	return b.Copied[row*n:][:n:n]
 }

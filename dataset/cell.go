@@ -5,6 +5,9 @@ import "strings"
 // SafeCell returns text in a form that a spreadsheet will not run as a formula,
 // by putting an apostrophe before it if need be. Numbers are unchanged.
 func SafeCell(text string) string {
+	if text != "" && (isASCIILetter(text[0]) || isDigit(text[0])) { // most cells stop here
+		return text
+	}
 	if _, isNumber := point.parsePlain(text); isNumber {
 		return text
 	}

@@ -52,13 +52,17 @@ func newBuilder(name string, position int, sample []string, m mark, o *Options) 
 
 func (b *builder) add(cell string, line int) {
 	b.rows++
-	if b.words > 0 || b.kind != numberKind || b.categorical || !b.addPlain(cell) {
+	if !b.takesPlainNumbers() || !b.addPlain(cell) {
 		b.addAny(cell, line)
 	}
 }
 
+func (b *builder) takesPlainNumbers() bool {
+	return b.words == 0 && b.kind == numberKind && !b.categorical
+}
+
 func (b *builder) addAny(cell string, line int) {
-	if code, known := b.text.index[cell]; known {
+	if code := b.text.index.find(cell); code >= 0 {
 		b.words++
 		b.text.put(b.rows-1, code)
 		return

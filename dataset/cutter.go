@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -24,31 +25,45 @@ type record struct {
 
 // A cutter cuts text into records. Quoting is that of RFC 4180, except that
 // spaces may surround a quoted cell, and a quote that does not start its cell
-// is an ordinary character. Cells are parts of the blocks of text, not copies.
+// is an ordinary character. Cells are parts of the text, not copies.
 type cutter struct {
 	record // the latest, whose cells the next one overwrites
 	dialect
 	firstLine    int // those above it are skipped
 	ignoreQuotes bool
 
-	unread    string                 // whole lines
-	more      func() (string, error) // returns further ones; may be nil
+	unread    string // whole lines
+	end       error  // what follows them, if not [io.EOF]
 	linesRead int
-	offset    int64 // the number of bytes read
-	rowStart  int64 // the offset of the record
+	offset    int // the number of bytes read
+	rowStart  int // the offset of the record
 }
 
 // split advances to the next record, past empty lines. It ends with [io.EOF].
-func (s *cutter) split() (err error) {
-	var rest string
-	for rest == "" || s.linesRead < s.firstLine || s.isDecoration(rest) {
+func (s *cutter) split() error {
+	line, err := s.startRecord()
+	if err != nil {
+		return err
+	}
+	return s.splitLine(line)
+}
+
+// startRecord returns the first line of the next record.
+func (s *cutter) startRecord() (line string, err error) {
+	for line == "" || s.linesRead < s.firstLine || s.occursInText() && s.isDecoration(line) {
 		s.rowStart = s.offset
-		if rest, err = s.readLine(); err != nil {
-			return err
+		if line, err = s.readLine(); err != nil {
+			return "", err
 		}
 	}
-	rest = s.trimMargins(rest, s.linesRead == s.firstLine)
-	s.record = record{cells: s.cells[:0], line: s.linesRead}
+	s.line = s.linesRead
+	return line, nil
+}
+
+// splitLine finds the cells of the record that starts with a line.
+func (s *cutter) splitLine(line string) (err error) {
+	rest := s.trimMargins(line, s.linesRead == s.firstLine)
+	s.record = record{cells: s.cells[:0], line: s.line}
 	for {
 		if rest != "" && rest[0] <= ' ' {
 			rest = s.trimPadding(rest)
@@ -108,18 +123,12 @@ func (s *cutter) cutQuoted(line string) (cell, rest string, err error) {
 // readLine returns the next line without its ending.
 func (s *cutter) readLine() (line string, err error) {
 	if s.unread == "" {
-		if s.more == nil {
-			return "", io.EOF
-		}
-		if s.unread, err = s.more(); err != nil {
-			return "", err
-		}
+		return "", cmp.Or(s.end, io.EOF)
 	}
-	line, rest, _ := strings.Cut(s.unread, "\n")
-	s.offset += int64(len(s.unread) - len(rest))
-	s.unread = rest
+	n := cmp.Or(strings.IndexByte(s.unread, '\n')+1, len(s.unread))
+	line, s.unread, s.offset = s.unread[:n], s.unread[n:], s.offset+n
 	s.linesRead++
-	return strings.TrimSuffix(line, "\r"), nil
+	return strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"), nil
 }
 
 func isVisibleASCII(c byte) bool { return '!' <= c && c <= '~' }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/iotest"
 )
 
 // randomCSV returns well-formed text with awkward cells, and some empty lines.
@@ -40,11 +39,7 @@ func TestCutterAgreesWithEncodingCSV(t *testing.T) {
 		input := randomCSV(rng, separator)
 		reference := csv.NewReader(strings.NewReader(input))
 		reference.Comma, reference.FieldsPerRecord = rune(separator), -1
-		text, err := newText(iotest.OneByteReader(strings.NewReader(input))) // a block for each line
-		if err != nil {
-			t.Fatal(err)
-		}
-		s := cutter{dialect: dialect{separator: separator}, more: text.nextBlock}
+		s := cutter{dialect: dialect{separator: separator}, unread: input}
 		for {
 			want, wantErr := reference.Read()
 			if err := s.split(); err != wantErr {
@@ -55,7 +50,7 @@ func TestCutterAgreesWithEncodingCSV(t *testing.T) {
 			for j := range want {
 				want[j] = strings.TrimSpace(want[j])
 			}
-			if line, _ := reference.FieldPos(0); !slices.Equal(s.cells, want) || s.line != line || s.offset != reference.InputOffset() {
+			if line, _ := reference.FieldPos(0); !slices.Equal(s.cells, want) || s.line != line || int64(s.offset) != reference.InputOffset() {
 				t.Fatalf("%q: got %q from line %d to byte %d, want %q from %d to %d", input, s.cells, s.line, s.offset, want, line, reference.InputOffset())
 			}
 		}

@@ -57,12 +57,9 @@ func (d dialect) trimMargins(line string, first bool) string {
 	return line
 }
 
-// isDecoration reports whether a line belongs to a table drawn in text without
+// isDecoration reports whether a line belongs to a table drawn with pipes or spaces without
 // being a row: a rule, or the count with which psql ends.
 func (d dialect) isDecoration(line string) bool {
-	if !d.occursInText() {
-		return false
-	}
 	if strings.Trim(line, "-=+:| ") == "" {
 		return strings.Contains(line, "---") || strings.Contains(line, "===") || line[0] == '|' && strings.Contains(line, "--")
 	}

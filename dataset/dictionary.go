@@ -9,7 +9,7 @@ import (
 type dictionary struct {
 	words []string // in order of appearance
 	codes []int32  // indices into words, or -1
-	index map[string]int32
+	index wordIndex
 
 	// What sort found among the words that share a key.
 	respelled []respelling
@@ -24,7 +24,7 @@ func (d *dictionary) put(row int, code int32) {
 
 // code returns the index of a word, which it enters if it is new.
 func (d *dictionary) code(word string) int32 {
-	if code, known := d.index[word]; known {
+	if code := d.index.find(word); code >= 0 {
 		return code
 	}
 	return d.enter(word)
@@ -32,13 +32,9 @@ func (d *dictionary) code(word string) int32 {
 
 // enter returns the index that it gives to a new word.
 func (d *dictionary) enter(word string) int32 {
-	if d.index == nil {
-		d.index = map[string]int32{}
-	}
-	word = strings.Clone(word) // it would keep its whole row alive
-	code := int32(len(d.words))
-	d.index[word], d.words = code, append(d.words, word)
-	return code
+	word = strings.Clone(word) // it is a view of a chunk
+	d.words = append(d.words, word)
+	return d.index.add(word)
 }
 
 // padTo appends missing values until there are n rows.
@@ -66,7 +62,7 @@ func (d *dictionary) sort(compare func(a, b string) int) (words []string, recode
 		word string
 		code int32
 	}
-	d.index = nil // to make room
+	d.index = wordIndex{} // to make room
 	usual, apart := usualSpellings(d.words, histogram(d.codes, len(d.words)))
 	entries := make([]entry, 0, len(usual))
 	for code, word := range d.words {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 )
 
 // A file is judged by its head, which on a pipe may take hours to arrive. So a
@@ -20,29 +19,9 @@ type earlyStart struct {
 	stale bool     // the head has grown since it was judged
 }
 
-// mayWait reports whether reading r could wait for a writer.
-func mayWait(r io.Reader) bool {
-	switch r := r.(type) {
-	case interface{ Stat() (fs.FileInfo, error) }:
-		info, err := r.Stat()
-		return err != nil || !info.Mode().IsRegular()
-	case io.Seeker, interface{ Len() int }:
-		return false
-	}
-	return true
-}
-
 // openEarly reads no more of the head than it takes to read the first row, or to be sure that it cannot be read.
 func (o opener) openEarly() (*Scanner, error) {
-	h, next := o.head, o.head.next
-	h.next = func() (string, error) {
-		if err := o.BeforeWait(); err == io.EOF {
-			return "", fmt.Errorf("%w", err) // it is not the end of the file
-		} else if err != nil {
-			return "", err
-		}
-		return next()
-	}
+	h := o.head
 	const mostTries = maxTitleRows + 2 // for a header and a row
 	for tries := 0; !h.complete(); {
 		if h.lines > 0 && tries < mostTries {
@@ -78,14 +57,14 @@ func (s *Scanner) scanEarly() bool {
 	e := s.early
 	for !s.scanRow() {
 		var err error
-		switch cause := s.src.err; {
+		switch cause := s.err; {
 		case cause == io.EOF:
 			s.src.unread, err = e.head.extend()
-			if s.src.err, e.stale = nil, true; err == nil && !e.head.complete() {
+			if s.err, s.current.err, e.stale = nil, nil, true; err == nil && !e.head.complete() {
 				continue
 			}
 		case e.stale:
-		case s.unsettled, errors.Is(cause, errOpenQuote):
+		case s.current.unsettled, errors.Is(cause, errOpenQuote):
 			_, err = e.head.extend()
 		default:
 			s.early = nil
@@ -95,7 +74,7 @@ func (s *Scanner) scanEarly() bool {
 			err = e.rejudge(s)
 		}
 		if err != nil {
-			s.src.err, s.early = err, nil
+			s.err, s.early = err, nil
 			return false
 		}
 		if s.early == nil {
@@ -112,15 +91,15 @@ func (e *earlyStart) rejudge(s *Scanner) error {
 	if err != nil {
 		return err
 	}
-	more := fresh.src.more
-	fresh.src.more = nil
+	rest := fresh.src.rest
+	fresh.src.rest = nil
 	for i, given := range e.given {
 		if !fresh.scanRow() || fresh.fingerprint() != given {
 			return cmp.Or(fresh.Err(), fmt.Errorf("row %d was answered as it arrived, but later lines show that it was misread; "+
 				"write the columns, numbers and dates as the training file did, or read from a file and not a pipe", i+1))
 		}
 	}
-	if fresh.src.more, e.stale = more, false; !e.head.complete() {
+	if fresh.src.rest, e.stale = rest, false; !e.head.complete() {
 		fresh.early = e
 	}
 	*s = *fresh
@@ -128,5 +107,5 @@ func (e *earlyStart) rejudge(s *Scanner) error {
 }
 
 func (s *Scanner) fingerprint() string {
-	return fmt.Sprintf("%d %v %q %v %q", s.Line(), s.row, s.Label(), s.target, s.copied)
+	return fmt.Sprintf("%d %v %q %v %q", s.Line(), s.row, s.Label(), s.Target(), s.Copied())
 }

@@ -11,11 +11,15 @@ type head struct {
 	whole bool // nothing follows
 }
 
+// lineBytes returns the mean length of a line.
+func (h head) lineBytes() int { return len(h.text) / max(strings.Count(h.text, "\n"), 1) }
+
 // A headReader collects a head: any comments at the top, and enough lines below them.
 type headReader struct {
-	next       func() (string, error) // returns whole lines
-	compressed bool
+	rest       *text
 	text       strings.Builder
+	block      []byte // scratch
+	linesRead  int
 	whole      bool
 	top, lines int // the length of the comments, and the lines below them
 }
@@ -28,12 +32,14 @@ func (h *headReader) complete() bool {
 // extend adds some lines to the head and returns them, or finds that it is whole.
 func (h *headReader) extend() (block string, err error) {
 	const mostCommentBytes = 1 << 20
-	if block, err = h.next(); err == io.EOF {
+	h.block, err = h.rest.appendLines(h.block[:0], blockBytes, true)
+	if block, err = checkLines(string(h.block), h.linesRead, err); err == io.EOF {
 		h.whole = true
 		return "", nil
 	} else if err != nil {
 		return "", err
 	}
+	h.linesRead += strings.Count(block, "\n")
 	if h.text.Len() == 0 {
 		block = strings.TrimLeft(block, byteOrder)
 	}

@@ -21,7 +21,7 @@ func (s *source) findHeader(o Options) error {
 	e := s.sample[i:].weighFirstRow()
 	if i > 0 && !e.isPlainHeader() && !e.isNumberedHeader() {
 		if first := s.sample[0]; len(first.cells) < s.width {
-			return s.ragged(first)
+			return s.ragged(first.line, len(first.cells), first.cells[0])
 		}
 		i, e = 0, s.sample.weighFirstRow() // a sparse first row, not a title
 	}

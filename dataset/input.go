@@ -58,7 +58,7 @@ func (in *input) convert(cell string) (v float64, ok bool) {
 
 // respell writes a number as a layout that is not verbatim has it among its categories.
 func (in *input) respell(cell string) string {
-	if _, known := in.categories.exact[cell]; !known {
+	if in.categories.exact.find(cell) < 0 {
 		if v, ok := in.parse(cell); ok {
 			return formatNumber(v)
 		}

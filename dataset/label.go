@@ -25,7 +25,7 @@ func (l *loader) readClasses(t *Table) error {
 	err := t.checkClasses(l.options)
 	if err != nil && b.tryNumbers() {
 		t.Classes, t.Labels = nil, nil
-		return l.checkWords()
+		return l.checkWords(l.active)
 	}
 	return err
 }

@@ -1,64 +1,103 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
-	"runtime"
-	"sync"
-	"sync/atomic"
+	"io"
 )
-
-const (
-	batchCells  = 16 << 10 // enough work to pay for a goroutine, yet it fits in cache
-	mostHelpers = 3        // more would wait for the one goroutine that splits rows
-	soloBytes   = 8 << 20  // a smaller file takes too little time to be worth their processors
-)
-
-// A batch holds rows that have been split into cells but not yet converted.
-type batch struct {
-	cells []string // row after row
-	lines []int
-	taken atomic.Int32 // columns that have been claimed for conversion
-}
 
 // load reads every row. Size is that of the file, or 0 if it is not known.
+//
+// Chunks are cut at once, but a column takes its cells in order. So each step of a
+// job adds a few columns, and the result does not depend on the number of threads.
 func (l *loader) load(size int64) error {
-	current, next := l.newBatch(), new(batch)
-	l.fill(current)
+	const stepsPerThread = 4
 	if !l.compressed {
-		l.reserve(size)
+		l.size = size
 	}
-	for len(current.lines) > 0 {
-		if max(size, l.offset) < soloBytes {
-			l.convert(current)
-			l.fill(current)
-		} else {
-			l.convertAndFill(current, next)
-			current, next = next, current
-		}
-		if err := l.checkWords(); err != nil {
-			return err
-		}
-	}
-	if err := l.failure(); err != nil {
+	r := relay{threads: l.threads, steps: min(stepsPerThread*(l.threads-1)+1, len(l.active))}
+	r.newJob = func() job { return &loadJob{batch: batch{source: l.source}, loader: l, steps: r.steps} }
+	if err := r.run(); err != io.EOF {
 		return err
 	}
 	return l.checkRows()
 }
 
-// convertAndFill fills the next batch while other goroutines convert the current
-// one, a whole column each, so the result does not depend on their number.
-func (l *loader) convertAndFill(current, next *batch) {
-	var helpers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0)-1, mostHelpers) {
-		helpers.Add(1)
-		go func() {
-			defer helpers.Done()
-			l.convert(current)
-		}()
+// A loadJob adds a chunk to the columns.
+type loadJob struct {
+	batch
+	loader  *loader
+	steps   int
+	share   float64 // of the file that has been read by its end, or 0
+	gaps    labelGaps
+	refusal error // by a column
+	figures figures
+}
+
+// labelGaps are the rows that have no label.
+type labelGaps struct {
+	unlabelled tally
+	wordLabels tally // those whose label is a word such as NA
+}
+
+func (j *loadJob) take(bool) bool {
+	l := j.loader
+	more := l.take(&j.chunk, true)
+	if l.bytesRead += int64(len(j.text)); l.size > 0 {
+		j.share = min(float64(l.bytesRead)/float64(l.size), 1)
 	}
-	l.fill(next)
-	l.convert(current)
-	helpers.Wait()
+	return more
+}
+
+func (j *loadJob) work() {
+	j.gaps, j.refusal = labelGaps{}, nil
+	j.cut(j.isOfUse)
+}
+
+func (j *loadJob) isOfUse(cells []span, line int) bool {
+	l := j.loader
+	if l.label < 0 {
+		return !j.isBlank(cells)
+	}
+	label := cells[l.label].in(j.text)
+	if !isMissingText(label, l.options.NotMissing) {
+		return true
+	}
+	if j.isBlank(cells) {
+		return false
+	}
+	if j.gaps.unlabelled.add(line, ""); label != "" {
+		j.gaps.wordLabels.add(line, label)
+	}
+	return l.options.Unlabelled
+}
+
+func (j *loadJob) step(i int) {
+	if j.refusal != nil {
+		return
+	}
+	all := j.loader.active
+	columns := all[i*len(all)/j.steps : (i+1)*len(all)/j.steps]
+	for row := 0; row < j.rows(); row += stripRows {
+		for _, b := range columns {
+			s := j.strip(row, b.position)
+			if b.addStrip(&s, &j.figures); row == 0 {
+				b.reserve(j.rows()-s.rows(), j.share, len(all))
+			}
+		}
+	}
+	j.refusal = j.loader.checkWords(columns)
+}
+
+func (j *loadJob) deliver() error {
+	l := j.loader
+	if j.rows() > 0 {
+		l.rows, l.lastLine = l.rows+j.rows(), j.lines[j.rows()-1]
+	}
+	l.unlabelled.merge(j.gaps.unlabelled)
+	l.wordLabels.merge(j.gaps.wordLabels)
+	l.noteRunOns(j.runOns)
+	return cmp.Or(j.refusal, j.err)
 }
 
 // checkRows rejects a table with too few rows that have a label.
@@ -77,77 +116,11 @@ func (l *loader) checkRows() error {
 	return nil
 }
 
-// newBatch has room for the sample's rows, which in a small file are all.
-func (l *loader) newBatch() *batch {
-	return &batch{cells: make([]string, 0, min(len(l.sample)*l.width, batchCells)+l.width)}
-}
-
-// fill replaces the rows of b with the next ones that are of use.
-func (l *loader) fill(b *batch) {
-	b.cells, b.lines = b.cells[:0], b.lines[:0]
-	b.taken.Store(0)
-	end := l.offset + MaxCellBytes
-	for len(b.cells) < batchCells && (len(b.lines) == 0 || l.offset < end) && l.next() {
-		if isBlank(l.cells) {
-			continue
-		}
-		if l.label >= 0 && isMissingText(l.cells[l.label], l.options.NotMissing) {
-			l.unlabelled.add(l.line, "")
-			if word := l.cells[l.label]; word != "" {
-				l.wordLabels.add(l.line, word)
-			}
-			if !l.options.Unlabelled {
-				continue
-			}
-		}
-		b.cells, b.lines = append(b.cells, l.cells...), append(b.lines, l.line)
-		l.rows, l.lastLine = l.rows+1, l.line
-	}
-}
-
-// convert adds the columns of b that no other goroutine has taken.
-func (l *loader) convert(b *batch) {
-	active, width := l.active, len(l.columns)
-	for {
-		j := int(b.taken.Add(1)) - 1
-		if j >= len(active) {
-			return
-		}
-		column := active[j]
-		for i, line := range b.lines {
-			column.add(b.cells[i*width+column.position], line)
-		}
-	}
-}
-
-// reserve sizes the columns by the rows so far, which saves copying
-// them and the memory of the copies.
-func (l *loader) reserve(size int64) {
-	const (
-		spare     = 1.05    // for later rows that are shorter
-		mostCells = 1 << 27 // a gigabyte, in case the first rows mislead
-		topRows   = 3       // by which a column is taken for numbers
-	)
-	if l.rows == 0 {
-		return
-	}
-	rows := spare * float64(l.rows) * float64(size) / float64(l.offset)
-	room := int(min(rows, float64(mostCells/l.width)))
-	top := l.sample[:min(len(l.sample), topRows)]
-	for _, b := range l.active {
-		if !b.categorical && mostly(top.column(b.position), isQuantity) {
-			b.numbers = make([]float64, 0, room)
-		} else {
-			b.text.codes = make([]int32, 0, room)
-		}
-	}
-}
-
 // checkWords rejects words where numbers are needed, and too many of them in a
 // column that cannot be left out.
-func (l *loader) checkWords() error {
+func (l *loader) checkWords(columns []*builder) error {
 	spell := l.options.spell
-	for _, b := range l.active {
+	for _, b := range columns {
 		switch {
 		case b.words == 0, b == l.groups:
 		case b.position == l.time:

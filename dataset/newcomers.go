@@ -65,7 +65,7 @@ func (s *Scanner) Admit(n *Newcomers) {
 		if in.categories == nil || !IsUnknown(s.row[in.place]) {
 			continue
 		}
-		cell := s.src.cells[in.position]
+		cell := s.current.cell(s.next-1, in.position)
 		if in.byValue {
 			cell = in.respell(cell)
 		}

@@ -36,6 +36,8 @@ type Options struct {
 	// lack a label are kept. Task does not apply, and a column has at most [MaxMapCategories].
 	Unlabelled bool
 
+	Threads int // at most; all processors by default
+
 	// Spell says how messages name one of these fields, and a value for it unless
 	// that is empty. A command gives its flags here. The default is Go's notation.
 	Spell func(field, value string) string
@@ -156,18 +158,20 @@ func sizeOf(r io.Reader) int64 {
 // A loader reads the rows of a source into columns.
 type loader struct {
 	*source
-	options    Options
-	names      []string
-	mark       mark
-	columns    []builder
-	label      int        // index into columns, or -1
-	time       int        // likewise
-	groups     *builder   // reads the group column as text, whatever it is as an input
-	active     []*builder // those that are given cells
-	rows       int        // with a label, if one is needed
-	lastLine   int
-	unlabelled tally
-	wordLabels tally // those of the unlabelled rows whose label is a word such as NA
+	options  Options
+	names    []string
+	mark     mark
+	columns  []builder
+	label    int        // index into columns, or -1
+	time     int        // likewise
+	groups   *builder   // reads the group column as text, whatever it is as an input
+	active   []*builder // those that are given cells
+	rows     int        // with a label, if one is needed
+	lastLine int
+	labelGaps
+
+	threads         int
+	size, bytesRead int64 // of the text; its size is 0 if it is not known
 
 	amend func() error // if set, changes the columns once the options have been applied
 
@@ -183,6 +187,7 @@ func (l *loader) read(r io.Reader, size int64) (err error) {
 	if err := l.findHeader(l.options); err != nil {
 		return err
 	}
+	l.threads = threadCount(l.options.Threads)
 	if err := l.plan(); err != nil {
 		return err
 	}

@@ -254,7 +254,7 @@ func TestReadFile(t *testing.T) {
 
 func TestLargeFileIsReadAlike(t *testing.T) {
 	text := withColumn("v", 30_000, func(i int) any { return fmt.Sprint("P", i%50) })
-	padded := strings.ReplaceAll(text, "\n", strings.Repeat(" ", soloBytes/30_000)+"\n")
+	padded := strings.ReplaceAll(text, "\n", strings.Repeat(" ", 300)+"\n")
 	o := Options{Group: "v", Keep: []string{"v"}}
 	if !reflect.DeepEqual(mustRead(t, padded, o), mustRead(t, text, o)) {
 		t.Error("helpers change the table")

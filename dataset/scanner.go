@@ -1,7 +1,7 @@
 package dataset
 
 import (
-	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,27 +13,19 @@ import (
 // memory. It skips empty lines, but not rows of empty cells, so that results
 // line up with the rows of a spreadsheet.
 type Scanner struct {
-	src    *source
-	inputs []input // the fields that are used
-	unused []int   // the places of the others in a row
-	label  int     // position in the file, or -1
-	row    []float64
-	empty  tally // rows with no value
+	*scanPlan
+	src       *source
+	copyNames []string
 
-	notMissing   []string // among labels
-	numericLabel *input   // nil unless one was asked for
-	target       float64
+	current *conversion
+	next    int // of its rows
+	row     []float64
+	err     error
 
-	checker  Checker
-	strict   bool
-	warnings Warnings
-	flawed   [][len(reasons)]tally // by input and flaw
+	flawed [][len(reasons)]tally // by input and flaw
+	empty  tally                 // rows with no value
 
-	copies            []int // positions in the file
-	copied, copyNames []string
-
-	early     *earlyStart // nil once the head is complete
-	unsettled bool        // Scan stopped at a cell whose notation later rows could settle
+	early *earlyStart // nil once the head is complete
 }
 
 // ScanOptions say what is wanted of a [Scanner], beyond the fields.
@@ -67,16 +59,18 @@ func NewScannerWith(r io.Reader, s Schema, options ScanOptions) (*Scanner, error
 	if options.Labelled && s.Label == "" {
 		return nil, errors.New("the model was trained without a label")
 	}
-	live := options.BeforeWait != nil && mayWait(r)
-	if live {
-		r = bufio.NewReaderSize(r, blockBytes) // so that a full pipe gives a complete head at once
+	var beforeWait func() error
+	if mayWait(r) {
+		if beforeWait = options.BeforeWait; beforeWait == nil {
+			beforeWait = func() error { return nil }
+		}
 	}
-	text, err := newText(r)
+	text, err := newText(r, beforeWait)
 	if err != nil {
 		return nil, err
 	}
-	o := opener{ScanOptions: options, schema: s, head: &headReader{next: text.nextBlock, compressed: text.compressed}}
-	if o.inputs, o.unused = inputsOf(s); live {
+	o := opener{ScanOptions: options, schema: s, head: &headReader{rest: text}}
+	if o.inputs, o.unused = inputsOf(s); options.BeforeWait != nil && text.pipe != nil {
 		return o.openEarly()
 	}
 	if err := o.head.finish(); err != nil {
@@ -123,10 +117,10 @@ func (o opener) openSource(src *source) (*Scanner, error) {
 		}
 	}
 	sc := &Scanner{
-		src: src, inputs: inputs, unused: o.unused, label: -1,
-		row: make([]float64, len(s.Fields)), notMissing: s.Layout.NotMissing, target: math.NaN(),
-		checker: NewChecker(s), strict: o.Strict, flawed: make([][len(reasons)]tally, len(inputs)),
+		scanPlan: &scanPlan{inputs: inputs, unused: o.unused, label: -1, notMissing: s.Layout.NotMissing, checker: NewChecker(s), strict: o.Strict},
+		src:      src, row: make([]float64, len(s.Fields)), flawed: make([][len(reasons)]tally, len(inputs)),
 	}
+	sc.current = sc.newConversion()
 	if o.Labelled {
 		if sc.label = positions[len(inputs)]; s.Numeric {
 			sc.numericLabel = &input{Field: Field{Name: s.Label}, notation: notation{kind: numberKind, mark: mark}}
@@ -160,65 +154,52 @@ func (s *Scanner) Scan() bool {
 	return s.scanRow()
 }
 
+func (s *Scanner) newConversion() *conversion {
+	return &conversion{batch: batch{source: s.src}, scanPlan: s.scanPlan}
+}
+
 func (s *Scanner) scanRow() bool {
-	if !s.src.next() {
-		return false
-	}
-	missing := 0
-	for j := range s.inputs {
-		in := &s.inputs[j]
-		cell := s.src.cells[in.position]
-		if in.holdsNumbers() { // most cells end here, two calls sooner
-			if v, _, ok := in.mark.parseShort(cell); ok {
-				s.row[in.place] = v
-				continue
-			}
+	c := s.current
+	for s.next == c.rows() {
+		if s.err = cmp.Or(s.err, c.err); s.err != nil {
+			return false
 		}
-		v, ok := in.convert(cell)
-		if !ok {
-			return s.refuse(in, cell)
-		}
-		if s.row[in.place] = v; math.IsNaN(v) && !IsUnknown(v) {
-			missing++
-		}
+		s.src.take(&c.chunk, true)
+		c.convert()
+		s.next = 0
 	}
-	if missing == len(s.inputs) {
-		s.empty.add(s.src.line, "")
-	}
-	for _, place := range s.unused {
-		s.row[place] = math.NaN()
-	}
-	if in := s.numericLabel; in != nil {
-		var ok bool
-		if s.target, ok = in.convert(s.Label()); !ok {
-			return s.refuse(in, s.Label())
-		}
-	}
-	s.copied = appendElements(s.copied[:0], s.src.cells, s.copies)
-	if s.warnings = s.checker.Check(s.row); s.warnings.Len() > 0 {
-		s.src.err = s.countFlaws()
-	}
-	return s.src.err == nil
+	copy(s.row, c.Values[s.next*len(s.row):])
+	s.next++
+	s.note(c, s.next)
+	return true
 }
 
-// refuse stops the scan at a cell.
-func (s *Scanner) refuse(in *input, cell string) bool {
-	s.src.err, s.unsettled = in.reject(s.src.line, in.Name, cell), in.isUnsettled(cell)
-	return false
-}
-
-// countFlaws tallies those of the row or, if the scanner is strict, returns the first.
-func (s *Scanner) countFlaws() error {
-	for j := range s.inputs {
-		in := &s.inputs[j]
-		f, cell := s.checker.flaw(in.place, s.row[in.place]), s.src.cells[in.position]
-		if f != 0 && s.strict {
-			return fmt.Errorf("line %d, column %s: %s is %s", s.src.line, quote(in.Name), quote(cell), in.describe(f))
-		} else if f != 0 {
-			s.flawed[j][f].add(s.src.line, cell)
+// note brings the notices up to date with the first rows of a conversion.
+func (s *Scanner) note(c *conversion, rows int) {
+	for ; c.noted < len(c.oddities) && int(c.oddities[c.noted].row) < rows; c.noted++ {
+		o := c.oddities[c.noted]
+		switch t, line := &s.flawed[o.input][o.flaw], c.lines[o.row]; {
+		case o.flaw == 0:
+			s.empty.add(line, "")
+		case t.count == 0:
+			t.add(line, c.cell(int(o.row), s.inputs[o.input].position))
+		default:
+			t.count++
 		}
 	}
-	return nil
+	from := c.runOnsNoted
+	for c.runOnsNoted < len(c.runOns) && c.runOns[c.runOnsNoted].from <= c.lines[rows-1] {
+		c.runOnsNoted++
+	}
+	s.src.noteRunOns(c.runOns[from:c.runOnsNoted])
+}
+
+// latest returns the current row's element of one of a block's slices, if there is one.
+func latest[T any](s *Scanner, all []T, otherwise T) T {
+	if s.next == 0 || len(all) == 0 {
+		return otherwise
+	}
+	return all[s.next-1]
 }
 
 // describe says what a value with a flaw is.
@@ -240,32 +221,35 @@ func (in *input) describe(f flaw) string {
 func (s *Scanner) Row() []float64 { return s.row }
 
 // Warnings returns the fields in which the row is unlike those of training.
-func (s *Scanner) Warnings() Warnings { return s.warnings }
+func (s *Scanner) Warnings() Warnings { return latest(s, s.current.Warnings, Warnings{}) }
 
 // Copied returns the row's cells in the columns of [ScanOptions.Copy]. Scan overwrites the slice.
-func (s *Scanner) Copied() []string { return s.copied }
+func (s *Scanner) Copied() []string {
+	n := len(s.copies)
+	return s.current.Copied[max(s.next-1, 0)*n : s.next*n : s.next*n]
+}
 
 // CopiedNames returns the names of those columns: the header's, or else the training file's.
 func (s *Scanner) CopiedNames() []string { return slices.Clone(s.copyNames) }
 
 // Label returns the row's label, or "" if it is missing or was not asked for.
 // A [Vocabulary] of the classes tells which one it is.
-func (s *Scanner) Label() string {
-	if s.label < 0 || s.label >= len(s.src.cells) || isMissingText(s.src.cells[s.label], s.notMissing) {
-		return ""
-	}
-	return s.src.cells[s.label]
-}
+func (s *Scanner) Label() string { return latest(s, s.current.Labels, "") }
 
 // Target returns the row's label as a number. It is NaN if the label is missing
 // or was not asked for, or if the schema is not Numeric.
-func (s *Scanner) Target() float64 { return s.target }
+func (s *Scanner) Target() float64 { return latest(s, s.current.Targets, math.NaN()) }
 
 // Line returns the line, from 1, on which the row starts.
-func (s *Scanner) Line() int { return s.src.line }
+func (s *Scanner) Line() int { return latest(s, s.current.Lines, 0) }
 
 // Err returns the error that stopped Scan, if any.
-func (s *Scanner) Err() error { return s.src.failure() }
+func (s *Scanner) Err() error {
+	if s.err == io.EOF {
+		return nil
+	}
+	return s.err
+}
 
 // Notices says how the file was understood and what was unusual in the rows so
 // far, one line each.

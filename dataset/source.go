@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 )
 
@@ -13,13 +12,14 @@ var (
 	errNoRows = errors.New("the table has no data rows")
 )
 
-// A source yields the data rows of a file. Its user looks at the sample,
-// calls useHeader if there is one, and then next for each row.
+// A source yields the text of a file's rows. Its user looks at the sample,
+// calls useHeader if there is one, and then take for each [batch].
 type source struct {
-	cutter         // its record is the current row, which the next one overwrites
-	sample  sample // after useHeader, data rows only
-	notices []string
-	err     error
+	chunker
+	dialect
+	firstLine int    // those above it are skipped
+	sample    sample // after useHeader, data rows only
+	notices   []string
 
 	header    []string // nil if there is none
 	width     int      // of a row, without trailing empty columns
@@ -33,11 +33,11 @@ type source struct {
 }
 
 func newSource(r io.Reader) (*source, error) {
-	text, err := newText(r)
+	text, err := newText(r, nil)
 	if err != nil {
 		return nil, err
 	}
-	h := &headReader{next: text.nextBlock, compressed: text.compressed}
+	h := &headReader{rest: text}
 	if err := h.finish(); err != nil {
 		return nil, err
 	}
@@ -50,9 +50,9 @@ func (h *headReader) source() (*source, error) {
 	if err := checkFormat(head.text); err != nil {
 		return nil, err
 	}
-	s := &source{compressed: h.compressed, head: head, cutter: cutter{unread: head.text}}
+	s := &source{compressed: h.rest.compressed, head: head, chunker: chunker{unread: head.text, chunkBytes: head.chunkSize()}}
 	if h.complete() {
-		s.more = h.next
+		s.rest = h.rest
 	}
 	s.survey(dialects)
 	for _, r := range s.sample {
@@ -105,91 +105,39 @@ func (s *source) useHeader(i int) error {
 	return nil
 }
 
-// next advances to the next row, which has s.width cells that may all be empty.
-func (s *source) next() bool {
-	for s.err == nil {
-		start := s.offset
-		if err := s.split(); err != nil {
-			s.err = s.explain(err)
-			break
-		}
-		if s.offset-start > MaxCellBytes {
-			if s.err = s.checkLengths(s.cells); s.err != nil {
-				break
-			}
-		}
-		if s.linesRead > s.line {
-			s.noteRunOn()
-		}
-		switch n := len(s.cells); {
-		case s.line == s.skip:
-		case n == s.width, n > s.width && n <= s.fullWidth && isBlank(s.cells[s.width:]):
-			if s.cells = s.cells[:s.width]; !s.repeatsHeader() {
-				return true
-			}
-			s.err = fmt.Errorf("line %d repeats the header; delete it", s.line)
-		case !isBlank(s.cells):
-			s.err = s.ragged(s.record)
-		}
-	}
-	return false
-}
-
 // runOnRows describes the rows that take more than one line.
 type runOnRows struct {
-	count    int
-	from, to int // the lines of the longest
-	notice   int // its index
+	count   int
+	longest runOn
+	notice  int // its index
 }
 
-// noteRunOn keeps one notice up to date, since two stray quotes would
+// noteRunOns keeps one notice up to date, since two stray quotes would
 // otherwise swallow the rows between them in silence.
-func (s *source) noteRunOn() {
+func (s *source) noteRunOns(rows []runOn) {
 	r := &s.runOnRows
-	if r.count++; r.count == 1 {
+	if len(rows) == 0 {
+		return
+	}
+	if r.count == 0 {
 		r.notice, s.notices = len(s.notices), append(s.notices, "")
 	}
-	if s.linesRead-s.line > r.to-r.from {
-		r.from, r.to = s.line, s.linesRead
+	for _, row := range rows {
+		if r.count++; row.to-row.from > r.longest.to-r.longest.from {
+			r.longest = row
+		}
 	}
 	s.notices[r.notice] = fmt.Sprintf("line breaks in a quoted cell in %s, the longest on lines %d to %d; if those lines are rows, delete the stray quotes",
-		plural(r.count, "row"), r.from, r.to)
+		plural(r.count, "row"), r.longest.from, r.longest.to)
 }
 
-// failure returns what stopped next, unless it was the end of the file.
-func (s *source) failure() error {
-	if s.err == io.EOF {
-		return nil
-	}
-	return s.err
-}
-
-func (s *source) repeatsHeader() bool {
-	return slices.Equal(s.cells, s.header) && !mostly(s.header, isQuantity)
-}
-
-func (s *source) checkLengths(cells []string) error {
-	if j := slices.IndexFunc(cells, func(cell string) bool { return len(cell) > MaxCellBytes }); j >= 0 {
-		return fmt.Errorf("line %d, column %d: the cell is longer than the limit of %d MiB", s.line, j+1, MaxCellBytes>>20)
-	}
-	return nil
-}
-
-func (s *source) ragged(r record) error {
+// ragged rejects a record that has the wrong number of cells.
+func (s *source) ragged(line, cells int, first string) error {
 	remedy := "add the missing cells or delete the line"
-	if len(r.cells) > s.width {
+	if cells > s.width {
 		remedy = fmt.Sprintf("name every column, and put quotes around a cell that contains %q", s.separator)
 	}
-	return fmt.Errorf("line %d has %s, not %d (it starts with %s); %s",
-		r.line, plural(len(r.cells), "cell"), s.width, quote(r.cells[0]), remedy)
-}
-
-func (s *source) explain(err error) error {
-	switch err {
-	case errOpenQuote, errEarlyQuote, errLongRow:
-		return fmt.Errorf("line %d has %w", s.line, err)
-	}
-	return err
+	return fmt.Errorf("line %d has %s, not %d (it starts with %s); %s", line, plural(cells, "cell"), s.width, quote(first), remedy)
 }
 
 func (s *source) notef(format string, args ...any) {

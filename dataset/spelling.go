@@ -3,6 +3,7 @@ package dataset
 import (
 	"iter"
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 )
@@ -33,6 +34,21 @@ func (s *spelling) isRegular(cell string, decimals int) bool {
 	isPadded := decimals == s.decimals && isDigit(last) || decimals > s.decimals && last != '0'
 	wholeDigits := len(digits) - decimals - min(decimals, 1)
 	return isPadded && (wholeDigits == 1 || wholeDigits > 1 && digits[0] != '0')
+}
+
+// oddAmong returns a bit for each number of a strip that addOdd should be told of.
+func (s *spelling) oddAmong(cells *strip, f *figures) (odd uint64) {
+	if s.tooMany {
+		return 0
+	}
+	for left := (1<<cells.rows() - 1) &^ f.failed; left != 0; left &= left - 1 {
+		i := bits.TrailingZeros64(left)
+		cell, decimals := cells.spans[i*cells.stride], f.decimals[i]
+		if decimals == notShort || !s.isRegular(view(cells.text[cell.start:cell.end]), int(decimals)) {
+			odd |= 1 << i
+		}
+	}
+	return odd
 }
 
 func (s *spelling) print(v float64, m mark) string {

@@ -7,7 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 	"unicode/utf8"
+	"unsafe"
 )
 
 const (
@@ -16,80 +19,130 @@ const (
 	byteOrder  = "\ufeff"
 )
 
-// A text is a stream of valid UTF-8 whose lines end in LF or CRLF.
+var errLongLine = fmt.Errorf("is longer than the limit of %d MiB", MaxRowBytes>>20)
+
+// A text is a stream of lines that end in LF or CRLF.
 type text struct {
-	blocks     *bufio.Scanner // of whole lines
-	lines      int            // in the blocks so far
+	r          io.Reader
+	pipe       *pipe  // nil unless lines are wanted as they arrive
+	partial    []byte // the start of the next line
+	err        error  // that ended the reading
 	compressed bool
 }
 
-func newText(r io.Reader) (*text, error) {
-	buffered := bufio.NewReader(r)
+// newText reads the start of r. Unless beforeWait is nil, r is read as a [pipe].
+func newText(r io.Reader, beforeWait func() error) (*text, error) {
+	size := 4 << 10
+	if beforeWait != nil {
+		size = blockBytes // so that a full pipe gives a complete head at once
+	}
+	buffered := bufio.NewReaderSize(r, size)
 	magic, err := buffered.Peek(len(gzipMagic))
 	if err != nil && err != io.EOF {
 		return nil, err
 	}
-	t := &text{compressed: string(magic) == gzipMagic}
-	if r = buffered; t.compressed {
-		if r, err = gzip.NewReader(r); err != nil {
+	t := &text{r: buffered, compressed: string(magic) == gzipMagic}
+	if t.compressed {
+		if t.r, err = gzip.NewReader(buffered); err != nil {
 			return nil, t.explain(err)
 		}
 	}
-	t.blocks = bufio.NewScanner(r)
-	t.blocks.Buffer(make([]byte, blockBytes), MaxRowBytes)
-	t.blocks.Split(wholeLines)
+	if beforeWait != nil {
+		t.pipe = &pipe{r: t.r, beforeWait: beforeWait, buffer: make([]byte, blockBytes)}
+	}
 	return t, nil
 }
 
-// wholeLines is a [bufio.SplitFunc] that takes every complete line at once.
-// It leaves a final CR for later, since an LF may follow.
-func wholeLines(data []byte, atEOF bool) (int, []byte, error) {
-	n := len(data)
-	if !atEOF {
-		n = bytes.LastIndexAny(bytes.TrimSuffix(data, []byte("\r")), "\r\n") + 1
+// appendLines appends about size bytes of whole lines, or as many as a pipe has. It appends
+// none only with an error, or if it would have to wait for them and may not.
+func (t *text) appendLines(dst []byte, size int, mayWait bool) ([]byte, error) {
+	start := len(dst)
+	dst = append(dst, t.partial...)
+	end := start
+	for end == start && t.err == nil && (mayWait || !t.wouldWait()) {
+		searched := max(start, len(dst)-1)
+		if room := MaxRowBytes - (len(dst) - start); room > 0 {
+			dst = t.read(dst, min(max(size, len(dst)-start), room))
+		} else {
+			t.err = errLongLine
+		}
+		// A final CR is left for later, since an LF may follow.
+		if i := bytes.LastIndexAny(bytes.TrimSuffix(dst[searched:], []byte("\r")), "\r\n"); i >= 0 {
+			end = searched + i + 1
+		}
 	}
-	if n == 0 {
-		return 0, nil, nil
+	if t.err == io.EOF {
+		end = len(dst)
 	}
-	return n, data[:n], nil
+	t.partial = append(t.partial[:0], dst[end:]...)
+	if end == start {
+		return dst[:end], t.err
+	}
+	replaceLoneCRs(dst[start:end])
+	return dst[:end], nil
 }
 
-// nextBlock returns one or more whole lines, or [io.EOF].
-func (t *text) nextBlock() (string, error) {
-	more := t.blocks.Scan()
-	if err := t.blocks.Err(); err != nil {
-		return "", t.explain(err)
+func (t *text) wouldWait() bool { return t.pipe != nil && t.pipe.isDrained() }
+
+// read appends n bytes, or fewer from a pipe or at the end.
+func (t *text) read(dst []byte, n int) []byte {
+	const slack = 4 << 10 // spares a copy when the next lines are a little longer
+	if cap(dst) < len(dst)+n {
+		dst = slices.Grow(dst, n+slack)
 	}
-	if !more {
-		return "", io.EOF
-	}
-	block := t.blocks.Bytes()
-	replaceLoneCRs(block)
-	if !isText(block) {
-		for line := range bytes.Lines(block) {
-			if t.lines++; !isText(line) {
-				break
-			}
+	if t.pipe != nil {
+		if t.err = t.pipe.await(); t.err == nil {
+			dst = append(dst, t.pipe.next(n)...)
+		} else if t.err == t.pipe.err {
+			t.err = t.explain(t.err)
 		}
-		return "", fmt.Errorf("line %d is not UTF-8 text, or has a NUL character; save the table as CSV in the UTF-8 encoding", t.lines)
+		return dst
 	}
-	t.lines += bytes.Count(block, []byte("\n"))
-	return string(block), nil
+	for end := len(dst) + n; len(dst) < end && t.err == nil; {
+		got, err := readSome(t.r, dst[len(dst):end])
+		dst, t.err = dst[:len(dst)+got], t.explain(err)
+	}
+	return dst
+}
+
+// readSome is Read, but gives a byte or an error.
+func readSome(r io.Reader, p []byte) (int, error) {
+	const patience = 100
+	for range patience {
+		if n, err := r.Read(p); n > 0 || err != nil {
+			return n, err
+		}
+	}
+	return 0, io.ErrNoProgress
 }
 
 func (t *text) explain(err error) error {
-	switch {
-	case errors.Is(err, bufio.ErrTooLong):
-		return fmt.Errorf("line %d is longer than the limit of %d MiB", t.lines+1, MaxRowBytes>>20)
-	case t.compressed:
+	if t.compressed && err != nil && err != io.EOF {
 		return fmt.Errorf("the gzip data is damaged or cut short: %w", err)
 	}
 	return err
 }
 
-func isText(b []byte) bool {
-	return utf8.Valid(b) && bytes.IndexByte(b, 0) < 0
+// checkLines takes some lines, the number of those above them and any error that follows
+// them. It returns the lines as far as they are text, and what ends them, with its place.
+func checkLines(lines string, above int, end error) (string, error) {
+	if !isText(lines) {
+		good := 0
+		for line := range strings.Lines(lines) {
+			if above++; !isText(line) {
+				break
+			}
+			good += len(line)
+		}
+		return lines[:good], fmt.Errorf("line %d is not UTF-8 text, or has a NUL character; save the table as CSV in the UTF-8 encoding", above)
+	}
+	if errors.Is(end, errLongLine) {
+		end = fmt.Errorf("line %d %w", above+strings.Count(lines, "\n")+1, end)
+	}
+	return lines, end
 }
+
+func isText(s string) bool { return utf8.ValidString(s) && strings.IndexByte(s, 0) < 0 }
 
 func replaceLoneCRs(b []byte) {
 	for i := bytes.IndexByte(b, '\r'); i >= 0; i = bytes.IndexByte(b, '\r') {
@@ -99,3 +152,6 @@ func replaceLoneCRs(b []byte) {
 		b = b[i+1:]
 	}
 }
+
+// view returns b as a string, without a copy. Whatever is to outlast the next change to b must be cloned.
+func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

@@ -11,7 +11,7 @@ import (
 // It is safe for concurrent use.
 type Vocabulary struct {
 	names []string
-	exact map[string]int32
+	exact wordIndex
 
 	keysOnce sync.Once        // most vocabularies never meet another spelling
 	keys     map[string]int32 // -1 for a key that names share
@@ -20,9 +20,10 @@ type Vocabulary struct {
 // NewVocabulary returns the vocabulary of some distinct names, which must not
 // be changed afterwards.
 func NewVocabulary(names []string) *Vocabulary {
-	v := &Vocabulary{names: names, exact: make(map[string]int32, len(names))}
-	for i, name := range names {
-		v.exact[name] = int32(i)
+	v := &Vocabulary{names: names}
+	v.exact.reserve(len(names))
+	for _, name := range names {
+		v.exact.add(name)
 	}
 	return v
 }
@@ -32,7 +33,7 @@ func NewVocabulary(names []string) *Vocabulary {
 // Failing that, and unless text is one of the [MissingWords], it is the only
 // name with the same [Key]. An exact match allocates nothing.
 func (v *Vocabulary) Find(text string) int {
-	if i, found := v.exact[text]; found {
+	if i := v.exact.find(text); i >= 0 {
 		return int(i)
 	}
 	if trimmed := strings.TrimSpace(text); trimmed != text {

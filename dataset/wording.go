@@ -46,6 +46,15 @@ type tally struct {
 	cell  string
 }
 
+// merge adds the rows of a later tally.
+func (t *tally) merge(later tally) {
+	if t.count == 0 {
+		*t = later
+	} else {
+		t.count += later.count
+	}
+}
+
 func (t *tally) add(line int, cell string) {
 	if t.count++; t.count == 1 {
 		t.line, t.cell = line, strings.Clone(cell)

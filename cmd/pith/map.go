@@ -47,6 +47,7 @@ func setupMap(flags *flag.FlagSet) func(*cli.Call) error {
 		if err := c.CheckOutputs(path, *output, *report); err != nil {
 			return err
 		}
+		table.Threads = o.Threads
 		t, err := readTable(c, path, table)
 		if err != nil {
 			return err

@@ -6,7 +6,6 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pith/pith"
@@ -41,13 +40,13 @@ func alarmOf(m *pith.Map) *pith.Alarm {
 	return nil
 }
 
-// alarmCells fills the columns anomaly_score, anomalous and unusual_columns.
-func alarmCells(dst []string, p pith.Place) {
-	dst[0], dst[1] = strconv.FormatFloat(p.AnomalyScore, 'g', -1, 32), "0"
-	if p.Anomalous {
-		dst[1] = "1"
-		dst[2] = dataset.SafeCell(strings.Join(slices.DeleteFunc(p.Unusual[:], func(name string) bool { return name == "" }), "; "))
+// appendAlarm appends the cells anomaly_score, anomalous and unusual_columns.
+func appendAlarm(dst []byte, p pith.Place) []byte {
+	if dst = cli.AppendFloat32(dst, float32(p.AnomalyScore)); !p.Anomalous {
+		return append(dst, ",0,"...)
 	}
+	columns := slices.DeleteFunc(p.Unusual[:], func(name string) bool { return name == "" })
+	return cli.AppendCell(append(dst, ",1,"...), strings.Join(columns, "; "))
 }
 
 func evalMap(c *cli.Call, m *pith.Map, marker pith.Marker, asJSON bool) error {

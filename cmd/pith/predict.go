@@ -1,9 +1,7 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"encoding/csv"
 	"flag"
 	"io"
 	"math"
@@ -22,15 +20,20 @@ var predictCommand = cli.Command{
 	Example: "pith predict -proba iris.pith testdata/iris.csv > predictions.csv",
 	Setup: func(flags *flag.FlagSet) func(*cli.Call) error {
 		var o pith.StreamOptions
+		var threads int
 		proba := flags.Bool("proba", false, "add a column p_CLASS with the probability of each class")
 		threshold := flags.String("threshold", "", "with `[CLASS=]P`, answer CLASS if its probability is at least P, and otherwise the likeliest other class\n(default CLASS: the positive one of two)")
 		cli.Strings(flags, &o.Copy, "copy", "start each row with these `columns` of the table, by name or number from 1")
 		flags.BoolVar(&o.Strict, "strict", false, "stop at an unknown category, a number far outside the training range, or a gap where training had none")
-		return func(c *cli.Call) error { return predict(c, o, *proba, *threshold) }
+		cli.Threads(flags, &threads)
+		return func(c *cli.Call) error { return predict(c, o, threads, *proba, *threshold) }
 	},
 }
 
-func predict(c *cli.Call, o pith.StreamOptions, proba bool, threshold string) error {
+func predict(c *cli.Call, o pith.StreamOptions, threads int, proba bool, threshold string) error {
+	if threads < 0 {
+		return cli.Usagef("-threads may not be negative")
+	}
 	model, som, err := readModelOrMap(c, c.Operands[0])
 	if err != nil {
 		return err
@@ -44,27 +47,22 @@ func predict(c *cli.Call, o pith.StreamOptions, proba bool, threshold string) er
 			return err
 		}
 	}
-	out := &rowWriter{csv: csv.NewWriter(c.Stdout)}
-	o.Start, o.Flush = out.addCopied, out.flush
-	var notices []string
-	err = c.Read(c.Operands[1], func(r io.Reader) (err error) {
+	out := &headedWriter{w: c.Stdout}
+	o.Start = out.addCopied
+	return readRows(c, func(r io.Reader) (notices []string, err error) {
 		switch {
 		case som != nil:
-			notices, err = writePlaces(out, som, r, o)
+			notices, err = writePlaces(out, som.WithThreads(threads), r, o)
 		case model.Numeric():
-			notices, err = writeValues(out, model, r, o)
+			notices, err = writeValues(out, model.WithThreads(threads), r, o)
 		default:
-			notices, err = writeClasses(out, model, r, o, proba, cutoff)
+			notices, err = writeClasses(out, model.WithThreads(threads), r, o, proba, cutoff)
 		}
-		return err
+		if err == nil {
+			err = out.begin()
+		}
+		return notices, err
 	})
-	if err == nil {
-		err = out.begin()
-	}
-	if err = cmp.Or(out.flush(), err); err == nil {
-		c.Notify(notices...)
-	}
-	return err
 }
 
 // parseCutoff reads [CLASS=]P. A class may have an equals sign of its own, as <=50K does.
@@ -81,15 +79,14 @@ func parseCutoff(m *pith.Model, text string) (*pith.Cutoff, error) {
 	return &cutoff, nil
 }
 
-// A rowWriter holds its header back, so that a file that cannot be read gives no output.
-type rowWriter struct {
-	csv     *csv.Writer
-	header  []string
-	scratch []string
+// A headedWriter holds its header back, so that a file that cannot be read gives no output.
+type headedWriter struct {
+	w      io.Writer
+	header []string
 }
 
 // addCopied puts names at the start of the header, and keeps them apart from those that it has.
-func (w *rowWriter) addCopied(names []string) {
+func (w *headedWriter) addCopied(names []string) {
 	for i, name := range names {
 		for slices.Contains(w.header, dataset.SafeCell(name)) {
 			name = "input_" + name
@@ -98,85 +95,91 @@ func (w *rowWriter) addCopied(names []string) {
 	}
 }
 
-func (w *rowWriter) begin() (err error) {
+func (w *headedWriter) begin() (err error) {
 	if w.header != nil {
-		err, w.header = w.csv.Write(w.header), nil
+		line := appendCopied(nil, w.header)
+		w.header, line[len(line)-1] = nil, '\n'
+		_, err = w.w.Write(line)
 	}
 	return err
 }
 
-func (w *rowWriter) write(copied []string, answer ...string) error {
+func (w *headedWriter) Write(rows []byte) (int, error) {
 	if err := w.begin(); err != nil {
-		return err
+		return 0, err
 	}
-	w.scratch = w.scratch[:0]
-	for _, cell := range copied {
-		w.scratch = append(w.scratch, dataset.SafeCell(cell))
-	}
-	w.scratch = append(w.scratch, answer...)
-	return w.csv.Write(w.scratch)
+	return w.w.Write(rows)
 }
 
-func (w *rowWriter) flush() error {
-	w.csv.Flush()
-	return w.csv.Error()
+// appendCopied starts a row with some cells, and a comma after each.
+func appendCopied(dst []byte, cells []string) []byte {
+	for _, cell := range cells {
+		dst = append(cli.AppendCell(dst, cell), ',')
+	}
+	return dst
 }
 
 // writeClasses answers the likeliest class if the cutoff is nil.
-func writeClasses(w *rowWriter, m *pith.Model, r io.Reader, o pith.StreamOptions, proba bool, cutoff *pith.Cutoff) (notices []string, err error) {
+func writeClasses(w *headedWriter, m *pith.Model, r io.Reader, o pith.StreamOptions, proba bool, cutoff *pith.Cutoff) (notices []string, err error) {
 	w.header = []string{"prediction"}
-	classes := m.Classes()
-	for i, class := range classes {
-		if classes[i] = dataset.SafeCell(class); proba {
-			w.header = append(w.header, dataset.SafeCell("p_"+class))
+	var cells [][]byte
+	for _, class := range m.Classes() {
+		if cells = append(cells, cli.AppendCell(nil, class)); proba {
+			w.header = append(w.header, "p_"+class)
 		}
 	}
-	cells := make([]string, len(w.header))
-	return m.PredictStream(context.Background(), r, o, func(p pith.Prediction, probabilities []float32, copied []string) error {
+	return m.PredictTo(context.Background(), w, r, o, func(dst []byte, p pith.Prediction, probabilities []float32, copied []string) []byte {
 		if cutoff != nil {
 			p = cutoff.Apply(p, probabilities)
 		}
-		cells[0] = classes[p.Index]
-		for i := range cells[1:] {
-			cells[1+i] = strconv.FormatFloat(float64(probabilities[i]), 'g', -1, 32)
+		if dst = append(appendCopied(dst, copied), cells[p.Index]...); proba {
+			for _, probability := range probabilities {
+				dst = cli.AppendFloat32(append(dst, ','), probability)
+			}
 		}
-		return w.write(copied, cells...)
+		return append(dst, '\n')
 	})
 }
 
 // writeValues writes every digit, since a label may have a large offset.
-func writeValues(w *rowWriter, m *pith.Model, r io.Reader, o pith.StreamOptions) (notices []string, err error) {
+func writeValues(w *headedWriter, m *pith.Model, r io.Reader, o pith.StreamOptions) (notices []string, err error) {
 	w.header = []string{"prediction"}
-	return m.PredictStream(context.Background(), r, o, func(p pith.Prediction, _ []float32, copied []string) error {
+	return m.PredictTo(context.Background(), w, r, o, func(dst []byte, p pith.Prediction, _ []float32, copied []string) []byte {
 		format := byte('f')
 		if magnitude := math.Abs(p.Value); magnitude < 1e-6 || magnitude >= 1e21 {
 			format = 'g'
 		}
-		return w.write(copied, strconv.FormatFloat(p.Value, format, -1, 64))
+		return append(strconv.AppendFloat(appendCopied(dst, copied), p.Value, format, -1, 64), '\n')
 	})
 }
 
 // writePlaces gives as the prediction the unit's label, or the unit itself on a map without labels.
-func writePlaces(w *rowWriter, m *pith.Map, r io.Reader, o pith.StreamOptions) (notices []string, err error) {
+func writePlaces(w *headedWriter, m *pith.Map, r io.Reader, o pith.StreamOptions) (notices []string, err error) {
 	w.header = []string{"prediction", "unit", "x", "y", "distance", "cluster", "anomaly_score", "anomalous", "unusual_columns"}
-	cells := make([]string, len(w.header))
 	_, alarmed := m.Alarm()
-	notices, err = m.LocateStream(context.Background(), r, o, func(p pith.Place, copied []string) error {
-		clear(cells)
-		if p.Unit >= 0 {
-			unit := strconv.Itoa(p.Unit)
-			copy(cells, []string{
-				cmp.Or(dataset.SafeCell(p.Label), unit), unit, strconv.Itoa(p.X), strconv.Itoa(p.Y),
-				strconv.FormatFloat(p.Distance, 'g', -1, 32), strconv.Itoa(p.Cluster),
-			})
+	notices, err = m.LocateTo(context.Background(), w, r, o, func(dst []byte, p pith.Place, copied []string) []byte {
+		if dst = appendPlace(appendCopied(dst, copied), p); alarmed && p.Unit >= 0 || p.AnomalyScore > 0 {
+			return append(appendAlarm(dst, p), '\n')
 		}
-		if alarmed && p.Unit >= 0 || p.AnomalyScore > 0 {
-			alarmCells(cells[len(cells)-3:], p)
-		}
-		return w.write(copied, cells...)
+		return append(dst, ",,\n"...)
 	})
 	if !alarmed {
 		notices = append(notices, noAlarmNotice)
 	}
 	return notices, err
+}
+
+// appendPlace appends the cells from prediction to cluster, and a comma after each.
+func appendPlace(dst []byte, p pith.Place) []byte {
+	number := func(dst []byte, n int) []byte { return append(strconv.AppendInt(dst, int64(n), 10), ',') }
+	switch {
+	case p.Unit < 0:
+		return append(dst, ",,,,,,"...)
+	case p.Label == "":
+		dst = number(dst, p.Unit)
+	default:
+		dst = append(cli.AppendCell(dst, p.Label), ',')
+	}
+	dst = number(number(number(dst, p.Unit), p.X), p.Y)
+	return number(append(cli.AppendFloat32(dst, float32(p.Distance)), ','), p.Cluster)
 }

@@ -50,6 +50,7 @@ func setupSweep(flags *flag.FlagSet) func(*cli.Call) error {
 		if err := c.CheckOutputs(path, *report); err != nil {
 			return err
 		}
+		table.Threads = o.Threads
 		t, err := readTable(c, path, table)
 		if err != nil {
 			return err

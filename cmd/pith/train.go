@@ -63,6 +63,7 @@ func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
 			defer file.Close()
 			o.Test = file
 		}
+		table.Threads = o.Threads
 		t, err := readTable(c, path, table)
 		if err != nil {
 			return err
