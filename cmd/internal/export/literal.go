@@ -36,17 +36,17 @@ func (l literals) functions() template.FuncMap {
 	}
 }
 
-func goDouble(x float64) string { return decimal(x, 64) }
+func goDouble(x float64) string { return decimal(x, -1, 64) }
 
 // cDouble goes by way of a long double, because -fsingle-precision-constant rounds a
 // literal without a suffix to 32 bits. With 17 digits, rounding twice gives x back.
-func cDouble(x float64) string { return fmt.Sprintf("(double)%.16eL", x) }
+func cDouble(x float64) string { return "(double)" + decimal(x, 17, 64) + "L" }
 
 func (l literals) float(x float32) string {
 	if x != x {
 		return l.nan
 	}
-	return decimal(float64(x), 32) + l.floatSuffix
+	return decimal(float64(x), -1, 32) + l.floatSuffix
 }
 
 // number spells x in 64 bits or in 32.
@@ -73,9 +73,9 @@ func (l literals) unsignedType(length int) string {
 	return fmt.Sprintf(l.unsigned, bits)
 }
 
-// decimal is the shortest floating-point literal that gives x back.
-func decimal(x float64, bits int) string {
-	text := strconv.FormatFloat(x, 'g', -1, bits)
+// decimal is a floating-point literal of at most that many digits, or for -1 the shortest that gives x back.
+func decimal(x float64, digits, bits int) string {
+	text := strconv.FormatFloat(x, 'g', digits, bits)
 	if !strings.ContainsAny(text, ".e") {
 		text += ".0"
 	}
