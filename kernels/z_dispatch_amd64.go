@@ -599,6 +599,78 @@ func (s Set) latticeGaussian(p *latticeArgs) {
 }
 
 //go:noescape
+func countAboveAVX2(p *rowArgs)
+
+//go:noescape
+func countAboveAVX512(p *rowArgs)
+
+func (s Set) countAbove(p *rowArgs) {
+	if s == AVX2 {
+		countAboveAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		countAboveAVX512(p)
+		return
+	}
+	countAbovePortable(p)
+}
+
+//go:noescape
+func sumOutputsAVX2(p *rowArgs)
+
+//go:noescape
+func sumOutputsAVX512(p *rowArgs)
+
+func (s Set) sumOutputs(p *rowArgs) {
+	if s == AVX2 {
+		sumOutputsAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		sumOutputsAVX512(p)
+		return
+	}
+	sumOutputsPortable(p)
+}
+
+//go:noescape
+func sumSizesAVX2(p *rowArgs)
+
+//go:noescape
+func sumSizesAVX512(p *rowArgs)
+
+func (s Set) sumSizes(p *rowArgs) {
+	if s == AVX2 {
+		sumSizesAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		sumSizesAVX512(p)
+		return
+	}
+	sumSizesPortable(p)
+}
+
+//go:noescape
+func greatestSizeAVX2(p *rowArgs)
+
+//go:noescape
+func greatestSizeAVX512(p *rowArgs)
+
+func (s Set) greatestSize(p *rowArgs) {
+	if s == AVX2 {
+		greatestSizeAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		greatestSizeAVX512(p)
+		return
+	}
+	greatestSizePortable(p)
+}
+
+//go:noescape
 func peakAVX2(p *rowArgs)
 
 //go:noescape

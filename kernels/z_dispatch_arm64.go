@@ -368,6 +368,50 @@ func (s Set) latticeGaussian(p *latticeArgs) {
 }
 
 //go:noescape
+func countAboveNEON(p *rowArgs)
+
+func (s Set) countAbove(p *rowArgs) {
+	if s == NEON {
+		countAboveNEON(p)
+		return
+	}
+	countAbovePortable(p)
+}
+
+//go:noescape
+func sumOutputsNEON(p *rowArgs)
+
+func (s Set) sumOutputs(p *rowArgs) {
+	if s == NEON {
+		sumOutputsNEON(p)
+		return
+	}
+	sumOutputsPortable(p)
+}
+
+//go:noescape
+func sumSizesNEON(p *rowArgs)
+
+func (s Set) sumSizes(p *rowArgs) {
+	if s == NEON {
+		sumSizesNEON(p)
+		return
+	}
+	sumSizesPortable(p)
+}
+
+//go:noescape
+func greatestSizeNEON(p *rowArgs)
+
+func (s Set) greatestSize(p *rowArgs) {
+	if s == NEON {
+		greatestSizeNEON(p)
+		return
+	}
+	greatestSizePortable(p)
+}
+
+//go:noescape
 func peakNEON(p *rowArgs)
 
 func (s Set) peak(p *rowArgs) {

@@ -136,6 +136,22 @@ func (s Set) latticeGaussian(p *latticeArgs) {
 	latticeGaussianPortable(p)
 }
 
+func (s Set) countAbove(p *rowArgs) {
+	countAbovePortable(p)
+}
+
+func (s Set) sumOutputs(p *rowArgs) {
+	sumOutputsPortable(p)
+}
+
+func (s Set) sumSizes(p *rowArgs) {
+	sumSizesPortable(p)
+}
+
+func (s Set) greatestSize(p *rowArgs) {
+	greatestSizePortable(p)
+}
+
 func (s Set) peak(p *rowArgs) {
 	peakPortable(p)
 }

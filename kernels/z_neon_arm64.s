@@ -43907,6 +43907,477 @@ l8:
 l6:
 	RET
 
+TEXT ·countAboveNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	FMOVQ 208(R25), F0
+	FMOVQ 112(R25), F1
+	MOVD (rowArgs_b+span_data)(R26), R0
+	MOVD (rowArgs_tail)(R26), R1
+	MOVD (rowArgs_dst+span_data)(R26), R2
+	MOVD (rowArgs_table+span_data)(R26), R3
+	MOVD (rowArgs_rows)(R26), R4
+	CMP $1, R4
+	BLT l1
+	PCALIGN $16
+
+l2:
+	MOVW (R0), R5
+	ADD R5, R3, R5
+	ADD $4, R0, R6
+	MOVW (R6), R6
+	ADD R6, R3, R6
+	ADD $8, R0, R7
+	MOVW (R7), R7
+	ADD R7, R3, R7
+	ADD $12, R0, R8
+	MOVW (R8), R8
+	ADD R8, R3, R8
+	ADD $16, R0, R9
+	VLD1R (R9), [V2.S4]
+	FMOVQ 208(R25), F3
+	MOVD $0, R9
+	MOVD (rowArgs_whole)(R26), R10
+	CMP $1, R10
+	BLT l3
+	PCALIGN $16
+
+l4:
+	ADD R9, R5, R11
+	FMOVQ 0(R11), F4
+	ADD R9, R6, R11
+	FMOVQ 0(R11), F5
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	ADD R9, R7, R11
+	FMOVQ 0(R11), F5
+	ADD R9, R8, R11
+	FMOVQ 0(R11), F6
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
+	VBSL V0.B16, V1.B16, V4.B16
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $16, R9, R9
+	SUBS $1, R10
+	BNE l4
+
+l3:
+	ADD R9, R5, R5
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R5), F4
+	B 7(PC)
+	FMOVS (R5), F4
+	TBZ $1, R1, 5(PC)
+	FMOVD (R5), F4
+	TBZ $0, R1, 3(PC)
+	ADD $8, R5, R24
+	VLD1 (R24), V4.S[2]
+	ADD R9, R6, R6
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R6), F5
+	B 7(PC)
+	FMOVS (R6), F5
+	TBZ $1, R1, 5(PC)
+	FMOVD (R6), F5
+	TBZ $0, R1, 3(PC)
+	ADD $8, R6, R24
+	VLD1 (R24), V5.S[2]
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	ADD R9, R7, R7
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R7), F5
+	B 7(PC)
+	FMOVS (R7), F5
+	TBZ $1, R1, 5(PC)
+	FMOVD (R7), F5
+	TBZ $0, R1, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V5.S[2]
+	ADD R9, R8, R9
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R9), F6
+	B 7(PC)
+	FMOVS (R9), F6
+	TBZ $1, R1, 5(PC)
+	FMOVD (R9), F6
+	TBZ $0, R1, 3(PC)
+	ADD $8, R9, R24
+	VLD1 (R24), V6.S[2]
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
+	VBSL V0.B16, V1.B16, V4.B16
+	ADD $rowArgs_tail, R26, R24
+	VLD1R (R24), [V2.S4]
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	FMOVQ 656(R25), F5
+	WORD $0x6ea5e442 // fcmgt v2.4s, v2.4s, v5.4s
+	FMOVQ 208(R25), F5
+	VBSL V5.B16, V4.B16, V2.B16
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	VEXT $8, V3.B16, V3.B16, V2.B16
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	VREV64 V3.S4, V2.S4
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	FMOVQ 624(R25), F2
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	FMOVQ 624(R25), F2
+	VSUB V2.S4, V3.S4, V2.S4
+	FMOVS F2, (R2)
+	ADD $4, R2, R2
+	ADD $20, R0, R0
+	SUBS $1, R4
+	BNE l2
+
+l1:
+	RET
+
+TEXT ·sumOutputsNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	MOVD (rowArgs_b+span_data)(R26), R0
+	MOVD (rowArgs_tail)(R26), R1
+	MOVD (rowArgs_dst+span_data)(R26), R2
+	MOVD (rowArgs_table+span_data)(R26), R3
+	MOVD (rowArgs_rows)(R26), R4
+	CMP $1, R4
+	BLT l1
+	PCALIGN $16
+
+l2:
+	MOVW (R0), R5
+	ADD R5, R3, R5
+	ADD $4, R0, R6
+	MOVW (R6), R6
+	ADD R6, R3, R6
+	ADD $8, R0, R7
+	MOVW (R7), R7
+	ADD R7, R3, R7
+	ADD $12, R0, R8
+	MOVW (R8), R8
+	ADD R8, R3, R8
+	FMOVQ 208(R25), F0
+	MOVD $0, R9
+	MOVD (rowArgs_whole)(R26), R10
+	CMP $1, R10
+	BLT l3
+	PCALIGN $16
+
+l4:
+	ADD R9, R5, R11
+	FMOVQ 0(R11), F1
+	ADD R9, R6, R11
+	FMOVQ 0(R11), F2
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	ADD R9, R7, R11
+	FMOVQ 0(R11), F2
+	ADD R9, R8, R11
+	FMOVQ 0(R11), F3
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 624(R25), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 624(R25), F2
+	VSUB V2.S4, V1.S4, V2.S4
+	VADD V2.S4, V0.S4, V0.S4
+	ADD $16, R9, R9
+	SUBS $1, R10
+	BNE l4
+
+l3:
+	ADD R9, R5, R5
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R5), F1
+	B 7(PC)
+	FMOVS (R5), F1
+	TBZ $1, R1, 5(PC)
+	FMOVD (R5), F1
+	TBZ $0, R1, 3(PC)
+	ADD $8, R5, R24
+	VLD1 (R24), V1.S[2]
+	ADD R9, R6, R6
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R6), F2
+	B 7(PC)
+	FMOVS (R6), F2
+	TBZ $1, R1, 5(PC)
+	FMOVD (R6), F2
+	TBZ $0, R1, 3(PC)
+	ADD $8, R6, R24
+	VLD1 (R24), V2.S[2]
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	ADD R9, R7, R7
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R7), F2
+	B 7(PC)
+	FMOVS (R7), F2
+	TBZ $1, R1, 5(PC)
+	FMOVD (R7), F2
+	TBZ $0, R1, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V2.S[2]
+	ADD R9, R8, R9
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R9), F3
+	B 7(PC)
+	FMOVS (R9), F3
+	TBZ $1, R1, 5(PC)
+	FMOVD (R9), F3
+	TBZ $0, R1, 3(PC)
+	ADD $8, R9, R24
+	VLD1 (R24), V3.S[2]
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 624(R25), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 624(R25), F2
+	VSUB V2.S4, V1.S4, V2.S4
+	VADD V2.S4, V0.S4, V0.S4
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	VADD V1.S4, V0.S4, V1.S4
+	VREV64 V1.S4, V0.S4
+	VADD V0.S4, V1.S4, V0.S4
+	FMOVS F0, (R2)
+	ADD $4, R2, R2
+	ADD $20, R0, R0
+	SUBS $1, R4
+	BNE l2
+
+l1:
+	RET
+
+TEXT ·sumSizesNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	MOVD (rowArgs_b+span_data)(R26), R0
+	MOVD (rowArgs_tail)(R26), R1
+	MOVD (rowArgs_dst+span_data)(R26), R2
+	MOVD (rowArgs_table+span_data)(R26), R3
+	MOVD (rowArgs_rows)(R26), R4
+	CMP $1, R4
+	BLT l1
+	PCALIGN $16
+
+l2:
+	MOVW (R0), R5
+	ADD R5, R3, R5
+	ADD $4, R0, R6
+	MOVW (R6), R6
+	ADD R6, R3, R6
+	ADD $8, R0, R7
+	MOVW (R7), R7
+	ADD R7, R3, R7
+	ADD $12, R0, R8
+	MOVW (R8), R8
+	ADD R8, R3, R8
+	FMOVQ 208(R25), F0
+	MOVD $0, R9
+	MOVD (rowArgs_whole)(R26), R10
+	CMP $1, R10
+	BLT l3
+	PCALIGN $16
+
+l4:
+	ADD R9, R5, R11
+	FMOVQ 0(R11), F1
+	ADD R9, R6, R11
+	FMOVQ 0(R11), F2
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	ADD R9, R7, R11
+	FMOVQ 0(R11), F2
+	ADD R9, R8, R11
+	FMOVQ 0(R11), F3
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 704(R25), F2
+	VAND V2.B16, V1.B16, V2.B16
+	FMOVQ 624(R25), F1
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVQ 624(R25), F1
+	VSUB V1.S4, V2.S4, V1.S4
+	VADD V1.S4, V0.S4, V0.S4
+	ADD $16, R9, R9
+	SUBS $1, R10
+	BNE l4
+
+l3:
+	ADD R9, R5, R5
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R5), F1
+	B 7(PC)
+	FMOVS (R5), F1
+	TBZ $1, R1, 5(PC)
+	FMOVD (R5), F1
+	TBZ $0, R1, 3(PC)
+	ADD $8, R5, R24
+	VLD1 (R24), V1.S[2]
+	ADD R9, R6, R6
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R6), F2
+	B 7(PC)
+	FMOVS (R6), F2
+	TBZ $1, R1, 5(PC)
+	FMOVD (R6), F2
+	TBZ $0, R1, 3(PC)
+	ADD $8, R6, R24
+	VLD1 (R24), V2.S[2]
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	ADD R9, R7, R7
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R7), F2
+	B 7(PC)
+	FMOVS (R7), F2
+	TBZ $1, R1, 5(PC)
+	FMOVD (R7), F2
+	TBZ $0, R1, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V2.S[2]
+	ADD R9, R8, R9
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R9), F3
+	B 7(PC)
+	FMOVS (R9), F3
+	TBZ $1, R1, 5(PC)
+	FMOVD (R9), F3
+	TBZ $0, R1, 3(PC)
+	ADD $8, R9, R24
+	VLD1 (R24), V3.S[2]
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 704(R25), F2
+	VAND V2.B16, V1.B16, V2.B16
+	FMOVQ 624(R25), F1
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVQ 624(R25), F1
+	VSUB V1.S4, V2.S4, V1.S4
+	VADD V1.S4, V0.S4, V0.S4
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	VADD V1.S4, V0.S4, V1.S4
+	VREV64 V1.S4, V0.S4
+	VADD V0.S4, V1.S4, V0.S4
+	FMOVS F0, (R2)
+	ADD $4, R2, R2
+	ADD $20, R0, R0
+	SUBS $1, R4
+	BNE l2
+
+l1:
+	RET
+
+TEXT ·greatestSizeNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	MOVD (rowArgs_b+span_data)(R26), R0
+	MOVD (rowArgs_tail)(R26), R1
+	MOVD (rowArgs_dst+span_data)(R26), R2
+	MOVD (rowArgs_table+span_data)(R26), R3
+	MOVD (rowArgs_rows)(R26), R4
+	CMP $1, R4
+	BLT l1
+	PCALIGN $16
+
+l2:
+	MOVW (R0), R5
+	ADD R5, R3, R5
+	ADD $4, R0, R6
+	MOVW (R6), R6
+	ADD R6, R3, R6
+	ADD $8, R0, R7
+	MOVW (R7), R7
+	ADD R7, R3, R7
+	ADD $12, R0, R8
+	MOVW (R8), R8
+	ADD R8, R3, R8
+	FMOVQ 208(R25), F0
+	MOVD $0, R9
+	MOVD (rowArgs_whole)(R26), R10
+	CMP $1, R10
+	BLT l3
+	PCALIGN $16
+
+l4:
+	ADD R9, R5, R11
+	FMOVQ 0(R11), F1
+	ADD R9, R6, R11
+	FMOVQ 0(R11), F2
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	ADD R9, R7, R11
+	FMOVQ 0(R11), F2
+	ADD R9, R8, R11
+	FMOVQ 0(R11), F3
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 704(R25), F2
+	VAND V2.B16, V1.B16, V2.B16
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	ADD $16, R9, R9
+	SUBS $1, R10
+	BNE l4
+
+l3:
+	ADD R9, R5, R5
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R5), F1
+	B 7(PC)
+	FMOVS (R5), F1
+	TBZ $1, R1, 5(PC)
+	FMOVD (R5), F1
+	TBZ $0, R1, 3(PC)
+	ADD $8, R5, R24
+	VLD1 (R24), V1.S[2]
+	ADD R9, R6, R6
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R6), F2
+	B 7(PC)
+	FMOVS (R6), F2
+	TBZ $1, R1, 5(PC)
+	FMOVD (R6), F2
+	TBZ $0, R1, 3(PC)
+	ADD $8, R6, R24
+	VLD1 (R24), V2.S[2]
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	ADD R9, R7, R7
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R7), F2
+	B 7(PC)
+	FMOVS (R7), F2
+	TBZ $1, R1, 5(PC)
+	FMOVD (R7), F2
+	TBZ $0, R1, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V2.S[2]
+	ADD R9, R8, R9
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R9), F3
+	B 7(PC)
+	FMOVS (R9), F3
+	TBZ $1, R1, 5(PC)
+	FMOVD (R9), F3
+	TBZ $0, R1, 3(PC)
+	ADD $8, R9, R24
+	VLD1 (R24), V3.S[2]
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 704(R25), F2
+	VAND V2.B16, V1.B16, V2.B16
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	VREV64 V0.S4, V1.S4
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ 624(R25), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 624(R25), F1
+	VSUB V1.S4, V0.S4, V1.S4
+	FMOVS F1, (R2)
+	ADD $4, R2, R2
+	ADD $20, R0, R0
+	SUBS $1, R4
+	BNE l2
+
+l1:
+	RET
+
 TEXT ·peakNEON(SB), NOSPLIT, $0-8
 	MOVD p+0(FP), R26
 	MOVD $constants<>(SB), R25

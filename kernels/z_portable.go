@@ -12218,6 +12218,342 @@ l8:
 l6:
 }
 
+func countAbovePortable(p *rowArgs) {
+	var (
+		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
+		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		i0    int
+		i1    int
+		i2    int
+		i3    int
+		i4    int
+		i5    int
+		i6    int
+		i7    int
+		i8    int
+		i9    int
+		v0    float32
+		v1    float32
+		v2    float32
+		v3    float32
+		v4    float32
+		v5    float32
+		v6    float32
+	)
+	v0 = float32(0)
+	v1 = float32(1)
+	i0 = 0
+	i1 = p.tail
+	i1 = 0
+	i2 = 0
+	i3 = p.rows
+	if i3 < 1 {
+		goto l1
+	}
+
+l2:
+	i4 = int(*(*int32)(unsafe.Add(b, i0)))
+	i4 = i2 + i4
+	i5 = int(*(*int32)(unsafe.Add(unsafe.Add(b, i0), 4)))
+	i5 = i2 + i5
+	i6 = int(*(*int32)(unsafe.Add(unsafe.Add(b, i0), 8)))
+	i6 = i2 + i6
+	i7 = int(*(*int32)(unsafe.Add(unsafe.Add(b, i0), 12)))
+	i7 = i2 + i7
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(b, i0), 16))
+	v3 = float32(0)
+	i8 = 0
+	i9 = p.whole
+	if i9 < 1 {
+		goto l3
+	}
+
+l4:
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(table, i4), i8))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), i8))
+	v4 = v4 - v5
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(table, i6), i8))
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(table, i7), i8))
+	v5 = v5 - v6
+	v4 = v4 + v5
+	v4 = choose(v2 < v4, v1, v0)
+	v3 = v3 + v4
+	i8 = i8 + 4
+	if i9--; i9 != 0 {
+		goto l4
+	}
+
+l3:
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(table, i4), i8))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), i8))
+	v4 = v4 - v5
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(table, i6), i8))
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(table, i7), i8))
+	v5 = v5 - v6
+	v4 = v4 + v5
+	v2 = choose(v2 < v4, v1, v0)
+	v3 = v3 + v2
+	v3 = v3 + float32(1.2582912e+07)
+	v3 = math.Float32frombits(math.Float32bits(v3) - 0x4b400000)
+	*(*float32)(unsafe.Add(dst, i1)) = v3
+	i1 = i1 + 4
+	i0 = i0 + 20
+	if i3--; i3 != 0 {
+		goto l2
+	}
+
+l1:
+}
+
+func sumOutputsPortable(p *rowArgs) {
+	var (
+		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
+		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		i0    int
+		i1    int
+		i2    int
+		i3    int
+		i4    int
+		i5    int
+		i6    int
+		i7    int
+		i8    int
+		i9    int
+		v0    float32
+		v1    float32
+		v2    float32
+		v3    float32
+	)
+	i0 = 0
+	i1 = p.tail
+	i1 = 0
+	i2 = 0
+	i3 = p.rows
+	if i3 < 1 {
+		goto l1
+	}
+
+l2:
+	i4 = int(*(*int32)(unsafe.Add(b, i0)))
+	i4 = i2 + i4
+	i5 = int(*(*int32)(unsafe.Add(unsafe.Add(b, i0), 4)))
+	i5 = i2 + i5
+	i6 = int(*(*int32)(unsafe.Add(unsafe.Add(b, i0), 8)))
+	i6 = i2 + i6
+	i7 = int(*(*int32)(unsafe.Add(unsafe.Add(b, i0), 12)))
+	i7 = i2 + i7
+	v0 = float32(0)
+	i8 = 0
+	i9 = p.whole
+	if i9 < 1 {
+		goto l3
+	}
+
+l4:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(table, i4), i8))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), i8))
+	v1 = v1 - v2
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i6), i8))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(table, i7), i8))
+	v2 = v2 - v3
+	v1 = v1 + v2
+	v1 = v1 + float32(1.2582912e+07)
+	v1 = math.Float32frombits(math.Float32bits(v1) - 0x4b400000)
+	v0 = math.Float32frombits(math.Float32bits(v0) + math.Float32bits(v1))
+	i8 = i8 + 4
+	if i9--; i9 != 0 {
+		goto l4
+	}
+
+l3:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(table, i4), i8))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), i8))
+	v1 = v1 - v2
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i6), i8))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(table, i7), i8))
+	v2 = v2 - v3
+	v1 = v1 + v2
+	v1 = v1 + float32(1.2582912e+07)
+	v1 = math.Float32frombits(math.Float32bits(v1) - 0x4b400000)
+	v0 = math.Float32frombits(math.Float32bits(v0) + math.Float32bits(v1))
+	*(*float32)(unsafe.Add(dst, i1)) = v0
+	i1 = i1 + 4
+	i0 = i0 + 20
+	if i3--; i3 != 0 {
+		goto l2
+	}
+
+l1:
+}
+
+func sumSizesPortable(p *rowArgs) {
+	var (
+		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
+		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		i0    int
+		i1    int
+		i2    int
+		i3    int
+		i4    int
+		i5    int
+		i6    int
+		i7    int
+		i8    int
+		i9    int
+		v0    float32
+		v1    float32
+		v2    float32
+		v3    float32
+	)
+	i0 = 0
+	i1 = p.tail
+	i1 = 0
+	i2 = 0
+	i3 = p.rows
+	if i3 < 1 {
+		goto l1
+	}
+
+l2:
+	i4 = int(*(*int32)(unsafe.Add(b, i0)))
+	i4 = i2 + i4
+	i5 = int(*(*int32)(unsafe.Add(unsafe.Add(b, i0), 4)))
+	i5 = i2 + i5
+	i6 = int(*(*int32)(unsafe.Add(unsafe.Add(b, i0), 8)))
+	i6 = i2 + i6
+	i7 = int(*(*int32)(unsafe.Add(unsafe.Add(b, i0), 12)))
+	i7 = i2 + i7
+	v0 = float32(0)
+	i8 = 0
+	i9 = p.whole
+	if i9 < 1 {
+		goto l3
+	}
+
+l4:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(table, i4), i8))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), i8))
+	v1 = v1 - v2
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i6), i8))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(table, i7), i8))
+	v2 = v2 - v3
+	v1 = v1 + v2
+	v1 = math.Float32frombits(math.Float32bits(v1) & 0x7fffffff)
+	v1 = v1 + float32(1.2582912e+07)
+	v1 = math.Float32frombits(math.Float32bits(v1) - 0x4b400000)
+	v0 = math.Float32frombits(math.Float32bits(v0) + math.Float32bits(v1))
+	i8 = i8 + 4
+	if i9--; i9 != 0 {
+		goto l4
+	}
+
+l3:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(table, i4), i8))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), i8))
+	v1 = v1 - v2
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i6), i8))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(table, i7), i8))
+	v2 = v2 - v3
+	v1 = v1 + v2
+	v1 = math.Float32frombits(math.Float32bits(v1) & 0x7fffffff)
+	v1 = v1 + float32(1.2582912e+07)
+	v1 = math.Float32frombits(math.Float32bits(v1) - 0x4b400000)
+	v0 = math.Float32frombits(math.Float32bits(v0) + math.Float32bits(v1))
+	*(*float32)(unsafe.Add(dst, i1)) = v0
+	i1 = i1 + 4
+	i0 = i0 + 20
+	if i3--; i3 != 0 {
+		goto l2
+	}
+
+l1:
+}
+
+func greatestSizePortable(p *rowArgs) {
+	var (
+		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
+		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		i0    int
+		i1    int
+		i2    int
+		i3    int
+		i4    int
+		i5    int
+		i6    int
+		i7    int
+		i8    int
+		i9    int
+		v0    float32
+		v1    float32
+		v2    float32
+		v3    float32
+	)
+	i0 = 0
+	i1 = p.tail
+	i1 = 0
+	i2 = 0
+	i3 = p.rows
+	if i3 < 1 {
+		goto l1
+	}
+
+l2:
+	i4 = int(*(*int32)(unsafe.Add(b, i0)))
+	i4 = i2 + i4
+	i5 = int(*(*int32)(unsafe.Add(unsafe.Add(b, i0), 4)))
+	i5 = i2 + i5
+	i6 = int(*(*int32)(unsafe.Add(unsafe.Add(b, i0), 8)))
+	i6 = i2 + i6
+	i7 = int(*(*int32)(unsafe.Add(unsafe.Add(b, i0), 12)))
+	i7 = i2 + i7
+	v0 = float32(0)
+	i8 = 0
+	i9 = p.whole
+	if i9 < 1 {
+		goto l3
+	}
+
+l4:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(table, i4), i8))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), i8))
+	v1 = v1 - v2
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i6), i8))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(table, i7), i8))
+	v2 = v2 - v3
+	v1 = v1 + v2
+	v1 = math.Float32frombits(math.Float32bits(v1) & 0x7fffffff)
+	v0 = choose(v1 < v0, v0, v1)
+	i8 = i8 + 4
+	if i9--; i9 != 0 {
+		goto l4
+	}
+
+l3:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(table, i4), i8))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), i8))
+	v1 = v1 - v2
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i6), i8))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(table, i7), i8))
+	v2 = v2 - v3
+	v1 = v1 + v2
+	v1 = math.Float32frombits(math.Float32bits(v1) & 0x7fffffff)
+	v0 = choose(v1 < v0, v0, v1)
+	v0 = v0 + float32(1.2582912e+07)
+	v0 = math.Float32frombits(math.Float32bits(v0) - 0x4b400000)
+	*(*float32)(unsafe.Add(dst, i1)) = v0
+	i1 = i1 + 4
+	i0 = i0 + 20
+	if i3--; i3 != 0 {
+		goto l2
+	}
+
+l1:
+}
+
 func peakPortable(p *rowArgs) {
 	var (
 		dst = unsafe.Pointer(unsafe.SliceData(p.dst.data))

@@ -4,7 +4,7 @@
 // [machine]. A [backend] turns those calls into instructions on virtual
 // registers, which are then assigned to real ones and printed.
 //
-//	descriptions  tile.go, epilogue.go, dot.go, rows.go, curves.go, maps.go, search.go, math.go
+//	descriptions  tile.go, epilogue.go, dot.go, rows.go, curves.go, maps.go, search.go, filters.go, math.go
 //	machine       machine.go, control.go, schedule.go, program.go
 //	back ends     x86.go, neon.go, portable.go, quads.go
 //
@@ -60,6 +60,10 @@ var kernels = []kernel{
 	{"average", "rowArgs", averageRows},
 	{"pull", "rowArgs", pull},
 	{"latticeGaussian", "latticeArgs", latticeGaussian},
+	{"countAbove", "rowArgs", countAbove},
+	{"sumOutputs", "rowArgs", sumOutputs},
+	{"sumSizes", "rowArgs", sumSizes},
+	{"greatestSize", "rowArgs", greatestSize},
 	{"peak", "rowArgs", peak},
 }
 
