@@ -19,7 +19,7 @@ var packageRows = [][]string{
 	{"."},
 	{"internal/"},
 	{"infomax"},
-	{"net", "som", "encode"},
+	{"net", "som", "encode", "series"},
 	{"dataset"},
 	{"kernels", "internal/safetensors", "internal/atomicfile"},
 	{"tensor", "testdata", "kernels/internal/"},

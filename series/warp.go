@@ -1,0 +1,31 @@
+package series
+
+import (
+	"math"
+	"math/rand/v2"
+)
+
+// A Warp makes a new example of an old one, as if the same movement had begun
+// and ended at slightly other times and gone at an uneven pace. The zero value changes nothing.
+type Warp struct{ start, end, bow, wave float64 } // shifts, as shares of the length
+
+// RandomWarp returns a warp none of whose shifts exceeds a share of the length.
+func RandomWarp(share float64, rng *rand.Rand) Warp {
+	shift := func() float64 { return share * (2*rng.Float64() - 1) }
+	return Warp{shift(), shift(), shift(), shift() / 2}
+}
+
+// Apply appends as many warped samples as there are in levels, each of that many channels.
+// It repeats and skips samples, since blending them would smooth the signal.
+func (w Warp) Apply(dst, levels []int16, channels int) []int16 {
+	last := len(levels)/channels - 1
+	for t := range last + 1 {
+		u := float64(t) / float64(max(last, 1))
+		arch := 4 * u * (1 - u)
+		const waveGain = 2.6 // brings the extremes of the wave to ±1
+		shift := w.start*(1-u) + w.end*u + w.bow*arch + w.wave*waveGain*arch*(1-2*u)
+		from := min(max(t+int(math.Floor(shift*float64(last)+0.5)), 0), last)
+		dst = append(dst, levels[from*channels:][:channels]...)
+	}
+	return dst
+}
