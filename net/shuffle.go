@@ -28,7 +28,7 @@ type inputGroup struct {
 	lo, hi int
 }
 
-// NewShuffler prepares a valid network with a hidden layer, which it shares, for some groups of inputs. None may be empty.
+// NewShuffler prepares a valid network, which it shares, for some groups of inputs. None may be empty.
 func NewShuffler(e *kernels.Engine, n Network, groups [][]int) *Shuffler {
 	s := &Shuffler{
 		engine: e, first: summerOf(n[0]), above: newPlan(n[1:], e).newPass(), head: headOf(n[len(n)-1]),
@@ -76,25 +76,28 @@ func (s *Shuffler) answer(dst tensor.Matrix) {
 	s.head.answer(s.engine, &dst, s.above.forward(s.engine, &s.mixed))
 }
 
-// A summer is a hidden layer in two steps: a sum with a term for each input, and a function of that.
+// A summer is a layer in two steps: a sum with a term for each input, and a function of that.
 type summer interface {
 	sum(e *kernels.Engine, dst, x *tensor.Matrix)
 	activate(e *kernels.Engine, sums *tensor.Matrix)
 }
 
-func summerOf(hidden Layer) summer {
-	if l, radial := hidden.(*Radial); radial {
+func summerOf(first Layer) summer {
+	if l, radial := first.(*Radial); radial {
 		return l.stage()
 	}
-	return sigmoidSummer{hidden.(*Dense)}
+	return denseSummer{first.(*Dense)}
 }
 
-type sigmoidSummer struct{ *Dense }
+type denseSummer struct{ *Dense }
 
-func (s sigmoidSummer) sum(e *kernels.Engine, dst, x *tensor.Matrix) {
+func (s denseSummer) sum(e *kernels.Engine, dst, x *tensor.Matrix) {
 	e.Mul(dst, x, &s.Weights, kernels.Bias(s.Bias))
 }
 
-func (sigmoidSummer) activate(e *kernels.Engine, sums *tensor.Matrix) {
-	e.Apply(sums, sums, kernels.Sigmoid(nil))
+// activate leaves any activation but the sigmoid to the head.
+func (s denseSummer) activate(e *kernels.Engine, sums *tensor.Matrix) {
+	if s.Activation == Sigmoid {
+		e.Apply(sums, sums, kernels.Sigmoid(nil))
+	}
 }

@@ -176,10 +176,15 @@ func (f *fitter) conclude(winner *entry, tests []Test) (*Result, error) {
 		return nil, err
 	}
 	r := &Result{Model: s.model(), Tests: tests, exams: winner.exams}
-	boldness := f.boldness(winner.tests)
-	f.calibrate(&r.Model, boldness)
-	for k := range r.exams {
-		f.calibrate(&r.exams[k].Model, boldness)
-	}
+	f.calibrateResult(r, winner.tests)
 	return r, nil
+}
+
+// calibrateResult gives a result's model, and those of its exams, the boldness that suits some tests.
+func (p *problem) calibrateResult(r *Result, tests []Test) {
+	boldness := p.boldness(tests)
+	p.calibrate(&r.Model, boldness)
+	for k := range r.exams {
+		p.calibrate(&r.exams[k].Model, boldness)
+	}
 }

@@ -76,6 +76,12 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	return p.solve(ctx, e)
+}
+
+// solve follows the plan, and describes its model.
+func (p *problem) solve(ctx context.Context, e *kernels.Engine) (*Result, error) {
+	job := p.Job
 	f := &fitter{problem: p, ctx: ctx, engine: e, rng: newRand(job.Seed, 1), progress: newMeter(job.Progress), work: new(atomic.Int64)}
 	r, err := job.Plan.run(f, job.Plan.recipes(p.size(job.Table.Rows())))
 	if err != nil {

@@ -48,7 +48,7 @@ func (f *fitter) config(s *student, rows int) net.Config {
 }
 
 // finish trains a student, as the rest of the fitter's work.
-func (f *fitter) finish(s *student, rows *source, c net.Config) error {
+func (f *fitter) finish(s *student, rows net.Source, c net.Config) error {
 	f.progress.follow(&c, !f.aside)
 	report := c.Progress
 	c.Progress = func(e net.Epoch) {

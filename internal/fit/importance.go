@@ -27,7 +27,8 @@ func (t *tally) add(x float64) { t.sum, t.squares = t.sum+x, t.squares+x*x }
 // has none unless the finished model, which has the given encoding, reads it.
 func (f *fitter) importance(exams []exam, finished *encode.Encoding) ([]Importance, error) {
 	const clearErrors = 2 // standard errors, below which a rise may well be chance
-	rises, measured := make([]tally, len(f.Table.Columns)), 0
+	byColumn := f.inputsByColumn(finished)
+	rises, measured := make([]tally, len(byColumn)), 0
 	for _, x := range exams {
 		if len(x.rows) < 2 {
 			continue
@@ -43,7 +44,7 @@ func (f *fitter) importance(exams []exam, finished *encode.Encoding) ([]Importan
 	}
 
 	all, total, n := make([]Importance, len(rises)), 0.0, float64(measured)
-	for j, inputs := range finished.InputsByField() {
+	for j, inputs := range byColumn {
 		if len(inputs) == 0 || !(rises[j].squares < math.MaxFloat32) { // an answer may have overflowed
 			continue
 		}
@@ -66,7 +67,7 @@ func (f *fitter) shuffle(rises []tally, x exam, exams int) (int, error) {
 	const chunkRows = 128 // stay in the cache
 	var columns []int
 	var groups [][]int
-	for j, inputs := range x.Encoding.InputsByField() {
+	for j, inputs := range f.inputsByColumn(x.Encoding) {
 		if len(inputs) > 0 {
 			columns, groups = append(columns, j), append(groups, inputs)
 		}

@@ -15,6 +15,8 @@ type problem struct {
 	Job
 	splitter *dataset.Splitter
 	frame    *encode.Frame
+	// inputsByColumn returns the inputs that depend on each of the columns that the user knows.
+	inputsByColumn func(*encode.Encoding) [][]int
 
 	classWeights []float32 // or nil
 	logPriors    []float32 // of the classes, as they are weighted
@@ -25,7 +27,7 @@ type problem struct {
 
 func newProblem(e *kernels.Engine, job Job) (p *problem, err error) {
 	t := job.Table
-	p = &problem{Job: job, splitter: dataset.NewSplitter(t)}
+	p = &problem{Job: job, splitter: dataset.NewSplitter(t), inputsByColumn: (*encode.Encoding).InputsByField}
 	if t.Targets != nil {
 		p.zScores = encode.LearnTarget(t.Targets)
 		p.amounts, p.skewness = encode.LearnAmount(t.Targets)

@@ -1,0 +1,123 @@
+package fit
+
+import (
+	"context"
+	"slices"
+
+	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/encode"
+	"github.com/pith/pith/kernels"
+	"github.com/pith/pith/series"
+	"github.com/pith/pith/tensor"
+)
+
+// A Series is the samples behind the rows of a job, and how to learn from them.
+type Series struct {
+	Channels       []string
+	Examples       []series.Example // one for each row
+	Quick, Compact bool
+}
+
+// A SeriesResult is a model that reads the features of a bank. Its importance is that of each channel.
+type SeriesResult struct {
+	*Result
+	Bank  *series.Bank   // only the features that the model reads
+	Table *dataset.Table // the job's, with those as its columns
+}
+
+// RunSeries does a job whose table has labels but no columns, and whose plan is left open.
+func RunSeries(ctx context.Context, job Job, q Request, s Series) (*SeriesResult, error) {
+	e, labels := kernels.NewEngine(job.Threads), *job.Table
+	withColumns := func(columns []dataset.Column) *dataset.Table {
+		t := labels
+		t.Columns = columns
+		return &t
+	}
+	bank := series.ChooseForMap(s.Examples)
+	job.Table, job.Plan = withColumns(bank.Columns(e, s.Channels, s.Examples)), Plan{plain: true} // enough to find related rows by
+	p, err := newProblem(e, job)
+	if err != nil {
+		return nil, err
+	}
+
+	rng := newRand(job.Seed, 2)
+	bank = bank.Extend(s.Examples, s.features(), rng)
+	p.Table = withColumns(bank.Columns(e, s.Channels, s.Examples))
+	p.frame = encode.NewFrame(p.Table)
+	c, err := newCourse(e, p, s, bank, rng)
+	if err != nil {
+		return nil, err
+	}
+	p.inputsByColumn = c.inputsByChannel
+	p.Plan.recipes = func(Size) []Recipe { return nil }
+	p.Plan.run = func(f *fitter, _ []Recipe) (*Result, error) { return c.contest(f, q) }
+	r, err := p.solve(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+
+	kept := fieldsOf(r.Encoding)
+	bank, columns := bank.Pick(kept), tensor.Elements(p.Table.Columns, kept)
+	for j, name := range bank.Names(s.Channels) {
+		columns[j].Name = name
+	}
+	t := withColumns(columns)
+	r.Encoding, err = encodingOf(t, r.Encoding.Parts().Inputs)
+	return &SeriesResult{r, bank, t}, err
+}
+
+// fieldsOf returns the field of each input.
+func fieldsOf(e *encode.Encoding) (fields []int) {
+	for _, source := range e.Sources() {
+		fields = append(fields, source.Value)
+	}
+	return fields
+}
+
+// encodingOf returns the encoding that makes an input of each of a table's features. It keeps the inputs.
+func encodingOf(t *dataset.Table, inputs []encode.Input) (*encode.Encoding, error) {
+	schema := t.Schema()
+	for j := range inputs {
+		inputs[j].Field, schema.Fields[j].Extent = j, t.Columns[j].Extent()
+	}
+	return encode.New(encode.Parts{Schema: schema, Inputs: inputs})
+}
+
+// inputsByChannel returns the inputs that depend on each channel.
+func (c *course) inputsByChannel(e *encode.Encoding) [][]int {
+	inputs := make([][]int, len(c.Channels))
+	for input, feature := range fieldsOf(e) {
+		for _, channel := range c.bank.Reads(feature) {
+			inputs[channel] = append(inputs[channel], input)
+		}
+	}
+	return inputs
+}
+
+// contest tests every style on each fold. The best then learns from all rows, and is calibrated.
+func (c *course) contest(f *fitter, q Request) (*Result, error) {
+	styles, folds := c.styles(q), f.folds()
+	entries := make([]entry, len(styles))
+	for i := range entries {
+		entries[i].tests, entries[i].exams = make([]Test, len(folds)), make([]exam, len(folds))
+	}
+	tasks := len(styles) * len(folds)
+	err := f.each(tasks, float64(tasks)/float64(tasks+1), func(task int, f *fitter) error {
+		i, k := task/len(folds), task%len(folds)
+		m, err := c.learn(f, q, styles[i], f.without(folds[k]))
+		if err == nil {
+			entries[i].tests[k], entries[i].exams[k] = f.test(m, f.frame, folds[k]), exam{m, f.frame, folds[k]}
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	best, r := f.winner(entries, nil), &Result{}
+	if r.Model, err = c.learn(f, q, styles[best], f.without(nil)); err != nil || len(folds) == 0 {
+		return r, err
+	}
+	r.Tests, r.exams = f.fairTests(entries), slices.Clone(entries[best].exams)
+	f.calibrateResult(r, entries[best].tests)
+	return r, nil
+}

@@ -1,0 +1,106 @@
+package fit
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/pith/pith/encode"
+	"github.com/pith/pith/kernels"
+	"github.com/pith/pith/net"
+	"github.com/pith/pith/series"
+	"github.com/pith/pith/tensor"
+)
+
+// A course is all that there is to learn from in a series: the inputs that a bank makes of its examples.
+type course struct {
+	*problem
+	Series
+	bank     *series.Bank
+	encoding *encode.Encoding // an input for each feature
+	x        tensor.Matrix    // a row for each example, and then as many for each round of warped copies
+}
+
+// newCourse takes a problem whose table has the bank's features.
+func newCourse(e *kernels.Engine, p *problem, s Series, bank *series.Bank, rng *rand.Rand) (c *course, err error) {
+	rows := len(s.Examples)
+	if err := CheckValues(rows, bank.Width()); err != nil {
+		return nil, err
+	}
+	c = &course{problem: p, Series: s, bank: bank, x: tensor.New((1+s.copies())*rows, bank.Width())}
+	for j, column := range p.Table.Columns {
+		for i, v := range column.Numbers {
+			c.x.Data[i*c.x.Stride+j] = float32(v)
+		}
+	}
+	c.fillWithCopies(e, c.x.RowRange(rows, c.x.Rows), rng)
+	c.encoding, err = encodingOf(p.Table, c.scale(e.Set))
+	return c, err
+}
+
+// fillWithCopies sets dst to the features of warped examples, taken in turn.
+func (c *course) fillWithCopies(e *kernels.Engine, dst tensor.Matrix, rng *rand.Rand) {
+	const reach = 0.07 // of the length
+	warps := make([]series.Warp, dst.Rows)
+	for i := range warps {
+		warps[i] = series.RandomWarp(reach, rng)
+	}
+	warped := func(room []int16, i int) []int16 {
+		levels := c.bank.Levels(room, c.Examples[i%len(c.Examples)])
+		both := warps[i].Apply(levels, levels, len(c.Channels))
+		return both[:copy(both, both[len(levels):])]
+	}
+	c.bank.EachRow(e, dst.Rows, warped, func(i int, features []float64) {
+		row := dst.Row(i)
+		for j, v := range features {
+			row[j] = float32(v)
+		}
+	})
+}
+
+// scale replaces the features by inputs of mean 0 and deviation about 1, and returns how. Sizes and
+// peaks go through asinh first, since it is their ratios that tell a pitch.
+func (c *course) scale(s kernels.Set) []encode.Input {
+	const (
+		bend           = 8    // asinh acts as a logarithm from the mean over this
+		leastDeviation = 0.04 // so that a feature that hardly varies is not magnified
+	)
+	width := c.x.Cols
+	inputs, raw := make([]encode.Input, width), momentsOf(s, c.x)
+	scales, centres, linear, curved := make([]float32, width), make([]float32, width), make([]float32, width), make([]float32, width)
+	for j, f := range c.bank.Features {
+		in := encode.Input{Kind: encode.NumberInput, Centre: math.Round(float64(raw.Mean[j])), Scale: 1.0 / series.FullShare, Linear: 1}
+		if f.Pool == series.Size || f.Pool == series.Peak {
+			in = encode.Input{Kind: encode.NumberInput, Scale: bend / max(in.Centre, bend), Curved: 1}
+		}
+		inputs[j], scales[j], centres[j], linear[j], curved[j] = in, float32(in.Scale), float32(-in.Centre*in.Scale), in.Linear, in.Curved
+	}
+	s.MulAdd(c.x, c.x, tensor.Repeat(c.x.Rows, scales), tensor.Repeat(c.x.Rows, centres))
+	s.Squash(c.x, linear, curved, make([]float32, width))
+	squashed := momentsOf(s, c.x)
+	for j := range inputs {
+		in, gain := &inputs[j], 1/(squashed.Deviation[j]+leastDeviation)
+		in.Linear, in.Curved, in.Offset = gain*in.Linear, gain*in.Curved, -gain*squashed.Mean[j]
+		scales[j], centres[j] = gain, in.Offset
+	}
+	s.MulAdd(c.x, c.x, tensor.Repeat(c.x.Rows, scales), tensor.Repeat(c.x.Rows, centres))
+	return inputs
+}
+
+// data returns the inputs and labels of some rows of the table, and perhaps of their copies.
+func (c *course) data(rows []int, withCopies bool) net.Data {
+	all, originals := slices.Clone(rows), slices.Clone(rows)
+	for first := len(c.Examples); withCopies && first < c.x.Rows; first += len(c.Examples) {
+		for _, row := range rows {
+			all, originals = append(all, first+row), append(originals, row)
+		}
+	}
+	d := net.Data{X: c.x.Pick(all), Labels: tensor.Elements(c.Table.Labels, originals)}
+	if c.Table.Targets != nil {
+		d.Targets = tensor.Dense(len(all), 1, make([]float32, len(all)))
+		for i, row := range originals {
+			d.Targets.Data[i] = c.zScores.Encode(c.Table.Targets[row])
+		}
+	}
+	return d
+}
