@@ -1,15 +1,8 @@
 package pith
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"io"
 	"math"
 	"slices"
-	"strings"
-
-	"github.com/pith/pith/dataset"
 )
 
 // An Evaluation compares predictions with the truth: by a confusion matrix and losses for classes, and by
@@ -208,62 +201,6 @@ func (e *Evaluation) Precision(class int) float64 {
 // Recall returns the share of a class's rows that were found, or NaN if it has none.
 func (e *Evaluation) Recall(class int) float64 {
 	return float64(e.Confusion[class][class]) / float64(e.Support(class))
-}
-
-var errNoLabels = errors.New("no row has a label")
-
-// EvaluateCSV is like [Model.PredictCSV] for a file that also has the label column.
-// A class that the model does not know is added to the evaluation, where all its rows count as wrong.
-// With two classes it keeps four bytes of each row, to rank them. Otherwise its memory is bounded.
-func (m *Model) EvaluateCSV(ctx context.Context, r io.Reader) (e *Evaluation, notices []string, err error) {
-	scanner, err := dataset.NewScanner(r, m.schema, true)
-	if err != nil {
-		return nil, nil, err
-	}
-	tally, known, unlabelled := newTally(m.classes, m.Positive()), dataset.NewVocabulary(m.classes), 0
-	e = tally.Evaluation
-	s := m.stream()
-	s.each = func(b *dataset.Block, row int, answer []float32) error {
-		label := b.Labels[row]
-		switch {
-		case label == "":
-			unlabelled++
-			return nil
-		case m.Numeric():
-			tally.addNumber(m.prediction(answer).Value, b.Targets[row])
-		default:
-			class := known.Find(label)
-			if class < 0 {
-				class = slices.Index(e.Classes, label)
-			}
-			if class < 0 {
-				if class = len(e.Classes); class == 2*dataset.MaxClasses {
-					return fmt.Errorf("line %d: the label column has over %d classes", b.Lines[row], class)
-				}
-				e.grow(strings.Clone(label))
-			}
-			tally.addClass(answer, class)
-		}
-		tally.endGroup()
-		return nil
-	}
-	notices, err = s.scan(ctx, scanner)
-	switch unknown := e.Classes[len(m.classes):]; {
-	case err != nil:
-		return nil, nil, err
-	case e.Rows() == 0:
-		return nil, nil, errNoLabels
-	case len(unknown) > 0:
-		notices = append(notices, fmt.Sprintf("classes that the model does not know count as errors: %d, such as %q", len(unknown), unknown[0]))
-	}
-	return tally.finish(), withUnlabelled(notices, unlabelled), nil
-}
-
-func withUnlabelled(notices []string, rows int) []string {
-	if rows > 0 {
-		notices = append(notices, fmt.Sprintf("rows left out because they have no label: %d", rows))
-	}
-	return notices
 }
 
 func (e *Evaluation) grow(class string) {

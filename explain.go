@@ -48,6 +48,9 @@ type Effect struct {
 // ascending order, or its 8 commonest categories; and last a missing value, if over 1% of the rows have that.
 // The table may be any that has the model's columns, and needs no label.
 func (m *Model) Effects(t *dataset.Table, column string) ([]Effect, error) {
+	if m.sensor != nil {
+		return nil, errNeedsSamples
+	}
 	field := slices.IndexFunc(m.schema.Fields, func(f dataset.Field) bool { return f.Name == column && !f.Unused })
 	if field < 0 {
 		return nil, fmt.Errorf("the model does not read a column %q", column)

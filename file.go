@@ -55,6 +55,9 @@ func lookupName(derived int) string { return "derived." + strconv.Itoa(derived) 
 func (c *columns) write(w io.Writer, kind string, more entries, tensors map[string]tensor.Matrix) (int64, error) {
 	parts := c.encoding.Parts()
 	more["columns"], more["inputs"] = parts.Schema, append([]encode.Input{}, parts.Inputs...)
+	if c.sensor != nil {
+		more["sensor"] = &c.sensor.Sensor
+	}
 	if len(parts.Curves) > 0 {
 		more["curves"], tensors[heightsName] = parts.Curves, parts.Heights
 	}
@@ -186,7 +189,11 @@ func Read(r io.Reader) (*Model, error) {
 		return nil, damaged(errors.New("its network does not fit its description"))
 	}
 	fitted.Encoding = encoding
-	return newModel(fitted, classes, training), nil
+	m := newModel(fitted, classes, training)
+	if m.sensor, err = readSensor(file, encoding); err != nil {
+		return nil, err
+	}
+	return m, nil
 }
 
 // assemble returns the valid network that has those kinds of layer.

@@ -52,8 +52,11 @@ func Fit(ctx context.Context, t *dataset.Table, o Options) (*Model, error) {
 	if err := cmp.Or(o.Validate(), checkLabelled(t), ctx.Err()); err != nil {
 		return nil, err
 	}
-	if o.Balanced && t.Targets != nil {
-		return nil, fmt.Errorf("balancing weighs classes, but the label %q is a number", t.Label)
+	if err := o.checkBalance(t); err != nil {
+		return nil, err
+	}
+	if o.TestFiles != nil {
+		return nil, errors.New("a table is tested on one file, and only a log on several")
 	}
 	test, err := readTest(o.Test, t)
 	if err != nil {
@@ -74,10 +77,22 @@ func Fit(ctx context.Context, t *dataset.Table, o Options) (*Model, error) {
 	return m, nil
 }
 
+func (o Options) checkBalance(t *dataset.Table) error {
+	if o.Balanced && t.Targets != nil {
+		return fmt.Errorf("balancing weighs classes, but the label %q is a number", t.Label)
+	}
+	return nil
+}
+
 func checkLabelled(t *dataset.Table) error {
-	switch err := t.Validate(); {
-	case err != nil:
+	if err := t.Validate(); err != nil {
 		return err
+	}
+	return cmp.Or(checkLabel(t), checkNames(t))
+}
+
+func checkLabel(t *dataset.Table) error {
+	switch {
 	case t.Targets != nil:
 		if largest := max(slices.Max(t.Targets), -slices.Min(t.Targets)); largest > MaxTarget {
 			return fmt.Errorf("the label has a number as large as %g, and the limit is %g", largest, MaxTarget)
@@ -87,7 +102,7 @@ func checkLabelled(t *dataset.Table) error {
 	case slices.Min(t.Labels) == slices.Max(t.Labels):
 		return errors.New("all rows are of one class, and a classifier needs two")
 	}
-	return checkNames(t)
+	return nil
 }
 
 // checkNames refuses a table whose model would be too large to open.

@@ -74,45 +74,80 @@ type Detection struct {
 	AUC float64
 }
 
-// EvaluateCSV judges the map's alarms on a file, which it reads as [Map.LocateCSV] does.
-// It leaves out the rows that have no mark or no place.
+var errNoMarker = errors.New("the map has no label: name the column that marks anomalies")
+
+// EvaluateCSV judges the map's alarms on a file, which it reads as [Map.LocateCSV] does. It leaves out
+// the rows that have no mark or no place. A recording or a window is an anomaly if any of its samples is.
 func (m *Map) EvaluateCSV(ctx context.Context, r io.Reader, k Marker) (d Detection, notices []string, err error) {
-	if k.Column = cmp.Or(k.Column, m.schema.Label); k.Column == "" {
-		return d, nil, errors.New("the map has no label: name the column that marks anomalies")
-	}
-	var scores metric.Scores
-	missing, unmarked := dataset.MissingWords(), 0
-	o := StreamOptions{Copy: []string{k.Column}, Start: func(names []string) { k.Column = names[0] }}
-	notices, err = m.LocateStream(ctx, r, o, func(p Place, copied []string) error {
-		cell := strings.TrimSpace(copied[0])
-		if cell != k.Anomaly && slices.Contains(missing, cell) || cell == "" {
-			unmarked++
-			return nil
-		}
-		marked, err := k.marks(cell)
-		if err == nil && (p.Unit >= 0 || p.Anomalous) {
-			d.add(marked, p.Anomalous)
-			if m.detector == nil {
-				p.AnomalyScore = p.Distance
-			}
-			scores.Add(float32(p.AnomalyScore), marked)
-		}
-		return err
-	})
-	if err == nil && d.Rows == 0 {
-		err = errNoLabels
+	j := &alarmJudge{Map: m, Marker: k}
+	if m.sensor != nil {
+		notices, err = j.logReader(ctx)(r, "")
+	} else {
+		notices, err = j.addTable(ctx, r)
 	}
 	if err != nil {
-		return Detection{}, nil, err
+		return d, nil, err
 	}
-	if slices.ContainsFunc(m.schema.Fields, func(f dataset.Field) bool { return f.Name == k.Column }) {
-		notices = append(notices, fmt.Sprintf("the map learned from %q, so these figures flatter it", k.Column))
+	return j.finish(notices)
+}
+
+// An alarmJudge compares a map's alarms with the marks of a file.
+type alarmJudge struct {
+	*Map
+	Marker
+	detection Detection
+	scores    metric.Scores
+	unmarked  int
+}
+
+func (j *alarmJudge) addTable(ctx context.Context, r io.Reader) (notices []string, err error) {
+	if j.Column = cmp.Or(j.Column, j.schema.Label); j.Column == "" {
+		return nil, errNoMarker
+	}
+	o := StreamOptions{Copy: []string{j.Column}, Start: func(names []string) { j.Column = names[0] }}
+	return j.LocateStream(ctx, r, o, func(p Place, copied []string) error {
+		mark, err := j.mark(copied[0])
+		j.add(p, mark)
+		return err
+	})
+}
+
+// mark returns 1 for the cell of an anomaly, 0 for that of a normal row, and NaN for one that is missing.
+func (k Marker) mark(cell string) (float64, error) {
+	if cell = strings.TrimSpace(cell); cell != k.Anomaly && dataset.IsMissing(cell) || cell == "" {
+		return math.NaN(), nil
+	}
+	marked, err := k.marks(cell)
+	return oneIf(marked), err
+}
+
+// add takes any mark above 0 for an anomaly.
+func (j *alarmJudge) add(p Place, mark float64) {
+	if math.IsNaN(mark) {
+		j.unmarked++
+	} else if p.Unit >= 0 || p.Anomalous {
+		j.detection.add(mark > 0, p.Anomalous)
+		if j.detector == nil {
+			p.AnomalyScore = p.Distance
+		}
+		j.scores.Add(float32(p.AnomalyScore), mark > 0)
+	}
+}
+
+// finish adds its own notices to those of the reader.
+func (j *alarmJudge) finish(notices []string) (Detection, []string, error) {
+	d := j.detection
+	if d.Rows == 0 {
+		return d, nil, errNoLabels
+	}
+	if slices.ContainsFunc(j.fileSchema().Fields, func(f dataset.Field) bool { return f.Name == j.Column }) {
+		notices = append(notices, fmt.Sprintf("the map learned from %q, so these figures flatter it", j.Column))
 	}
 	d.AUC = math.NaN()
-	if ranking := scores.Rank(); ranking != nil {
+	if ranking := j.scores.Rank(); ranking != nil {
 		d.AUC, _ = ranking.AUC()
 	}
-	return d, withUnlabelled(notices, unmarked), nil
+	return d, j.withUnlabelled(notices, j.unmarked), nil
 }
 
 func (d *Detection) add(marked, flagged bool) {

@@ -64,5 +64,9 @@ func ReadMap(r io.Reader) (*Map, error) {
 			return nil, damaged(err)
 		}
 	}
-	return newMap(encoding, fitted, s, detector), nil
+	m := newMap(encoding, fitted, s, detector)
+	if m.sensor, err = readSensor(file, encoding); err != nil {
+		return nil, err
+	}
+	return m, nil
 }

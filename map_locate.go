@@ -65,6 +65,9 @@ func (m *Map) LocateCSV(ctx context.Context, r io.Reader, each func(Place) error
 
 // LocateStream is like [Map.LocateCSV], with options. Each call also gets the cells that they copy.
 func (m *Map) LocateStream(ctx context.Context, r io.Reader, o StreamOptions, each func(p Place, copied []string) error) (notices []string, err error) {
+	if m.sensor != nil {
+		return m.locateLog(ctx, r, o, each)
+	}
 	s := m.stream()
 	s.each = func(b *dataset.Block, row int, place []Place) error { return each(place[0], copiedCells(b, row)) }
 	return s.read(ctx, r, o)
@@ -72,6 +75,9 @@ func (m *Map) LocateStream(ctx context.Context, r io.Reader, o StreamOptions, ea
 
 // LocateTo is to [Map.LocateStream] what [Model.PredictTo] is to [Model.PredictStream].
 func (m *Map) LocateTo(ctx context.Context, w io.Writer, r io.Reader, o StreamOptions, format func(dst []byte, p Place, copied []string) []byte) (notices []string, err error) {
+	if m.sensor != nil {
+		return m.locateLogTo(ctx, w, r, o, format)
+	}
 	s := m.stream()
 	s.w, s.format = w, func(dst []byte, b *dataset.Block, row int, place []Place) []byte {
 		return format(dst, place[0], copiedCells(b, row))

@@ -34,6 +34,9 @@ func (m *Map) UpdateRows(ctx context.Context, rows []Row) (*Map, error) {
 
 // UpdateCSV is like [Map.UpdateRows] for a file, which it reads as [Map.LocateCSV] does.
 func (m *Map) UpdateCSV(ctx context.Context, r io.Reader) (updated *Map, notices []string, err error) {
+	if m.sensor != nil {
+		return m.updateByLog(ctx, r)
+	}
 	scanner, err := dataset.NewScanner(r, m.schema, false)
 	if err != nil {
 		return nil, nil, err

@@ -61,6 +61,8 @@ type Options struct {
 	Estimate bool
 	// Test is a labelled file, as for [Model.EvaluateCSV], to measure the finished model on instead.
 	Test io.Reader
+	// TestFiles is the same for [FitSeries] alone, with files as for [Model.EvaluateFiles].
+	TestFiles []string
 
 	Seed    uint64
 	Threads int // at most; all processors by default
@@ -115,12 +117,14 @@ func (o Options) withDefaults() Options {
 	return o
 }
 
+func (o Options) request() fit.Request {
+	return fit.Request{Method: fit.Method(o.Method), Hidden: o.Hidden, Sigma: o.Sigma, Gamma: o.Gamma, RankByMean: o.RankByMean, R: o.R, Literal: o.Literal}
+}
+
 // job takes options that have their defaults.
 func (o Options) job(t *dataset.Table) fit.Job {
-	request := fit.Request{
-		Method: fit.Method(o.Method), Hidden: o.Hidden, Sigma: o.Sigma, Gamma: o.Gamma, RankByMean: o.RankByMean, R: o.R, Literal: o.Literal,
-	}
-	job := fit.Job{Table: t, Balanced: o.Balanced, Estimate: o.Estimate && o.Test == nil, Explain: o.Estimate, Seed: o.Seed, Threads: o.Threads}
+	request := o.request()
+	job := fit.Job{Table: t, Balanced: o.Balanced, Estimate: o.Estimate && o.Test == nil && o.TestFiles == nil, Explain: o.Estimate, Seed: o.Seed, Threads: o.Threads}
 	if job.Plan = request.Everyday(o.Quick, o.Compact); o.Paper {
 		job.Plan = request.Paper(o.Compact)
 	}

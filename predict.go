@@ -35,7 +35,7 @@ type Warning struct {
 // Describe lists the warnings of one of the model's predictions, in the order of the columns.
 func (m *Model) Describe(w dataset.Warnings) (list []Warning) {
 	for field, reason := range w.All() {
-		list = append(list, Warning{m.schema.Fields[field].Name, reason})
+		list = append(list, Warning{m.fileSchema().Fields[field].Name, reason})
 	}
 	return list
 }
@@ -120,6 +120,9 @@ func (m *Model) PredictCSV(ctx context.Context, r io.Reader, each func(p Predict
 // PredictStream is like [Model.PredictCSV], with options. Each call also gets the
 // cells that they copy, in a slice that is valid only during the call.
 func (m *Model) PredictStream(ctx context.Context, r io.Reader, o StreamOptions, each func(p Prediction, probabilities []float32, copied []string) error) (notices []string, err error) {
+	if m.sensor != nil {
+		return m.predictLog(ctx, r, o, each)
+	}
 	s := m.stream()
 	s.each = func(b *dataset.Block, row int, answer []float32) error {
 		p := m.prediction(answer)
@@ -132,6 +135,9 @@ func (m *Model) PredictStream(ctx context.Context, r io.Reader, o StreamOptions,
 // PredictTo is like [Model.PredictStream], but writes to w, in order, what format appends for each row.
 // Several goroutines call format at once, so that printing keeps up with predicting.
 func (m *Model) PredictTo(ctx context.Context, w io.Writer, r io.Reader, o StreamOptions, format func(dst []byte, p Prediction, probabilities []float32, copied []string) []byte) (notices []string, err error) {
+	if m.sensor != nil {
+		return m.predictLogTo(ctx, w, r, o, format)
+	}
 	s := m.stream()
 	s.w, s.format = w, func(dst []byte, b *dataset.Block, row int, answer []float32) []byte {
 		p := m.prediction(answer)

@@ -24,7 +24,8 @@ type columns struct {
 	codes    []*dataset.Vocabulary // of the categories of each text column
 	checker  dataset.Checker
 	named    *lazyConverter
-	threads  int // the most for one call, or 0 for all
+	sensor   *sensor // nil unless it learned from a log
+	threads  int     // the most for one call, or 0 for all
 }
 
 func newColumns(encoding *encode.Encoding) columns {
@@ -48,6 +49,8 @@ var errNeedsRow = errors.New("the table had text columns, so its rows must be gi
 // countRows returns how many rows some float32 values make.
 func (c *columns) countRows(values []float32) (int, error) {
 	switch {
+	case c.sensor != nil:
+		return 0, errNeedsSamples
 	case len(c.codes) > 0:
 		return 0, errNeedsRow
 	case len(values)%c.width() != 0:
@@ -59,6 +62,8 @@ func (c *columns) countRows(values []float32) (int, error) {
 // fromFloats copies rows of float32 values, which must be as many as dst holds.
 func (c *columns) fromFloats(dst []float64, values []float32) error {
 	switch {
+	case c.sensor != nil:
+		return errNeedsSamples
 	case len(c.codes) > 0:
 		return errNeedsRow
 	case len(values) != len(dst):
@@ -75,6 +80,9 @@ func (c *columns) fromFloats(dst []float64, values []float32) error {
 
 // fromRow converts one row.
 func (c *columns) fromRow(dst []float64, row Row) error {
+	if c.sensor != nil {
+		return errNeedsSamples
+	}
 	if numeric := c.width() - len(c.codes); len(row.Numbers) != numeric || len(row.Categories) != len(c.codes) {
 		return fmt.Errorf("the row has %d numbers and %d categories, but must have %d and %d",
 			len(row.Numbers), len(row.Categories), numeric, len(c.codes))
@@ -101,6 +109,9 @@ type lazyConverter struct {
 
 // fromFields converts one row of named values.
 func (c *columns) fromFields(dst []float64, fields map[string]any) error {
+	if c.sensor != nil {
+		return errNeedsSamples
+	}
 	c.named.once.Do(func() { c.named.convert = dataset.NewConverter(c.schema).Convert })
 	return c.named.convert(dst, fields)
 }

@@ -33,6 +33,9 @@ func (m *Model) UpdateRows(ctx context.Context, rows []Row, labels []string) (*M
 
 // UpdateCSV is like [Model.UpdateRows] for a file, which it reads as [Model.EvaluateCSV] does.
 func (m *Model) UpdateCSV(ctx context.Context, r io.Reader) (updated *Model, notices []string, err error) {
+	if m.sensor != nil {
+		return m.updateByLog(ctx, r)
+	}
 	scanner, err := dataset.NewScanner(r, m.schema, true)
 	if err != nil {
 		return nil, nil, err
@@ -54,7 +57,7 @@ func (m *Model) UpdateCSV(ctx context.Context, r io.Reader) (updated *Model, not
 	if updated, err = u.finish(ctx); err != nil {
 		return nil, nil, err
 	}
-	return updated, append(withUnlabelled(scanner.Notices(), unlabelled), u.notices(updated)...), nil
+	return updated, append(m.withUnlabelled(scanner.Notices(), unlabelled), u.notices(updated)...), nil
 }
 
 // An UpdateEffect is the error, or for numbers the RMSE, on a fifth of an update's rows: of the model before

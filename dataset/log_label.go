@@ -84,6 +84,9 @@ func (log *Log) findLabels(files []*logFile, o Options) (source string) {
 		paths = append(paths, f.path)
 	}
 	names := fileLabels(paths, o.Unlabelled)
+	if log.Label == "" && o.Unlabelled && slices.Min(names) == slices.Max(names) {
+		return ""
+	}
 	for i, f := range files {
 		if f.label.Name == "" {
 			f.label, f.mark = Column{Categories: names[i : i+1], Codes: make([]int32, f.Rows())}, point
@@ -117,16 +120,20 @@ func labelMeasures(values []float64, codes []int32) bool {
 }
 
 // FileLabel returns the label that a file's path gives: the name without its extensions and the number of its take,
-// as in wave.csv, wave_01.csv and wave.2.csv.gz, or the folder of a mere number, as in wave/1.csv. If it is
-// not one of some known classes, but the whole name or the folder is, then that is the label.
+// as in wave.csv, wave_01.csv and wave.2.csv.gz, or the folder of a mere number, as in wave/1.csv. A whole name
+// or a folder that is one of the known classes will do too, and so will a name that is a number if there are no classes.
 func FileLabel(path string, classes []string) string {
 	names, known := namesIn(path), NewVocabulary(classes)
-	for _, name := range slices.Backward(names[:]) {
-		if class := known.Find(name); class >= 0 && (name != names[1] || known.Find(names[0]) < 0) {
+	usual, folder, whole := names[0], names[1], names[2]
+	for _, name := range []string{whole, usual, folder} {
+		if class := known.Find(name); class >= 0 {
 			return classes[class]
 		}
 	}
-	return names[0]
+	if classes == nil && isNumber(whole) {
+		return whole
+	}
+	return usual
 }
 
 // fileLabels labels files as [FileLabel] does, or else by their folders, or else by their whole names: whichever first tells some apart.

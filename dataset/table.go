@@ -50,7 +50,7 @@ type Table struct {
 // Rows returns the number of rows.
 func (t *Table) Rows() int {
 	if len(t.Columns) == 0 {
-		return max(len(t.Labels), len(t.Targets))
+		return max(len(t.Labels), len(t.Targets), len(t.Groups))
 	}
 	return max(len(t.Columns[0].Numbers), len(t.Columns[0].Codes))
 }

@@ -13,8 +13,8 @@ import (
 )
 
 var evalCommand = cli.Command{
-	Name: "eval", Operands: []string{"MODEL", "DATA.csv"},
-	Summary: "Measure a model, or a map's alarms, on a labelled table",
+	Name: "eval", Operands: []string{"MODEL", "DATA.csv"}, Several: true,
+	Summary: "Measure a model, or a map's alarms, on a labelled table or sensor log",
 	Example: "pith eval iris.pith testdata/iris.csv",
 	Setup: func(flags *flag.FlagSet) func(*cli.Call) error {
 		asJSON := cli.JSON(flags)
@@ -36,14 +36,17 @@ func eval(c *cli.Call, marker pith.Marker, asJSON bool) error {
 		return cli.Usagef("-label and -anomaly are only for a map")
 	}
 	var e *pith.Evaluation
-	err = readRows(c, func(r io.Reader) (notices []string, err error) {
+	err = judgeRows(c, m.Sensor(), func(r io.Reader) (notices []string, err error) {
 		e, notices, err = m.EvaluateCSV(context.Background(), r)
+		return notices, err
+	}, func(paths []string) (notices []string, err error) {
+		e, notices, err = m.EvaluateFiles(context.Background(), paths...)
 		return notices, err
 	})
 	if err != nil {
 		return err
 	}
-	noteVerdict(c, m, e, "these rows")
+	noteVerdict(c, m, e, "these "+pages.Example(m.Sensor())+"s")
 	if asJSON {
 		return c.PrintJSON(struct {
 			scores
@@ -55,7 +58,7 @@ func eval(c *cli.Call, marker pith.Marker, asJSON bool) error {
 		}{scoresOf(m, e), e.Rows(), e.Classes, e.Confusion, perClass(e, e.Precision), perClass(e, e.Recall)})
 	}
 	measure, format := errorName(m)
-	fmt.Fprintf(c.Stdout, "%s %s on %d rows\n", measure, format(e.Error()), e.Rows())
+	fmt.Fprintf(c.Stdout, "%s %s on %d %ss\n", measure, format(e.Error()), e.Rows(), pages.Example(m.Sensor()))
 	if printJudgement(c, m, e); !m.Numeric() {
 		fmt.Fprintln(c.Stdout)
 		pages.PrintTables(c.Stdout, []report.Table{confusionTable(e), pages.Classes(e)})

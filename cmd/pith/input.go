@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"flag"
+	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
@@ -86,9 +87,12 @@ func readModelOrMap(c *cli.Call, path string) (model *pith.Model, som *pith.Map,
 }
 
 // title names a table in a report, without telling where it is kept.
-func title(what, path string) string {
-	if path == "-" {
+func title(what string, paths ...string) string {
+	if paths[0] == "-" {
 		return what
 	}
-	return what + " of " + filepath.Base(path)
+	if what += " of " + filepath.Base(paths[0]); len(paths) > 1 {
+		what += fmt.Sprintf(" and %d more", len(paths)-1)
+	}
+	return what
 }

@@ -33,7 +33,7 @@ func inspect(c *cli.Call, asJSON bool) error {
 	case som != nil:
 		cli.PrintTable(c.Stdout, append(mapSummary(som), alarmSummary(som)...))
 		printSegments(c, som)
-		printColumns(c, som.Encoding().Schema(), nil)
+		printColumns(c, som.Columns(), nil)
 		return nil
 	case asJSON:
 		return c.PrintJSON(describeModel(model))
@@ -55,7 +55,7 @@ func inspect(c *cli.Call, asJSON bool) error {
 	}
 	fmt.Fprintln(c.Stdout)
 	cli.PrintTable(c.Stdout, layers)
-	printColumns(c, model.Encoding().Schema(), d.Importance)
+	printColumns(c, model.Columns(), d.Importance)
 	return nil
 }
 
@@ -109,6 +109,7 @@ type modelDescription struct {
 	Label      string             `json:"label"`
 	Classes    []string           `json:"classes,omitempty"`
 	Columns    []dataset.Field    `json:"columns"`
+	Sensor     *sensorDescription `json:"sensor,omitempty"`
 	Importance []pith.Importance  `json:"importance,omitempty"`
 	Layers     []layerDescription `json:"layers"`
 }
@@ -121,10 +122,10 @@ type layerDescription struct {
 }
 
 func describeModel(m *pith.Model) modelDescription {
-	t, n, schema := m.Training(), m.Network(), m.Encoding().Schema()
+	t, n, schema := m.Training(), m.Network(), m.Columns()
 	d := modelDescription{
 		Kind: "classifier", Method: t.Method, Rows: t.Rows, Parameters: m.Parameters(), estimateDescription: describeEstimate(m), Compaction: t.Compaction,
-		Label: schema.Label, Classes: m.Classes(), Columns: schema.Fields, Importance: t.Importance,
+		Label: schema.Label, Classes: m.Classes(), Columns: schema.Fields, Importance: t.Importance, Sensor: describeSensor(m.Sensor()),
 	}
 	if m.Numeric() {
 		d.Kind = "regressor"

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"flag"
 	"strconv"
@@ -11,12 +10,13 @@ import (
 	"github.com/pith/pith/cmd/internal/cli"
 	"github.com/pith/pith/cmd/internal/pages"
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/series"
 	"github.com/pith/pith/som"
 )
 
 var mapCommand = cli.Command{
-	Name: "map", Operands: []string{"DATA.csv"},
-	Summary: "Train a self-organizing map on a table",
+	Name: "map", Operands: []string{"DATA.csv"}, Several: true,
+	Summary: "Train a self-organizing map on a table or a sensor log",
 	Example: "pith map -hex -grid 11x7 -report iris.html testdata/iris.csv",
 	Setup:   setupMap,
 }
@@ -24,7 +24,9 @@ var mapCommand = cli.Command{
 func setupMap(flags *flag.FlagSet) func(*cli.Call) error {
 	table := dataset.Options{Unlabelled: true}
 	var o pith.MapOptions
+	var log series.Options
 	tableFlags(flags, &table)
+	logFlags(flags, &log)
 	flags.Lookup("label").Usage = "name the units by this `column`, and do not train on it (default: the last, if it is text)"
 	output, report, asJSON := flags.String("o", "", "save the map as `MODEL`"), cli.Report(flags), cli.JSON(flags)
 	flags.Func("grid", "units across and down, as in `11x7` (default: by the table)", func(text string) error { return parseGrid(&o.Grid, text) })
@@ -40,21 +42,17 @@ func setupMap(flags *flag.FlagSet) func(*cli.Call) error {
 	cli.Threads(flags, &o.Threads)
 
 	return func(c *cli.Call) error {
-		path := c.Operands[0]
 		if err := o.Validate(); err != nil {
 			return cli.Usagef("%v", err)
 		}
-		if err := c.CheckOutputs(path, *output, *report); err != nil {
-			return err
-		}
 		table.Threads = o.Threads
-		t, err := readTable(c, path, table)
+		d, err := readData(c, table, log, *output, *report)
 		if err != nil {
 			return err
 		}
 		bar := c.NewBar("training")
 		o.Progress = func(epoch, epochs int) { bar.Set(float64(epoch) / float64(epochs)) }
-		m, err := pith.FitMap(context.Background(), t, o)
+		m, err := d.fitMap(o)
 		if bar.Clear(); err != nil {
 			return err
 		}
@@ -62,7 +60,7 @@ func setupMap(flags *flag.FlagSet) func(*cli.Call) error {
 			return err
 		}
 		if *report != "" {
-			if err := pages.Save(*report, pages.Map(title("Map", path), m, t)); err != nil {
+			if err := pages.Save(*report, pages.Map(title("Map", c.Operands...), m, d.rows())); err != nil {
 				return err
 			}
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/cmd/internal/cli"
+	"github.com/pith/pith/cmd/internal/pages"
 	"github.com/pith/pith/dataset"
 )
 
@@ -25,7 +26,7 @@ func alarmSummary(m *pith.Map) [][]string {
 	if !slices.ContainsFunc(schema.Fields, func(f dataset.Field) bool { return !slices.Contains(schema.Layout.Dates, f.Name) }) {
 		return [][]string{{"anomaly threshold", "none: all columns are dates, which are never unusual"}}
 	}
-	text := fmt.Sprintf("%.4g, for %.3g%% of false alarms, from %d held-out rows", a.Threshold, 100*a.FalseAlarms, a.HeldOutRows)
+	text := fmt.Sprintf("%.4g, for %.3g%% of false alarms, from %d held-out %ss", a.Threshold, 100*a.FalseAlarms, a.HeldOutRows, pages.Example(m.Sensor()))
 	if float64(a.HeldOutRows+1)*a.FalseAlarms < 1 {
 		text += fmt.Sprintf(", which are too few: expect about %.3g%%", 100/float64(a.HeldOutRows+1))
 	}
@@ -51,8 +52,11 @@ func appendAlarm(dst []byte, p pith.Place) []byte {
 
 func evalMap(c *cli.Call, m *pith.Map, marker pith.Marker, asJSON bool) error {
 	var d pith.Detection
-	err := readRows(c, func(r io.Reader) (notices []string, err error) {
+	err := judgeRows(c, m.Sensor(), func(r io.Reader) (notices []string, err error) {
 		d, notices, err = m.EvaluateCSV(context.Background(), r, marker)
+		return notices, err
+	}, func(paths []string) (notices []string, err error) {
+		d, notices, err = m.EvaluateFiles(context.Background(), marker, paths...)
 		return notices, err
 	})
 	if err != nil {
@@ -74,7 +78,8 @@ func evalMap(c *cli.Call, m *pith.Map, marker pith.Marker, asJSON bool) error {
 			"rows": d.Rows, "anomalies": d.Anomalies, "auc": finite(d.AUC), "flagged": flagged, "recall": found, "false_alarms": falseAlarms,
 		})
 	}
-	lines := [][]string{{"rows", fmt.Sprintf("%d, of which %d are anomalies", d.Rows, d.Anomalies)}}
+	rows := pages.Example(m.Sensor()) + "s"
+	lines := [][]string{{rows, fmt.Sprintf("%d, of which %d are anomalies", d.Rows, d.Anomalies)}}
 	if !math.IsNaN(d.AUC) {
 		lines = append(lines, []string{"AUC", fmt.Sprintf("%.4f", d.AUC)})
 	}
@@ -83,9 +88,9 @@ func evalMap(c *cli.Call, m *pith.Map, marker pith.Marker, asJSON bool) error {
 			lines = append(lines, []string{name, fmt.Sprintf("%.2f%% of %s", *share*100, of)})
 		}
 	}
-	add("flagged", flagged, "all rows")
+	add("flagged", flagged, "all "+rows)
 	add("found", found, "the anomalies")
-	add("false alarms", falseAlarms, "the normal rows")
+	add("false alarms", falseAlarms, "the normal "+rows)
 	cli.PrintTable(c.Stdout, lines)
 	return nil
 }

@@ -28,12 +28,12 @@ func mapSummary(m *pith.Map) [][]string {
 	if g.Torus {
 		layout += " torus"
 	}
-	return [][]string{
+	return append(sensorSummary(m.Sensor()), [][]string{
 		{"grid", layout},
 		{"quantization error", fmt.Sprintf("%.4f", s.QuantizationError)},
 		{"topographic error", fmt.Sprintf("%.4f", s.TopographicError)},
 		{"clusters", fmt.Sprint(slices.Max(s.Clusters) + 1)},
-	}
+	}...)
 }
 
 // describeMap returns what -json prints for a map.
@@ -44,7 +44,8 @@ func describeMap(m *pith.Map) any {
 		Grid       som.Grid `json:"grid"`
 		Parameters int      `json:"parameters"`
 		pith.MapSummary
-		Alarm   *pith.Alarm     `json:"alarm,omitempty"`
-		Columns []dataset.Field `json:"columns"`
-	}{"map", g, g.Units() * m.Encoding().Width(), m.Summary(), alarmOf(m), m.Encoding().Schema().Fields}
+		Alarm   *pith.Alarm        `json:"alarm,omitempty"`
+		Columns []dataset.Field    `json:"columns"`
+		Sensor  *sensorDescription `json:"sensor,omitempty"`
+	}{"map", g, g.Units() * m.Encoding().Width(), m.Summary(), alarmOf(m), m.Columns().Fields, describeSensor(m.Sensor())}
 }

@@ -37,9 +37,10 @@ func printImportant(c *cli.Call, m *pith.Model) {
 func trainingSummary(m *pith.Model) [][]string {
 	t := m.Training()
 	rows := [][]string{
-		{"method", fmt.Sprintf("%s, on %d rows", t.Method, t.Rows)},
+		{"method", fmt.Sprintf("%s, on %d %ss", t.Method, t.Rows, pages.Example(m.Sensor()))},
 		{"network", fmt.Sprintf("%s, %d parameters", shape(m.Network()), m.Parameters())},
 	}
+	rows = append(sensorSummary(m.Sensor()), rows...)
 	if c := t.Compaction; c != nil {
 		measure, format := errorName(m)
 		rows = append(rows, []string{"pruning", fmt.Sprintf("%d to %d parameters, validation %s %s to %s",

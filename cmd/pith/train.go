@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"flag"
 	"fmt"
 	"os"
@@ -10,11 +9,12 @@ import (
 	"github.com/pith/pith/cmd/internal/cli"
 	"github.com/pith/pith/cmd/internal/pages"
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/series"
 )
 
 var trainCommand = cli.Command{
-	Name: "train", Operands: []string{"DATA.csv"},
-	Summary: "Train a model of a table's classes or numbers, and estimate its error",
+	Name: "train", Operands: []string{"DATA.csv"}, Several: true,
+	Summary: "Train a model of the classes or numbers of a table or a sensor log, and estimate its error",
 	Example: "pith train -o iris.pith testdata/iris.csv",
 	Setup:   setupTrain,
 }
@@ -22,13 +22,19 @@ var trainCommand = cli.Command{
 func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
 	var table dataset.Options
 	var o pith.Options
+	var log series.Options
+	var tests []string
 	tableFlags(flags, &table)
+	logFlags(flags, &log)
 	output, report, asJSON := flags.String("o", "", "save the model as `MODEL`"), cli.Report(flags), cli.JSON(flags)
 	cli.Choice(flags, &table.Task, "task", "whether the label is a class or a number: `classify|regress` (default: detected)", dataset.Classify, dataset.Regress)
 	flags.BoolVar(&o.Quick, "quick", false, "fit one short recipe, not the best of several")
 	flags.StringVar(&table.Group, "group", "", "hold out together the rows that share a value of this `column` (default: detected)")
 	flags.StringVar(&table.Time, "time", "", "hold out the rows that are latest by this `column`")
-	test := flags.String("test", "", "measure the finished model on this labelled `file`, not on held-out rows")
+	flags.Func("test", "measure the finished model on this labelled `file`, not on held-out rows; for a log it may be repeated", func(path string) error {
+		tests = append(tests, path)
+		return nil
+	})
 	method := flags.String("method", "", "how to prepare the hidden layers: `sim|entropy|som|std` (default: sim)")
 	cli.Ints(flags, &o.Hidden, "hidden", "`neurons` in each hidden layer, as in 50,50 (default: by the table)")
 	cli.Floats(flags, &o.Sigma, "sigma", "SIM's `spread`, for all layers or for each; less leaves fewer neurons firing")
@@ -44,19 +50,15 @@ func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
 	cli.Threads(flags, &o.Threads)
 
 	return func(c *cli.Call) error {
-		path := c.Operands[0]
 		o.Method, o.Without = pith.Method(*method), c.Given("r") && o.R == 0
 		if err := o.Validate(); err != nil {
 			return cli.Usagef("%v", err)
 		}
-		if err := c.CheckOutputs(path, *output, *report); err != nil {
-			return err
-		}
-		if *test != "" {
-			if err := c.CheckOutputs(*test, *output, *report); err != nil {
+		for _, test := range tests {
+			if err := c.CheckOutputs(test, *output, *report); err != nil {
 				return err
 			}
-			file, err := os.Open(*test)
+			file, err := os.Open(test)
 			if err != nil {
 				return err
 			}
@@ -64,10 +66,14 @@ func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
 			o.Test = file
 		}
 		table.Threads = o.Threads
-		t, err := readTable(c, path, table)
+		if isLog(c, log) || len(tests) > 1 {
+			o.Test, o.TestFiles = nil, tests
+		}
+		d, err := readData(c, table, log, *output, *report)
 		if err != nil {
 			return err
 		}
+		noteLog(c, d.table)
 
 		var epochs []pith.Progress
 		bar := c.NewBar("training")
@@ -76,19 +82,19 @@ func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
 				epochs = append(epochs, p)
 			}
 		}
-		m, err := pith.Fit(context.Background(), t, o)
+		m, err := d.fit(o)
 		if bar.Clear(); err != nil {
 			return err
 		}
 		noteSetAside(c, m.Training())
 		if e := m.Training().Estimate; e != nil {
-			noteVerdict(c, m, e, "held-out rows")
+			noteVerdict(c, m, e, "held-out "+pages.Example(m.Sensor())+"s")
 		}
 		if err := save(c, m, *output); err != nil {
 			return err
 		}
 		if *report != "" {
-			if err := pages.Save(*report, pages.Training(title("Model", path), m, t, epochs)); err != nil {
+			if err := pages.Save(*report, pages.Training(title("Model", c.Operands...), m, d.table, epochs)); err != nil {
 				return err
 			}
 		}

@@ -22,6 +22,9 @@ func (m *Mean) Add(value float64) {
 
 // EndGroup finishes the open group. Only finished groups count.
 func (m *Mean) EndGroup() {
+	if m.n == 0 {
+		return
+	}
 	m.rows, m.groups, m.sum = m.rows+m.n, m.groups+1, m.sum+m.s
 	m.ss, m.sn, m.nn = m.ss+m.s*m.s, m.sn+m.s*m.n, m.nn+m.n*m.n
 	m.s, m.n = 0, 0

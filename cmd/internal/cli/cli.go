@@ -15,6 +15,7 @@ import (
 type Command struct {
 	Name     string
 	Operands []string // names of the required arguments
+	Several  bool     // the last may be given more than once
 	Summary  string
 	Example  string
 	// Setup declares the flags, and returns the function that runs once they are parsed.
@@ -75,7 +76,7 @@ func (p Program) Run(args []string, stdin io.Reader, stdout, stderr io.Writer) i
 	name := p.Name + " " + command.Name
 	call := &Call{Stdin: stdin, Stdout: out, Stderr: stderr, flags: flag.NewFlagSet(name, flag.ContinueOnError)}
 	run := command.Setup(call.flags)
-	err := call.parse(args[1:], command.Operands)
+	err := call.parse(args[1:], command.Operands, command.Several)
 	if err == nil {
 		err = run(call)
 	}
@@ -86,8 +87,11 @@ func (p Program) Run(args []string, stdin io.Reader, stdout, stderr io.Writer) i
 	case err == nil:
 		return 0
 	case errors.Is(err, flag.ErrHelp):
-		fmt.Fprintf(stdout, "usage: %s [flags]\n\n%s.\n\nExample:\n  %s\n\nFlags:\n",
-			strings.Join(append([]string{name}, command.Operands...), " "), command.Summary, command.Example)
+		usage := strings.Join(append([]string{name}, command.Operands...), " ")
+		if command.Several {
+			usage += "..."
+		}
+		fmt.Fprintf(stdout, "usage: %s [flags]\n\n%s.\n\nExample:\n  %s\n\nFlags:\n", usage, command.Summary, command.Example)
 		call.flags.SetOutput(stdout)
 		call.flags.PrintDefaults()
 		return 0
@@ -110,7 +114,7 @@ func (p Program) help(w io.Writer) {
 }
 
 // parse accepts flags before, between and after the operands. After "--" there are only operands.
-func (c *Call) parse(args, names []string) error {
+func (c *Call) parse(args, names []string, several bool) error {
 	c.flags.SetOutput(io.Discard)
 	for len(args) > 0 {
 		if err := c.flags.Parse(args); errors.Is(err, flag.ErrHelp) {
@@ -128,8 +132,10 @@ func (c *Call) parse(args, names []string) error {
 	switch n := len(c.Operands); {
 	case n < len(names):
 		return Usagef("%s is missing", names[n])
-	case n > len(names):
+	case n > len(names) && !several:
 		return Usagef("%q is one argument too many", c.Operands[len(names)])
+	case n > len(names) && slices.Contains(c.Operands[len(names)-1:], "-"):
+		return Usagef("standard input cannot be one of several files")
 	case n == 2 && c.Operands[0] == "-" && c.Operands[1] == "-":
 		return Usagef("only one file can be standard input")
 	}

@@ -15,7 +15,7 @@ func Map(title string, m *pith.Map, t *dataset.Table) report.Page {
 	page := report.Map{
 		Title: title,
 		Facts: []report.Fact{
-			{Name: "Rows", Value: fmt.Sprint(t.Rows())},
+			{Name: "Rows", Value: fmt.Sprint(t.Rows()), Aside: rowAside(m.Sensor())},
 			{Name: "Quantization error", Value: fmt.Sprintf("%.4g", s.QuantizationError)},
 			{Name: "Topographic error", Value: Percent(s.TopographicError)},
 		},

@@ -12,7 +12,7 @@ import (
 // Training shows how good a model is, what it goes by, and how it learned from a table.
 // epochs are the reports of [pith.Options.Progress] that have an epoch.
 func Training(title string, m *pith.Model, table *dataset.Table, epochs []pith.Progress) report.Page {
-	t, schema := m.Training(), m.Encoding().Schema()
+	t, schema := m.Training(), m.Columns()
 	page := report.Page{Title: title}
 	label := "a number"
 	if !m.Numeric() {
@@ -21,7 +21,8 @@ func Training(title string, m *pith.Model, table *dataset.Table, epochs []pith.P
 	if schema.Label != "" {
 		label = fmt.Sprintf("%q, %s,", schema.Label, label)
 	}
-	page.Text = fmt.Sprintf("This model predicts %s from %s. It learned from %s.", label, count(len(schema.Fields), "column"), count(t.Rows, "row"))
+	page.Text = fmt.Sprintf("This model predicts %s from %s. It learned from %s.", label, count(len(schema.Fields), "column"), count(t.Rows, Example(m.Sensor())))
+	page.Text += sensorText(m.Sensor())
 
 	opening := report.Section{Heading: qualityHeading, Text: "That is not known: no rows were held out to test it on."}
 	var answers []report.Section

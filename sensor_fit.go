@@ -1,0 +1,126 @@
+package pith
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/fit"
+	"github.com/pith/pith/kernels"
+	"github.com/pith/pith/series"
+)
+
+// FitSeries chooses features for the examples of a log, and fits a model to them. Its importance is that of the channels.
+func FitSeries(ctx context.Context, set *series.Set, o Options) (*Model, error) {
+	if err := cmp.Or(o.Validate(), set.Validate(), ctx.Err()); err != nil {
+		return nil, err
+	}
+	if o = o.withDefaults(); o.Paper {
+		return nil, errors.New("the papers' recipe is for tables, not for logs")
+	}
+	if err := cmp.Or(checkLabel(set.Table), o.checkBalance(set.Table)); err != nil {
+		return nil, err
+	}
+	channels := set.Sensor.Channels()
+	r, err := fit.RunSeries(ctx, o.job(set.Table), o.request(), fit.Series{Channels: channels, Examples: set.Examples, Quick: o.Quick, Compact: o.Compact})
+	if err != nil {
+		return nil, err
+	}
+	measured := r.Importance
+	r.Importance = nil
+	training := record(o.Method, r.Table, r.Result)
+	if training.Importance = rankColumns(channelTable(channels), measured); training.Estimate != nil {
+		training.HeldOut = set.HeldOut
+	}
+	m := newModel(r.Model, slices.Clone(set.Table.Classes), training)
+	m.sensor = newSensor(set, r.Bank)
+	switch {
+	case o.TestFiles != nil:
+		m.training.Estimate, _, err = m.EvaluateFiles(ctx, o.TestFiles...)
+	case o.Test != nil:
+		m.training.Estimate, _, err = m.EvaluateCSV(ctx, o.Test)
+	default:
+		return m, nil
+	}
+	if m.training.HeldOut = "those of the test log"; err != nil {
+		return nil, fmt.Errorf("the test log: %w", err)
+	}
+	return m, nil
+}
+
+func channelTable(channels []string) *dataset.Table {
+	t := new(dataset.Table)
+	for _, name := range channels {
+		t.Columns = append(t.Columns, dataset.Column{Name: name})
+	}
+	return t
+}
+
+func newSensor(set *series.Set, bank *series.Bank) *sensor {
+	s := &sensor{Sensor: set.Sensor}
+	s.Columns, s.Bank = s.Columns.Clone(), bank
+	return s
+}
+
+// FitSeriesMap is like [FitMap] for the examples of a log, which it describes by the level, the loudness and the pitch of each channel.
+func FitSeriesMap(ctx context.Context, set *series.Set, o MapOptions) (*Map, error) {
+	if err := cmp.Or(o.Validate(), set.Validate()); err != nil {
+		return nil, err
+	}
+	bank, t := series.ChooseForMap(set.Examples), *set.Table
+	t.Columns, t.Targets = bank.Columns(kernels.NewEngine(o.Threads), set.Sensor.Channels(), set.Examples), nil
+	m, err := FitMap(ctx, &t, o)
+	if err != nil {
+		return nil, err
+	}
+	m.sensor = newSensor(set, bank)
+	m.sensor.Columns.Numeric = false
+	return m, nil
+}
+
+// apart returns the sensor with windows that do not overlap, so that an update can hold some out.
+func (s *sensor) apart() *series.Sensor {
+	apart := s.Sensor
+	apart.Hop = max(s.Hop, s.Window)
+	return &apart
+}
+
+func (m *Model) updateByLog(ctx context.Context, r io.Reader) (updated *Model, notices []string, err error) {
+	u, unlabelled := m.newUpdater(), 0
+	notices, err = m.eachLabelled(ctx, m.sensor.apart(), r, "", func(s *series.Scanner, label string, target float64) error {
+		if label == "" {
+			unlabelled++
+		} else if err := u.add(s.Features(), label, target); err != nil {
+			return fmt.Errorf("line %d: %w", s.Line(), err)
+		}
+		return nil
+	})
+	if err == nil {
+		updated, err = u.finish(ctx)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	updated.sensor = m.sensor
+	return updated, append(m.withUnlabelled(notices, unlabelled), u.notices(updated)...), nil
+}
+
+func (m *Map) updateByLog(ctx context.Context, r io.Reader) (updated *Map, notices []string, err error) {
+	scanner, err := m.sensor.apart().NewScanner(r, dataset.ScanOptions{})
+	if err != nil {
+		return nil, nil, err
+	}
+	u := m.newUpdater()
+	if notices, err = eachExample(ctx, scanner, func() error { u.kept.Add(scanner.Features()); return nil }); err != nil {
+		return nil, nil, err
+	}
+	if updated, err = u.finish(ctx); err != nil {
+		return nil, nil, fmt.Errorf("with a row for each example of the log, %w", err)
+	}
+	updated.sensor = m.sensor
+	return updated, notices, nil
+}
