@@ -14,7 +14,7 @@ import (
 // packageRows is the table in docs/contributing.md, from the top. A name that
 // ends in a slash stands for all packages below it, which may import each other.
 var packageRows = [][]string{
-	{"cmd/pith", "cmd/bench", "cmd/bench/gonum", "examples/embed", "examples/serve"},
+	{"cmd/pith", "cmd/bench", "cmd/bench/gonum", "examples/embed", "examples/logger", "examples/serve"},
 	{"cmd/internal/"},
 	{"."},
 	{"internal/"},
