@@ -1,6 +1,7 @@
 package pith
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"io"
@@ -68,20 +69,33 @@ func (m *Map) locateLog(ctx context.Context, r io.Reader, o StreamOptions, each 
 	return m.sensor.streamLog(ctx, r, o, func(w *series.Window, cells []string) error { return each(m.locateWindow(s, w), cells) })
 }
 
+// buffered gives write a buffer before w, and options that empty it whenever the next sample may have to be waited for.
+func buffered(w io.Writer, o StreamOptions, write func(*bufio.Writer, StreamOptions) ([]string, error)) (notices []string, err error) {
+	out, flush := bufio.NewWriter(w), o.Flush
+	o.Flush = func() error {
+		if err := out.Flush(); err != nil || flush == nil {
+			return err
+		}
+		return flush()
+	}
+	notices, err = write(out, o)
+	return notices, cmp.Or(out.Flush(), err)
+}
+
 func (m *Model) predictLogTo(ctx context.Context, w io.Writer, r io.Reader, o StreamOptions, format func([]byte, Prediction, []float32, []string) []byte) (notices []string, err error) {
-	var text []byte
-	return m.predictLog(ctx, r, o, func(p Prediction, probabilities []float32, cells []string) error {
-		text = format(text[:0], p, probabilities, cells)
-		_, err := w.Write(text)
-		return err
+	return buffered(w, o, func(out *bufio.Writer, o StreamOptions) ([]string, error) {
+		return m.predictLog(ctx, r, o, func(p Prediction, probabilities []float32, cells []string) error {
+			_, err := out.Write(format(out.AvailableBuffer(), p, probabilities, cells))
+			return err
+		})
 	})
 }
 
 func (m *Map) locateLogTo(ctx context.Context, w io.Writer, r io.Reader, o StreamOptions, format func([]byte, Place, []string) []byte) (notices []string, err error) {
-	var text []byte
-	return m.locateLog(ctx, r, o, func(p Place, cells []string) error {
-		text = format(text[:0], p, cells)
-		_, err := w.Write(text)
-		return err
+	return buffered(w, o, func(out *bufio.Writer, o StreamOptions) ([]string, error) {
+		return m.locateLog(ctx, r, o, func(p Place, cells []string) error {
+			_, err := out.Write(format(out.AvailableBuffer(), p, cells))
+			return err
+		})
 	})
 }

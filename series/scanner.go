@@ -46,7 +46,7 @@ func (s *Sensor) NewScanner(r io.Reader, o dataset.ScanOptions) (*Scanner, error
 	}
 	sc := &Scanner{rows: rows, strict: o.Strict, named: len(rows.CopiedNames()) > len(o.Copy)}
 	if s.Whole {
-		sc.Window = s.NewRecording()
+		sc.Window, sc.copied = s.NewRecording(), make([]string, len(rows.CopiedNames()))
 	} else {
 		sc.Window = s.NewWindow()
 	}
@@ -103,7 +103,7 @@ func (s *Scanner) take(name string) bool {
 	if s.sensor.Whole && s.samples == MaxSamples {
 		return s.fail(fmt.Errorf("%s has over %d samples, and the model answers for whole recordings", s.title(), MaxSamples))
 	}
-	s.copied = append(s.copied[:0], s.rows.Copied()...)
+	s.keepCopied()
 	complete := s.Push(s.rows.Row())
 	if s.labels != nil {
 		if err := s.labels.add(s); err != nil {
@@ -111,6 +111,19 @@ func (s *Scanner) take(name string) bool {
 		}
 	}
 	return complete
+}
+
+// keepCopied takes the row's cells. Those of a whole recording must outlast the next row, which shows that it has ended.
+func (s *Scanner) keepCopied() {
+	if !s.sensor.Whole {
+		s.copied = s.rows.Copied()
+		return
+	}
+	for i, cell := range s.rows.Copied() {
+		if cell != s.copied[i] {
+			s.copied[i] = strings.Clone(cell)
+		}
+	}
 }
 
 func (s *Scanner) fail(err error) bool {
