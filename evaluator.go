@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -50,7 +51,11 @@ func (v *evaluator) addTable(ctx context.Context, r io.Reader) (notices []string
 	s := v.model.stream()
 	s.each = func(b *dataset.Block, row int, answer []float32) error {
 		defer v.tally.endGroup()
-		return v.add(answer, b.Labels[row], b.Targets[row], b.Lines[row])
+		target := math.NaN()
+		if v.model.Numeric() {
+			target = b.Targets[row]
+		}
+		return v.add(answer, b.Labels[row], target, b.Lines[row])
 	}
 	return s.scan(ctx, scanner)
 }

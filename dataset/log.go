@@ -115,7 +115,7 @@ func (log *Log) add(f *logFile, several bool) error {
 
 func (log *Log) addColumns(f *logFile) error {
 	if log.Recordings == nil {
-		log.Columns = f.Columns
+		log.Columns = slices.Clone(f.Columns)
 		return nil
 	}
 	names := make([]string, len(f.Columns))

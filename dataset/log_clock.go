@@ -53,7 +53,7 @@ func (log *Log) isClock(c *Column) bool {
 	if c.Name == "t" || slices.ContainsFunc(nameWords(c.Name), tells) || c.Numbers[0] >= epoch {
 		return rises > jittery*falls
 	}
-	return rises >= risesPerFall*falls && 2*rises > len(steps) && keepsPace(steps)
+	return rises >= risesPerFall*max(falls, 1) && 2*rises > len(steps) && keepsPace(steps)
 }
 
 // keepsPace reports whether steps are all alike, or else differ only by a jitter that evens out over many.

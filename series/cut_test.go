@@ -61,7 +61,7 @@ func logText(words string) string {
 	text := "take,x,label\n"
 	for take, word := range strings.Fields(words) {
 		for i, label := range word {
-			text += fmt.Sprintf("%d,%d,%s\n", take, i*i%7, strings.Trim(string(label), "."))
+			text += fmt.Sprintf("%d,%d,%s\n", take, (i*i+3*take)%7, strings.Trim(string(label), "."))
 		}
 	}
 	return text

@@ -151,7 +151,7 @@ func TestBadInputGetsOneLineAndLosesNothing(t *testing.T) {
 		{"train table.csv -o model -report ./model", "", 2, "two outputs"},
 		{"train table.csv -o absent/model", "", 1, "absent"},
 		{"train", "", 2, "DATA.csv is missing"},
-		{"train table.csv more", "", 2, "too many"},
+		{"sweep table.csv more", "", 2, "too many"},
 		{"train table.csv -fast", "", 2, "-fast"},
 		{"fit", "", 2, "not a command"},
 		{"predict cut table.csv", "", 1, "cut: model file is truncated"},
