@@ -138,12 +138,18 @@ func (s Set) Gather(dst, src tensor.Matrix, picks []Pick) {
 			panic("kernels: row out of range")
 		}
 	}
-	var p rowArgs
-	words := wordsOf(picks)
-	p.table = spanOf(&src, src.Rows, src.Cols)
-	p.dst, p.b, p.c = spanOf(&dst, len(picks), src.Cols), span{words, 3}, span{words[min(2, len(words)):], 3}
-	for s.over(&p, dst.Rows, dst.Cols); p.next(); {
-		s.gather(&p)
+	const lead = 8 // rows, by which fetching runs ahead
+	p, words, led := rowArgs{table: spanOf(&src, src.Rows, src.Cols)}, span{wordsOf(picks), 3}, max(len(picks)-lead, 0)
+	all := spanOf(&dst, len(picks), src.Cols)
+	for _, part := range [...]struct{ first, end, ahead int }{{0, led, lead}, {led, len(picks), 0}} {
+		if part.first == part.end {
+			continue
+		}
+		p.rows, p.dst = 0, all.from(part.first, 0)
+		p.a, p.b, p.c = words.from(part.first+part.ahead, 0), words.from(part.first, 0), words.from(part.first, 2)
+		for s.over(&p, part.end-part.first, dst.Cols); p.next(); {
+			s.gather(&p)
+		}
 	}
 }
 

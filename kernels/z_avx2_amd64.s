@@ -15010,63 +15010,76 @@ l1:
 	LEAQ 1(AX), SI
 	CMPQ DX, SI
 	JLT l2
-	MOVQ rowArgs_b+span_data(DI), DX
-	MOVQ rowArgs_b+span_stride(DI), SI
+	MOVQ rowArgs_a+span_data(DI), DX
+	MOVQ rowArgs_a+span_stride(DI), SI
 	LEAQ (SI*4), SI
 	IMULQ AX, SI
 	LEAQ 0(DX)(SI*1), DX
-	MOVQ rowArgs_dst+span_data(DI), SI
-	MOVQ rowArgs_dst+span_stride(DI), R8
+	MOVQ rowArgs_b+span_data(DI), SI
+	MOVQ rowArgs_b+span_stride(DI), R8
 	LEAQ (R8*4), R8
 	IMULQ AX, R8
 	LEAQ 0(SI)(R8*1), SI
-	MOVQ rowArgs_c+span_data(DI), R8
-	MOVQ rowArgs_c+span_stride(DI), R9
+	MOVQ rowArgs_dst+span_data(DI), R8
+	MOVQ rowArgs_dst+span_stride(DI), R9
 	LEAQ (R9*4), R9
 	IMULQ AX, R9
 	LEAQ 0(R8)(R9*1), R8
-	VBROADCASTSS 0(R8), Y0
-	MOVLQSX 0(DX), R8
-	MOVQ rowArgs_table+span_data(DI), R9
-	MOVQ rowArgs_table+span_stride(DI), R10
+	MOVQ rowArgs_c+span_data(DI), R9
+	MOVQ rowArgs_c+span_stride(DI), R10
 	LEAQ (R10*4), R10
-	IMULQ R8, R10
+	IMULQ AX, R10
 	LEAQ 0(R9)(R10*1), R9
-	MOVLQSX 4(DX), DX
-	MOVQ rowArgs_table+span_data(DI), R8
-	MOVQ rowArgs_table+span_stride(DI), R10
-	LEAQ (R10*4), R10
-	IMULQ DX, R10
-	LEAQ 0(R8)(R10*1), R8
+	VBROADCASTSS 0(R9), Y0
+	MOVLQSX 0(SI), R9
+	MOVQ rowArgs_table+span_data(DI), R10
+	MOVQ rowArgs_table+span_stride(DI), R11
+	LEAQ (R11*4), R11
+	IMULQ R9, R11
+	LEAQ 0(R10)(R11*1), R10
+	MOVLQSX 4(SI), SI
+	MOVQ rowArgs_table+span_data(DI), R9
+	MOVQ rowArgs_table+span_stride(DI), R11
+	LEAQ (R11*4), R11
+	IMULQ SI, R11
+	LEAQ 0(R9)(R11*1), R9
+	MOVLQSX 0(DX), DX
+	MOVQ rowArgs_table+span_data(DI), SI
+	MOVQ rowArgs_table+span_stride(DI), R11
+	LEAQ (R11*4), R11
+	IMULQ DX, R11
+	LEAQ 0(SI)(R11*1), SI
 	MOVQ $0, DX
-	MOVQ rowArgs_whole(DI), R10
-	CMPQ R10, $1
+	MOVQ rowArgs_whole(DI), R11
+	CMPQ R11, $1
 	JLT l3
 	PCALIGN $16
 
 l4:
-	VMOVUPS 0(R9)(DX*1), Y1
-	VMOVUPS 0(R8)(DX*1), Y2
+	PREFETCHT0 0(SI)(DX*1)
+	VMOVUPS 0(R10)(DX*1), Y1
+	VMOVUPS 0(R9)(DX*1), Y2
 	VSUBPS Y1, Y2, Y2
 	VFMADD231PS Y0, Y2, Y1
-	VMOVUPS Y1, 0(SI)(DX*1)
+	VMOVUPS Y1, 0(R8)(DX*1)
 	LEAQ 32(DX), DX
-	DECQ R10
+	DECQ R11
 	JNE l4
 
 l3:
+	PREFETCHT0 0(SI)(DX*1)
 	VMOVUPS 0(CX), Y1
-	VMASKMOVPS 0(R9)(DX*1), Y1, Y1
+	VMASKMOVPS 0(R10)(DX*1), Y1, Y1
 	VMOVUPS 0(CX), Y2
-	VMASKMOVPS 0(R8)(DX*1), Y2, Y2
+	VMASKMOVPS 0(R9)(DX*1), Y2, Y2
 	VSUBPS Y1, Y2, Y2
 	VFMADD231PS Y0, Y2, Y1
 	VMOVUPS 0(CX), Y0
 	CMPQ BX, $8
 	JEQ 3(PC)
-	VMASKMOVPS Y1, Y0, 0(SI)(DX*1)
+	VMASKMOVPS Y1, Y0, 0(R8)(DX*1)
 	JMP 2(PC)
-	VMOVUPS Y1, 0(SI)(DX*1)
+	VMOVUPS Y1, 0(R8)(DX*1)
 	LEAQ 1(AX), AX
 	JMP l1
 

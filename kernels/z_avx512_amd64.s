@@ -22340,56 +22340,69 @@ l1:
 	LEAQ 1(AX), CX
 	CMPQ BX, CX
 	JLT l2
-	MOVQ rowArgs_b+span_data(DI), BX
-	MOVQ rowArgs_b+span_stride(DI), CX
+	MOVQ rowArgs_a+span_data(DI), BX
+	MOVQ rowArgs_a+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	IMULQ AX, CX
 	LEAQ 0(BX)(CX*1), BX
-	MOVQ rowArgs_dst+span_data(DI), CX
-	MOVQ rowArgs_dst+span_stride(DI), DX
+	MOVQ rowArgs_b+span_data(DI), CX
+	MOVQ rowArgs_b+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	IMULQ AX, DX
 	LEAQ 0(CX)(DX*1), CX
-	MOVQ rowArgs_c+span_data(DI), DX
-	MOVQ rowArgs_c+span_stride(DI), SI
+	MOVQ rowArgs_dst+span_data(DI), DX
+	MOVQ rowArgs_dst+span_stride(DI), SI
 	LEAQ (SI*4), SI
 	IMULQ AX, SI
 	LEAQ 0(DX)(SI*1), DX
-	VBROADCASTSS 0(DX), Z0
-	MOVLQSX 0(BX), DX
-	MOVQ rowArgs_table+span_data(DI), SI
-	MOVQ rowArgs_table+span_stride(DI), R8
+	MOVQ rowArgs_c+span_data(DI), SI
+	MOVQ rowArgs_c+span_stride(DI), R8
 	LEAQ (R8*4), R8
-	IMULQ DX, R8
+	IMULQ AX, R8
 	LEAQ 0(SI)(R8*1), SI
-	MOVLQSX 4(BX), BX
-	MOVQ rowArgs_table+span_data(DI), DX
-	MOVQ rowArgs_table+span_stride(DI), R8
-	LEAQ (R8*4), R8
-	IMULQ BX, R8
-	LEAQ 0(DX)(R8*1), DX
+	VBROADCASTSS 0(SI), Z0
+	MOVLQSX 0(CX), SI
+	MOVQ rowArgs_table+span_data(DI), R8
+	MOVQ rowArgs_table+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	IMULQ SI, R9
+	LEAQ 0(R8)(R9*1), R8
+	MOVLQSX 4(CX), CX
+	MOVQ rowArgs_table+span_data(DI), SI
+	MOVQ rowArgs_table+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	IMULQ CX, R9
+	LEAQ 0(SI)(R9*1), SI
+	MOVLQSX 0(BX), BX
+	MOVQ rowArgs_table+span_data(DI), CX
+	MOVQ rowArgs_table+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	IMULQ BX, R9
+	LEAQ 0(CX)(R9*1), CX
 	MOVQ $0, BX
-	MOVQ rowArgs_whole(DI), R8
-	CMPQ R8, $1
+	MOVQ rowArgs_whole(DI), R9
+	CMPQ R9, $1
 	JLT l3
 	PCALIGN $16
 
 l4:
-	VMOVUPS 0(SI)(BX*1), Z1
-	VMOVUPS 0(DX)(BX*1), Z2
+	PREFETCHT0 0(CX)(BX*1)
+	VMOVUPS 0(R8)(BX*1), Z1
+	VMOVUPS 0(SI)(BX*1), Z2
 	VSUBPS Z1, Z2, Z2
 	VFMADD231PS Z0, Z2, Z1
-	VMOVUPS Z1, 0(CX)(BX*1)
+	VMOVUPS Z1, 0(DX)(BX*1)
 	LEAQ 64(BX), BX
-	DECQ R8
+	DECQ R9
 	JNE l4
 
 l3:
-	VMOVUPS.Z 0(SI)(BX*1), K1, Z1
-	VMOVUPS.Z 0(DX)(BX*1), K1, Z2
+	PREFETCHT0 0(CX)(BX*1)
+	VMOVUPS.Z 0(R8)(BX*1), K1, Z1
+	VMOVUPS.Z 0(SI)(BX*1), K1, Z2
 	VSUBPS Z1, Z2, Z2
 	VFMADD231PS Z0, Z2, Z1
-	VMOVUPS Z1, K1, 0(CX)(BX*1)
+	VMOVUPS Z1, K1, 0(DX)(BX*1)
 	LEAQ 1(AX), AX
 	JMP l1
 

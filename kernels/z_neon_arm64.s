@@ -41248,56 +41248,71 @@ l1:
 	ADD $1, R0, R3
 	CMP R3, R2
 	BLT l2
-	MOVD (rowArgs_b+span_data)(R26), R2
-	MOVD (rowArgs_b+span_stride)(R26), R3
+	MOVD (rowArgs_a+span_data)(R26), R2
+	MOVD (rowArgs_a+span_stride)(R26), R3
 	LSL $2, R3, R3
 	MUL R0, R3, R3
 	ADD R3, R2, R3
-	MOVD (rowArgs_dst+span_data)(R26), R2
-	MOVD (rowArgs_dst+span_stride)(R26), R4
+	MOVD (rowArgs_b+span_data)(R26), R2
+	MOVD (rowArgs_b+span_stride)(R26), R4
 	LSL $2, R4, R4
 	MUL R0, R4, R4
 	ADD R4, R2, R4
-	MOVD (rowArgs_c+span_data)(R26), R2
-	MOVD (rowArgs_c+span_stride)(R26), R5
+	MOVD (rowArgs_dst+span_data)(R26), R2
+	MOVD (rowArgs_dst+span_stride)(R26), R5
 	LSL $2, R5, R5
 	MUL R0, R5, R5
 	ADD R5, R2, R5
-	VLD1R (R5), [V0.S4]
-	MOVW (R3), R2
-	MOVD (rowArgs_table+span_data)(R26), R5
-	MOVD (rowArgs_table+span_stride)(R26), R6
+	MOVD (rowArgs_c+span_data)(R26), R2
+	MOVD (rowArgs_c+span_stride)(R26), R6
 	LSL $2, R6, R6
-	MUL R2, R6, R2
-	ADD R2, R5, R2
-	ADD $4, R3, R3
+	MUL R0, R6, R6
+	ADD R6, R2, R6
+	VLD1R (R6), [V0.S4]
+	MOVW (R4), R2
+	MOVD (rowArgs_table+span_data)(R26), R6
+	MOVD (rowArgs_table+span_stride)(R26), R7
+	LSL $2, R7, R7
+	MUL R2, R7, R2
+	ADD R2, R6, R2
+	ADD $4, R4, R4
+	MOVW (R4), R4
+	MOVD (rowArgs_table+span_data)(R26), R6
+	MOVD (rowArgs_table+span_stride)(R26), R7
+	LSL $2, R7, R7
+	MUL R4, R7, R4
+	ADD R4, R6, R4
 	MOVW (R3), R3
-	MOVD (rowArgs_table+span_data)(R26), R5
-	MOVD (rowArgs_table+span_stride)(R26), R6
-	LSL $2, R6, R6
-	MUL R3, R6, R3
-	ADD R3, R5, R3
-	MOVD $0, R5
-	MOVD (rowArgs_whole)(R26), R6
-	CMP $1, R6
+	MOVD (rowArgs_table+span_data)(R26), R6
+	MOVD (rowArgs_table+span_stride)(R26), R7
+	LSL $2, R7, R7
+	MUL R3, R7, R3
+	ADD R3, R6, R3
+	MOVD $0, R6
+	MOVD (rowArgs_whole)(R26), R7
+	CMP $1, R7
 	BLT l3
 	PCALIGN $16
 
 l4:
-	ADD R5, R2, R7
-	FMOVQ 0(R7), F1
-	ADD R5, R3, R7
-	FMOVQ 0(R7), F2
+	ADD R6, R3, R8
+	PRFM (R8), PLDL1KEEP
+	ADD R6, R2, R8
+	FMOVQ 0(R8), F1
+	ADD R6, R4, R8
+	FMOVQ 0(R8), F2
 	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
 	VFMLA V0.S4, V2.S4, V1.S4
-	ADD R5, R4, R7
-	FMOVQ F1, 0(R7)
-	ADD $16, R5, R5
-	SUBS $1, R6
+	ADD R6, R5, R8
+	FMOVQ F1, 0(R8)
+	ADD $16, R6, R6
+	SUBS $1, R7
 	BNE l4
 
 l3:
-	ADD R5, R2, R2
+	ADD R6, R3, R3
+	PRFM (R3), PLDL1KEEP
+	ADD R6, R2, R2
 	TBZ $2, R1, 3(PC)
 	FMOVQ (R2), F1
 	B 7(PC)
@@ -41307,27 +41322,27 @@ l3:
 	TBZ $0, R1, 3(PC)
 	ADD $8, R2, R24
 	VLD1 (R24), V1.S[2]
-	ADD R5, R3, R3
+	ADD R6, R4, R4
 	TBZ $2, R1, 3(PC)
-	FMOVQ (R3), F2
+	FMOVQ (R4), F2
 	B 7(PC)
-	FMOVS (R3), F2
+	FMOVS (R4), F2
 	TBZ $1, R1, 5(PC)
-	FMOVD (R3), F2
+	FMOVD (R4), F2
 	TBZ $0, R1, 3(PC)
-	ADD $8, R3, R24
+	ADD $8, R4, R24
 	VLD1 (R24), V2.S[2]
 	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
 	VFMLA V0.S4, V2.S4, V1.S4
-	ADD R5, R4, R5
+	ADD R6, R5, R6
 	TBZ $2, R1, 3(PC)
-	FMOVQ F1, (R5)
+	FMOVQ F1, (R6)
 	B 7(PC)
-	FMOVS F1, (R5)
+	FMOVS F1, (R6)
 	TBZ $1, R1, 5(PC)
-	FMOVD F1, (R5)
+	FMOVD F1, (R6)
 	TBZ $0, R1, 3(PC)
-	ADD $8, R5, R24
+	ADD $8, R6, R24
 	VST1 V1.S[2], (R24)
 	ADD $1, R0, R0
 	B l1

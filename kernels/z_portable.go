@@ -10122,6 +10122,7 @@ func gatherPortable(p *rowArgs) {
 	var (
 		c     = unsafe.Pointer(unsafe.SliceData(p.c.data))
 		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		a     = unsafe.Pointer(unsafe.SliceData(p.a.data))
 		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
 		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
 		i0    int
@@ -10130,6 +10131,7 @@ func gatherPortable(p *rowArgs) {
 		i3    int
 		i4    int
 		i5    int
+		i6    int
 		v0    float32
 		v1    float32
 		v2    float32
@@ -10144,56 +10146,67 @@ l1:
 		goto l2
 	}
 	i1 = 0
-	i2 = p.b.stride
+	i2 = p.a.stride
 	i2 = i2 * 4
 	i2 = i2 * i0
 	i1 = i1 + i2
 	i2 = 0
-	i3 = p.dst.stride
+	i3 = p.b.stride
 	i3 = i3 * 4
 	i3 = i3 * i0
 	i2 = i2 + i3
 	i3 = 0
-	i4 = p.c.stride
+	i4 = p.dst.stride
 	i4 = i4 * 4
 	i4 = i4 * i0
 	i3 = i3 + i4
-	v0 = *(*float32)(unsafe.Add(c, i3))
-	i3 = int(*(*int32)(unsafe.Add(b, i1)))
 	i4 = 0
-	i5 = p.table.stride
+	i5 = p.c.stride
 	i5 = i5 * 4
-	i5 = i5 * i3
+	i5 = i5 * i0
 	i4 = i4 + i5
-	i1 = int(*(*int32)(unsafe.Add(unsafe.Add(b, i1), 4)))
-	i3 = 0
-	i5 = p.table.stride
-	i5 = i5 * 4
-	i5 = i5 * i1
-	i3 = i3 + i5
+	v0 = *(*float32)(unsafe.Add(c, i4))
+	i4 = int(*(*int32)(unsafe.Add(b, i2)))
+	i5 = 0
+	i6 = p.table.stride
+	i6 = i6 * 4
+	i6 = i6 * i4
+	i5 = i5 + i6
+	i2 = int(*(*int32)(unsafe.Add(unsafe.Add(b, i2), 4)))
+	i4 = 0
+	i6 = p.table.stride
+	i6 = i6 * 4
+	i6 = i6 * i2
+	i4 = i4 + i6
+	i1 = int(*(*int32)(unsafe.Add(a, i1)))
+	i2 = 0
+	i6 = p.table.stride
+	i6 = i6 * 4
+	i6 = i6 * i1
+	i2 = i2 + i6
 	i1 = 0
-	i5 = p.whole
-	if i5 < 1 {
+	i2 = p.whole
+	if i2 < 1 {
 		goto l3
 	}
 
 l4:
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(table, i4), i1))
-	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i3), i1))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), i1))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i4), i1))
 	v2 = v2 - v1
 	v1 = v2*v0 + v1
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v1
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i1)) = v1
 	i1 = i1 + 4
-	if i5--; i5 != 0 {
+	if i2--; i2 != 0 {
 		goto l4
 	}
 
 l3:
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(table, i4), i1))
-	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i3), i1))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), i1))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i4), i1))
 	v2 = v2 - v1
 	v1 = v2*v0 + v1
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i1)) = v1
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i1)) = v1
 	i0 = i0 + 1
 	goto l1
 

@@ -145,12 +145,15 @@ func dropRows(m *machine) {
 }
 
 // gatherRows is dst[i] = table[r] + c[i] * (table[s] - table[r]), where b[i] holds r and s as int32.
+// Meanwhile it fetches the row that a[i] names.
 func gatherRows(m *machine) {
-	eachRow(m, []string{"b", "dst"}, func(r *row) {
+	eachRow(m, []string{"a", "b", "dst"}, func(r *row) {
 		share := m.Broadcast(at(m.Row("c", r.index)))
 		r.starts["own"] = m.Row("table", m.LoadInt(at(r.starts["b"])))
 		r.starts["other"] = m.Row("table", m.LoadInt(Mem{base: r.starts["b"], offset: 4}))
+		r.starts["ahead"] = m.Row("table", m.LoadInt(at(r.starts["a"])))
 		r.each(func(p place) {
+			m.Prefetch(p.at("ahead"))
 			own := p.load("own")
 			p.store("dst", m.MulAdd(m.Sub(p.load("other"), own), share, own))
 		})
