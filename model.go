@@ -28,9 +28,10 @@ type Model struct {
 
 func newModel(fitted fit.Model, classes []string, training Training) *Model {
 	m := &Model{columns: newColumns(fitted.Encoding), network: fitted.Network, classes: classes, target: fitted.Target, training: training, memory: fitted.Memory}
-	shared := net.NewPredictor(kernels.NewEngine(1), m.network)
+	encoding, network := fitted.Coded()
+	shared := net.NewPredictor(kernels.NewEngine(1), network)
 	m.scratch = &sync.Pool{New: func() any {
-		return &modelScratch{model: m, encoder: m.encoding.NewEncoder(), predictor: shared.Fork(kernels.NewEngine(1))}
+		return &modelScratch{model: m, encoder: encoding.NewEncoder(), predictor: shared.Fork(kernels.NewEngine(1))}
 	}}
 	const perColumn, perRow = 300, 2000
 	m.rowWork, m.batches = m.network.Parameters()+perColumn*m.width()+perRow, new(sync.Pool)

@@ -188,7 +188,7 @@ func (s *modelScratch) valuesFor(rows int) []float64 {
 func (s *modelScratch) predict(values []float64) *tensor.Matrix {
 	m := s.model
 	rows := len(values) / m.width()
-	s.inputs.Resize(rows, m.encoding.Width())
+	s.inputs.Resize(rows, s.encoder.Width())
 	s.answers.Resize(rows, max(len(m.classes), 1))
 	s.encoder.Encode(s.inputs, values)
 	s.predictor.Predict(s.answers, s.inputs)

@@ -19,6 +19,9 @@ type Encoder struct {
 // NewEncoder returns an encoder for e.
 func (e *Encoding) NewEncoder() *Encoder { return &Encoder{encoding: e} }
 
+// Width returns the number of inputs.
+func (c *Encoder) Width() int { return c.encoding.Width() }
+
 // Encode fills dst from as many rows, which lie one after another in fields and are in the form of [dataset.Scanner.Row].
 func (c *Encoder) Encode(dst tensor.Matrix, fields []float64) {
 	p, length := &c.encoding.parts, c.encoding.values

@@ -108,21 +108,32 @@ func (f *Frame) Encode(e *kernels.Engine, encoding *Encoding, rows []int) tensor
 
 // Fill is like [Frame.Encode] for a matrix that has room for the given rows.
 func (f *Frame) Fill(e *kernels.Engine, dst tensor.Matrix, encoding *Encoding, rows []int) {
-	const blockRows = 64
+	const blockValues, leastRows = 1 << 15, 64
 	length, encoders := len(f.columns), make([]Encoder, e.Threads())
+	blockRows := max(leastRows, min(blockValues/length, len(rows)/e.Threads()))
 	e.Each((len(rows)+blockRows-1)/blockRows, func(task, worker int) {
 		encoder := &encoders[worker]
 		encoder.encoding = encoding
 		lo, hi := task*blockRows, min((task+1)*blockRows, len(rows))
 		values := encoder.valuesFor(hi - lo)
 		for j := range f.columns {
-			c := &f.columns[j].Column
-			for i, row := range rows[lo:hi] {
-				values[i*length+j] = c.Value(row)
-			}
+			f.columns[j].copyTo(values[j:], length, rows[lo:hi])
 		}
 		encoder.encodeValues(dst.RowRange(lo, hi), values)
 	})
+}
+
+// copyTo sets every stride-th element of dst to the value of one of the rows.
+func (c *column) copyTo(dst []float64, stride int, rows []int) {
+	if numbers := c.Numbers; numbers != nil {
+		for i, row := range rows {
+			dst[i*stride] = numbers[row]
+		}
+		return
+	}
+	for i, row := range rows {
+		dst[i*stride] = c.Value(row)
+	}
 }
 
 func (f *Frame) rowsOrAll(rows []int) []int {

@@ -3,6 +3,7 @@ package encode
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
@@ -75,6 +76,7 @@ type plainInputs struct {
 	inputs                 []Input
 	numbers                []number
 	linear, curved, offset []float32
+	straight               bool // none is curved
 }
 
 // A number is what most values need of an input. Its scale is NaN if the input is of another kind.
@@ -88,6 +90,7 @@ func newPlainInputs(inputs []Input) plainInputs {
 	for _, in := range inputs {
 		p.linear, p.curved, p.offset = append(p.linear, in.Linear), append(p.curved, in.Curved), append(p.offset, in.Offset)
 	}
+	p.straight = !slices.ContainsFunc(p.curved, func(c float32) bool { return c != 0 })
 	for j := len(inputs) - 1; j >= 0; j-- {
 		in, n := &inputs[j], &p.numbers[j]
 		*n = number{int32(in.Field), 0, in.Centre, cmp.Or(in.Scale, math.NaN())}
@@ -118,7 +121,11 @@ func (p *plainInputs) encode(dst tensor.Matrix, values []float64, length int, ke
 			}
 		}
 	}
-	kernels.Best().Squash(dst, p.linear, p.curved, p.offset)
+	if p.straight {
+		kernels.Best().MulAdd(dst, dst, tensor.Repeat(dst.Rows, p.linear), tensor.Repeat(dst.Rows, p.offset))
+	} else {
+		kernels.Best().Squash(dst, p.linear, p.curved, p.offset)
+	}
 }
 
 // encodeOrdinary computes u up to the first input that is not a number within range, and returns where that is.

@@ -103,7 +103,11 @@ func (f *Frame) learn(e *kernels.Engine, rows []int, scaling Scaling, sampleSize
 			field.Categories = []string{"unused"}
 		}
 	}
-	return Parts{Schema: schema, Derived: f.derived, Inputs: slices.Concat(byValue...), KeepMissing: scaling == Standard || scaling == Tamed}
+	p := Parts{Schema: schema, Derived: f.derived, Inputs: slices.Concat(byValue...), KeepMissing: scaling == Standard || scaling == Tamed}
+	if scaling == Robust || scaling == Detailed {
+		p.codableLast()
+	}
+	return p
 }
 
 func countGaps(c *dataset.Column, rows []int) (gaps int) {

@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/pith/pith/tensor"
 )
@@ -14,12 +15,27 @@ type curveArgs struct {
 	rows, whole, tail int
 	curves, step      int // the groups of columns, and the bytes in each
 	dst, a, b, table  span
+	mask              span
+}
+
+// advance moves p to as many of the rows that are left as one call should take, and reports whether there are any.
+func (p *curveArgs) advance(left *int) bool {
+	if *left == 0 {
+		return false
+	}
+	p.dst, p.a, p.b = p.dst.from(p.rows, 0), p.a.from(p.rows, 0), p.b.from(p.rows, 0)
+	if p.rows = *left; int64(p.rows)*int64(p.curves*(p.whole+1)) > callBudget/8 {
+		p.rows = ceilDiv(callBudget/8, p.curves*(p.whole+1))
+	}
+	*left -= p.rows
+	return true
 }
 
 // Places are positions on curves, prepared by [Set.Locate].
 type Places struct {
 	knots         int
 	below, shares tensor.Matrix // below holds the bits of an int32
+	mask          []float32     // ones as wide as a curve, between zeros
 }
 
 // Locate makes dst the places of some positions, a column for each curve, on
@@ -49,28 +65,37 @@ func (s Set) along(rows, heights *tensor.Matrix, at *Places) (p curveArgs, width
 
 // Interpolate sets each row of dst to the heights of every curve at that row's place on it.
 func (s Set) Interpolate(dst, heights tensor.Matrix, at *Places) {
-	all, _ := s.along(&dst, &heights, at)
-	p, most := all, ceilDiv(callBudget/8, all.curves*(all.whole+1))
-	for first := 0; first < all.rows; first += most {
-		p.rows, p.dst, p.a, p.b = min(most, all.rows-first), all.dst.from(first, 0), all.a.from(first, 0), all.b.from(first, 0)
+	p, _ := s.along(&dst, &heights, at)
+	left := p.rows
+	for p.rows = 0; p.advance(&left); {
 		s.interpolate(&p)
 	}
 }
 
-// Distribute carries a gradient back through [Set.Interpolate], and adds it to sums.
-// Sums must have room for 16 values after its last, which are read and written back.
+// Distribute carries a finite gradient back through [Set.Interpolate], and adds it to sums.
+// Those must have the padding of [tensor.New], which is read and written back.
 func (s Set) Distribute(sums, gradient tensor.Matrix, at *Places) {
 	all, width := s.along(&gradient, &sums, at)
-	sums.Cols += geometries[s].lanes
-	spanOf(&sums, sums.Rows, sums.Cols)
-	p, most := all, ceilDiv(callBudget/8, all.whole+1)
+	all.table = s.padded(sums, at.knots)
+	if len(at.mask) != width+2*mostLanes {
+		at.mask = slices.Concat(zeros[:mostLanes], slices.Repeat(one[:], width), zeros[:mostLanes])
+	}
 	for j := range all.curves {
-		for first := 0; first < all.rows; first += most {
-			p.rows, p.a, p.b = min(most, all.rows-first), all.a.from(first, j), all.b.from(first, j)
-			p.dst, p.table = all.dst.from(first, j*width), all.table.from(0, j*width)
+		// A vector that began with the curve would cross a line of the cache, which takes twice as long.
+		lead := j * width & (geometries[s].lanes - 1)
+		p, left := all, all.rows
+		p.rows, p.curves, p.a, p.b = 0, 1, all.a.from(0, j), all.b.from(0, j)
+		p.dst, p.table, p.mask.data = all.dst.from(0, j*width-lead), all.table.from(0, j*width-lead), at.mask[mostLanes-lead:]
+		for p.whole, p.tail = s.split(lead + width); p.advance(&left); {
 			s.distribute(&p)
 		}
 	}
+}
+
+// padded checks that the rows of m, which are that many, have room for whole vectors.
+func (s Set) padded(m tensor.Matrix, rows int) span {
+	m.Cols = (m.Cols - 1) | (geometries[s].lanes - 1) + 1
+	return spanOf(&m, rows, min(m.Cols, m.Stride))
 }
 
 // SumSteps builds curves from the steps between their knots. If reached[k] is

@@ -86,6 +86,14 @@ func (s Set) ScaleRows(dst, src tensor.Matrix, gains []float32) {
 	}
 }
 
+// MixRows sets dst[i,j] = gains[i] * src[i,j] + shares[i] * common[j]. dst may be src.
+func (s Set) MixRows(dst, src tensor.Matrix, gains, shares, common []float32) {
+	p := rowArgs{b: column(gains, src.Rows), c: column(shares, src.Rows), table: repeated(common, src.Cols)}
+	for s.onto(&p, &dst, &src); p.next(); {
+		s.mixRows(&p)
+	}
+}
+
 // DotRows sets dst[i] = Σ_j a[i,j] * b[i,j], for matrices that have a column.
 func (s Set) DotRows(dst []float32, a, b tensor.Matrix) {
 	p := rowArgs{dst: column(dst, a.Rows), a: spanOf(&a, a.Rows, a.Cols), b: spanOf(&b, a.Rows, a.Cols)}

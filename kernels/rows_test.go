@@ -37,12 +37,18 @@ func TestLog(t *testing.T) {
 	})
 }
 
-func TestScaleRowsAndDotRows(t *testing.T) {
+func TestScaleMixAndDotRows(t *testing.T) {
 	eachSet(t, func(l *lab) {
 		l.eachShape(func(rows, cols int) {
 			a, b, gains, dst := l.matrix(rows, cols, -1, 1), l.matrix(rows, cols, -1, 1), l.row(rows, -2, 2), l.output(rows, cols)
 			l.ScaleRows(dst, a, gains)
 			l.check("ScaleRows", dst, func(i, j int) (float64, float64) { return at(a, i, j) * float64(gains[i]), 2e-7 })
+
+			shares, common := l.row(rows, -1, 1), l.row(cols, -1, 1)
+			l.MixRows(dst, a, gains, shares, common)
+			l.check("MixRows", dst, func(i, j int) (float64, float64) {
+				return at(a, i, j)*float64(gains[i]) + float64(shares[i])*float64(common[j]), 5e-7
+			})
 
 			dots := l.output(1, rows)
 			l.DotRows(dots.Data, a, b)

@@ -14061,6 +14061,82 @@ l2:
 	VZEROUPPER
 	RET
 
+TEXT ·mixRowsAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	MOVQ $0, AX
+	MOVQ rowArgs_tail(DI), BX
+	LEAQ constants<>+32(SB), CX
+	IMUL3Q $-4, BX, DX
+	LEAQ 0(CX)(DX*1), CX
+
+l1:
+	MOVQ rowArgs_rows(DI), DX
+	LEAQ 1(AX), SI
+	CMPQ DX, SI
+	JLT l2
+	MOVQ rowArgs_a+span_data(DI), DX
+	MOVQ rowArgs_a+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ rowArgs_b+span_data(DI), SI
+	MOVQ rowArgs_b+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ AX, R8
+	LEAQ 0(SI)(R8*1), SI
+	MOVQ rowArgs_c+span_data(DI), R8
+	MOVQ rowArgs_c+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	IMULQ AX, R9
+	LEAQ 0(R8)(R9*1), R8
+	MOVQ rowArgs_dst+span_data(DI), R9
+	MOVQ rowArgs_dst+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	IMULQ AX, R10
+	LEAQ 0(R9)(R10*1), R9
+	MOVQ rowArgs_table+span_data(DI), R10
+	MOVQ rowArgs_table+span_stride(DI), R11
+	LEAQ (R11*4), R11
+	IMULQ AX, R11
+	LEAQ 0(R10)(R11*1), R10
+	VBROADCASTSS 0(SI), Y0
+	VBROADCASTSS 0(R8), Y1
+	MOVQ $0, SI
+	MOVQ rowArgs_whole(DI), R8
+	CMPQ R8, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VMOVUPS 0(DX)(SI*1), Y2
+	VMOVUPS 0(R10)(SI*1), Y3
+	VMULPS Y1, Y3, Y3
+	VFMADD231PS Y0, Y2, Y3
+	VMOVUPS Y3, 0(R9)(SI*1)
+	LEAQ 32(SI), SI
+	DECQ R8
+	JNE l4
+
+l3:
+	VMOVUPS 0(CX), Y2
+	VMASKMOVPS 0(DX)(SI*1), Y2, Y2
+	VMOVUPS 0(CX), Y3
+	VMASKMOVPS 0(R10)(SI*1), Y3, Y3
+	VMULPS Y1, Y3, Y1
+	VFMADD231PS Y0, Y2, Y1
+	VMOVUPS 0(CX), Y0
+	CMPQ BX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y1, Y0, 0(R9)(SI*1)
+	JMP 2(PC)
+	VMOVUPS Y1, 0(R9)(SI*1)
+	LEAQ 1(AX), AX
+	JMP l1
+
+l2:
+	VZEROUPPER
+	RET
+
 TEXT ·dotRowsAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	VMOVUPS constants<>+32(SB), Y0
@@ -14633,70 +14709,250 @@ l2:
 TEXT ·distributeAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	MOVQ curveArgs_dst+span_data(DI), AX
-	MOVQ curveArgs_tail(DI), BX
-	LEAQ constants<>+32(SB), CX
-	IMUL3Q $-4, BX, BX
-	LEAQ 0(CX)(BX*1), CX
-	MOVQ curveArgs_a+span_data(DI), BX
-	MOVQ curveArgs_b+span_data(DI), DX
-	MOVQ curveArgs_table+span_stride(DI), SI
-	LEAQ (SI*4), SI
-	MOVQ curveArgs_rows(DI), R8
-	CMPQ R8, $1
+	MOVQ curveArgs_mask+span_data(DI), BX
+	MOVQ curveArgs_tail(DI), CX
+	LEAQ constants<>+32(SB), DX
+	IMUL3Q $-4, CX, CX
+	LEAQ 0(DX)(CX*1), DX
+	MOVQ curveArgs_a+span_data(DI), CX
+	MOVQ curveArgs_b+span_data(DI), SI
+	MOVQ curveArgs_table+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	MOVQ curveArgs_rows(DI), R9
+	CMPQ R9, $1
 	JLT l1
 	PCALIGN $16
 
 l2:
-	VBROADCASTSS 0(DX), Y0
-	MOVQ curveArgs_table+span_data(DI), R9
-	MOVLQSX 0(BX), R10
-	IMULQ SI, R10
-	LEAQ 0(R9)(R10*1), R9
-	LEAQ 0(R9)(SI*1), R10
-	MOVQ $0, R11
-	MOVQ curveArgs_whole(DI), R12
-	CMPQ R12, $1
+	VBROADCASTSS 0(SI), Y0
+	MOVQ curveArgs_table+span_data(DI), R10
+	MOVLQSX 0(CX), R11
+	IMULQ R8, R11
+	LEAQ 0(R10)(R11*1), R10
+	LEAQ 0(R10)(R8*1), R11
+	MOVQ $0, R12
+	MOVQ curveArgs_whole(DI), R13
+	CMPQ R13, $1
 	JLT l3
 	PCALIGN $16
 
 l4:
-	VMOVUPS 0(AX)(R11*1), Y1
-	VMULPS Y0, Y1, Y2
-	VMOVUPS 0(R10)(R11*1), Y3
-	VADDPS Y3, Y2, Y3
-	VMOVUPS Y3, 0(R10)(R11*1)
-	VSUBPS Y2, Y1, Y2
-	VMOVUPS 0(R9)(R11*1), Y1
-	VADDPS Y1, Y2, Y1
-	VMOVUPS Y1, 0(R9)(R11*1)
-	LEAQ 32(R11), R11
-	DECQ R12
+	VMOVUPS 0(AX)(R12*1), Y1
+	VMOVUPS 0(BX)(R12*1), Y2
+	VMULPS Y2, Y1, Y2
+	VMULPS Y0, Y2, Y1
+	VMOVUPS 0(R11)(R12*1), Y3
+	VADDPS Y3, Y1, Y3
+	VMOVUPS Y3, 0(R11)(R12*1)
+	VSUBPS Y1, Y2, Y1
+	VMOVUPS 0(R10)(R12*1), Y2
+	VADDPS Y2, Y1, Y2
+	VMOVUPS Y2, 0(R10)(R12*1)
+	LEAQ 32(R12), R12
+	DECQ R13
 	JNE l4
 
 l3:
-	VMOVUPS 0(CX), Y1
-	VMASKMOVPS 0(AX)(R11*1), Y1, Y1
-	VMULPS Y0, Y1, Y0
-	VMOVUPS 0(R10)(R11*1), Y2
-	VADDPS Y2, Y0, Y2
-	VMOVUPS Y2, 0(R10)(R11*1)
-	VSUBPS Y0, Y1, Y0
-	VMOVUPS 0(R9)(R11*1), Y1
+	VMOVUPS 0(DX), Y1
+	VMASKMOVPS 0(AX)(R12*1), Y1, Y1
+	VMOVUPS 0(BX)(R12*1), Y2
+	VMULPS Y2, Y1, Y2
+	VMULPS Y0, Y2, Y0
+	VMOVUPS 0(R11)(R12*1), Y1
 	VADDPS Y1, Y0, Y1
-	VMOVUPS Y1, 0(R9)(R11*1)
-	MOVQ curveArgs_a+span_stride(DI), R9
-	LEAQ (R9*4), R9
-	LEAQ 0(BX)(R9*1), BX
-	MOVQ curveArgs_b+span_stride(DI), R9
-	LEAQ (R9*4), R9
-	LEAQ 0(DX)(R9*1), DX
-	MOVQ curveArgs_dst+span_stride(DI), R9
-	LEAQ (R9*4), R9
-	LEAQ 0(AX)(R9*1), AX
-	DECQ R8
+	VMOVUPS Y1, 0(R11)(R12*1)
+	VSUBPS Y0, Y2, Y0
+	VMOVUPS 0(R10)(R12*1), Y1
+	VADDPS Y1, Y0, Y1
+	VMOVUPS Y1, 0(R10)(R12*1)
+	MOVQ curveArgs_a+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	LEAQ 0(CX)(R10*1), CX
+	MOVQ curveArgs_b+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	LEAQ 0(SI)(R10*1), SI
+	MOVQ curveArgs_dst+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	LEAQ 0(AX)(R10*1), AX
+	DECQ R9
 	JNE l2
 
 l1:
+	VZEROUPPER
+	RET
+
+TEXT ·addLookupsAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	MOVQ curveArgs_table+span_data(DI), AX
+	MOVQ curveArgs_table+span_stride(DI), BX
+	LEAQ (BX*4), BX
+	MOVQ $0, CX
+	MOVQ curveArgs_tail(DI), DX
+	LEAQ constants<>+32(SB), SI
+	IMUL3Q $-4, DX, R8
+	LEAQ 0(SI)(R8*1), SI
+
+l1:
+	MOVQ curveArgs_rows(DI), R8
+	LEAQ 1(CX), R9
+	CMPQ R8, R9
+	JLT l2
+	MOVQ curveArgs_a+span_data(DI), R8
+	MOVQ curveArgs_a+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	IMULQ CX, R9
+	LEAQ 0(R8)(R9*1), R8
+	MOVQ curveArgs_dst+span_data(DI), R9
+	MOVQ curveArgs_dst+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	IMULQ CX, R10
+	LEAQ 0(R9)(R10*1), R9
+	MOVQ $0, R10
+	MOVQ curveArgs_whole(DI), R11
+	CMPQ R11, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VMOVUPS 0(R9)(R10*1), Y0
+	MOVQ R8, R12
+	LEAQ 0(AX)(R10*1), R13
+	MOVQ curveArgs_curves(DI), R14
+	CMPQ R14, $1
+	JLT l5
+	PCALIGN $16
+
+l6:
+	MOVLQSX 0(R12), R15
+	IMULQ BX, R15
+	LEAQ 0(R13)(R15*1), R15
+	VMOVUPS 0(R15), Y1
+	VADDPS Y1, Y0, Y0
+	LEAQ 4(R12), R12
+	DECQ R14
+	JNE l6
+
+l5:
+	VMOVUPS Y0, 0(R9)(R10*1)
+	LEAQ 32(R10), R10
+	DECQ R11
+	JNE l4
+
+l3:
+	VMOVUPS 0(SI), Y0
+	VMASKMOVPS 0(R9)(R10*1), Y0, Y0
+	LEAQ 0(AX)(R10*1), R11
+	MOVQ curveArgs_curves(DI), R12
+	CMPQ R12, $1
+	JLT l7
+	PCALIGN $16
+
+l8:
+	MOVLQSX 0(R8), R13
+	IMULQ BX, R13
+	LEAQ 0(R11)(R13*1), R13
+	VMOVUPS 0(R13), Y1
+	VADDPS Y1, Y0, Y0
+	LEAQ 4(R8), R8
+	DECQ R12
+	JNE l8
+
+l7:
+	VMOVUPS 0(SI), Y1
+	CMPQ DX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y0, Y1, 0(R9)(R10*1)
+	JMP 2(PC)
+	VMOVUPS Y0, 0(R9)(R10*1)
+	LEAQ 1(CX), CX
+	JMP l1
+
+l2:
+	VZEROUPPER
+	RET
+
+TEXT ·spreadLookupsAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	MOVQ curveArgs_table+span_data(DI), AX
+	MOVQ curveArgs_table+span_stride(DI), BX
+	LEAQ (BX*4), BX
+	MOVQ $0, CX
+	MOVQ curveArgs_tail(DI), DX
+	LEAQ constants<>+32(SB), SI
+	IMUL3Q $-4, DX, DX
+	LEAQ 0(SI)(DX*1), SI
+
+l1:
+	MOVQ curveArgs_rows(DI), DX
+	LEAQ 1(CX), R8
+	CMPQ DX, R8
+	JLT l2
+	MOVQ curveArgs_a+span_data(DI), DX
+	MOVQ curveArgs_a+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ CX, R8
+	LEAQ 0(DX)(R8*1), DX
+	MOVQ curveArgs_dst+span_data(DI), R8
+	MOVQ curveArgs_dst+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	IMULQ CX, R9
+	LEAQ 0(R8)(R9*1), R8
+	MOVQ $0, R9
+	MOVQ curveArgs_whole(DI), R10
+	CMPQ R10, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VMOVUPS 0(R8)(R9*1), Y0
+	MOVQ DX, R11
+	LEAQ 0(AX)(R9*1), R12
+	MOVQ curveArgs_curves(DI), R13
+	CMPQ R13, $1
+	JLT l5
+	PCALIGN $16
+
+l6:
+	MOVLQSX 0(R11), R14
+	IMULQ BX, R14
+	LEAQ 0(R12)(R14*1), R14
+	VMOVUPS 0(R14), Y1
+	VADDPS Y1, Y0, Y1
+	VMOVUPS Y1, 0(R14)
+	LEAQ 4(R11), R11
+	DECQ R13
+	JNE l6
+
+l5:
+	LEAQ 32(R9), R9
+	DECQ R10
+	JNE l4
+
+l3:
+	VMOVUPS 0(SI), Y0
+	VMASKMOVPS 0(R8)(R9*1), Y0, Y0
+	LEAQ 0(AX)(R9*1), R9
+	MOVQ curveArgs_curves(DI), R8
+	CMPQ R8, $1
+	JLT l7
+	PCALIGN $16
+
+l8:
+	MOVLQSX 0(DX), R10
+	IMULQ BX, R10
+	LEAQ 0(R9)(R10*1), R10
+	VMOVUPS 0(R10), Y1
+	VADDPS Y1, Y0, Y1
+	VMOVUPS Y1, 0(R10)
+	LEAQ 4(DX), DX
+	DECQ R8
+	JNE l8
+
+l7:
+	LEAQ 1(CX), CX
+	JMP l1
+
+l2:
 	VZEROUPPER
 	RET
 

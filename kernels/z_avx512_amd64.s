@@ -21438,6 +21438,76 @@ l2:
 	VZEROUPPER
 	RET
 
+TEXT ·mixRowsAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	MOVQ $0, AX
+	MOVQ rowArgs_tail(DI), BX
+	MOVQ $0, CX
+	BTSQ BX, CX
+	DECQ CX
+	KMOVW CX, K1
+
+l1:
+	MOVQ rowArgs_rows(DI), BX
+	LEAQ 1(AX), CX
+	CMPQ BX, CX
+	JLT l2
+	MOVQ rowArgs_a+span_data(DI), BX
+	MOVQ rowArgs_a+span_stride(DI), CX
+	LEAQ (CX*4), CX
+	IMULQ AX, CX
+	LEAQ 0(BX)(CX*1), BX
+	MOVQ rowArgs_b+span_data(DI), CX
+	MOVQ rowArgs_b+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	IMULQ AX, DX
+	LEAQ 0(CX)(DX*1), CX
+	MOVQ rowArgs_c+span_data(DI), DX
+	MOVQ rowArgs_c+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ rowArgs_dst+span_data(DI), SI
+	MOVQ rowArgs_dst+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ AX, R8
+	LEAQ 0(SI)(R8*1), SI
+	MOVQ rowArgs_table+span_data(DI), R8
+	MOVQ rowArgs_table+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	IMULQ AX, R9
+	LEAQ 0(R8)(R9*1), R8
+	VBROADCASTSS 0(CX), Z0
+	VBROADCASTSS 0(DX), Z1
+	MOVQ $0, CX
+	MOVQ rowArgs_whole(DI), DX
+	CMPQ DX, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VMOVUPS 0(BX)(CX*1), Z2
+	VMOVUPS 0(R8)(CX*1), Z3
+	VMULPS Z1, Z3, Z3
+	VFMADD231PS Z0, Z2, Z3
+	VMOVUPS Z3, 0(SI)(CX*1)
+	LEAQ 64(CX), CX
+	DECQ DX
+	JNE l4
+
+l3:
+	VMOVUPS.Z 0(BX)(CX*1), K1, Z2
+	VMOVUPS.Z 0(R8)(CX*1), K1, Z3
+	VMULPS Z1, Z3, Z1
+	VFMADD231PS Z0, Z2, Z1
+	VMOVUPS Z1, K1, 0(SI)(CX*1)
+	LEAQ 1(AX), AX
+	JMP l1
+
+l2:
+	VZEROUPPER
+	RET
+
 TEXT ·dotRowsAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	VMOVUPS constants<>+832(SB), Z0
@@ -21977,70 +22047,245 @@ l2:
 TEXT ·distributeAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	MOVQ curveArgs_dst+span_data(DI), AX
-	MOVQ curveArgs_tail(DI), BX
-	MOVQ $0, CX
-	BTSQ BX, CX
-	DECQ CX
-	KMOVW CX, K1
-	MOVQ curveArgs_a+span_data(DI), BX
-	MOVQ curveArgs_b+span_data(DI), CX
-	MOVQ curveArgs_table+span_stride(DI), DX
-	LEAQ (DX*4), DX
-	MOVQ curveArgs_rows(DI), SI
-	CMPQ SI, $1
+	MOVQ curveArgs_mask+span_data(DI), BX
+	MOVQ curveArgs_tail(DI), CX
+	MOVQ $0, DX
+	BTSQ CX, DX
+	DECQ DX
+	KMOVW DX, K1
+	MOVQ curveArgs_a+span_data(DI), CX
+	MOVQ curveArgs_b+span_data(DI), DX
+	MOVQ curveArgs_table+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	MOVQ curveArgs_rows(DI), R8
+	CMPQ R8, $1
 	JLT l1
 	PCALIGN $16
 
 l2:
-	VBROADCASTSS 0(CX), Z0
-	MOVQ curveArgs_table+span_data(DI), R8
-	MOVLQSX 0(BX), R9
-	IMULQ DX, R9
-	LEAQ 0(R8)(R9*1), R8
-	LEAQ 0(R8)(DX*1), R9
-	MOVQ $0, R10
-	MOVQ curveArgs_whole(DI), R11
-	CMPQ R11, $1
+	VBROADCASTSS 0(DX), Z0
+	MOVQ curveArgs_table+span_data(DI), R9
+	MOVLQSX 0(CX), R10
+	IMULQ SI, R10
+	LEAQ 0(R9)(R10*1), R9
+	LEAQ 0(R9)(SI*1), R10
+	MOVQ $0, R11
+	MOVQ curveArgs_whole(DI), R12
+	CMPQ R12, $1
 	JLT l3
 	PCALIGN $16
 
 l4:
-	VMOVUPS 0(AX)(R10*1), Z1
-	VMULPS Z0, Z1, Z2
-	VMOVUPS 0(R9)(R10*1), Z3
-	VADDPS Z3, Z2, Z3
-	VMOVUPS Z3, 0(R9)(R10*1)
-	VSUBPS Z2, Z1, Z2
-	VMOVUPS 0(R8)(R10*1), Z1
-	VADDPS Z1, Z2, Z1
-	VMOVUPS Z1, 0(R8)(R10*1)
-	LEAQ 64(R10), R10
-	DECQ R11
+	VMOVUPS 0(AX)(R11*1), Z1
+	VMOVUPS 0(BX)(R11*1), Z2
+	VMULPS Z2, Z1, Z2
+	VMULPS Z0, Z2, Z1
+	VMOVUPS 0(R10)(R11*1), Z3
+	VADDPS Z3, Z1, Z3
+	VMOVUPS Z3, 0(R10)(R11*1)
+	VSUBPS Z1, Z2, Z1
+	VMOVUPS 0(R9)(R11*1), Z2
+	VADDPS Z2, Z1, Z2
+	VMOVUPS Z2, 0(R9)(R11*1)
+	LEAQ 64(R11), R11
+	DECQ R12
 	JNE l4
 
 l3:
-	VMOVUPS.Z 0(AX)(R10*1), K1, Z1
-	VMULPS Z0, Z1, Z0
-	VMOVUPS 0(R9)(R10*1), Z2
-	VADDPS Z2, Z0, Z2
-	VMOVUPS Z2, 0(R9)(R10*1)
-	VSUBPS Z0, Z1, Z0
-	VMOVUPS 0(R8)(R10*1), Z1
+	VMOVUPS.Z 0(AX)(R11*1), K1, Z1
+	VMOVUPS 0(BX)(R11*1), Z2
+	VMULPS Z2, Z1, Z2
+	VMULPS Z0, Z2, Z0
+	VMOVUPS 0(R10)(R11*1), Z1
 	VADDPS Z1, Z0, Z1
-	VMOVUPS Z1, 0(R8)(R10*1)
-	MOVQ curveArgs_a+span_stride(DI), R8
-	LEAQ (R8*4), R8
-	LEAQ 0(BX)(R8*1), BX
-	MOVQ curveArgs_b+span_stride(DI), R8
-	LEAQ (R8*4), R8
-	LEAQ 0(CX)(R8*1), CX
-	MOVQ curveArgs_dst+span_stride(DI), R8
-	LEAQ (R8*4), R8
-	LEAQ 0(AX)(R8*1), AX
-	DECQ SI
+	VMOVUPS Z1, 0(R10)(R11*1)
+	VSUBPS Z0, Z2, Z0
+	VMOVUPS 0(R9)(R11*1), Z1
+	VADDPS Z1, Z0, Z1
+	VMOVUPS Z1, 0(R9)(R11*1)
+	MOVQ curveArgs_a+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	LEAQ 0(CX)(R9*1), CX
+	MOVQ curveArgs_b+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	LEAQ 0(DX)(R9*1), DX
+	MOVQ curveArgs_dst+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	LEAQ 0(AX)(R9*1), AX
+	DECQ R8
 	JNE l2
 
 l1:
+	VZEROUPPER
+	RET
+
+TEXT ·addLookupsAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	MOVQ curveArgs_table+span_data(DI), AX
+	MOVQ curveArgs_table+span_stride(DI), BX
+	LEAQ (BX*4), BX
+	MOVQ $0, CX
+	MOVQ curveArgs_tail(DI), DX
+	MOVQ $0, SI
+	BTSQ DX, SI
+	DECQ SI
+	KMOVW SI, K1
+
+l1:
+	MOVQ curveArgs_rows(DI), DX
+	LEAQ 1(CX), SI
+	CMPQ DX, SI
+	JLT l2
+	MOVQ curveArgs_a+span_data(DI), DX
+	MOVQ curveArgs_a+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ CX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ curveArgs_dst+span_data(DI), SI
+	MOVQ curveArgs_dst+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ CX, R8
+	LEAQ 0(SI)(R8*1), SI
+	MOVQ $0, R8
+	MOVQ curveArgs_whole(DI), R9
+	CMPQ R9, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VMOVUPS 0(SI)(R8*1), Z0
+	MOVQ DX, R10
+	LEAQ 0(AX)(R8*1), R11
+	MOVQ curveArgs_curves(DI), R12
+	CMPQ R12, $1
+	JLT l5
+	PCALIGN $16
+
+l6:
+	MOVLQSX 0(R10), R13
+	IMULQ BX, R13
+	LEAQ 0(R11)(R13*1), R13
+	VMOVUPS 0(R13), Z1
+	VADDPS Z1, Z0, Z0
+	LEAQ 4(R10), R10
+	DECQ R12
+	JNE l6
+
+l5:
+	VMOVUPS Z0, 0(SI)(R8*1)
+	LEAQ 64(R8), R8
+	DECQ R9
+	JNE l4
+
+l3:
+	VMOVUPS.Z 0(SI)(R8*1), K1, Z0
+	LEAQ 0(AX)(R8*1), R9
+	MOVQ curveArgs_curves(DI), R10
+	CMPQ R10, $1
+	JLT l7
+	PCALIGN $16
+
+l8:
+	MOVLQSX 0(DX), R11
+	IMULQ BX, R11
+	LEAQ 0(R9)(R11*1), R11
+	VMOVUPS 0(R11), Z1
+	VADDPS Z1, Z0, Z0
+	LEAQ 4(DX), DX
+	DECQ R10
+	JNE l8
+
+l7:
+	VMOVUPS Z0, K1, 0(SI)(R8*1)
+	LEAQ 1(CX), CX
+	JMP l1
+
+l2:
+	VZEROUPPER
+	RET
+
+TEXT ·spreadLookupsAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	MOVQ curveArgs_table+span_data(DI), AX
+	MOVQ curveArgs_table+span_stride(DI), BX
+	LEAQ (BX*4), BX
+	MOVQ $0, CX
+	MOVQ curveArgs_tail(DI), DX
+	MOVQ $0, SI
+	BTSQ DX, SI
+	DECQ SI
+	KMOVW SI, K1
+
+l1:
+	MOVQ curveArgs_rows(DI), DX
+	LEAQ 1(CX), SI
+	CMPQ DX, SI
+	JLT l2
+	MOVQ curveArgs_a+span_data(DI), DX
+	MOVQ curveArgs_a+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ CX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ curveArgs_dst+span_data(DI), SI
+	MOVQ curveArgs_dst+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ CX, R8
+	LEAQ 0(SI)(R8*1), SI
+	MOVQ $0, R8
+	MOVQ curveArgs_whole(DI), R9
+	CMPQ R9, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VMOVUPS 0(SI)(R8*1), Z0
+	MOVQ DX, R10
+	LEAQ 0(AX)(R8*1), R11
+	MOVQ curveArgs_curves(DI), R12
+	CMPQ R12, $1
+	JLT l5
+	PCALIGN $16
+
+l6:
+	MOVLQSX 0(R10), R13
+	IMULQ BX, R13
+	LEAQ 0(R11)(R13*1), R13
+	VMOVUPS 0(R13), Z1
+	VADDPS Z1, Z0, Z1
+	VMOVUPS Z1, 0(R13)
+	LEAQ 4(R10), R10
+	DECQ R12
+	JNE l6
+
+l5:
+	LEAQ 64(R8), R8
+	DECQ R9
+	JNE l4
+
+l3:
+	VMOVUPS.Z 0(SI)(R8*1), K1, Z0
+	LEAQ 0(AX)(R8*1), R8
+	MOVQ curveArgs_curves(DI), SI
+	CMPQ SI, $1
+	JLT l7
+	PCALIGN $16
+
+l8:
+	MOVLQSX 0(DX), R9
+	IMULQ BX, R9
+	LEAQ 0(R8)(R9*1), R9
+	VMOVUPS 0(R9), Z1
+	VADDPS Z1, Z0, Z1
+	VMOVUPS Z1, 0(R9)
+	LEAQ 4(DX), DX
+	DECQ SI
+	JNE l8
+
+l7:
+	LEAQ 1(CX), CX
+	JMP l1
+
+l2:
 	VZEROUPPER
 	RET
 

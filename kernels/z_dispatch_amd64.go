@@ -167,6 +167,24 @@ func (s Set) scaleRows(p *rowArgs) {
 }
 
 //go:noescape
+func mixRowsAVX2(p *rowArgs)
+
+//go:noescape
+func mixRowsAVX512(p *rowArgs)
+
+func (s Set) mixRows(p *rowArgs) {
+	if s == AVX2 {
+		mixRowsAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		mixRowsAVX512(p)
+		return
+	}
+	mixRowsPortable(p)
+}
+
+//go:noescape
 func dotRowsAVX2(p *rowArgs)
 
 //go:noescape
@@ -290,6 +308,42 @@ func (s Set) distribute(p *curveArgs) {
 		return
 	}
 	distributePortable(p)
+}
+
+//go:noescape
+func addLookupsAVX2(p *curveArgs)
+
+//go:noescape
+func addLookupsAVX512(p *curveArgs)
+
+func (s Set) addLookups(p *curveArgs) {
+	if s == AVX2 {
+		addLookupsAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		addLookupsAVX512(p)
+		return
+	}
+	addLookupsPortable(p)
+}
+
+//go:noescape
+func spreadLookupsAVX2(p *curveArgs)
+
+//go:noescape
+func spreadLookupsAVX512(p *curveArgs)
+
+func (s Set) spreadLookups(p *curveArgs) {
+	if s == AVX2 {
+		spreadLookupsAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		spreadLookupsAVX512(p)
+		return
+	}
+	spreadLookupsPortable(p)
 }
 
 //go:noescape

@@ -104,6 +104,17 @@ func (s Set) scaleRows(p *rowArgs) {
 }
 
 //go:noescape
+func mixRowsNEON(p *rowArgs)
+
+func (s Set) mixRows(p *rowArgs) {
+	if s == NEON {
+		mixRowsNEON(p)
+		return
+	}
+	mixRowsPortable(p)
+}
+
+//go:noescape
 func dotRowsNEON(p *rowArgs)
 
 func (s Set) dotRows(p *rowArgs) {
@@ -178,6 +189,28 @@ func (s Set) distribute(p *curveArgs) {
 		return
 	}
 	distributePortable(p)
+}
+
+//go:noescape
+func addLookupsNEON(p *curveArgs)
+
+func (s Set) addLookups(p *curveArgs) {
+	if s == NEON {
+		addLookupsNEON(p)
+		return
+	}
+	addLookupsPortable(p)
+}
+
+//go:noescape
+func spreadLookupsNEON(p *curveArgs)
+
+func (s Set) spreadLookups(p *curveArgs) {
+	if s == NEON {
+		spreadLookupsNEON(p)
+		return
+	}
+	spreadLookupsPortable(p)
 }
 
 //go:noescape

@@ -40,6 +40,10 @@ func (s Set) scaleRows(p *rowArgs) {
 	scaleRowsPortable(p)
 }
 
+func (s Set) mixRows(p *rowArgs) {
+	mixRowsPortable(p)
+}
+
 func (s Set) dotRows(p *rowArgs) {
 	dotRowsPortable(p)
 }
@@ -66,6 +70,14 @@ func (s Set) interpolate(p *curveArgs) {
 
 func (s Set) distribute(p *curveArgs) {
 	distributePortable(p)
+}
+
+func (s Set) addLookups(p *curveArgs) {
+	addLookupsPortable(p)
+}
+
+func (s Set) spreadLookups(p *curveArgs) {
+	spreadLookupsPortable(p)
 }
 
 func (s Set) sumSteps(p *rowArgs) {

@@ -40054,6 +40054,102 @@ l3:
 l2:
 	RET
 
+TEXT ·mixRowsNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	MOVD $0, R0
+	MOVD (rowArgs_tail)(R26), R1
+
+l1:
+	MOVD (rowArgs_rows)(R26), R2
+	ADD $1, R0, R3
+	CMP R3, R2
+	BLT l2
+	MOVD (rowArgs_a+span_data)(R26), R2
+	MOVD (rowArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R0, R3, R3
+	ADD R3, R2, R3
+	MOVD (rowArgs_b+span_data)(R26), R2
+	MOVD (rowArgs_b+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R0, R4, R4
+	ADD R4, R2, R4
+	MOVD (rowArgs_c+span_data)(R26), R2
+	MOVD (rowArgs_c+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R0, R5, R5
+	ADD R5, R2, R5
+	MOVD (rowArgs_dst+span_data)(R26), R2
+	MOVD (rowArgs_dst+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R0, R6, R6
+	ADD R6, R2, R6
+	MOVD (rowArgs_table+span_data)(R26), R2
+	MOVD (rowArgs_table+span_stride)(R26), R7
+	LSL $2, R7, R7
+	MUL R0, R7, R7
+	ADD R7, R2, R7
+	VLD1R (R4), [V0.S4]
+	VLD1R (R5), [V1.S4]
+	MOVD $0, R2
+	MOVD (rowArgs_whole)(R26), R4
+	CMP $1, R4
+	BLT l3
+	PCALIGN $16
+
+l4:
+	ADD R2, R3, R5
+	FMOVQ 0(R5), F2
+	ADD R2, R7, R5
+	FMOVQ 0(R5), F3
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	VFMLA V0.S4, V2.S4, V3.S4
+	ADD R2, R6, R5
+	FMOVQ F3, 0(R5)
+	ADD $16, R2, R2
+	SUBS $1, R4
+	BNE l4
+
+l3:
+	ADD R2, R3, R3
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R3), F2
+	B 7(PC)
+	FMOVS (R3), F2
+	TBZ $1, R1, 5(PC)
+	FMOVD (R3), F2
+	TBZ $0, R1, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V2.S[2]
+	ADD R2, R7, R7
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R7), F3
+	B 7(PC)
+	FMOVS (R7), F3
+	TBZ $1, R1, 5(PC)
+	FMOVD (R7), F3
+	TBZ $0, R1, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V3.S[2]
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	VFMLA V0.S4, V2.S4, V3.S4
+	ADD R2, R6, R2
+	TBZ $2, R1, 3(PC)
+	FMOVQ F3, (R2)
+	B 7(PC)
+	FMOVS F3, (R2)
+	TBZ $1, R1, 5(PC)
+	FMOVD F3, (R2)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R2, R24
+	VST1 V3.S[2], (R24)
+	ADD $1, R0, R0
+	B l1
+
+l2:
+	RET
+
 TEXT ·dotRowsNEON(SB), NOSPLIT, $0-8
 	MOVD p+0(FP), R26
 	MOVD $constants<>(SB), R25
@@ -40789,84 +40885,283 @@ TEXT ·distributeNEON(SB), NOSPLIT, $0-8
 	MOVD p+0(FP), R26
 	MOVD $constants<>(SB), R25
 	MOVD (curveArgs_dst+span_data)(R26), R0
-	MOVD (curveArgs_tail)(R26), R1
-	MOVD (curveArgs_a+span_data)(R26), R2
-	MOVD (curveArgs_b+span_data)(R26), R3
-	MOVD (curveArgs_table+span_stride)(R26), R4
-	LSL $2, R4, R4
-	MOVD (curveArgs_rows)(R26), R5
-	CMP $1, R5
+	MOVD (curveArgs_mask+span_data)(R26), R1
+	MOVD (curveArgs_tail)(R26), R2
+	MOVD (curveArgs_a+span_data)(R26), R3
+	MOVD (curveArgs_b+span_data)(R26), R4
+	MOVD (curveArgs_table+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MOVD (curveArgs_rows)(R26), R6
+	CMP $1, R6
 	BLT l1
 	PCALIGN $16
 
 l2:
-	VLD1R (R3), [V0.S4]
-	MOVD (curveArgs_table+span_data)(R26), R6
-	MOVW (R2), R7
-	MUL R4, R7, R7
-	ADD R7, R6, R7
-	ADD R4, R7, R6
-	MOVD $0, R8
-	MOVD (curveArgs_whole)(R26), R9
-	CMP $1, R9
+	VLD1R (R4), [V0.S4]
+	MOVD (curveArgs_table+span_data)(R26), R7
+	MOVW (R3), R8
+	MUL R5, R8, R8
+	ADD R8, R7, R8
+	ADD R5, R8, R7
+	MOVD $0, R9
+	MOVD (curveArgs_whole)(R26), R10
+	CMP $1, R10
 	BLT l3
 	PCALIGN $16
 
 l4:
-	ADD R8, R0, R10
-	FMOVQ 0(R10), F1
+	ADD R9, R0, R11
+	FMOVQ 0(R11), F1
+	ADD R9, R1, R11
+	FMOVQ 0(R11), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	ADD R8, R6, R10
-	FMOVQ 0(R10), F3
+	ADD R9, R7, R11
+	FMOVQ 0(R11), F3
 	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
-	ADD R8, R6, R10
-	FMOVQ F3, 0(R10)
+	ADD R9, R7, R11
+	FMOVQ F3, 0(R11)
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	ADD R8, R7, R10
-	FMOVQ 0(R10), F2
+	ADD R9, R8, R11
+	FMOVQ 0(R11), F2
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD R8, R7, R10
-	FMOVQ F1, 0(R10)
-	ADD $16, R8, R8
-	SUBS $1, R9
+	ADD R9, R8, R11
+	FMOVQ F1, 0(R11)
+	ADD $16, R9, R9
+	SUBS $1, R10
 	BNE l4
 
 l3:
-	ADD R8, R0, R9
-	TBZ $2, R1, 3(PC)
-	FMOVQ (R9), F1
+	ADD R9, R0, R10
+	TBZ $2, R2, 3(PC)
+	FMOVQ (R10), F1
 	B 7(PC)
-	FMOVS (R9), F1
-	TBZ $1, R1, 5(PC)
-	FMOVD (R9), F1
-	TBZ $0, R1, 3(PC)
-	ADD $8, R9, R24
+	FMOVS (R10), F1
+	TBZ $1, R2, 5(PC)
+	FMOVD (R10), F1
+	TBZ $0, R2, 3(PC)
+	ADD $8, R10, R24
 	VLD1 (R24), V1.S[2]
+	ADD R9, R1, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	ADD R8, R6, R9
-	FMOVQ 0(R9), F2
+	ADD R9, R7, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	ADD R8, R6, R6
-	FMOVQ F2, 0(R6)
+	ADD R9, R7, R7
+	FMOVQ F2, 0(R7)
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	ADD R8, R7, R6
-	FMOVQ 0(R6), F0
+	ADD R9, R8, R7
+	FMOVQ 0(R7), F0
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	ADD R8, R7, R8
-	FMOVQ F1, 0(R8)
-	MOVD (curveArgs_a+span_stride)(R26), R6
-	LSL $2, R6, R6
-	ADD R6, R2, R2
-	MOVD (curveArgs_b+span_stride)(R26), R6
-	LSL $2, R6, R6
-	ADD R6, R3, R3
-	MOVD (curveArgs_dst+span_stride)(R26), R6
-	LSL $2, R6, R6
-	ADD R6, R0, R0
-	SUBS $1, R5
+	ADD R9, R8, R9
+	FMOVQ F1, 0(R9)
+	MOVD (curveArgs_a+span_stride)(R26), R7
+	LSL $2, R7, R7
+	ADD R7, R3, R3
+	MOVD (curveArgs_b+span_stride)(R26), R7
+	LSL $2, R7, R7
+	ADD R7, R4, R4
+	MOVD (curveArgs_dst+span_stride)(R26), R7
+	LSL $2, R7, R7
+	ADD R7, R0, R0
+	SUBS $1, R6
 	BNE l2
 
 l1:
+	RET
+
+TEXT ·addLookupsNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	MOVD (curveArgs_table+span_data)(R26), R0
+	MOVD (curveArgs_table+span_stride)(R26), R1
+	LSL $2, R1, R1
+	MOVD $0, R2
+	MOVD (curveArgs_tail)(R26), R3
+
+l1:
+	MOVD (curveArgs_rows)(R26), R4
+	ADD $1, R2, R5
+	CMP R5, R4
+	BLT l2
+	MOVD (curveArgs_a+span_data)(R26), R4
+	MOVD (curveArgs_a+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R2, R5, R5
+	ADD R5, R4, R5
+	MOVD (curveArgs_dst+span_data)(R26), R4
+	MOVD (curveArgs_dst+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R2, R6, R6
+	ADD R6, R4, R6
+	MOVD $0, R4
+	MOVD (curveArgs_whole)(R26), R7
+	CMP $1, R7
+	BLT l3
+	PCALIGN $16
+
+l4:
+	ADD R4, R6, R8
+	FMOVQ 0(R8), F0
+	MOVD R5, R8
+	ADD R4, R0, R9
+	MOVD (curveArgs_curves)(R26), R10
+	CMP $1, R10
+	BLT l5
+	PCALIGN $16
+
+l6:
+	MOVW (R8), R11
+	MUL R1, R11, R11
+	ADD R11, R9, R11
+	FMOVQ 0(R11), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD $4, R8, R8
+	SUBS $1, R10
+	BNE l6
+
+l5:
+	ADD R4, R6, R8
+	FMOVQ F0, 0(R8)
+	ADD $16, R4, R4
+	SUBS $1, R7
+	BNE l4
+
+l3:
+	ADD R4, R6, R7
+	TBZ $2, R3, 3(PC)
+	FMOVQ (R7), F0
+	B 7(PC)
+	FMOVS (R7), F0
+	TBZ $1, R3, 5(PC)
+	FMOVD (R7), F0
+	TBZ $0, R3, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V0.S[2]
+	ADD R4, R0, R7
+	MOVD (curveArgs_curves)(R26), R8
+	CMP $1, R8
+	BLT l7
+	PCALIGN $16
+
+l8:
+	MOVW (R5), R9
+	MUL R1, R9, R9
+	ADD R9, R7, R9
+	FMOVQ 0(R9), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD $4, R5, R5
+	SUBS $1, R8
+	BNE l8
+
+l7:
+	ADD R4, R6, R4
+	TBZ $2, R3, 3(PC)
+	FMOVQ F0, (R4)
+	B 7(PC)
+	FMOVS F0, (R4)
+	TBZ $1, R3, 5(PC)
+	FMOVD F0, (R4)
+	TBZ $0, R3, 3(PC)
+	ADD $8, R4, R24
+	VST1 V0.S[2], (R24)
+	ADD $1, R2, R2
+	B l1
+
+l2:
+	RET
+
+TEXT ·spreadLookupsNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	MOVD (curveArgs_table+span_data)(R26), R0
+	MOVD (curveArgs_table+span_stride)(R26), R1
+	LSL $2, R1, R1
+	MOVD $0, R2
+	MOVD (curveArgs_tail)(R26), R3
+
+l1:
+	MOVD (curveArgs_rows)(R26), R4
+	ADD $1, R2, R5
+	CMP R5, R4
+	BLT l2
+	MOVD (curveArgs_a+span_data)(R26), R4
+	MOVD (curveArgs_a+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R2, R5, R5
+	ADD R5, R4, R5
+	MOVD (curveArgs_dst+span_data)(R26), R4
+	MOVD (curveArgs_dst+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R2, R6, R6
+	ADD R6, R4, R6
+	MOVD $0, R4
+	MOVD (curveArgs_whole)(R26), R7
+	CMP $1, R7
+	BLT l3
+	PCALIGN $16
+
+l4:
+	ADD R4, R6, R8
+	FMOVQ 0(R8), F0
+	MOVD R5, R8
+	ADD R4, R0, R9
+	MOVD (curveArgs_curves)(R26), R10
+	CMP $1, R10
+	BLT l5
+	PCALIGN $16
+
+l6:
+	MOVW (R8), R11
+	MUL R1, R11, R11
+	ADD R11, R9, R11
+	FMOVQ 0(R11), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R11)
+	ADD $4, R8, R8
+	SUBS $1, R10
+	BNE l6
+
+l5:
+	ADD $16, R4, R4
+	SUBS $1, R7
+	BNE l4
+
+l3:
+	ADD R4, R6, R6
+	TBZ $2, R3, 3(PC)
+	FMOVQ (R6), F0
+	B 7(PC)
+	FMOVS (R6), F0
+	TBZ $1, R3, 5(PC)
+	FMOVD (R6), F0
+	TBZ $0, R3, 3(PC)
+	ADD $8, R6, R24
+	VLD1 (R24), V0.S[2]
+	ADD R4, R0, R4
+	MOVD (curveArgs_curves)(R26), R6
+	CMP $1, R6
+	BLT l7
+	PCALIGN $16
+
+l8:
+	MOVW (R5), R7
+	MUL R1, R7, R7
+	ADD R7, R4, R7
+	FMOVQ 0(R7), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R7)
+	ADD $4, R5, R5
+	SUBS $1, R6
+	BNE l8
+
+l7:
+	ADD $1, R2, R2
+	B l1
+
+l2:
 	RET
 
 TEXT ·sumStepsNEON(SB), NOSPLIT, $0-8

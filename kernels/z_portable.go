@@ -9154,6 +9154,90 @@ l3:
 l2:
 }
 
+func mixRowsPortable(p *rowArgs) {
+	var (
+		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		c     = unsafe.Pointer(unsafe.SliceData(p.c.data))
+		a     = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
+		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		i0    int
+		i1    int
+		i2    int
+		i3    int
+		i4    int
+		i5    int
+		i6    int
+		v0    float32
+		v1    float32
+		v2    float32
+		v3    float32
+	)
+	i0 = 0
+	i1 = p.tail
+
+l1:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l2
+	}
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = 0
+	i3 = p.b.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	i3 = 0
+	i4 = p.c.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	i4 = 0
+	i5 = p.dst.stride
+	i5 = i5 * 4
+	i5 = i5 * i0
+	i4 = i4 + i5
+	i5 = 0
+	i6 = p.table.stride
+	i6 = i6 * 4
+	i6 = i6 * i0
+	i5 = i5 + i6
+	v0 = *(*float32)(unsafe.Add(b, i2))
+	v1 = *(*float32)(unsafe.Add(c, i3))
+	i2 = 0
+	i3 = p.whole
+	if i3 < 1 {
+		goto l3
+	}
+
+l4:
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i2))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), i2))
+	v3 = v3 * v1
+	v3 = v2*v0 + v3
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2)) = v3
+	i2 = i2 + 4
+	if i3--; i3 != 0 {
+		goto l4
+	}
+
+l3:
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i2))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), i2))
+	v3 = v3 * v1
+	v3 = v2*v0 + v3
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i2)) = v3
+	i0 = i0 + 1
+	goto l1
+
+l2:
+}
+
 func dotRowsPortable(p *rowArgs) {
 	var (
 		a   = unsafe.Pointer(unsafe.SliceData(p.a.data))
@@ -9725,6 +9809,7 @@ func distributePortable(p *curveArgs) {
 		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
 		a     = unsafe.Pointer(unsafe.SliceData(p.a.data))
 		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		mask  = unsafe.Pointer(unsafe.SliceData(p.mask.data))
 		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
 		i0    int
 		i1    int
@@ -9735,74 +9820,282 @@ func distributePortable(p *curveArgs) {
 		i6    int
 		i7    int
 		i8    int
+		i9    int
 		v0    float32
 		v1    float32
 		v2    float32
 		v3    float32
 	)
 	i0 = 0
-	i1 = p.tail
 	i1 = 0
+	i2 = p.tail
 	i2 = 0
-	i3 = p.table.stride
-	i3 = i3 * 4
-	i4 = p.rows
-	if i4 < 1 {
+	i3 = 0
+	i4 = p.table.stride
+	i4 = i4 * 4
+	i5 = p.rows
+	if i5 < 1 {
 		goto l1
 	}
 
 l2:
-	v0 = *(*float32)(unsafe.Add(b, i2))
-	i5 = 0
-	i6 = int(*(*int32)(unsafe.Add(a, i1)))
-	i6 = i6 * i3
-	i5 = i5 + i6
-	i6 = i5 + i3
-	i7 = 0
-	i8 = p.whole
-	if i8 < 1 {
+	v0 = *(*float32)(unsafe.Add(b, i3))
+	i6 = 0
+	i7 = int(*(*int32)(unsafe.Add(a, i2)))
+	i7 = i7 * i4
+	i6 = i6 + i7
+	i7 = i6 + i4
+	i8 = 0
+	i9 = p.whole
+	if i9 < 1 {
 		goto l3
 	}
 
 l4:
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(dst, i0), i7))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(dst, i0), i8))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(mask, i1), i8))
+	v1 = v1 * v2
 	v2 = v1 * v0
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(table, i6), i7))
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(table, i7), i8))
 	v3 = v2 + v3
-	*(*float32)(unsafe.Add(unsafe.Add(table, i6), i7)) = v3
+	*(*float32)(unsafe.Add(unsafe.Add(table, i7), i8)) = v3
 	v1 = v1 - v2
-	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), i7))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i6), i8))
 	v1 = v1 + v2
-	*(*float32)(unsafe.Add(unsafe.Add(table, i5), i7)) = v1
-	i7 = i7 + 4
-	if i8--; i8 != 0 {
+	*(*float32)(unsafe.Add(unsafe.Add(table, i6), i8)) = v1
+	i8 = i8 + 4
+	if i9--; i9 != 0 {
 		goto l4
 	}
 
 l3:
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(dst, i0), i7))
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(dst, i0), i8))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(mask, i1), i8))
+	v1 = v1 * v2
 	v0 = v1 * v0
-	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i6), i7))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i7), i8))
 	v2 = v0 + v2
-	*(*float32)(unsafe.Add(unsafe.Add(table, i6), i7)) = v2
+	*(*float32)(unsafe.Add(unsafe.Add(table, i7), i8)) = v2
 	v1 = v1 - v0
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), i7))
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(table, i6), i8))
 	v1 = v1 + v0
-	*(*float32)(unsafe.Add(unsafe.Add(table, i5), i7)) = v1
-	i5 = p.a.stride
-	i5 = i5 * 4
-	i1 = i1 + i5
-	i5 = p.b.stride
-	i5 = i5 * 4
-	i2 = i2 + i5
-	i5 = p.dst.stride
-	i5 = i5 * 4
-	i0 = i0 + i5
-	if i4--; i4 != 0 {
+	*(*float32)(unsafe.Add(unsafe.Add(table, i6), i8)) = v1
+	i6 = p.a.stride
+	i6 = i6 * 4
+	i2 = i2 + i6
+	i6 = p.b.stride
+	i6 = i6 * 4
+	i3 = i3 + i6
+	i6 = p.dst.stride
+	i6 = i6 * 4
+	i0 = i0 + i6
+	if i5--; i5 != 0 {
 		goto l2
 	}
 
 l1:
+}
+
+func addLookupsPortable(p *curveArgs) {
+	var (
+		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		a     = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
+		i0    int
+		i1    int
+		i2    int
+		i3    int
+		i4    int
+		i5    int
+		i6    int
+		i7    int
+		i8    int
+		i9    int
+		i10   int
+		v0    float32
+		v1    float32
+	)
+	i0 = 0
+	i1 = p.table.stride
+	i1 = i1 * 4
+	i2 = 0
+	i3 = p.tail
+
+l1:
+	i3 = p.rows
+	i4 = i2 + 1
+	if i3 < i4 {
+		goto l2
+	}
+	i3 = 0
+	i4 = p.a.stride
+	i4 = i4 * 4
+	i4 = i4 * i2
+	i3 = i3 + i4
+	i4 = 0
+	i5 = p.dst.stride
+	i5 = i5 * 4
+	i5 = i5 * i2
+	i4 = i4 + i5
+	i5 = 0
+	i6 = p.whole
+	if i6 < 1 {
+		goto l3
+	}
+
+l4:
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i5))
+	i7 = i3
+	i8 = i0 + i5
+	i9 = p.curves
+	if i9 < 1 {
+		goto l5
+	}
+
+l6:
+	i10 = int(*(*int32)(unsafe.Add(a, i7)))
+	i10 = i10 * i1
+	i10 = i8 + i10
+	v1 = *(*float32)(unsafe.Add(table, i10))
+	v0 = v0 + v1
+	i7 = i7 + 4
+	if i9--; i9 != 0 {
+		goto l6
+	}
+
+l5:
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i5)) = v0
+	i5 = i5 + 4
+	if i6--; i6 != 0 {
+		goto l4
+	}
+
+l3:
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i5))
+	i6 = i0 + i5
+	i7 = p.curves
+	if i7 < 1 {
+		goto l7
+	}
+
+l8:
+	i8 = int(*(*int32)(unsafe.Add(a, i3)))
+	i8 = i8 * i1
+	i8 = i6 + i8
+	v1 = *(*float32)(unsafe.Add(table, i8))
+	v0 = v0 + v1
+	i3 = i3 + 4
+	if i7--; i7 != 0 {
+		goto l8
+	}
+
+l7:
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i4), i5)) = v0
+	i2 = i2 + 1
+	goto l1
+
+l2:
+}
+
+func spreadLookupsPortable(p *curveArgs) {
+	var (
+		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		a     = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
+		i0    int
+		i1    int
+		i2    int
+		i3    int
+		i4    int
+		i5    int
+		i6    int
+		i7    int
+		i8    int
+		i9    int
+		i10   int
+		v0    float32
+		v1    float32
+	)
+	i0 = 0
+	i1 = p.table.stride
+	i1 = i1 * 4
+	i2 = 0
+	i3 = p.tail
+
+l1:
+	i3 = p.rows
+	i4 = i2 + 1
+	if i3 < i4 {
+		goto l2
+	}
+	i3 = 0
+	i4 = p.a.stride
+	i4 = i4 * 4
+	i4 = i4 * i2
+	i3 = i3 + i4
+	i4 = 0
+	i5 = p.dst.stride
+	i5 = i5 * 4
+	i5 = i5 * i2
+	i4 = i4 + i5
+	i5 = 0
+	i6 = p.whole
+	if i6 < 1 {
+		goto l3
+	}
+
+l4:
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i5))
+	i7 = i3
+	i8 = i0 + i5
+	i9 = p.curves
+	if i9 < 1 {
+		goto l5
+	}
+
+l6:
+	i10 = int(*(*int32)(unsafe.Add(a, i7)))
+	i10 = i10 * i1
+	i10 = i8 + i10
+	v1 = *(*float32)(unsafe.Add(table, i10))
+	v1 = v0 + v1
+	*(*float32)(unsafe.Add(table, i10)) = v1
+	i7 = i7 + 4
+	if i9--; i9 != 0 {
+		goto l6
+	}
+
+l5:
+	i5 = i5 + 4
+	if i6--; i6 != 0 {
+		goto l4
+	}
+
+l3:
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(dst, i4), i5))
+	i5 = i0 + i5
+	i4 = p.curves
+	if i4 < 1 {
+		goto l7
+	}
+
+l8:
+	i6 = int(*(*int32)(unsafe.Add(a, i3)))
+	i6 = i6 * i1
+	i6 = i5 + i6
+	v1 = *(*float32)(unsafe.Add(table, i6))
+	v1 = v0 + v1
+	*(*float32)(unsafe.Add(table, i6)) = v1
+	i3 = i3 + 4
+	if i4--; i4 != 0 {
+		goto l8
+	}
+
+l7:
+	i2 = i2 + 1
+	goto l1
+
+l2:
 }
 
 func sumStepsPortable(p *rowArgs) {

@@ -19,7 +19,7 @@ type Config struct {
 	RadialRates struct{ Centres, Widths, Gains float32 }
 
 	L2    float32   // adds L2/2 times each squared weight, but not bias or centre, to the loss
-	Noise []float32 // deviation of the noise added to each input; needs Rand
+	Noise []float32 // deviation of the noise added to each of the first inputs; needs Rand
 	// Blend moves each row towards or away from a random row of its class, by up
 	// to that share of the way. It is noise in the shape of the class. It needs Labels and Rand.
 	Blend        float32
@@ -28,10 +28,11 @@ type Config struct {
 
 	// These are for dense layers only, without Validation. The network
 	// answers rightly only once [Trainer.Run] has folded them into its weights.
-	Curves  *Curves
-	Gates   *Gates
-	Centred bool    // train on hidden outputs less one half, which learns faster
-	Dropout float32 // the share of those to leave out of each row; needs Centred and Rand
+	Curves     *Curves
+	Gates      *Gates
+	Categories Categories // needs Gates, and excludes Blend
+	Centred    bool       // train on hidden outputs less one half, which learns faster
+	Dropout    float32    // the share of those to leave out of each row; needs Centred and Rand
 
 	// Validation, unless it is nil, has rows to stop early on. Training then
 	// ends with the parameters of the best epoch.

@@ -33,6 +33,7 @@ type gatedLearner struct {
 	*denseLearner
 	gates    *Gates
 	variable variable
+	coded    *codedStage // or nil
 
 	gains, byInput    []float32
 	byWeight, byGroup tensor.Matrix
@@ -51,6 +52,9 @@ func (g *Gates) newLearner(first *denseLearner) *gatedLearner {
 			l.gains[j] = 1 / gain
 		}
 	}
+	if c := l.config.Categories; len(c.Sizes) > 0 {
+		l.coded = newCodedStage(l.Dense, c)
+	}
 	l.weights.values = like(l.Weights)
 	l.engine.ScaleRows(l.weights.values, l.Weights, l.gains)
 	l.applyGains()
@@ -60,12 +64,27 @@ func (g *Gates) newLearner(first *denseLearner) *gatedLearner {
 func (l *gatedLearner) applyGains() {
 	l.gates.spread(l.gains)
 	l.engine.ScaleRows(l.Weights, l.weights.values, l.gains)
+	if l.coded != nil {
+		l.coded.tabulate(l.engine)
+	}
+}
+
+func (l *gatedLearner) forward(e *kernels.Engine, x *tensor.Matrix) *tensor.Matrix {
+	if l.coded == nil {
+		return l.denseLearner.forward(e, x)
+	}
+	l.output = *l.coded.forward(e, x)
+	return &l.output
 }
 
 func (l *gatedLearner) backward(x *tensor.Matrix, below learner) {
 	e, g := l.engine, l.gates
 	l.passDown(below)
-	e.MulAT(&l.byWeight, x, &l.gradient, kernels.Epilogue{})
+	if l.coded == nil {
+		e.MulAT(&l.byWeight, x, &l.gradient, kernels.Epilogue{})
+	} else {
+		l.coded.weightGradient(e, l.byWeight, &l.gradient)
+	}
 	e.DotRows(l.byInput, l.byWeight, l.weights.values)
 	e.ScaleRows(l.byWeight, l.byWeight, l.gains)
 	e.Apply(&l.weights.values, &l.byWeight, l.descent(&l.weights))

@@ -172,7 +172,7 @@ func (t *Trainer) step() float64 {
 	t.rowsSeen += float64(x.Rows)
 	for i, l := range t.learners {
 		if i == t.noisy && t.config.Noise != nil {
-			t.engine.AddNoise(*x, t.config.Noise, t.config.Rand.Uint32())
+			t.engine.AddNoise(x.ColRange(0, len(t.config.Noise)), t.config.Noise, t.config.Rand.Uint32())
 		}
 		t.inputs[i], x = x, l.forward(t.engine, x)
 	}

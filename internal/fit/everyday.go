@@ -38,6 +38,7 @@ func (q Request) recipe(st style, s Size) Recipe {
 	r := Recipe{Form: Form{Scaling: encode.Detailed, Head: s.head()}, Hidden: q.Hidden, config: st.sigmoidConfig, prepare: st.prepare}
 	if st.curves > 0 {
 		r.Curves, r.Knots = st.curves, int(st.knots*knotsLaw.of(float64(s.Rows)))
+		r.Coded = st.blend == 0 && s.Rows >= codedTable
 	}
 	if st.amounts && s.Skewness > skewed {
 		r.Head = net.Exponential
@@ -144,6 +145,8 @@ func (st style) sigmoidConfig(s *student, size Size) net.Config {
 			c.Noise[j] *= deviation
 		}
 	}
+	_, c.Categories = s.stepped()
+	c.Noise = c.Noise[:len(c.Noise)-len(c.Categories.Scale)]
 	return c
 }
 

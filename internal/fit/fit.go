@@ -43,6 +43,15 @@ type Model struct {
 	Target   encode.Target // zero for classes
 }
 
+// Coded returns the encoding and the network that give the model's answers fastest. They serve only to predict.
+func (m Model) Coded() (*encode.Encoding, net.Network) {
+	if m.Network[0].Kind() != net.Sigmoid {
+		return m.Encoding, m.Network
+	}
+	coded, indicators := m.Encoding.Coded()
+	return coded, m.Network.Coded(net.Categories(indicators))
+}
+
 // Moments describe each input of a network over the training rows.
 type Moments struct{ Mean, Deviation []float32 }
 

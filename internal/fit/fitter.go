@@ -65,12 +65,13 @@ func (f *fitter) finish(s *student, rows net.Source, c net.Config) error {
 // test returns a model's answers to some rows of a frame.
 func (f *fitter) test(m Model, frame *encode.Frame, rows []int) Test {
 	const chunkValues = 1 << 16 // stay in the cache
-	answers, predictor := tensor.New(len(rows), m.Network.Outputs()), net.NewPredictor(f.engine, m.Network)
+	encoding, network := m.Coded()
+	answers, predictor := tensor.New(len(rows), m.Network.Outputs()), net.NewPredictor(f.engine, network)
 	var x tensor.Matrix
-	for lo, size := 0, max(64, chunkValues/m.Encoding.Width()); lo < len(rows); lo += size {
+	for lo, size := 0, max(64, chunkValues/encoding.Width()); lo < len(rows); lo += size {
 		hi := min(lo+size, len(rows))
-		x.Resize(hi-lo, m.Encoding.Width())
-		frame.Fill(f.engine, x, m.Encoding, rows[lo:hi])
+		x.Resize(hi-lo, encoding.Width())
+		frame.Fill(f.engine, x, encoding, rows[lo:hi])
 		predictor.Predict(answers.RowRange(lo, hi), x)
 	}
 	if !m.numeric() {

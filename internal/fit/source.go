@@ -24,14 +24,14 @@ type source struct {
 	rows   []int
 	parts  [][]int
 
-	stepped *encode.Encoding // what a step of training takes: positions, for curves
-	loaded  int              // the part that data holds, or -1
-	data    net.Data
+	steps  *encode.Encoding // what a step of training takes
+	loaded int              // the part that data holds, or -1
+	data   net.Data
 }
 
 func (f *fitter) newSource(frame *encode.Frame, form *shaped, rows []int) *source {
 	s := &source{shaped: form, engine: f.engine, table: f.Table, frame: frame, rows: rows, parts: [][]int{rows}, loaded: -1}
-	if s.stepped = form.encoding.WithHeights(tensor.Matrix{}); len(rows) > form.partRows() {
+	if s.steps, _ = form.stepped(); len(rows) > form.partRows() {
 		s.parts = deal(rows, (len(rows)+form.partRows()-1)/form.partRows())
 	}
 	return s
@@ -39,7 +39,8 @@ func (f *fitter) newSource(frame *encode.Frame, form *shaped, rows []int) *sourc
 
 // partRows returns the most rows in a part.
 func (s *shaped) partRows() int {
-	return max(1, partValues/tensor.Stride(s.encoding.WithHeights(tensor.Matrix{}).Width()))
+	steps, _ := s.stepped()
+	return max(1, partValues/tensor.Stride(steps.Width()))
 }
 
 // deal gives each run of n rows to the n parts in a random order. Every part
@@ -65,10 +66,10 @@ func (s *source) Part(i int) net.Data {
 	}
 	rows := s.parts[i]
 	if s.data.X.Rows == 0 { // with room for the longest part
-		s.data.X = tensor.New((len(s.rows)+len(s.parts)-1)/len(s.parts), s.stepped.Width())
+		s.data.X = tensor.New((len(s.rows)+len(s.parts)-1)/len(s.parts), s.steps.Width())
 	}
-	s.data.X.Resize(len(rows), s.stepped.Width())
-	s.frame.Fill(s.engine, s.data.X, s.stepped, rows)
+	s.data.X.Resize(len(rows), s.steps.Width())
+	s.frame.Fill(s.engine, s.data.X, s.steps, rows)
 	s.data.Labels, s.loaded = tensor.Elements(s.table.Labels, rows), i
 	if s.table.Targets != nil {
 		s.data.Targets = tensor.Dense(len(rows), 1, make([]float32, len(rows)))

@@ -55,6 +55,7 @@ var (
 // Sizes of table, in rows.
 const (
 	smallTable = 500     // below it, a fifth of the rows are too few to test on
+	codedTable = 10_000  // from it on, the indicators of categories do without noise
 	largeTable = 50_000  // beyond it a network grows no more, and its training hardly
 	hugeTable  = 100_000 // beyond it, recipes compete on a sample
 )

@@ -38,17 +38,17 @@ func interpolate(m *machine) {
 	})
 }
 
-// distribute is the transpose of interpolate for one curve: it adds each row of dst to two rows of table.
+// distribute is the transpose of interpolate for one curve: it adds each row of dst, times the row mask, to two rows of table.
 // It stores whole vectors, since reading back a partial store stalls.
 func distribute(m *machine) {
-	r := &row{m, Int{}, map[string]Int{"dst": m.Start("dst")}, m.Tail(m.Arg("tail"))}
+	r := &row{m, Int{}, map[string]Int{"dst": m.Start("dst"), "mask": m.Start("mask")}, m.Tail(m.Arg("tail"))}
 	knot, share, stride := m.Start("a"), m.Start("b"), m.Stride("table")
 	m.Repeat(m.Arg("rows"), func() {
 		upper := m.Broadcast(at(share))
 		r.starts["below"] = m.Plus(m.Start("table"), m.Times(m.LoadInt(at(knot)), stride))
 		r.starts["above"] = m.Plus(r.starts["below"], stride)
 		r.each(func(p place) {
-			whole := p.load("dst")
+			whole := m.Mul(p.load("dst"), m.Load(p.at("mask"), nil))
 			part := m.Mul(whole, upper)
 			m.Store(p.at("above"), m.Add(part, m.Load(p.at("above"), nil)), nil)
 			m.Store(p.at("below"), m.Add(m.Sub(whole, part), m.Load(p.at("below"), nil)), nil)

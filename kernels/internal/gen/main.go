@@ -4,7 +4,7 @@
 // [machine]. A [backend] turns those calls into instructions on virtual
 // registers, which are then assigned to real ones and printed.
 //
-//	descriptions  tile.go, epilogue.go, dot.go, rows.go, curves.go, maps.go, search.go, filters.go, math.go
+//	descriptions  tile.go, epilogue.go, dot.go, rows.go, curves.go, lookups.go, maps.go, search.go, filters.go, math.go
 //	machine       machine.go, control.go, schedule.go, program.go
 //	back ends     x86.go, neon.go, portable.go, quads.go
 //
@@ -36,6 +36,7 @@ var kernels = []kernel{
 	{"log", "rowArgs", logRows},
 	{"mulAdd", "rowArgs", mulAddRows},
 	{"scaleRows", "rowArgs", scaleRows},
+	{"mixRows", "rowArgs", mixRows},
 	{"dotRows", "rowArgs", dotRows},
 	{"squash", "rowArgs", squashRows},
 	{"noise", "rowArgs", noiseRows},
@@ -43,6 +44,8 @@ var kernels = []kernel{
 	{"locate", "rowArgs", locateRows},
 	{"interpolate", "curveArgs", interpolate},
 	{"distribute", "curveArgs", distribute},
+	{"addLookups", "curveArgs", addLookups},
+	{"spreadLookups", "curveArgs", spreadLookups},
 	{"sumSteps", "rowArgs", sumSteps},
 	{"stepGradient", "rowArgs", stepGradient},
 	{"gather", "rowArgs", gatherRows},

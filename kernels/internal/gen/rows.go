@@ -101,6 +101,14 @@ func scaleRows(m *machine) {
 	})
 }
 
+// mixRows is dst[i] = b[i,0] * a[i] + c[i,0] * table[0].
+func mixRows(m *machine) {
+	eachRow(m, []string{"a", "b", "c", "dst", "table"}, func(r *row) {
+		gain, share := m.Broadcast(at(r.starts["b"])), m.Broadcast(at(r.starts["c"]))
+		r.each(func(p place) { p.store("dst", m.MulAdd(p.load("a"), gain, m.Mul(p.load("table"), share))) })
+	})
+}
+
 // dotRows is dst[i,0] = the dot product of a[i] and b[i].
 func dotRows(m *machine) {
 	eachRow(m, []string{"a", "b", "dst"}, func(r *row) {
