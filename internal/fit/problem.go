@@ -82,7 +82,8 @@ func (p *problem) target(head net.Kind) encode.Target {
 // a huge one, or each third of one with few groups of rows. A tiny table may have none.
 func (p *problem) folds() [][]int {
 	const mostHeld, mostRepeated = 20_000, 10_000 // rows; the second bounds the cost of three fits
-	k, used := max(5, p.Table.Rows()/mostHeld), 1
+	const mostFolds = 50                          // each adds to the time of dealing every row
+	k, used := min(max(5, p.Table.Rows()/mostHeld), mostFolds), 1
 	if rows := p.Table.Rows(); rows < smallTable || rows <= mostRepeated && p.Table.Times == nil && p.splitter.Groups() < smallTable {
 		k, used = 3, 3
 	}
