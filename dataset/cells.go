@@ -23,11 +23,13 @@ const (
 
 func word(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }
 
+// gatherBits takes a word of high bits, and returns them side by side.
+func gatherBits(w uint64) uint64 { return w * 0x0002_0408_1020_4081 >> 56 }
+
 // differing returns a bit for each byte in which two words differ.
 func differing(a, b uint64) uint64 {
-	const gather = 0x0002_0408_1020_4081 // moves the high bits to the top byte
 	x := a ^ b
-	return (x&lowBits + lowBits | x) & highBits * gather >> 56
+	return gatherBits((x&lowBits + lowBits | x) & highBits)
 }
 
 // appendSpans appends the parts into which separators divide a line of padded text.

@@ -3,7 +3,7 @@ package dataset
 import (
 	"math"
 	"math/bits"
-	"slices"
+	"sync"
 )
 
 // Most numbers in a file are converted eight digits at a time, with no branch on a sign or a mark.
@@ -20,21 +20,42 @@ func joinDigits(w uint64) uint64 {
 	return w * (10_000<<32 + 1) >> 32
 }
 
-// divisors go by the sign, and the byte of a word that had the mark.
-var divisors = [2][16]float64{{1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 1e2, 1e1, 1}, {-1e8, -1e7, -1e6, -1e5, -1e4, -1e3, -1e2, -1e1, -1}}
+// A shape says where a word has its mark, and how to make it eight digits.
+type shape struct {
+	mark, whole, fraction uint64     // masks of bytes; the fraction moves up to the whole part, and leaves a zero
+	divisors              [2]float64 // of the digits, for either sign
+	decimals              uint8      // or notShort, if the shape is no number's
+}
+
+// shapes go by the bytes that are not digits, a bit each.
+var shapes = sync.OnceValue(func() *[256]shape {
+	var all [256]shape
+	for i := range all {
+		all[i].decimals = notShort
+	}
+	all[0] = shape{whole: math.MaxUint64, divisors: [2]float64{1, -1}}
+	for at := range 7 {
+		mark, divisor := uint64(0xff)<<(8*at), powersOfTen[8-at]
+		all[1<<at] = shape{mark, 1<<(8*at) - 1, math.MaxUint64 << (8*at + 8), [2]float64{divisor, -divisor}, uint8(7 - at)}
+	}
+	return &all
+})
 
 // The figures of a strip are the numbers in its cells.
 type figures struct {
 	values   [stripRows]float64
-	decimals [stripRows]uint8 // the digits after the mark, or notShort
-	failed   uint64           // a bit for each cell that must be parsed in the ordinary way
+	decimals [stripRows]uint8  // the digits after the mark, or notShort
+	words    [stripRows]uint64 // scratch
+	signs    [stripRows]uint8  // scratch
+	failed   uint64            // a bit for each cell that must be parsed in the ordinary way
 }
 
 const notShort = 0xff // parseShort would refuse the cell
 
 // parse reads those cells of a strip that are plain numbers.
 func (f *figures) parse(s *strip, m mark) {
-	f.parseWords(s, m)
+	f.loadWords(s)
+	f.parseWords(s.rows(), m)
 	for left := f.failed; left != 0; left &= left - 1 {
 		i := bits.TrailingZeros64(left)
 		if v, decimals, ok := m.parseSpan(s.text, s.spans[i*s.stride]); ok {
@@ -43,27 +64,34 @@ func (f *figures) parse(s *strip, m mark) {
 	}
 }
 
-// parseWords reads the numbers that fit a word, apart from their sign. As in parseShort, one exact division rounds them.
-func (f *figures) parseWords(s *strip, m mark) {
-	f.failed = 0
-	text, spans, stride, markByte := slices.Clip(s.text), s.spans, s.stride, uint64(m^'0')
-	for i, k := 0, 0; i < s.rows(); i, k = i+1, k+stride {
-		cell := spans[k]
-		b := (*[9]byte)(text[cell.start:][:9])
-		sign := uint32(oneIf(b[0] == '-'))
-		spare := 8 - (cell.end - cell.start - sign)
-		w := (word(b[sign&1:]) ^ zeroDigits) << (spare * 8 & 63) // with leading zeros
-		others := nonDigits(w)
-		at := others >> 7
-		w ^= at * markByte
-		if spare >= 8 || others&(others-1|1<<63)|w&(at*0xff) != 0 {
-			f.failed |= 1 << (i & 63)
-			continue
+// loadWords takes the sign of each cell, and a word of the rest with leading zeros, if it fits.
+func (f *figures) loadWords(s *strip) {
+	text, spans, stride, k := s.text, s.spans, s.stride, 0
+	for i := range f.words[:s.rows()] {
+		start, end := uint(spans[k].start), uint(spans[k].end)
+		b := text[start : start+9 : start+9]
+		sign := uint(oneIf(b[0] == '-'))
+		w, spare := uint64(math.MaxUint64), 8-(end-start-sign)
+		if spare < 8 {
+			w = (word(b[sign&1:]) ^ zeroDigits) << (spare * 8 & 63)
 		}
-		fraction := w & -at // which takes the place of the mark, and leaves a trailing zero
-		place := bits.TrailingZeros64(others) >> 3
-		f.values[i&63] = float64(int64(joinDigits(w^fraction|fraction>>8))) / divisors[sign&1][place&15]
-		f.decimals[i&63] = uint8(7-place) + uint8(place>>3)
+		f.words[i], f.signs[i], k = w, uint8(sign), k+stride
+	}
+}
+
+// parseWords reads the words that are numbers. As in parseShort, one exact division rounds them.
+func (f *figures) parseWords(rows int, m mark) {
+	f.failed = 0
+	shapes, marks := shapes(), uint64(m^'0')*eachByte
+	for i, w := range f.words[:rows] {
+		shape := &shapes[gatherBits(nonDigits(w))]
+		if f.decimals[i] = shape.decimals; shape.decimals == notShort || (w^marks)&shape.mark != 0 {
+			f.failed |= 1 << i
+		}
+		f.words[i], f.values[i] = w&shape.whole|w&shape.fraction>>8, shape.divisors[f.signs[i]&1]
+	}
+	for i, w := range f.words[:rows] {
+		f.values[i] = float64(int64(joinDigits(w))) / f.values[i]
 	}
 }
 
@@ -120,7 +148,7 @@ func (m mark) parseSpan(text []byte, cell span) (v float64, decimals uint8, ok b
 		return 0, 0, false
 	}
 	v, ok = scale(n, exponent)
-	return v * divisors[sign&1][8], decimals, ok
+	return v * float64(1-2*sign), decimals, ok
 }
 
 // scale returns n times a power of ten, correctly rounded, if that power of five fits a word.
