@@ -62,6 +62,17 @@ func (l *loader) assemble() (*Table, error) {
 
 // addInputs adds the usable columns, and returns a notice for each other one.
 func (l *loader) addInputs(t *Table) (omissions []string, err error) {
+	type outcome struct {
+		Column
+		omitted string
+		err     error
+	}
+	finished := make([]outcome, len(l.columns))
+	l.eachColumn(len(finished), l.rows, func(j int) {
+		if f := &finished[j]; l.isInput(j) || j == l.time {
+			f.Column, f.omitted, f.err = l.columns[j].finish()
+		}
+	})
 	var ignored []string
 	for j := range l.columns {
 		b := &l.columns[j]
@@ -70,11 +81,11 @@ func (l *loader) addInputs(t *Table) (omissions []string, err error) {
 		} else if l.onlyGroups(b) {
 			omissions = append(omissions, leftOut(b.name, "it only groups the rows; to learn from it too, list it in "+l.options.spell("Keep", "")))
 		}
-		isInput := !b.ignored && j != l.label && !l.onlyGroups(b)
+		isInput := l.isInput(j)
 		if !isInput && j != l.time {
 			continue
 		}
-		c, omitted, err := b.finish()
+		c, omitted, err := finished[j].Column, finished[j].omitted, finished[j].err
 		if err == nil && j == l.time {
 			err = l.addTimes(t, c, omitted)
 		}
@@ -108,6 +119,10 @@ func (l *loader) addInputs(t *Table) (omissions []string, err error) {
 		l.notef("ignored as asked: %s", list(ignored))
 	}
 	return omissions, nil
+}
+
+func (l *loader) isInput(j int) bool {
+	return !l.columns[j].ignored && j != l.label && !l.onlyGroups(&l.columns[j])
 }
 
 func leftOut(column, reason string) string { return quote(column) + " is left out: " + reason }
@@ -212,26 +227,28 @@ func endsInTotals(columns []Column) bool {
 		fewestTerms = 5
 		rounding    = 1e-4 // of a total, by which its printed terms may miss it
 	)
-	votes := 0
+	// Only a column whose last number dwarfs the others can vote for totals, so most tables need no sums.
+	var candidates, others [][]float64
 	for _, c := range columns {
 		last := len(c.Numbers) - 1
 		if last < fewestTerms || math.IsNaN(c.Numbers[last]) {
 			continue
 		}
-		total, sum, largest := c.Numbers[last], 0.0, 0.0
-		for _, v := range c.Numbers[:last] {
-			if !math.IsNaN(v) {
-				sum += v
-				if math.Abs(v) > largest {
-					largest = math.Abs(v)
-				}
-			}
-		}
-		if math.Abs(sum-total) > rounding*math.Abs(total) {
-			votes--
-		} else if math.Abs(total) > 2*largest {
-			votes++
+		if c.Numbers[last] == 0 || slices.ContainsFunc(c.Numbers[:last], func(v float64) bool { return 2*math.Abs(v) >= math.Abs(c.Numbers[last]) }) {
+			others = append(others, c.Numbers)
+		} else {
+			candidates = append(candidates, c.Numbers)
 		}
 	}
-	return votes > 0
+	missesSum := func(values []float64) bool {
+		total, sum := values[len(values)-1], 0.0
+		for _, v := range values[:len(values)-1] {
+			if !math.IsNaN(v) {
+				sum += v
+			}
+		}
+		return math.Abs(sum-total) > rounding*math.Abs(total)
+	}
+	votes := len(candidates) - 2*count(candidates, missesSum)
+	return votes > 0 && votes > count(others, missesSum)
 }

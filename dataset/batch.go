@@ -36,6 +36,7 @@ func (b *batch) cut(keep func(cells []span, line int) bool) {
 	lines, end := checkLines(view(b.text), b.above, b.end)
 	b.spans, b.lines, b.runOns, b.err = b.spans[:0], b.lines[:0], b.runOns[:0], nil
 	b.slow = cutter{record: b.slow.record, dialect: b.dialect, firstLine: b.firstLine, unread: lines, end: end, linesRead: b.above}
+	b.makeRoom()
 	b.pad()
 	bare := !strings.Contains(lines, `"`) && !strings.Contains(lines, " ")
 	for c := &b.slow; b.err == nil; {
@@ -53,6 +54,14 @@ func (b *batch) cut(keep func(cells []span, line int) bool) {
 		b.err = end
 	}
 	b.pad()
+}
+
+// makeRoom saves growing the slices bit by bit.
+func (b *batch) makeRoom() {
+	rows := min(b.breaks, len(b.text)/b.width) + 1
+	if cells := rows*b.width + overrun; cap(b.spans) <= cells {
+		b.spans, b.lines = make([]span, 0, cells+cells/4), make([]int, 0, rows+rows/4)
+	}
 }
 
 func (b *batch) pad() { b.text = append(b.text, make([]byte, overrun)...) }

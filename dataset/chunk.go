@@ -10,9 +10,10 @@ import (
 
 // A chunk is the text of some whole records, so it can be cut without the rest of its file.
 type chunk struct {
-	text  []byte
-	above int   // the lines of the file that precede it
-	end   error // what follows it, unless that is another chunk
+	text   []byte
+	above  int   // the lines of the file that precede it
+	breaks int   // the line endings in it
+	end    error // what follows it, unless that is another chunk
 }
 
 // A chunker divides a file into chunks. It is the only part of reading that threads cannot share.
@@ -26,10 +27,10 @@ type chunker struct {
 
 const usualChunkBytes = 128 << 10 // its text, cells and values fit a second-level cache
 
-// chunkSize returns the usual size, or more if that would hold too few rows to convert a column at a time.
-func (h head) chunkSize() int {
-	const leastRows, mostBytes = 16, 1 << 20
-	return max(usualChunkBytes, min(leastRows*h.lineBytes(), mostBytes))
+// chunkSize returns the wanted size, or more if that would hold too few rows.
+func (h head) chunkSize(wanted, leastRows int) int {
+	const mostBytes = 1 << 20
+	return max(wanted, min(leastRows*h.lineBytes(), mostBytes))
 }
 
 // take replaces c with the next chunk, which is empty if it would have to wait and may not.
@@ -53,7 +54,8 @@ func (s *source) take(c *chunk, mayWait bool) (more bool) {
 		}
 	}
 	c.text, s.unfinished = text[:whole], append(s.unfinished[:0], text[whole:]...)
-	s.linesGiven += strings.Count(view(c.text), "\n")
+	c.breaks = strings.Count(view(c.text), "\n")
+	s.linesGiven += c.breaks
 	return whole > 0 && c.end == nil && (s.unread != "" || s.rest == nil || !s.rest.wouldWait())
 }
 

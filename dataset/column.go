@@ -72,7 +72,9 @@ func (b *builder) addAny(cell string, line int) {
 		if b.missing++; cell != "" {
 			b.gapWords.add(line, cell)
 		}
-		b.addNumber(math.NaN())
+		if b.words == 0 { // among words, a gap needs no number
+			b.addNumber(math.NaN())
+		}
 	case b.categorical:
 		b.addWord(cell, line)
 	case isMissingNumber(cell):

@@ -44,10 +44,12 @@ var shapes = sync.OnceValue(func() *[256]shape {
 // The figures of a strip are the numbers in its cells.
 type figures struct {
 	values   [stripRows]float64
-	decimals [stripRows]uint8  // the digits after the mark, or notShort
-	words    [stripRows]uint64 // scratch
-	signs    [stripRows]uint8  // scratch
-	failed   uint64            // a bit for each cell that must be parsed in the ordinary way
+	decimals [stripRows]uint8 // the digits after the mark, or notShort
+	failed   uint64           // a bit for each cell that must be parsed in the ordinary way
+	long     uint64           // and for each that is no word, if it was parsed at all
+
+	words, digits [stripRows]uint64 // of each cell but for its sign, with and without the mark
+	signs, zeros  [stripRows]uint8  // 1 for a minus; the bits that fill the word
 }
 
 const notShort = 0xff // parseShort would refuse the cell
@@ -56,6 +58,7 @@ const notShort = 0xff // parseShort would refuse the cell
 func (f *figures) parse(s *strip, m mark) {
 	f.loadWords(s)
 	f.parseWords(s.rows(), m)
+	f.long = f.failed
 	for left := f.failed; left != 0; left &= left - 1 {
 		i := bits.TrailingZeros64(left)
 		if v, decimals, ok := m.parseSpan(s.text, s.spans[i*s.stride]); ok {
@@ -75,7 +78,7 @@ func (f *figures) loadWords(s *strip) {
 		if spare < 8 {
 			w = (word(b[sign&1:]) ^ zeroDigits) << (spare * 8 & 63)
 		}
-		f.words[i], f.signs[i], k = w, uint8(sign), k+stride
+		f.words[i], f.signs[i], f.zeros[i], k = w, uint8(sign), uint8(spare*8), k+stride
 	}
 }
 
@@ -88,9 +91,9 @@ func (f *figures) parseWords(rows int, m mark) {
 		if f.decimals[i] = shape.decimals; shape.decimals == notShort || (w^marks)&shape.mark != 0 {
 			f.failed |= 1 << i
 		}
-		f.words[i], f.values[i] = w&shape.whole|w&shape.fraction>>8, shape.divisors[f.signs[i]&1]
+		f.digits[i], f.values[i] = w&shape.whole|w&shape.fraction>>8, shape.divisors[f.signs[i]&1]
 	}
-	for i, w := range f.words[:rows] {
+	for i, w := range f.digits[:rows] {
 		f.values[i] = float64(int64(joinDigits(w))) / f.values[i]
 	}
 }

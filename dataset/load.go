@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"sync"
+	"sync/atomic"
 )
 
 // load reads every row. Size is that of the file, or 0 if it is not known.
@@ -11,10 +13,17 @@ import (
 // Chunks are cut at once, but a column takes its cells in order. So each step of a
 // job adds a few columns, and the result does not depend on the number of threads.
 func (l *loader) load(size int64) error {
-	const stepsPerThread = 4
-	if !l.compressed {
-		l.size = size
+	const (
+		stepsPerThread  = 4
+		leastChunks     = 32       // small ones touch less new memory
+		leastChunkBytes = 16 << 10 // but must pay for their handling,
+		leastRows       = 256      // and for fetching each column from another processor's cache
+	)
+	wanted := int64(usualChunkBytes)
+	if !l.compressed && size > 0 {
+		l.size, wanted = size, min(max(size/leastChunks, leastChunkBytes), wanted)
 	}
+	l.chunkBytes = l.head.chunkSize(int(wanted), leastRows)
 	r := relay{threads: l.threads, steps: min(stepsPerThread*(l.threads-1)+1, len(l.active))}
 	r.newJob = func() job { return &loadJob{batch: batch{source: l.source}, loader: l, steps: r.steps} }
 	if err := r.run(); err != io.EOF {
@@ -98,6 +107,27 @@ func (j *loadJob) deliver() error {
 	l.wordLabels.merge(j.gaps.wordLabels)
 	l.noteRunOns(j.runOns)
 	return cmp.Or(j.refusal, j.err)
+}
+
+// eachColumn calls f for each of n columns, on several threads if their cells are worth it.
+func (l *loader) eachColumn(n, rows int, f func(j int)) {
+	const cellsPerThread = 4 << 10
+	var taken atomic.Int64
+	work := func() {
+		for j := int(taken.Add(1)) - 1; j < n; j = int(taken.Add(1)) - 1 {
+			f(j)
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(l.threads, n, n*min(rows, cellsPerThread)/cellsPerThread) - 1 {
+		helpers.Add(1)
+		go func() {
+			defer helpers.Done()
+			work()
+		}()
+	}
+	work()
+	helpers.Wait()
 }
 
 // checkRows rejects a table with too few rows that have a label.

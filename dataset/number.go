@@ -39,9 +39,21 @@ func (m mark) name() string {
 // else the point where that is a safe assumption.
 func (s sample) findMark(fallback mark, separator byte) mark {
 	votes, commas := 0, false
+	left := 0
 	for _, r := range s {
+		left += len(r.cells)
+	}
+	for _, r := range s {
+		if votes > left {
+			break
+		}
+		left -= len(r.cells)
 		for _, cell := range r.cells {
 			if !hasByte(cell, func(c byte) bool { return mark(c) == point || mark(c) == comma }) {
+				continue
+			}
+			if _, decimals, ok := point.parseShort(cell); ok && decimals != groupDigits { // most cells end here
+				votes++
 				continue
 			}
 			_, byPoint := point.parse(cell)

@@ -15,10 +15,10 @@ func (l *loader) plan() error {
 		l.mark = l.sample.findMark(unknownMark, l.separator)
 	}
 	l.columns = make([]builder, l.width)
-	for j, name := range l.names {
-		l.columns[j] = newBuilder(name, j, l.sample.column(j), l.mark, &l.options)
+	l.eachColumn(l.width, len(l.sample), func(j int) {
+		l.columns[j] = newBuilder(l.names[j], j, l.sample.column(j), l.mark, &l.options)
 		l.columns[j].mayDrop, l.columns[j].spelling.complete = l.canReread && !l.inFull[j], l.inFull[j]
-	}
+	})
 
 	group := -1
 	for _, option := range []struct {

@@ -50,7 +50,7 @@ func (h *headReader) source() (*source, error) {
 	if err := checkFormat(head.text); err != nil {
 		return nil, err
 	}
-	s := &source{compressed: h.rest.compressed, head: head, chunker: chunker{unread: head.text, chunkBytes: head.chunkSize()}}
+	s := &source{compressed: h.rest.compressed, head: head, chunker: chunker{unread: head.text, chunkBytes: head.chunkSize(usualChunkBytes, stripRows/2)}}
 	if h.complete() {
 		s.rest = h.rest
 	}

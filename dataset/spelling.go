@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math"
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -41,12 +42,17 @@ func (s *spelling) oddAmong(cells *strip, f *figures) (odd uint64) {
 	if s.tooMany {
 		return 0
 	}
-	for left := (1<<cells.rows() - 1) &^ f.failed; left != 0; left &= left - 1 {
+	// This is isRegular for a word, with no branch. The decimals that may occur go by whether the last digit is 0.
+	allowed := [2]uint32{^uint32(0) << s.decimals, 1 << s.decimals}
+	for i, w := range slices.Backward(f.words[:cells.rows()]) {
+		start := ^uint16(^w >> (f.zeros[i] & 63)) // its first two bytes; one that it lacks is no digit
+		badStart := oneIf(uint8(start) > 9) | oneIf(bits.ReverseBytes16(start) <= 9)
+		odd = odd<<1 | uint64(badStart) | uint64(^allowed[oneIf(w>>56 == 0)&1]>>(f.decimals[i]&31)&1)
+	}
+	odd &^= f.long
+	for left := f.long &^ f.failed; left != 0; left &= left - 1 {
 		i := bits.TrailingZeros64(left)
-		cell, decimals := cells.spans[i*cells.stride], f.decimals[i]
-		if decimals == notShort || !s.isRegular(view(cells.text[cell.start:cell.end]), int(decimals)) {
-			odd |= 1 << i
-		}
+		odd |= uint64(oneIf(f.decimals[i] == notShort || !s.isRegular(cells.cell(i), int(f.decimals[i])))) << i
 	}
 	return odd
 }

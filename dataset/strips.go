@@ -22,7 +22,7 @@ func (b *builder) addStrip(s *strip, f *figures) {
 // addNumbers adds cells until the column has a word, and returns how many.
 func (b *builder) addNumbers(s *strip, f *figures) (added int) {
 	f.parse(s, b.mark)
-	odd := b.spelling.oddAmong(s, f) &^ f.failed
+	odd := b.spelling.oddAmong(s, f)
 	for special := f.failed | odd; b.words == 0; special &= special - 1 {
 		i := min(bits.TrailingZeros64(special), s.rows())
 		b.numbers, b.rows = append(b.numbers, f.values[added:i]...), b.rows+i-added

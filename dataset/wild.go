@@ -13,21 +13,27 @@ const (
 
 // wildValues returns the wild numbers of a column of measurements. A kept column has none.
 func (c *Column) wildValues() (wild []float64) {
-	if c.Kept || countDistinct(c.Numbers, fewValues+1) <= fewValues {
+	if c.Kept {
 		return nil
 	}
 	all, inner := c.Extent().Range, Range{math.Inf(1), math.Inf(-1)}
+	if all == nil {
+		return nil
+	}
 	var least, greatest, between int
 	for _, x := range c.Numbers {
-		switch {
-		case x == all.Least:
-			least++
-		case x == all.Greatest:
-			greatest++
-		case !math.IsNaN(x):
-			between++
+		isLeast, isGreatest, isNumber := oneIf(x == all.Least), oneIf(x == all.Greatest), oneIf(!math.IsNaN(x))
+		isBetween := isNumber &^ (isLeast | isGreatest)
+		least, greatest, between = least+isLeast, greatest+isGreatest, between+isBetween
+		if isBetween&(oneIf(x < inner.Least)|oneIf(x > inner.Greatest)) != 0 {
 			inner.widen(x)
+			if margin := wildWidths * (inner.Greatest - inner.Least); inner.Least-margin <= all.Least && all.Greatest <= inner.Greatest+margin {
+				return nil // as most columns do within a few rows
+			}
 		}
+	}
+	if countDistinct(c.Numbers, fewValues+1) <= fewValues {
+		return nil
 	}
 	margin, most := wildWidths*(inner.Greatest-inner.Least), (least+greatest+between)/rowsPerWild
 	// In a column that is mostly zeros, the zeros are part of the range.
@@ -66,8 +72,10 @@ func (t *Table) WithoutWildValues() *Table {
 
 // noteWildValues says which numbers a map will not learn from.
 func (l *loader) noteWildValues(t *Table) {
-	for _, c := range t.Columns {
-		for _, x := range c.wildValues() {
+	wild := make([][]float64, len(t.Columns))
+	l.eachColumn(len(wild), l.rows, func(j int) { wild[j] = t.Columns[j].wildValues() })
+	for j, c := range t.Columns {
+		for _, x := range wild[j] {
 			l.notef("in %s, %s lies far from all other values, so a map learns as if it were missing; if it is real, list the column in %s",
 				quote(c.Name), t.Layout.Spell(c.Name, x), l.options.spell("Keep", ""))
 		}
