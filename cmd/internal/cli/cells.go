@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -25,9 +24,4 @@ func needsQuotes(text string) bool {
 	}
 	first, _ := utf8.DecodeRuneInString(text)
 	return unicode.IsSpace(first) || text == `\.` // which ends the data in PostgreSQL
-}
-
-// AppendFloat32 appends the fewest digits that give x back.
-func AppendFloat32(dst []byte, x float32) []byte {
-	return strconv.AppendFloat(dst, float64(x), 'g', -1, 32)
 }
