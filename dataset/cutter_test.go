@@ -11,13 +11,13 @@ import (
 )
 
 // randomCSV returns well-formed text with awkward cells, and some empty lines.
-func randomCSV(rng *rand.Rand, separator byte) string {
+func randomCSV(rng *rand.Rand, separator byte, width func() int) string {
 	pieces := []string{"a", "1.5", "é", " ", `"`, "\n", "\r\n", ",", ";", "\t", "|"}
 	var text strings.Builder
 	w := csv.NewWriter(&text)
 	w.Comma, w.UseCRLF = rune(separator), rng.IntN(2) == 0
 	for range rng.IntN(20) {
-		cells := make([]string, rng.IntN(5))
+		cells := make([]string, width())
 		for j := range cells {
 			for range rng.IntN(5) {
 				cells[j] += pieces[rng.IntN(len(pieces))]
@@ -36,7 +36,7 @@ func TestCutterAgreesWithEncodingCSV(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 0))
 	for i := range 2000 {
 		separator := ",;\t|"[i%4]
-		input := randomCSV(rng, separator)
+		input := randomCSV(rng, separator, func() int { return rng.IntN(5) })
 		reference := csv.NewReader(strings.NewReader(input))
 		reference.Comma, reference.FieldsPerRecord = rune(separator), -1
 		s := cutter{dialect: dialect{separator: separator}, unread: input}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -252,11 +253,29 @@ func TestReadFile(t *testing.T) {
 	}
 }
 
-func TestLargeFileIsReadAlike(t *testing.T) {
-	text := withColumn("v", 30_000, func(i int) any { return fmt.Sprint("P", i%50) })
-	padded := strings.ReplaceAll(text, "\n", strings.Repeat(" ", 300)+"\n")
-	o := Options{Group: "v", Keep: []string{"v"}}
-	if !reflect.DeepEqual(mustRead(t, padded, o), mustRead(t, text, o)) {
-		t.Error("helpers change the table")
+func TestThreadsAndChunksLeaveTheTableAlike(t *testing.T) {
+	withProcessors(t, 5)
+	const rows = 6000
+	text := lines("group,x,late,y", rows, func(i int) string {
+		late, label := fmt.Sprintf("%0*d", 1+i%2, i%4), "ab"[i%2:][:1]
+		if i > rows/2 {
+			late = "word"
+		}
+		if i%1000 == 500 {
+			label = "NA"
+		}
+		return fmt.Sprintf("P%d,%v,%s,%s", i%50, math.Sqrt(float64(i)), late, label)
+	})
+	o := Options{Group: "group", Keep: []string{"group"}, Threads: 1}
+	want := mustRead(t, text, o)
+	if x, late := want.Columns[1].Numbers, want.Columns[2].Categories; x[len(x)-1] != math.Sqrt(rows-1) || fmt.Sprint(late) != "[0 01 03 2 word]" {
+		t.Errorf("the last number is %v, and the late words are %q", x[len(x)-1], late)
+	}
+	wantNotice(t, want.Notices, "left out 6 rows with no label, the first on line 502")
+	for _, o.Threads = range []int{2, 5} {
+		padded := strings.ReplaceAll(text, "\n", strings.Repeat(" ", 50*o.Threads)+"\n")
+		if !reflect.DeepEqual(mustRead(t, padded, o), want) {
+			t.Errorf("%d threads change the table", o.Threads)
+		}
 	}
 }
