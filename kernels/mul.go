@@ -10,8 +10,16 @@ func (e *Engine) Mul(dst, a, b *tensor.Matrix, finish Epilogue) {
 	p.begin(dst, a.Cols, &finish)
 	p.a, p.b = spanOf(a, p.m, p.k), spanOf(b, p.k, p.n)
 	p.narrow = e.narrowColumns(p.n, p.k, p.m)
-	if p.b.stride == 1 && p.n == 1 && p.k > sumCost { // a dense column is its own transpose
+	switch denseColumn := p.n == 1 && p.b.stride == 1; { // which is its own transpose
+	case denseColumn && p.m > 1 && p.dst.stride == 1 && p.start.data == nil:
+		p.m, p.n, p.a, p.b, p.bT, p.narrow = 1, p.m, p.b, span{}, p.a, 0
+		if p.k >= geometries[e.Set].lanes {
+			p.narrow = p.n
+		}
+	case denseColumn && p.k > sumCost:
 		p.b, p.bT, p.narrow = span{}, p.b, 1
+	case p.m == 1 && p.narrow == 0:
+		e.interleave(&p)
 	}
 	e.multiply(&p)
 }

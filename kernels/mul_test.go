@@ -116,10 +116,28 @@ func TestProductsAroundTileEdges(t *testing.T) {
 func TestProductsThatNeedBlocks(t *testing.T) {
 	eachSet(t, func(l *lab) {
 		for _, f := range forms {
-			for _, s := range [][3]int{{1, 530, 700}, {25, 34, 2100}, {2100, 18, 130}, {200, 2, 70}, {3, 70, 1500}, {1, 1, 300}, {1, 9000, 40}, {900, 300, 3}} {
+			for _, s := range [][3]int{{1, 530, 700}, {25, 34, 2100}, {2100, 18, 130}, {200, 2, 70}, {3, 70, 1500}, {1, 1, 300}, {1, 3, 132}, {1, 6, 256}, {1, 15, 128}, {1, 9000, 40}, {900, 300, 3}} {
 				l.checkProduct(f, s[0], s[1], s[2])
 			}
 		}
+	})
+}
+
+func TestProductsOfDenseColumns(t *testing.T) {
+	eachSet(t, func(l *lab) {
+		l.eachShape(func(k, m int) {
+			if k < 10 {
+				k *= k // below and beyond the length of a vector
+			}
+			a, b, dst := l.matrix(m, k, -1, 1), tensor.Dense(k, 1, l.row(k, -1, 1)), tensor.Dense(m, 1, l.output(1, m).Data)
+			l.Mul(&dst, &a, &b, Epilogue{})
+			l.check("Mul", dst, func(i, _ int) (sum, tolerance float64) {
+				for t := range k {
+					sum += at(a, i, t) * at(b, t, 0)
+				}
+				return sum, 2e-7 * float64(k+4)
+			})
+		})
 	})
 }
 

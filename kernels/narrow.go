@@ -100,3 +100,20 @@ func (e *Engine) sumDownRows(strip span, p *product, part region) {
 	e.computeWide(&flipped, region{0, flipped.m, 0, flipped.n})
 	e.transposeSpan(strip, flipped.dst, flipped.m, flipped.n, nil)
 }
+
+// interleave shortens the long sums of a single row that fills only one vector, in which each
+// FMA would wait for the one before. It takes every fourth term together, by viewing four rows
+// of b as one. What is left of p is to add up the diagonal blocks of that product.
+func (e *Engine) interleave(p *product) {
+	const ways, longSum = 4, 128
+	if p.k < longSum || p.k%ways != 0 || p.b.stride > geometries[e.Set].lanes || p.b.stride < p.n {
+		return
+	}
+	cols := (ways-1)*p.b.stride + p.n
+	blocks := product{
+		m: ways, n: cols, k: p.k / ways, dst: e.narrow.span(ways, ways*mostLanes),
+		a: span{p.a.data, 1}, aStep: ways, b: span{p.b.data, ways * p.b.stride},
+	}
+	e.computeWide(&blocks, region{0, ways, 0, cols})
+	p.k, p.a, p.aStep, p.b = ways, span{one[:], 0}, 0, span{blocks.dst.data, blocks.dst.stride + p.b.stride}
+}
