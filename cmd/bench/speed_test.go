@@ -11,7 +11,7 @@ import (
 
 func TestSpeedRunsEveryKindOfJob(t *testing.T) {
 	const jobs = `{"gemm": [{"name": "a", "m": 3, "n": 5, "k": 7, "target": 1}], "train": [{"name": "a", "rows": 6, "batch": 3, "layers": [2, 3, 2]}],
-		"sim": [{"name": "a", "rows": 4, "inputs": 3, "hidden": 2}], "predict": [{"name": "a", "rows": 1, "layers": [2, 2]}],
+		"sim": [{"name": "a", "rows": 4, "batch": 2, "inputs": 3, "hidden": 2}], "predict": [{"name": "a", "rows": 1, "layers": [2, 2]}],
 		"som-batch": [{"name": "a", "rows": 3, "inputs": 2, "side": 2}], "som-online": [{"name": "a", "rows": 3, "inputs": 2, "side": 2}]}`
 	var stdout, stderr strings.Builder
 	if status := program.Run([]string{"speed", "--json", "--only", "", "--workloads", "-"}, strings.NewReader(jobs), &stdout, &stderr); status != 0 {

@@ -113,9 +113,12 @@ def gemm_openblas(job: Job) -> float:
 
 
 def jax_adam_epoch[Batch](
-    loss: Callable[[Layers[Array], Batch], Array], params: Layers[Floats], batches: Floats | tuple[Floats, ...]
+    loss: Callable[[Layers[Array], Batch], Array],
+    params: Layers[Floats],
+    data: tuple[Floats, ...],
+    batches_of: Callable[[Layers[Array], Batch], Batch] = lambda _, data: data,
 ) -> float:
-    """Time Adam over the batches, with every epoch inside one compiled XLA loop."""
+    """Time Adam, with every epoch inside one compiled XLA loop. An epoch begins by making its batches of the data."""
     import jax
 
     tree = jax.tree.map
@@ -129,12 +132,12 @@ def jax_adam_epoch[Batch](
         return (tree(lambda p, m, v: p - rate * m / (v**0.5 + 1e-8), p, m, v), m, v, t + 1), None
 
     @jax.jit
-    def fit(state: AdamState, batches: Batch) -> AdamState:
-        return jax.lax.fori_loop(0, EPOCHS, lambda _, s: jax.lax.scan(step, s, batches)[0], state)
+    def fit(state: AdamState, data: Batch) -> AdamState:
+        return jax.lax.fori_loop(0, EPOCHS, lambda _, s: jax.lax.scan(step, s, batches_of(s[0], data))[0], state)
 
     zeros = tree(np.zeros_like, params)
-    state, batches = jax.device_put(((params, zeros, zeros, np.float32(1)), batches))
-    return best(lambda: jax.block_until_ready(fit(state, batches))) / EPOCHS
+    state, data = jax.device_put(((params, zeros, zeros, np.float32(1)), data))
+    return best(lambda: jax.block_until_ready(fit(state, data))) / EPOCHS
 
 
 def train_jax(job: Job) -> float:
@@ -183,34 +186,47 @@ def train_sklearn(job: Job) -> float:
 
 
 def sim_jax(job: Job) -> float:
-    """One full-batch autoencoder step with the KL penalty, ranks recomputed each step."""
+    """An epoch of an autoencoder with the KL penalty, whose targets come from ranking the neurons on all rows."""
     import jax
     import jax.numpy as jnp
 
-    def loss(params: Layers[Array], x: Array) -> Array:
+    def with_targets(params: Layers[Array], data: tuple[Array, ...]) -> tuple[Array, ...]:
+        (w, b), x = params[0], data[0]
+        variances = jax.nn.sigmoid(x @ w + b).var((0, 1))
+        rho = jnp.exp(jnp.argsort(jnp.argsort(-variances)) / -10)
+        return x, jnp.broadcast_to(rho, (len(x), len(rho)))
+
+    def loss(params: Layers[Array], batch: tuple[Array, ...]) -> Array:
         (w, b), (w2, b2) = params
+        x, rho = batch
         v = jax.nn.sigmoid(x @ w + b)
-        rank = jnp.argsort(jnp.argsort(-jax.lax.stop_gradient(v).var(0)))
-        rho, mean = jnp.exp(-rank / 10), jnp.clip(v.mean(0), 1e-6, 1 - 1e-6)
+        mean = jnp.clip(v.mean(0), 1e-6, 1 - 1e-6)
         penalty = -(rho * jnp.log(mean) + (1 - rho) * jnp.log(1 - mean)).sum()
         return ((x - jax.nn.sigmoid(v @ w2 + b2)) ** 2).sum() / (2 * len(x)) + 0.1 * penalty
 
     layers = [job["inputs"], job["hidden"], job["inputs"]]
-    return jax_adam_epoch(loss, weights(layers), uniform(1, job["rows"], job["inputs"]))
+    x = uniform(job["rows"], job["inputs"]).reshape(-1, job["batch"], job["inputs"])
+    return jax_adam_epoch(loss, weights(layers), (x,), with_targets)
 
 
 def predict_onnxruntime(job: Job) -> float:
+    """A run, less the time that the Python binding takes to run a network of one weight."""
+    whole = onnxruntime_seconds(job["rows"], job["layers"])
+    return max(whole - onnxruntime_seconds(1, [1, 1]), whole / 10)
+
+
+def onnxruntime_seconds(rows: int, layers: list[int]) -> float:
     import onnxruntime
     from onnx import TensorProto, helper, numpy_helper
 
-    nodes, tensors, last = [], [], len(job["layers"]) - 2
-    for i, (w, b) in enumerate(weights(job["layers"])):
+    nodes, tensors, last = [], [], len(layers) - 2
+    for i, (w, b) in enumerate(weights(layers)):
         tensors += [numpy_helper.from_array(w, f"w{i}"), numpy_helper.from_array(b, f"b{i}")]
         nodes += [
             helper.make_node("Gemm", [f"x{i}", f"w{i}", f"b{i}"], [f"u{i}"]),
             helper.make_node("Softmax" if i == last else "Sigmoid", [f"u{i}"], [f"x{i + 1}"]),
         ]
-    x, y = uniform(job["rows"], job["layers"][0]), uniform(job["rows"], job["layers"][-1])
+    x, y = uniform(rows, layers[0]), uniform(rows, layers[-1])
     ends = [helper.make_tensor_value_info(n, TensorProto.FLOAT, a.shape) for n, a in (("x0", x), (f"x{last + 1}", y))]
     graph = helper.make_graph(nodes, "mlp", ends[:1], ends[1:], tensors)
     model = helper.make_model(graph, ir_version=9, opset_imports=[helper.make_opsetid("", 17)])
@@ -224,23 +240,11 @@ def predict_onnxruntime(job: Job) -> float:
 
 
 def som_batch_numpy(job: Job) -> float:
-    """A batch SOM epoch as an expert would write it on OpenBLAS."""
-    from scipy.sparse import csc_array
+    """An epoch's share of a whole fit."""
+    from batch_map import batch_map
 
-    x, units = uniform(job["rows"], job["inputs"]), job["side"] ** 2
-    codes, grid = x[:units].copy(), np.indices((job["side"],) * 2, np.float32).reshape(2, -1).T
-    apart = ((grid[:, None] - grid[None]) ** 2).sum(2)
-    ones, columns = np.ones(len(x), np.float32), np.arange(len(x) + 1)
-
-    def epoch() -> Floats:
-        scores = x @ codes.T
-        scores -= 0.5 * (codes * codes).sum(1)
-        winners = scores.argmax(1)
-        sums = csc_array((ones, winners, columns), shape=(units, len(x))) @ x
-        near = np.exp(apart / (-2 * (job["side"] / 4) ** 2))
-        return near @ sums / (near @ np.bincount(winners, minlength=units).astype(np.float32))[:, None]
-
-    return best(epoch)
+    x, epochs = uniform(job["rows"], job["inputs"]), 100
+    return best(lambda: batch_map(x, job["side"], job["side"], epochs)) / epochs
 
 
 def kohonen(mode: str) -> Callable[[Job], float]:

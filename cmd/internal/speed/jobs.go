@@ -14,7 +14,7 @@ import (
 var kinds = []kind{
 	{"gemm", func(j Job) []int { return []int{j.M, j.N, j.K} }, gemm},
 	{"train", func(j Job) []int { return append(networkSizes(j), j.Batch) }, train},
-	{"sim", func(j Job) []int { return []int{j.Rows, j.Inputs, j.Hidden} }, sim},
+	{"sim", func(j Job) []int { return []int{j.Rows, j.Batch, j.Inputs, j.Hidden} }, sim},
 	{"predict", networkSizes, predict},
 	{"som-batch", mapSizes, somBatch},
 	{"som-online", mapSizes, somOnline},
@@ -76,11 +76,12 @@ func train(e *kernels.Engine, j Job) work {
 	return epoch(net.NewTrainer(e, n, data, net.Config{Batch: j.Batch, Rate: rate}), n, j.Rows, flops)
 }
 
+// sim is an epoch as pretraining has it: a pass that ranks the neurons, and then batches of shuffled rows.
 func sim(e *kernels.Engine, j Job) work {
 	rng := newRand()
 	n, flops := newNetwork([]int{j.Inputs, j.Hidden, j.Inputs}, net.Sigmoid, rng)
 	x := uniform(j.Rows, j.Inputs, rng)
-	config := net.Config{Rate: rate, Penalties: []net.Penalty{infomax.KL(j.Hidden, 10, 0.1, false)}}
+	config := net.Config{Batch: j.Batch, Rand: rng, Rate: rate, Penalties: []net.Penalty{infomax.KL(j.Hidden, 10, 0.1, false)}}
 	return epoch(net.NewTrainer(e, n, net.Data{X: x, Targets: x}, config), n, j.Rows, flops)
 }
 
