@@ -23,7 +23,7 @@ func (m *Model) EvaluateCSV(ctx context.Context, r io.Reader) (e *Evaluation, no
 	if m.sensor != nil {
 		notices, err = v.logReader(ctx)(r, "")
 	} else {
-		notices, err = v.addTable(ctx, r)
+		notices, err = v.addTable(ctx, r, m.stream())
 	}
 	if err != nil {
 		return nil, nil, err
@@ -43,12 +43,12 @@ func (m *Model) newEvaluator() *evaluator {
 	return &evaluator{model: m, tally: newTally(m.classes, m.Positive()), known: dataset.NewVocabulary(m.classes)}
 }
 
-func (v *evaluator) addTable(ctx context.Context, r io.Reader) (notices []string, err error) {
+// addTable takes the answers that a stream gives to the rows of a file.
+func (v *evaluator) addTable(ctx context.Context, r io.Reader, s stream[float32]) (notices []string, err error) {
 	scanner, err := dataset.NewScanner(r, v.model.schema, true)
 	if err != nil {
 		return nil, err
 	}
-	s := v.model.stream()
 	s.each = func(b *dataset.Block, row int, answer []float32) error {
 		defer v.tally.endGroup()
 		target := math.NaN()

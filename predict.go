@@ -197,11 +197,15 @@ func (s *modelScratch) predict(values []float64) *tensor.Matrix {
 
 func (s *modelScratch) predictOne(probabilities []float32) (Prediction, error) {
 	if classes := len(s.model.classes); probabilities != nil && len(probabilities) != classes {
-		return Prediction{}, fmt.Errorf("there is room for %d probabilities, but the model has %d classes", len(probabilities), classes)
+		return Prediction{}, errProbabilities(len(probabilities), classes)
 	}
 	all := s.predict(s.values).Row(0)
 	copy(probabilities, all)
 	p := s.model.prediction(all)
 	p.Warnings = s.model.checker.Check(s.values)
 	return p, nil
+}
+
+func errProbabilities(room, classes int) error {
+	return fmt.Errorf("there is room for %d probabilities, but the model has %d classes", room, classes)
 }

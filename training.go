@@ -40,6 +40,9 @@ type Training struct {
 
 	// Compaction is nil without [Options.Compact].
 	Compaction *Compaction `json:"compaction,omitempty"`
+
+	// Bits is the width of the weights in [Model.Integer], 8 or 16, if the fit has settled that.
+	Bits int `json:"bits,omitempty"`
 }
 
 // LayerFiring tells how a hidden layer's neurons share their work.

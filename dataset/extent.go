@@ -9,6 +9,7 @@ import (
 type Extent struct {
 	Range    *Range `json:"range,omitempty"`    // of a numeric column
 	Complete bool   `json:"complete,omitempty"` // no value was missing
+	Whole    bool   `json:"whole,omitempty"`    // no number had a fraction
 }
 
 // A Range is the numbers from Least to Greatest.
@@ -49,10 +50,12 @@ func (c *Column) Extent() Extent {
 		}
 	}
 	if r.Least <= r.Greatest {
-		e.Range = &r
+		e.Range, e.Whole = &r, !slices.ContainsFunc(c.Numbers, hasFraction)
 	}
 	return e
 }
+
+func hasFraction(x float64) bool { return x > math.Floor(x) }
 
 // Widen changes the extents of the fields to hold one more row, which is in the
 // form of [Scanner.Row]. A field that has no range gets none.
@@ -62,6 +65,7 @@ func (s Schema) Widen(row []float64) {
 			f.Complete = false
 		} else if f.Range != nil {
 			f.Range.widen(x)
+			f.Whole = f.Whole && !hasFraction(x)
 		}
 	}
 }

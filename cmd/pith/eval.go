@@ -21,23 +21,34 @@ var evalCommand = cli.Command{
 		var marker pith.Marker
 		flags.StringVar(&marker.Column, "label", "", "for a map, the `column` that marks anomalies (default: the map's label)")
 		flags.StringVar(&marker.Anomaly, "anomaly", "", "for a map, the `value` that marks an anomaly (default: 1, true, yes or anomaly)")
-		return func(c *cli.Call) error { return eval(c, marker, *asJSON) }
+		integer := flags.Bool("integer", false, "measure the integer form, which answers exactly as export -format c-int does")
+		return func(c *cli.Call) error { return eval(c, marker, *integer, *asJSON) }
 	},
 }
 
-func eval(c *cli.Call, marker pith.Marker, asJSON bool) error {
+func eval(c *cli.Call, marker pith.Marker, integer, asJSON bool) error {
 	m, som, err := readModelOrMap(c, c.Operands[0])
 	switch {
 	case err != nil:
 		return err
+	case som != nil && integer:
+		return cli.Usagef("-integer is only for a model")
 	case som != nil:
 		return evalMap(c, som, marker, asJSON)
 	case marker != pith.Marker{}:
 		return cli.Usagef("-label and -anomaly are only for a map")
 	}
+	evaluate := m.EvaluateCSV
+	if integer {
+		whole, err := m.Integer()
+		if err != nil {
+			return err
+		}
+		evaluate = whole.EvaluateCSV
+	}
 	var e *pith.Evaluation
 	err = judgeRows(c, m.Sensor(), func(r io.Reader) (notices []string, err error) {
-		e, notices, err = m.EvaluateCSV(context.Background(), r)
+		e, notices, err = evaluate(context.Background(), r)
 		return notices, err
 	}, func(paths []string) (notices []string, err error) {
 		e, notices, err = m.EvaluateFiles(context.Background(), paths...)

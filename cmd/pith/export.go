@@ -14,7 +14,7 @@ var exportCommand = cli.Command{
 	Summary: "Write a model or a map as standalone source code, in Go or C",
 	Example: "pith export iris.pith -format c -name iris > iris.h",
 	Setup: func(flags *flag.FlagSet) func(*cli.Call) error {
-		format := flags.String("format", "go", "the language: `go|c`")
+		format := flags.String("format", "go", "the language, where c-int is C without floating point: `go|c|c-int`")
 		name := flags.String("name", "model", "the `name` of the Go package, or the prefix of the C identifiers")
 		return func(c *cli.Call) error { return writeSource(c, *format, *name) }
 	},
@@ -26,12 +26,12 @@ type language struct {
 	som   func(m *pith.Map, name string) ([]byte, error)
 }
 
-var languages = map[string]language{"go": {export.Go, export.MapGo}, "c": {export.C, export.MapC}}
+var languages = map[string]language{"go": {export.Go, export.MapGo}, "c": {export.C, export.MapC}, "c-int": {export.CInt, nil}}
 
 func writeSource(c *cli.Call, format, name string) error {
 	translate, known := languages[format]
 	if !known {
-		return cli.Usagef("the format %q is unknown: use go or c", format)
+		return cli.Usagef("the format %q is unknown: use go, c or c-int", format)
 	}
 	if err := export.CheckName(name); err != nil {
 		return cli.Usagef("%w", err)
@@ -44,13 +44,21 @@ func writeSource(c *cli.Call, format, name string) error {
 		return errors.New("what learned from a sensor log cannot be exported")
 	}
 	var source []byte
-	if som != nil {
-		source, err = translate.som(som, name)
-	} else {
+	switch {
+	case som == nil:
 		source, err = translate.model(model, name)
+	case translate.som == nil:
+		err = cli.Usagef("the format %s is only for a model", format)
+	default:
+		source, err = translate.som(som, name)
 	}
-	if err == nil {
-		_, err = c.Stdout.Write(source)
+	if err != nil {
+		return err
 	}
+	if format == "c-int" {
+		cost, err := integerCost(model)
+		cli.PrintTable(c.Stderr, costSummary(cost, err))
+	}
+	_, err = c.Stdout.Write(source)
 	return err
 }

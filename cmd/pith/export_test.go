@@ -21,7 +21,7 @@ func TestExport(t *testing.T) {
 		{[]string{model}, 0, "\npackage model\n"},
 		{[]string{model, "-format", "go", "-name", "iris"}, 0, "\npackage iris\n"},
 		{[]string{model, "-format", "c", "-name", "iris"}, 0, "int iris_predict("},
-		{[]string{model, "-format", "rust"}, 2, "use go or c"},
+		{[]string{model, "-format", "rust"}, 2, "use go, c or c-int"},
 		{[]string{model, "-name", "my-model"}, 2, `"my-model"`},
 		{[]string{som}, 0, "func Predict(row *Row) Place"},
 		{[]string{som, "-format", "c"}, 0, "model_place *place"},

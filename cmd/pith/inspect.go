@@ -35,16 +35,17 @@ func inspect(c *cli.Call, asJSON bool) error {
 		printSegments(c, som)
 		printColumns(c, som.Columns(), nil)
 		return nil
-	case asJSON:
-		return c.PrintJSON(describeModel(model))
 	}
 
 	d := describeModel(model)
+	if d.Cost, err = integerCost(model); asJSON {
+		return c.PrintJSON(d)
+	}
 	summary := append(trainingSummary(model), []string{"label", d.Label})
 	if !model.Numeric() {
 		summary = append(summary, []string{"classes", list(d.Classes)})
 	}
-	cli.PrintTable(c.Stdout, summary)
+	cli.PrintTable(c.Stdout, append(summary, costSummary(d.Cost, err)...))
 	layers := [][]string{{"layer", "kind", "neurons", "active", "information (nats)"}}
 	for i, l := range d.Layers {
 		row := []string{fmt.Sprint(i + 1), string(l.Kind), fmt.Sprint(l.Neurons)}
@@ -105,6 +106,7 @@ type modelDescription struct {
 	Rows       int         `json:"rows"`
 	Parameters int         `json:"parameters"`
 	estimateDescription
+	*pith.Cost                    // of the integer form, if it has one
 	Compaction *pith.Compaction   `json:"compaction,omitempty"`
 	Label      string             `json:"label"`
 	Classes    []string           `json:"classes,omitempty"`

@@ -12,6 +12,7 @@ import (
 // A Program starts from a row's values: its numbers, then the codes of its categories,
 // then what is derived from those. Its curves and inputs make vector 0 of them, and then it takes its steps in turn.
 type Program struct {
+	Fields         []dataset.Field // in the order of a table's row
 	Numbers, Texts []dataset.Field
 	Derived        []Derived
 	Values         int // all told
@@ -91,7 +92,7 @@ func New(encoding *encode.Encoding, network net.Network) *Program {
 
 // addColumns returns the index of each field's value.
 func (p *Program) addColumns(fields []dataset.Field) (values []int) {
-	values = make([]int, len(fields))
+	p.Fields, values = fields, make([]int, len(fields))
 	for i, f := range fields {
 		if len(f.Categories) == 0 {
 			values[i], p.Numbers = len(p.Numbers), append(p.Numbers, f)

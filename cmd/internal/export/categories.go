@@ -3,7 +3,6 @@ package export
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -69,5 +68,5 @@ func neededFolds(categories []category) (folds []fold) {
 
 // dropNULs leaves out the names that no C string equals, which strcmp would take for shorter ones.
 func (l *lookup) dropNULs() {
-	l.Categories = slices.DeleteFunc(l.Categories, func(c category) bool { return strings.Contains(c.Name, "\x00") })
+	l.Categories = slices.DeleteFunc(l.Categories, func(c category) bool { return hasNUL(c.Name) })
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/pith/pith"
 )
 
-// templates holds a file for each kind of export. Those whose names end in _go or _c define parts, which any of that language may use.
+// templates holds a file for each kind of export. Those whose names end in _go, _c or _int define parts, which any of that language may use.
 //
 //go:embed *.tmpl
 var templates embed.FS

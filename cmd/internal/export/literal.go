@@ -22,8 +22,9 @@ type literals struct {
 }
 
 var (
-	goLiterals = literals{strconv.QuoteToASCII, goDouble, "", "float32(math.NaN())", "float32", "float64", "uint%d", "*_go.tmpl"}
-	cLiterals  = literals{cString, cDouble, "f", "NAN", "float", "double", "uint%d_t", "*_c.tmpl"}
+	goLiterals  = literals{strconv.QuoteToASCII, goDouble, "", "float32(math.NaN())", "float32", "float64", "uint%d", "*_go.tmpl"}
+	cLiterals   = literals{cString, cDouble, "f", "NAN", "float", "double", "uint%d_t", "*_c.tmpl"}
+	intLiterals = literals{quote: cString, double: cDouble, templates: "*_int.tmpl"}
 )
 
 // functions are those that templates may call.
@@ -32,6 +33,7 @@ func (l literals) functions() template.FuncMap {
 		"quote": l.quote, "comment": cQuote, "upper": strings.ToUpper,
 		"float": l.float, "floats": l.floats, "double": l.double,
 		"type": l.floatType, "number": l.number, "numbers": l.numbers, "unsigned": l.unsignedType,
+		"units": units, "parity": parity, "hasNUL": hasNUL,
 		"ints": ints, "flat": program.Flat,
 	}
 }

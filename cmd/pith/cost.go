@@ -1,0 +1,32 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/pith/pith"
+)
+
+func integerCost(m *pith.Model) (*pith.Cost, error) {
+	whole, err := m.Integer()
+	if err != nil {
+		return nil, err
+	}
+	cost := whole.Cost()
+	return &cost, nil
+}
+
+// costSummary describes what the c-int export takes, or why there is none.
+func costSummary(cost *pith.Cost, err error) [][]string {
+	if err != nil {
+		return [][]string{{"flash", err.Error()}}
+	}
+	flash := fmt.Sprintf("%d bytes as c-int on a Cortex-M0+", cost.Flash)
+	if cost.FlashWithProbabilities > cost.Flash {
+		flash += fmt.Sprintf(", or %d with probabilities", cost.FlashWithProbabilities)
+	}
+	return [][]string{
+		{"flash", flash},
+		{"stack", fmt.Sprintf("%d bytes", cost.Stack)},
+		{"operations", fmt.Sprintf("%d multiply-adds a row, in about %d instructions", cost.Operations, cost.Instructions)},
+	}
+}

@@ -1,0 +1,100 @@
+package pith
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/pith/pith/internal/integer"
+	"github.com/pith/pith/internal/program"
+)
+
+// An IntegerModel is the form of a [Model] that needs no floating point. It gives exactly
+// the answers of pith export -format c-int. It is immutable and safe for concurrent use.
+type IntegerModel struct {
+	model   *Model
+	form    *integer.Model
+	runners sync.Pool // of *integer.Runner
+}
+
+// A Cost is what an integer form takes on a Cortex-M0+: Flash, FlashWithProbabilities and Stack, which
+// are upper bounds in bytes, the Operations (multiply-adds) of a row, and an estimate of its Instructions.
+type Cost = integer.Cost
+
+// A Unit says what an integer n stands for: Origin + n*Step. Its methods Quantize and Value convert.
+type Unit = integer.Unit
+
+// MissingInteger marks a number or a category that is missing from a row of integers.
+const MissingInteger = integer.Missing
+
+// Integer returns the model's integer form, or an error if none would answer faithfully.
+// A model that was fitted to a budget has the form that was measured then.
+func (m *Model) Integer() (*IntegerModel, error) {
+	form, err := m.integerForm()
+	if err != nil {
+		return nil, err
+	}
+	return &IntegerModel{m, form, sync.Pool{New: func() any { return form.NewRunner() }}}, nil
+}
+
+func (m *Model) integerForm() (*integer.Model, error) {
+	if m.sensor != nil {
+		return nil, errors.New("what learned from a sensor log has no integer form")
+	}
+	if bits := m.training.Bits; bits == 8 || bits == 16 {
+		return integer.New(program.New(m.encoding, m.network), integer.Options{Target: m.target, Bits: bits})
+	}
+	rmse := 0.0
+	if e := m.training.Estimate; e != nil && m.Numeric() {
+		rmse = e.Error()
+	}
+	return integer.Faithful(m.encoding, m.network, m.target, rmse)
+}
+
+// Cost returns that of the export.
+func (m *IntegerModel) Cost() Cost { return m.form.Cost() }
+
+// Units returns those of a row's numbers, and for a [Model.Numeric] model that of its result.
+func (m *IntegerModel) Units() (numbers []Unit, result Unit) {
+	return slices.Clone(m.form.Units), m.form.Result
+}
+
+// Form returns the tables that the export prints. It is for the pith command.
+func (m *IntegerModel) Form() *integer.Model { return m.form }
+
+// Predict is the export's function of that name. It takes numbers in their units, and each category's index among
+// those of its column; nil categories are all missing. It returns an index into [Model.Classes], or a number.
+// Unless probabilities is nil, it receives that of every class, where 65535 is certain. Once warm, it allocates nothing.
+func (m *IntegerModel) Predict(numbers, categories []int32, probabilities []uint16) (int32, error) {
+	wanted, texts := len(m.form.Units), m.model.width()-len(m.form.Units)
+	switch {
+	case len(numbers) != wanted || categories != nil && len(categories) != texts:
+		return 0, fmt.Errorf("the row has %d numbers and %d categories, but the model takes %d and %d", len(numbers), len(categories), wanted, texts)
+	case probabilities != nil && len(probabilities) != m.form.Classes:
+		return 0, errProbabilities(len(probabilities), m.form.Classes)
+	}
+	r := m.runners.Get().(*integer.Runner)
+	defer m.runners.Put(r)
+	return r.Predict(numbers, categories, probabilities), nil
+}
+
+// EvaluateCSV is like [Model.EvaluateCSV]. It rounds each number to its unit.
+func (m *IntegerModel) EvaluateCSV(ctx context.Context, r io.Reader) (e *Evaluation, notices []string, err error) {
+	s := m.model.stream()
+	size, width := s.answerSize, m.model.width()
+	s.answer = func(dst []float32, values []float64) {
+		r := m.runners.Get().(*integer.Runner)
+		defer m.runners.Put(r)
+		for i := range len(values) / width {
+			r.Answer(dst[i*size:][:size], values[i*width:][:width])
+		}
+	}
+	v := m.model.newEvaluator()
+	if notices, err = v.addTable(ctx, r, s); err != nil {
+		return nil, nil, err
+	}
+	return v.finish(notices)
+}
