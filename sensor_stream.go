@@ -21,7 +21,7 @@ func (m *Model) NewStream() (*Stream, error) {
 		return nil, errNeedsRows
 	}
 	s := &Stream{m.sensor, m.sensor.NewWindow(), m.scratch.New().(*modelScratch)}
-	s.scratch.predict(make([]float64, m.width())) // which gives it all the memory that it needs
+	s.scratch.predict(s.scratch.valuesFor(1)) // which gives it all the memory that it needs
 	return s, nil
 }
 

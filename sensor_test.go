@@ -138,13 +138,13 @@ func TestALongFileKeepsTheCellsOfEachRecordingsLastSample(t *testing.T) {
 	}
 }
 
-// Each run has a pitch of its own and a label by chance, so only a leak can beat guessing.
+// Each run has a random pitch, which has nothing to do with its label, so only a leak can beat guessing.
 func TestOverlappingWindowsDoNotLeak(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for _, o := range []series.Options{{Window: 32, Hop: 4}, {Window: 32, Hop: 4, Recording: "take"}} {
 		var takes []take
-		for i := range 24 {
-			takes = append(takes, take{i, 90, 0.1 + 3*rng.Float64(), 5 * rng.Float64(), []string{"no", "yes"}[rng.IntN(2)]})
+		for i := range 48 {
+			takes = append(takes, take{i, 56, 0.1 + 3*rng.Float64(), 5 * rng.Float64(), i % 2})
 		}
 		set := cut(o, takes...)
 		estimate := func() float64 {
@@ -208,8 +208,9 @@ func TestAMapOfALogRaisesTheAlarm(t *testing.T) {
 
 func TestAnUpdateLearnsFromALog(t *testing.T) {
 	ctx, m := context.Background(), fitLog(series.Options{Recording: "take", Window: 24}, pitches(8)...)
-	novel, _ := logOf(2, take{0, 600, 2.8, 0, "low"})
-	all, _ := logOf(3, append(pitches(4), take{9, 300, 2.8, 0, "low"})...)
+	takes := append(pitches(4), take{4, 300, 1.3, 0, "high"}, take{5, 600, 0.8, 0, "low"})
+	novel, _ := logOf(2, takes[4:]...)
+	all, _ := logOf(3, takes...)
 	updated, _, err := m.UpdateCSV(ctx, strings.NewReader(novel))
 	if err != nil {
 		t.Fatal(err)

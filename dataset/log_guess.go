@@ -11,19 +11,23 @@ import (
 // for long runs of rows or moves slowly, and most numbers follow from those before them. A sorted table does only the first.
 func (t *Table) LooksLikeLog() bool {
 	const (
-		leastRows, rowsPerRun = 100, 16
-		related, smooth       = 0.4, 0.9 // correlations
-		fewChannels           = 12
+		leastRows, fewRows, rowsPerRun = 100, 400, 16
+		related, smooth                = 0.4, 0.9 // correlations
+		fewChannels                    = 12
 	)
-	rows, runs, bar := t.Rows(), 1, related
-	for row := 1; row < rows; row++ {
-		runs += oneIf(!t.sameLabel(row-1, row))
+	rows, bar := t.Rows(), related
+	var runs, long, start int
+	for row := 1; row <= rows; row++ {
+		if row == rows || !t.sameLabel(row-1, row) {
+			runs, long, start = runs+1, long+oneIf(row-start >= rowsPerRun), row
+		}
 	}
-	steady := rows >= rowsPerRun*runs
+	steady := 4*long > 3*runs // the runs of a rare class are short
 	if rows < leastRows || !steady && (t.Targets == nil || persistence(t.Targets, nil) < smooth) {
 		return false
 	}
-	if !steady {
+	lopsided := t.Labels != nil && 10*slices.Max(histogram(t.Labels, len(t.Classes))) > 9*rows
+	if !steady || rows < fewRows || lopsided { // the label says little, so the numbers must say more
 		bar = smooth
 	}
 	log := Log{Recordings: []Recording{{End: min(rows, 1<<12)}}}
@@ -38,7 +42,7 @@ func (t *Table) LooksLikeLog() bool {
 		}
 	}
 	// A vibration may be sampled too slowly to look smooth, but no sorting brings a class back again and again.
-	returns := steady && t.Labels != nil && runs >= runsPerClass*len(t.Classes) && channels <= fewChannels
+	returns := steady && !lopsided && t.Labels != nil && runs >= runsPerClass*len(t.Classes) && channels <= fewChannels
 	return returns || 2*following > channels
 }
 
