@@ -7,7 +7,9 @@
 // is the recommended default. The same data, options and seed give the same
 // model, whatever the number of threads.
 //
+// [FitSeries] and [FitSeriesMap] do the same for the logs of sensors, and a [Stream] then takes one sample at a time.
+//
 // The packages below this one serve those who need more control:
-// dataset reads tables, infomax has the papers' methods, net has the networks,
+// dataset reads tables, series cuts logs, infomax has the papers' methods, net has the networks,
 // som has the maps, and kernels has the arithmetic.
 package pith

@@ -119,6 +119,9 @@ func (m *Model) PredictCSV(ctx context.Context, r io.Reader, each func(p Predict
 
 // PredictStream is like [Model.PredictCSV], with options. Each call also gets the
 // cells that they copy, in a slice that is valid only during the call.
+//
+// A log gets an answer for each recording or window, and the cells are those of its last sample. Before
+// them come the name of the recording, if the file has one, and the numbers of a window's first and last sample.
 func (m *Model) PredictStream(ctx context.Context, r io.Reader, o StreamOptions, each func(p Prediction, probabilities []float32, copied []string) error) (notices []string, err error) {
 	if m.sensor != nil {
 		return m.predictLog(ctx, r, o, each)

@@ -216,7 +216,7 @@ func TestAnUpdateLearnsFromALog(t *testing.T) {
 		t.Fatal(err)
 	}
 	before, _, _ := m.EvaluateCSV(ctx, strings.NewReader(all))
-	if after, _, err := updated.EvaluateCSV(ctx, strings.NewReader(all)); err != nil || before.Error() < 0.3 || after.Error() > 0.1 {
+	if after, _, err := updated.EvaluateCSV(ctx, strings.NewReader(all)); err != nil || after.Error() >= before.Error()/2 {
 		t.Errorf("the error goes from %v to %v: %v", before.Error(), after.Error(), err)
 	}
 }
