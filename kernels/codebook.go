@@ -15,13 +15,13 @@ const PatchUnits = patchUnits
 type Codebook struct {
 	centre        []float32
 	slots         []Pick // the last unit also fills those that are left over
-	units         int
 	regionPatches int
 
+	units   tensor.Matrix
 	panels  tensor.Matrix // of the patches, one after another, as internal/gen/search.go describes
 	radius  float32       // the largest distance of a unit from the centre
-	moves   []float32     // no less than how far each slot moved in the last update
-	falls   []float32     // minus the largest of them in each region
+	moves   []float32     // of each slot, in the last update
+	falls   []float32     // no more than minus the largest move in each region
 	updates int
 }
 
@@ -30,7 +30,7 @@ type Codebook struct {
 func NewCodebook(order []int32, regionPatches int, centre []float32) *Codebook {
 	patches := ceilDiv(len(order), patchUnits)
 	c := &Codebook{
-		centre: centre, units: len(order), regionPatches: regionPatches,
+		centre: centre, units: tensor.Matrix{Rows: len(order)}, regionPatches: regionPatches,
 		panels: tensor.New(patches*(len(centre)+2), patchUnits),
 		moves:  make([]float32, patches*patchUnits), falls: make([]float32, ceilDiv(patches, regionPatches)),
 	}
@@ -52,12 +52,12 @@ func (c *Codebook) squares(patch int) []float32 {
 	return c.panel(patch).from(len(c.centre), 0).data[:patchUnits]
 }
 
-// Update moves the units of c to the rows of a matrix.
+// Update moves the units of c to the rows of a matrix, which must then stay as it is during searches.
 func (e *Engine) Update(c *Codebook, units tensor.Matrix) {
 	const taskValues = 1 << 13
 	patches, dims := c.patches(), len(c.centre)
-	spanOf(&units, c.units, dims)
-	tasks := max(1, min(e.Threads(), c.units*dims/taskValues))
+	spanOf(&units, c.units.Rows, dims)
+	tasks := max(1, min(e.Threads(), units.Rows*dims/taskValues))
 	e.Each(tasks, func(task, worker int) {
 		for patch := patches * task / tasks; patch < patches*(task+1)/tasks; patch++ {
 			e.Worker(worker).install(c, patch, units)
@@ -68,18 +68,16 @@ func (e *Engine) Update(c *Codebook, units tensor.Matrix) {
 	for patch := range patches {
 		square = max(square, slices.Max(bitsOf(c.squares(patch))))
 	}
-	radius := sqrt(abs(math.Float32frombits(square)))
-	for last, slot := c.squares(patches-1), c.units; slot < len(c.slots); slot++ {
+	radius := sqrt(max(-math.Float32frombits(square), 0))
+	for last, slot := c.squares(patches-1), units.Rows; slot < len(c.slots); slot++ {
 		last[slot%patchUnits] = -infinity
 	}
 	gain, slack := 1+float32(dims+8)*roundoff, 2*roundoff*(radius+c.radius)+sqrt(underflow)
-	for slot, move := range c.moves {
-		c.moves[slot] = gain*move + slack
-	}
 	for region, size := 0, c.regionPatches*patchUnits; region < len(c.falls); region++ {
-		c.falls[region] = -math.Float32frombits(slices.Max(bitsOf(c.moves[region*size : min((region+1)*size, len(c.moves))])))
+		moves := c.moves[region*size : min((region+1)*size, len(c.moves))]
+		c.falls[region] = -gain*math.Float32frombits(slices.Max(bitsOf(moves))) - slack
 	}
-	c.radius = radius
+	c.units, c.radius = units, radius
 	c.updates++
 }
 
@@ -94,4 +92,3 @@ func (e *Engine) install(c *Codebook, patch int, units tensor.Matrix) {
 var infinity = float32(math.Inf(1))
 
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-func abs(x float32) float32  { return max(x, -x) }

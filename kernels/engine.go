@@ -14,7 +14,7 @@ type Engine struct {
 	team *team // nil for one thread
 
 	panel, partial, strip, narrow scratch
-	search                        *searchScratch
+	search                        *search
 
 	shared     product // the product that the team is working on
 	sharedTask func(task, worker int)

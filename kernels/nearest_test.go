@@ -1,22 +1,13 @@
 package kernels
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"testing"
 
 	"github.com/pith/pith/tensor"
 )
-
-// squaredDistance leaves out the values that a misses.
-func squaredDistance(a, b []float32) (sum float64) {
-	for k := range a {
-		if d := float64(a[k]) - float64(b[k]); d == d {
-			sum += d * d
-		}
-	}
-	return sum
-}
 
 func upTo(n int) (numbers []int32) {
 	for i := range n {
@@ -26,9 +17,9 @@ func upTo(n int) (numbers []int32) {
 }
 
 // Units drift, and now and then one jumps onto a row, or the query misses an update.
-func TestNearestIsRightOrUndecided(t *testing.T) {
+func TestNearestIsExact(t *testing.T) {
 	eachSet(t, func(l *lab) {
-		var decided, total, measured, pairs int
+		var measured, pairs int
 		for i, rows := range []int{1, 7, 8, 9, 16, 17, 33, 100, MaxQueryRows} {
 			for j, n := range []int{1, 15, 16, 17, 70} {
 				dims, offset, gaps := 1+l.rng.IntN(36), float32(1e4*float64(i%2)), (i+j)%3 == 0
@@ -50,13 +41,9 @@ func TestNearestIsRightOrUndecided(t *testing.T) {
 					}
 					measured, pairs = measured+l.Nearest(winners, query), pairs+rows*book.patches()
 					for r, w := range winners {
-						if total++; w == Undecided {
-							continue
-						}
-						decided++
-						least := squaredDistance(x.Row(r), units.Row(int(w)))
+						least := SquaredDistance(x.Row(r), units.Row(int(w)), 1)
 						for u := range n {
-							if u != int(w) && squaredDistance(x.Row(r), units.Row(u)) <= least {
+							if d := SquaredDistance(x.Row(r), units.Row(u), 1); d < least || d == least && u < int(w) {
 								l.Fatalf("step %d: row %d of %dx%d went to unit %d, but %d is as near", step, r, rows, dims, w, u)
 							}
 						}
@@ -65,38 +52,65 @@ func TestNearestIsRightOrUndecided(t *testing.T) {
 				l.finishCase()
 			}
 		}
-		if decided < total*98/100 || measured > pairs*9/10 {
-			l.Errorf("%d of %d rows were decided, by %d of %d pairs", decided, total, measured, pairs)
+		if measured > pairs*9/10 {
+			l.Errorf("%d of %d pairs were measured", measured, pairs)
 		}
 	})
 }
 
-func TestNearestLeavesTiesUndecided(t *testing.T) {
+func TestNearestGivesATieToTheLowestUnit(t *testing.T) {
 	eachSet(t, func(l *lab) {
-		book, winners := NewCodebook([]int32{2, 0, 1}, 1, []float32{3, 3}), make([]int32, 4)
+		book, winners := NewCodebook([]int32{2, 1, 0}, 1, []float32{3, 3}), make([]int32, 4)
 		l.Update(book, tensor.Dense(3, 2, []float32{0, 0, 2, 0, 9, 9}))
 		l.Nearest(winners, NewQuery(book, tensor.Dense(4, 2, []float32{1, 0, nan, 0, 8, 8, 2, nan}), upTo(4), true))
-		if want := []int32{Undecided, Undecided, 2, 1}; !slices.Equal(winners, want) {
+		if want := []int32{0, 0, 2, 1}; !slices.Equal(winners, want) {
 			l.Errorf("winners are %v, want %v", winners, want)
 		}
 	})
 }
 
-func TestLeast(t *testing.T) {
+func TestLeastAsksOnlyAboutWhatIsInDoubt(t *testing.T) {
 	eachSet(t, func(l *lab) {
 		for _, n := range l.widths() {
 			distances, i, j := l.row(n, 2, 3), l.rng.IntN(n), l.rng.IntN(n)
 			distances[i] = 1
-			if got, _ := l.Least(distances, 10); got != i {
+			if got := l.Least(distances, 10, nil); got != i {
 				l.Errorf("of %d: got %d, want %d", n, got, i)
 			}
 			distances[j] = math.Nextafter32(1, 2)
-			if got, limit := l.Least(distances, 10); i != j && got != Undecided || limit <= distances[j] || limit > 1.001 {
-				l.Errorf("a near tie among %d: got %d below %v", n, got, limit)
+			if got := l.Least(distances, 10, func(k int) (float64, int) { return -float64(distances[k]), k }); got != j {
+				l.Errorf("of %d, with a near tie: got %d, want %d", n, got, j)
 			}
-			if got, _ := l.Least(slices.Repeat([]float32{float32(math.Inf(1))}, n), 10); got != Undecided {
-				l.Errorf("%d infinities: got %d", n, got)
+		}
+	})
+}
+
+func TestNearbyIsWhatSortingGives(t *testing.T) {
+	eachSet(t, func(l *lab) {
+		for n := 1; n < 150; n++ {
+			squares, weights, order := l.row(n, -0.1, 9), l.row(n, -4/float32(n), 12/float32(n)), l.rng.Perm(n)
+			for u := range n {
+				weights[u] = max(weights[u], 0)
+				switch n % 4 {
+				case 1: // ties
+					squares[u] = float32(int(squares[u]))
+				case 2: // a dense cluster, and one far beyond it
+					squares[u], squares[0] = 1+squares[u]/1e5, nan
+				}
 			}
+			weights[l.rng.IntN(n)] += max(0, 1.5-float32(n)/30)
+			got := l.Nearby(squares, weights)
+			slices.SortFunc(order, func(a, b int) int { return cmp.Compare(squares[a], squares[b]) })
+			mean, left, last := 0.0, 1.0, float32(0)
+			for _, u := range order {
+				if weight := min(float64(weights[u]), left); weight > 0 {
+					mean, left, last = mean+weight*math.Sqrt(float64(squares[u])), left-weight, squares[u]
+				}
+			}
+			if got.Least != squares[order[0]] || got.Last != last || !(math.Abs(got.Mean-mean) <= 1e-5*mean) {
+				l.Errorf("%d points give %+v, want %v, %v and %v", n, got, squares[order[0]], last, mean)
+			}
+			l.finishCase()
 		}
 	})
 }

@@ -162,7 +162,7 @@ func (s Set) Gather(dst, src tensor.Matrix, picks []Pick) {
 }
 
 // wordsOf views values that consist of 32-bit words as the data of a span.
-func wordsOf[T int32 | Pick | Filter | Entry](values []T) []float32 {
+func wordsOf[T int32 | Pick | Filter | Entry | pair](values []T) []float32 {
 	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(values[0]))/4)
 }
 

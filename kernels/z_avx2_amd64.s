@@ -15912,6 +15912,348 @@ l10:
 	VZEROUPPER
 	RET
 
+TEXT ·clampAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	VMOVUPS constants<>+32(SB), Y0
+	VMOVUPS constants<>+1344(SB), Y1
+	VMOVUPS constants<>+1376(SB), Y2
+	MOVQ $0, AX
+	MOVQ rowArgs_tail(DI), BX
+	LEAQ constants<>+32(SB), CX
+	IMUL3Q $-4, BX, DX
+	LEAQ 0(CX)(DX*1), CX
+
+l1:
+	MOVQ rowArgs_rows(DI), DX
+	LEAQ 1(AX), SI
+	CMPQ DX, SI
+	JLT l2
+	MOVQ rowArgs_dst+span_data(DI), DX
+	MOVQ rowArgs_dst+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ rowArgs_c+span_data(DI), SI
+	MOVQ rowArgs_c+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ AX, R8
+	LEAQ 0(SI)(R8*1), SI
+	VBROADCASTSS rowArgs_x(DI), Y3
+	VMOVUPS Y3, Y4
+	VMOVUPS Y0, Y5
+	MOVQ $0, R8
+	MOVQ rowArgs_whole(DI), R9
+	CMPQ R9, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VMOVUPS 0(DX)(R8*1), Y6
+	VMAXPS Y0, Y6, Y7
+	VCMPPS $0x11, Y3, Y6, Y6
+	VBLENDVPS Y6, Y7, Y3, Y6
+	VMOVUPS Y6, 0(DX)(R8*1)
+	VMINPS Y6, Y4, Y4
+	VMAXPS Y6, Y5, Y5
+	LEAQ 32(R8), R8
+	DECQ R9
+	JNE l4
+
+l3:
+	VMOVUPS 0(CX), Y6
+	VMASKMOVPS 0(DX)(R8*1), Y6, Y6
+	VMAXPS Y0, Y6, Y7
+	VCMPPS $0x11, Y3, Y6, Y6
+	VBLENDVPS Y6, Y7, Y3, Y6
+	VMOVUPS 0(CX), Y3
+	CMPQ BX, $8
+	JEQ 3(PC)
+	VMASKMOVPS Y6, Y3, 0(DX)(R8*1)
+	JMP 2(PC)
+	VMOVUPS Y6, 0(DX)(R8*1)
+	VBROADCASTSS rowArgs_tail(DI), Y3
+	VCVTDQ2PS Y3, Y3
+	VCMPPS $0x11, Y3, Y1, Y3
+	VBLENDVPS Y3, Y6, Y2, Y3
+	VMINPS Y3, Y4, Y4
+	VMAXPS Y6, Y5, Y5
+	MOVQ rowArgs_whole(DI), DX
+	LEAQ (DX*4), DX
+	MOVQ rowArgs_tail(DI), R8
+	LEAQ 0(DX)(R8*1), DX
+	CMPQ DX, $5
+	JLT l5
+	VPERM2F128 $1, Y4, Y4, Y3
+	VMINPS Y3, Y4, Y4
+
+l5:
+	VPERMILPS $0x4e, Y4, Y3
+	VMINPS Y3, Y4, Y3
+	VPERMILPS $0xb1, Y3, Y4
+	VMINPS Y4, Y3, Y4
+	MOVQ rowArgs_whole(DI), DX
+	LEAQ (DX*4), DX
+	MOVQ rowArgs_tail(DI), R8
+	LEAQ 0(DX)(R8*1), DX
+	CMPQ DX, $5
+	JLT l6
+	VPERM2F128 $1, Y5, Y5, Y3
+	VMAXPS Y3, Y5, Y5
+
+l6:
+	VPERMILPS $0x4e, Y5, Y3
+	VMAXPS Y3, Y5, Y3
+	VPERMILPS $0xb1, Y3, Y5
+	VMAXPS Y5, Y3, Y5
+	VMOVSS X4, 0(SI)
+	VMOVSS X5, 4(SI)
+	LEAQ 1(AX), AX
+	JMP l1
+
+l2:
+	VZEROUPPER
+	RET
+
+TEXT ·bracketAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	VMOVUPS constants<>+32(SB), Y0
+	VMOVUPS constants<>+288(SB), Y1
+	VMOVUPS constants<>+1344(SB), Y2
+	VMOVUPS constants<>+1376(SB), Y3
+	MOVQ $0, AX
+	MOVQ rowArgs_tail(DI), BX
+	LEAQ constants<>+32(SB), CX
+	IMUL3Q $-4, BX, BX
+	LEAQ 0(CX)(BX*1), CX
+
+l1:
+	MOVQ rowArgs_rows(DI), BX
+	LEAQ 1(AX), DX
+	CMPQ BX, DX
+	JLT l2
+	MOVQ rowArgs_a+span_data(DI), BX
+	MOVQ rowArgs_a+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	IMULQ AX, DX
+	LEAQ 0(BX)(DX*1), BX
+	MOVQ rowArgs_b+span_data(DI), DX
+	MOVQ rowArgs_b+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ rowArgs_dst+span_data(DI), SI
+	MOVQ rowArgs_dst+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ AX, R8
+	LEAQ 0(SI)(R8*1), SI
+	VBROADCASTSS rowArgs_x(DI), Y4
+	VBROADCASTSS rowArgs_y(DI), Y5
+	MOVQ $6, R8
+	CMPQ R8, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VPADDD Y5, Y4, Y6
+	VPSRLD $1, Y6, Y6
+	VPADDD Y6, Y4, Y7
+	VPSRLD $1, Y7, Y7
+	VPADDD Y5, Y6, Y8
+	VPSRLD $1, Y8, Y8
+	VMOVUPS Y0, Y9
+	VMOVUPS Y0, Y10
+	VMOVUPS Y0, Y11
+	MOVQ $0, R9
+	MOVQ rowArgs_whole(DI), R10
+	CMPQ R10, $1
+	JLT l5
+	PCALIGN $16
+
+l6:
+	VMOVUPS 0(BX)(R9*1), Y12
+	VMOVUPS 0(DX)(R9*1), Y13
+	VCMPPS $0x11, Y7, Y12, Y14
+	VBLENDVPS Y14, Y13, Y0, Y14
+	VADDPS Y14, Y9, Y9
+	VCMPPS $0x11, Y6, Y12, Y14
+	VBLENDVPS Y14, Y13, Y0, Y14
+	VADDPS Y14, Y10, Y10
+	VCMPPS $0x11, Y8, Y12, Y12
+	VBLENDVPS Y12, Y13, Y0, Y12
+	VADDPS Y12, Y11, Y11
+	LEAQ 32(R9), R9
+	DECQ R10
+	JNE l6
+
+l5:
+	VMOVUPS 0(CX), Y12
+	VMASKMOVPS 0(BX)(R9*1), Y12, Y12
+	VMOVUPS 0(CX), Y13
+	VMASKMOVPS 0(DX)(R9*1), Y13, Y13
+	VCMPPS $0x11, Y7, Y12, Y14
+	VBLENDVPS Y14, Y13, Y0, Y14
+	VADDPS Y14, Y9, Y9
+	VCMPPS $0x11, Y6, Y12, Y14
+	VBLENDVPS Y14, Y13, Y0, Y14
+	VADDPS Y14, Y10, Y10
+	VCMPPS $0x11, Y8, Y12, Y12
+	VBLENDVPS Y12, Y13, Y0, Y12
+	VADDPS Y12, Y11, Y11
+	VPERM2F128 $1, Y9, Y9, Y12
+	VADDPS Y12, Y9, Y12
+	VPERMILPS $0x4e, Y12, Y9
+	VADDPS Y9, Y12, Y9
+	VPERMILPS $0xb1, Y9, Y12
+	VADDPS Y12, Y9, Y12
+	VCMPPS $0x11, Y1, Y12, Y9
+	VBLENDVPS Y9, Y7, Y4, Y4
+	VMINPS Y7, Y5, Y7
+	VCMPPS $0x11, Y1, Y12, Y12
+	VBLENDVPS Y12, Y5, Y7, Y5
+	VPERM2F128 $1, Y10, Y10, Y7
+	VADDPS Y7, Y10, Y7
+	VPERMILPS $0x4e, Y7, Y9
+	VADDPS Y9, Y7, Y9
+	VPERMILPS $0xb1, Y9, Y7
+	VADDPS Y7, Y9, Y7
+	VCMPPS $0x11, Y1, Y7, Y9
+	VBLENDVPS Y9, Y6, Y4, Y4
+	VMINPS Y6, Y5, Y6
+	VCMPPS $0x11, Y1, Y7, Y7
+	VBLENDVPS Y7, Y5, Y6, Y5
+	VPERM2F128 $1, Y11, Y11, Y6
+	VADDPS Y6, Y11, Y6
+	VPERMILPS $0x4e, Y6, Y7
+	VADDPS Y7, Y6, Y7
+	VPERMILPS $0xb1, Y7, Y6
+	VADDPS Y6, Y7, Y6
+	VCMPPS $0x11, Y1, Y6, Y7
+	VBLENDVPS Y7, Y8, Y4, Y4
+	VMINPS Y8, Y5, Y8
+	VCMPPS $0x11, Y1, Y6, Y6
+	VBLENDVPS Y6, Y5, Y8, Y5
+	DECQ R8
+	JNE l4
+
+l3:
+	VMOVUPS Y5, Y6
+	VMOVUPS Y0, Y7
+	VMOVUPS Y0, Y8
+	VMOVUPS Y0, Y9
+	MOVQ $0, R8
+	MOVQ rowArgs_whole(DI), R9
+	CMPQ R9, $1
+	JLT l7
+	PCALIGN $16
+
+l8:
+	VMOVUPS 0(BX)(R8*1), Y10
+	VMOVUPS 0(BX)(R8*1), Y11
+	VMOVUPS 0(DX)(R8*1), Y12
+	VCMPPS $0x11, Y4, Y11, Y11
+	VBLENDVPS Y11, Y12, Y0, Y11
+	VCMPPS $0x11, Y4, Y10, Y12
+	VBLENDVPS Y12, Y5, Y10, Y12
+	VMINPS Y12, Y6, Y6
+	VCMPPS $0x11, Y5, Y10, Y12
+	VBLENDVPS Y12, Y10, Y0, Y12
+	VMAXPS Y12, Y7, Y7
+	VADDPS Y11, Y8, Y8
+	VSQRTPS Y10, Y10
+	VFMADD231PS Y11, Y10, Y9
+	LEAQ 32(R8), R8
+	DECQ R9
+	JNE l8
+
+l7:
+	VMOVUPS 0(CX), Y10
+	VMASKMOVPS 0(BX)(R8*1), Y10, Y10
+	VMOVUPS 0(CX), Y11
+	VMASKMOVPS 0(BX)(R8*1), Y11, Y11
+	VMOVUPS 0(CX), Y12
+	VMASKMOVPS 0(DX)(R8*1), Y12, Y12
+	VCMPPS $0x11, Y4, Y11, Y11
+	VBLENDVPS Y11, Y12, Y0, Y11
+	VBROADCASTSS rowArgs_tail(DI), Y12
+	VCVTDQ2PS Y12, Y12
+	VCMPPS $0x11, Y12, Y2, Y12
+	VBLENDVPS Y12, Y10, Y3, Y12
+	VCMPPS $0x11, Y4, Y10, Y4
+	VBLENDVPS Y4, Y5, Y12, Y4
+	VMINPS Y4, Y6, Y6
+	VCMPPS $0x11, Y5, Y10, Y5
+	VBLENDVPS Y5, Y10, Y0, Y5
+	VMAXPS Y5, Y7, Y7
+	VADDPS Y11, Y8, Y8
+	VSQRTPS Y10, Y10
+	VFMADD231PS Y11, Y10, Y9
+	MOVQ rowArgs_whole(DI), BX
+	LEAQ (BX*4), BX
+	MOVQ rowArgs_tail(DI), DX
+	LEAQ 0(BX)(DX*1), BX
+	CMPQ BX, $5
+	JLT l9
+	VPERM2F128 $1, Y6, Y6, Y4
+	VMINPS Y4, Y6, Y6
+
+l9:
+	VPERMILPS $0x4e, Y6, Y4
+	VMINPS Y4, Y6, Y4
+	VPERMILPS $0xb1, Y4, Y5
+	VMINPS Y5, Y4, Y5
+	MOVQ rowArgs_whole(DI), BX
+	LEAQ (BX*4), BX
+	MOVQ rowArgs_tail(DI), DX
+	LEAQ 0(BX)(DX*1), BX
+	CMPQ BX, $5
+	JLT l10
+	VPERM2F128 $1, Y7, Y7, Y4
+	VMAXPS Y4, Y7, Y7
+
+l10:
+	VPERMILPS $0x4e, Y7, Y4
+	VMAXPS Y4, Y7, Y4
+	VPERMILPS $0xb1, Y4, Y6
+	VMAXPS Y6, Y4, Y6
+	MOVQ rowArgs_whole(DI), BX
+	LEAQ (BX*4), BX
+	MOVQ rowArgs_tail(DI), DX
+	LEAQ 0(BX)(DX*1), BX
+	CMPQ BX, $5
+	JLT l11
+	VPERM2F128 $1, Y8, Y8, Y4
+	VADDPS Y4, Y8, Y8
+
+l11:
+	VPERMILPS $0x4e, Y8, Y4
+	VADDPS Y4, Y8, Y4
+	VPERMILPS $0xb1, Y4, Y7
+	VADDPS Y7, Y4, Y7
+	MOVQ rowArgs_whole(DI), BX
+	LEAQ (BX*4), BX
+	MOVQ rowArgs_tail(DI), DX
+	LEAQ 0(BX)(DX*1), BX
+	CMPQ BX, $5
+	JLT l12
+	VPERM2F128 $1, Y9, Y9, Y4
+	VADDPS Y4, Y9, Y9
+
+l12:
+	VPERMILPS $0x4e, Y9, Y4
+	VADDPS Y4, Y9, Y4
+	VPERMILPS $0xb1, Y4, Y8
+	VADDPS Y8, Y4, Y8
+	VMOVSS X5, 0(SI)
+	VMOVSS X6, 4(SI)
+	VMOVSS X7, 8(SI)
+	VMOVSS X8, 12(SI)
+	LEAQ 1(AX), AX
+	JMP l1
+
+l2:
+	VZEROUPPER
+	RET
+
 TEXT ·leastAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	VMOVUPS constants<>+1376(SB), Y0
@@ -16099,95 +16441,198 @@ l1:
 
 TEXT ·centreAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
-	VMOVUPS constants<>+32(SB), Y0
-	VMOVUPS constants<>+1440(SB), Y1
-	VMOVUPS constants<>+1376(SB), Y2
-	VBROADCASTSS rowArgs_x(DI), Y3
-	VBROADCASTSS rowArgs_y(DI), Y4
+	VMOVUPS constants<>+1440(SB), Y0
+	VMOVUPS constants<>+32(SB), Y1
+	VMOVUPS constants<>+1472(SB), Y2
+	VMOVUPS constants<>+1376(SB), Y3
+	VBROADCASTSS searchArgs_x(DI), Y4
+	VBROADCASTSS searchArgs_y(DI), Y5
+	VMULPS Y0, Y5, Y0
 	MOVQ $0, AX
-	MOVQ rowArgs_tail(DI), BX
+	MOVQ searchArgs_tail(DI), BX
 	LEAQ constants<>+32(SB), CX
-	IMUL3Q $-4, BX, DX
-	LEAQ 0(CX)(DX*1), CX
+	IMUL3Q $-4, BX, BX
+	LEAQ 0(CX)(BX*1), CX
 
 l1:
-	MOVQ rowArgs_rows(DI), DX
-	LEAQ 1(AX), SI
-	CMPQ DX, SI
+	MOVQ searchArgs_rows(DI), BX
+	LEAQ 1(AX), DX
+	CMPQ BX, DX
 	JLT l2
-	MOVQ rowArgs_a+span_data(DI), DX
-	MOVQ rowArgs_a+span_stride(DI), SI
+	MOVQ searchArgs_b+span_data(DI), BX
+	MOVQ searchArgs_b+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	IMULQ AX, DX
+	LEAQ 0(BX)(DX*1), BX
+	MOVQ searchArgs_dst+span_data(DI), DX
+	MOVQ searchArgs_dst+span_stride(DI), SI
 	LEAQ (SI*4), SI
 	IMULQ AX, SI
 	LEAQ 0(DX)(SI*1), DX
-	MOVQ rowArgs_b+span_data(DI), SI
-	MOVQ rowArgs_b+span_stride(DI), R8
+	MOVQ searchArgs_c+span_data(DI), SI
+	MOVQ searchArgs_c+span_stride(DI), R8
 	LEAQ (R8*4), R8
 	IMULQ AX, R8
 	LEAQ 0(SI)(R8*1), SI
-	MOVQ rowArgs_dst+span_data(DI), R8
-	MOVQ rowArgs_dst+span_stride(DI), R9
-	LEAQ (R9*4), R9
-	IMULQ AX, R9
-	LEAQ 0(R8)(R9*1), R8
-	MOVQ rowArgs_c+span_data(DI), R9
-	MOVQ rowArgs_c+span_stride(DI), R10
+	MOVLQSX 0(SI), R8
+	MOVQ searchArgs_a+span_data(DI), R9
+	MOVQ searchArgs_a+span_stride(DI), R10
 	LEAQ (R10*4), R10
-	IMULQ AX, R10
+	IMULQ R8, R10
 	LEAQ 0(R9)(R10*1), R9
-	MOVLQSX 0(R9), R9
-	MOVQ rowArgs_table+span_data(DI), R10
-	MOVQ rowArgs_table+span_stride(DI), R11
-	LEAQ (R11*4), R11
-	IMULQ R9, R11
-	LEAQ 0(R10)(R11*1), R10
-	VMOVUPS Y0, Y5
-	MOVQ $0, R9
-	MOVQ rowArgs_whole(DI), R11
-	CMPQ R11, $1
+	MOVLQSX 4(SI), SI
+	MOVQ searchArgs_table+span_data(DI), R8
+	MOVQ searchArgs_table+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	IMULQ SI, R10
+	LEAQ 0(R8)(R10*1), R8
+	VMOVUPS Y1, Y5
+	VMOVUPS Y1, Y6
+	MOVQ $0, SI
+	MOVQ searchArgs_whole(DI), R10
+	CMPQ R10, $1
 	JLT l3
 	PCALIGN $16
 
 l4:
-	VMOVUPS 0(R10)(R9*1), Y6
-	VMOVUPS 0(SI)(R9*1), Y7
-	VSUBPS Y7, Y6, Y7
-	VPAND Y1, Y7, Y6
-	VCMPPS $0x11, Y2, Y6, Y6
-	VBLENDVPS Y6, Y7, Y0, Y6
-	VFMADD231PS Y6, Y6, Y5
-	VADDPS Y6, Y6, Y6
-	VMOVUPS Y6, 0(R8)(R9*1)
-	LEAQ 32(R9), R9
-	DECQ R11
+	VMOVUPS 0(R9)(SI*1), Y7
+	VMOVUPS 0(BX)(SI*1), Y8
+	VSUBPS Y8, Y7, Y8
+	VPAND Y2, Y7, Y9
+	VCMPPS $0x11, Y3, Y9, Y9
+	VBLENDVPS Y9, Y8, Y1, Y9
+	VFMADD231PS Y9, Y9, Y5
+	VMOVUPS 0(R8)(SI*1), Y8
+	VSUBPS Y8, Y7, Y8
+	VPAND Y2, Y7, Y7
+	VCMPPS $0x11, Y3, Y7, Y7
+	VBLENDVPS Y7, Y8, Y1, Y7
+	VFMADD231PS Y7, Y7, Y6
+	VADDPS Y9, Y9, Y9
+	VMOVUPS Y9, 0(DX)(SI*1)
+	LEAQ 32(SI), SI
+	DECQ R10
 	JNE l4
 
 l3:
-	VMOVUPS 0(CX), Y6
-	VMASKMOVPS 0(R10)(R9*1), Y6, Y6
 	VMOVUPS 0(CX), Y7
-	VMASKMOVPS 0(SI)(R9*1), Y7, Y7
-	VSUBPS Y7, Y6, Y7
-	VPAND Y1, Y7, Y6
-	VCMPPS $0x11, Y2, Y6, Y6
-	VBLENDVPS Y6, Y7, Y0, Y6
-	VFMADD231PS Y6, Y6, Y5
-	VADDPS Y6, Y6, Y6
-	VMOVUPS 0(CX), Y7
-	CMPQ BX, $8
-	JEQ 3(PC)
-	VMASKMOVPS Y6, Y7, 0(R8)(R9*1)
-	JMP 2(PC)
-	VMOVUPS Y6, 0(R8)(R9*1)
-	VPERM2F128 $1, Y5, Y5, Y6
+	VMASKMOVPS 0(R9)(SI*1), Y7, Y7
+	VMOVUPS 0(CX), Y8
+	VMASKMOVPS 0(BX)(SI*1), Y8, Y8
+	VSUBPS Y8, Y7, Y8
+	VPAND Y2, Y7, Y9
+	VCMPPS $0x11, Y3, Y9, Y9
+	VBLENDVPS Y9, Y8, Y1, Y9
+	VFMADD231PS Y9, Y9, Y5
+	VMOVUPS 0(CX), Y8
+	VMASKMOVPS 0(R8)(SI*1), Y8, Y8
+	VSUBPS Y8, Y7, Y8
+	VPAND Y2, Y7, Y7
+	VCMPPS $0x11, Y3, Y7, Y7
+	VBLENDVPS Y7, Y8, Y1, Y7
+	VFMADD231PS Y7, Y7, Y6
+	VADDPS Y9, Y9, Y9
+	VMOVUPS Y9, 0(DX)(SI*1)
+	MOVQ searchArgs_sums+span_data(DI), BX
+	MOVQ searchArgs_sums+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	IMULQ AX, DX
+	LEAQ 0(BX)(DX*1), BX
+	VMOVUPS Y0, Y7
+	VFMADD231PS Y4, Y5, Y7
+	VUNPCKLPS Y7, Y5, Y8
+	VUNPCKHPS Y7, Y5, Y7
+	VADDPS Y7, Y8, Y7
+	VUNPCKLPS Y6, Y6, Y5
+	VUNPCKHPS Y6, Y6, Y6
 	VADDPS Y6, Y5, Y6
-	VPERMILPS $0x4e, Y6, Y5
+	VUNPCKLPD Y6, Y7, Y5
+	VUNPCKHPD Y6, Y7, Y6
+	VADDPS Y6, Y5, Y6
+	VPERM2F128 $1, Y6, Y6, Y5
 	VADDPS Y5, Y6, Y5
-	VPERMILPS $0xb1, Y5, Y6
-	VADDPS Y6, Y5, Y6
-	VMOVSS X6, 4(DX)
-	VFMADD213PS Y4, Y3, Y6
-	VMOVSS X6, 0(DX)
+	VMOVUPS X5, 0(BX)
+	LEAQ 1(AX), AX
+	JMP l1
+
+l2:
+	VZEROUPPER
+	RET
+
+TEXT ·pairDistancesAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	VMOVUPS constants<>+32(SB), Y0
+	VMOVUPS constants<>+1472(SB), Y1
+	VMOVUPS constants<>+1376(SB), Y2
+	MOVQ $0, AX
+	MOVQ searchArgs_tail(DI), BX
+	LEAQ constants<>+32(SB), CX
+	IMUL3Q $-4, BX, BX
+	LEAQ 0(CX)(BX*1), CX
+
+l1:
+	MOVQ searchArgs_rows(DI), BX
+	LEAQ 1(AX), DX
+	CMPQ BX, DX
+	JLT l2
+	MOVQ searchArgs_dst+span_data(DI), BX
+	MOVQ searchArgs_dst+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	IMULQ AX, DX
+	LEAQ 0(BX)(DX*1), BX
+	MOVQ searchArgs_c+span_data(DI), DX
+	MOVQ searchArgs_c+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVLQSX 0(DX), SI
+	MOVQ searchArgs_a+span_data(DI), R8
+	MOVQ searchArgs_a+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	IMULQ SI, R9
+	LEAQ 0(R8)(R9*1), R8
+	MOVLQSX 4(DX), DX
+	MOVQ searchArgs_table+span_data(DI), SI
+	MOVQ searchArgs_table+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	IMULQ DX, R9
+	LEAQ 0(SI)(R9*1), SI
+	VMOVUPS Y0, Y3
+	MOVQ $0, DX
+	MOVQ searchArgs_whole(DI), R9
+	CMPQ R9, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VMOVUPS 0(R8)(DX*1), Y4
+	VMOVUPS 0(SI)(DX*1), Y5
+	VSUBPS Y5, Y4, Y5
+	VPAND Y1, Y4, Y4
+	VCMPPS $0x11, Y2, Y4, Y4
+	VBLENDVPS Y4, Y5, Y0, Y4
+	VFMADD231PS Y4, Y4, Y3
+	LEAQ 32(DX), DX
+	DECQ R9
+	JNE l4
+
+l3:
+	VMOVUPS 0(CX), Y4
+	VMASKMOVPS 0(R8)(DX*1), Y4, Y4
+	VMOVUPS 0(CX), Y5
+	VMASKMOVPS 0(SI)(DX*1), Y5, Y5
+	VSUBPS Y5, Y4, Y5
+	VPAND Y1, Y4, Y4
+	VCMPPS $0x11, Y2, Y4, Y4
+	VBLENDVPS Y4, Y5, Y0, Y4
+	VFMADD231PS Y4, Y4, Y3
+	VPERM2F128 $1, Y3, Y3, Y4
+	VADDPS Y4, Y3, Y4
+	VPERMILPS $0x4e, Y4, Y3
+	VADDPS Y3, Y4, Y3
+	VPERMILPS $0xb1, Y3, Y4
+	VADDPS Y4, Y3, Y4
+	VMOVSS X4, 0(BX)
 	LEAQ 1(AX), AX
 	JMP l1
 
@@ -16198,7 +16643,7 @@ l2:
 TEXT ·expireAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	VMOVUPS constants<>+32(SB), Y0
-	VMOVUPS constants<>+1472(SB), Y1
+	VMOVUPS constants<>+1504(SB), Y1
 	VMOVUPS constants<>+1376(SB), Y2
 	VBROADCASTSS rowArgs_x(DI), Y3
 	MOVQ $0, AX
@@ -16277,13 +16722,13 @@ TEXT ·measurePatchAVX2(SB), NOSPLIT, $0-8
 	MOVQ $0, AX
 
 l1:
-	MOVQ rowArgs_rows(DI), BX
+	MOVQ searchArgs_rows(DI), BX
 	LEAQ 4(AX), CX
 	CMPQ BX, CX
 	JLT l2
-	MOVQ rowArgs_whole(DI), BX
-	MOVQ rowArgs_b+span_data(DI), CX
-	MOVQ rowArgs_b+span_stride(DI), DX
+	MOVQ searchArgs_whole(DI), BX
+	MOVQ searchArgs_b+span_data(DI), CX
+	MOVQ searchArgs_b+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	IMULQ BX, DX
 	LEAQ 0(CX)(DX*1), CX
@@ -16295,15 +16740,15 @@ l1:
 	VMOVUPS 32(CX), Y5
 	VMOVUPS 0(CX), Y6
 	VMOVUPS 32(CX), Y7
-	MOVQ rowArgs_tail(DI), BX
+	MOVQ searchArgs_tail(DI), BX
 	CMPQ BX, $1
 	JLT l3
-	MOVQ rowArgs_c+span_data(DI), BX
-	MOVQ rowArgs_c+span_stride(DI), CX
+	MOVQ searchArgs_c+span_data(DI), BX
+	MOVQ searchArgs_c+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	IMULQ AX, CX
 	LEAQ 0(BX)(CX*1), BX
-	MOVQ rowArgs_table+span_stride(DI), CX
+	MOVQ searchArgs_table+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	MOVLQSX 0(BX), DX
 	IMULQ CX, DX
@@ -16313,9 +16758,9 @@ l1:
 	IMULQ CX, R8
 	MOVLQSX 12(BX), BX
 	IMULQ CX, BX
-	MOVQ rowArgs_table+span_data(DI), CX
-	MOVQ rowArgs_b+span_data(DI), R9
-	MOVQ rowArgs_tail(DI), R10
+	MOVQ searchArgs_table+span_data(DI), CX
+	MOVQ searchArgs_b+span_data(DI), R9
+	MOVQ searchArgs_tail(DI), R10
 	CMPQ R10, $1
 	JLT l4
 	PCALIGN $16
@@ -16348,12 +16793,12 @@ l5:
 l4:
 
 l3:
-	MOVQ rowArgs_c+span_data(DI), BX
-	MOVQ rowArgs_c+span_stride(DI), CX
+	MOVQ searchArgs_c+span_data(DI), BX
+	MOVQ searchArgs_c+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	IMULQ AX, CX
 	LEAQ 0(BX)(CX*1), BX
-	MOVQ rowArgs_a+span_stride(DI), CX
+	MOVQ searchArgs_a+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	MOVLQSX 0(BX), DX
 	IMULQ CX, DX
@@ -16363,9 +16808,9 @@ l3:
 	IMULQ CX, R8
 	MOVLQSX 12(BX), BX
 	IMULQ CX, BX
-	MOVQ rowArgs_a+span_data(DI), CX
-	MOVQ rowArgs_b+span_data(DI), R9
-	MOVQ rowArgs_whole(DI), R10
+	MOVQ searchArgs_a+span_data(DI), CX
+	MOVQ searchArgs_b+span_data(DI), R9
+	MOVQ searchArgs_whole(DI), R10
 	CMPQ R10, $1
 	JLT l6
 	PCALIGN $16
@@ -16391,35 +16836,51 @@ l7:
 	JNE l7
 
 l6:
-	MOVQ rowArgs_dst+span_data(DI), R9
-	MOVQ rowArgs_dst+span_stride(DI), R10
-	LEAQ (R10*4), R10
-	IMULQ AX, R10
-	LEAQ 0(R9)(R10*1), R9
-	VBROADCASTSS 0(CX)(DX*1), Y8
+	MOVQ searchArgs_c+span_data(DI), BX
+	MOVQ searchArgs_c+span_stride(DI), CX
+	LEAQ (CX*4), CX
+	IMULQ AX, CX
+	LEAQ 0(BX)(CX*1), BX
+	MOVQ searchArgs_sums+span_stride(DI), CX
+	LEAQ (CX*4), CX
+	MOVLQSX 0(BX), DX
+	IMULQ CX, DX
+	MOVLQSX 4(BX), SI
+	IMULQ CX, SI
+	MOVLQSX 8(BX), R8
+	IMULQ CX, R8
+	MOVLQSX 12(BX), BX
+	IMULQ CX, BX
+	MOVQ searchArgs_dst+span_data(DI), CX
+	MOVQ searchArgs_dst+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	IMULQ AX, R9
+	LEAQ 0(CX)(R9*1), CX
+	MOVQ searchArgs_sums+span_data(DI), R9
+	VBROADCASTSS 4(R9)(DX*1), Y8
 	VSUBPS Y0, Y8, Y0
-	VMOVUPS Y0, 0(R9)
-	VBROADCASTSS 0(CX)(DX*1), Y0
+	VMOVUPS Y0, 0(CX)
+	VBROADCASTSS 4(R9)(DX*1), Y0
 	VSUBPS Y1, Y0, Y1
-	VMOVUPS Y1, 32(R9)
-	VBROADCASTSS 0(CX)(SI*1), Y0
+	VMOVUPS Y1, 32(CX)
+	VBROADCASTSS 4(R9)(SI*1), Y0
 	VSUBPS Y2, Y0, Y2
-	VMOVUPS Y2, 64(R9)
-	VBROADCASTSS 0(CX)(SI*1), Y0
+	VMOVUPS Y2, 64(CX)
+	VBROADCASTSS 4(R9)(SI*1), Y0
 	VSUBPS Y3, Y0, Y3
-	VMOVUPS Y3, 96(R9)
-	VBROADCASTSS 0(CX)(R8*1), Y0
+	VMOVUPS Y3, 96(CX)
+	VBROADCASTSS 4(R9)(R8*1), Y0
 	VSUBPS Y4, Y0, Y4
-	VMOVUPS Y4, 128(R9)
-	VBROADCASTSS 0(CX)(R8*1), Y0
+	VMOVUPS Y4, 128(CX)
+	VBROADCASTSS 4(R9)(R8*1), Y0
 	VSUBPS Y5, Y0, Y5
-	VMOVUPS Y5, 160(R9)
-	VBROADCASTSS 0(CX)(BX*1), Y0
+	VMOVUPS Y5, 160(CX)
+	VBROADCASTSS 4(R9)(BX*1), Y0
 	VSUBPS Y6, Y0, Y6
-	VMOVUPS Y6, 192(R9)
-	VBROADCASTSS 0(CX)(BX*1), Y0
+	VMOVUPS Y6, 192(CX)
+	VBROADCASTSS 4(R9)(BX*1), Y0
 	VSUBPS Y7, Y0, Y7
-	VMOVUPS Y7, 224(R9)
+	VMOVUPS Y7, 224(CX)
 	LEAQ 4(AX), AX
 	JMP l1
 
@@ -16434,12 +16895,12 @@ TEXT ·twoLeastAVX2(SB), NOSPLIT, $0-8
 	MOVQ $0, AX
 
 l1:
-	MOVQ rowArgs_rows(DI), BX
+	MOVQ searchArgs_rows(DI), BX
 	LEAQ 8(AX), CX
 	CMPQ BX, CX
 	JLT l2
-	MOVQ rowArgs_a+span_data(DI), BX
-	MOVQ rowArgs_a+span_stride(DI), CX
+	MOVQ searchArgs_a+span_data(DI), BX
+	MOVQ searchArgs_a+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	IMULQ AX, CX
 	LEAQ 0(BX)(CX*1), BX
@@ -16476,42 +16937,42 @@ l1:
 	VUNPCKLPD Y9, Y5, Y3
 	VUNPCKHPD Y9, Y5, Y9
 	VCMPPS $0x11, Y0, Y12, Y4
-	VBLENDVPS Y4, constants<>+1504(SB), Y1, Y4
+	VBLENDVPS Y4, constants<>+1536(SB), Y1, Y4
 	VMINPS Y0, Y12, Y5
 	VMAXPS Y0, Y12, Y12
 	VMINPS Y0, Y12, Y12
 	VCMPPS $0x11, Y5, Y11, Y7
-	VBLENDVPS Y7, constants<>+1536(SB), Y4, Y7
+	VBLENDVPS Y7, constants<>+1568(SB), Y4, Y7
 	VMINPS Y5, Y11, Y4
 	VMAXPS Y5, Y11, Y5
 	VMINPS Y12, Y5, Y12
 	VCMPPS $0x11, Y4, Y2, Y5
-	VBLENDVPS Y5, constants<>+1568(SB), Y7, Y5
+	VBLENDVPS Y5, constants<>+1600(SB), Y7, Y5
 	VMINPS Y4, Y2, Y7
 	VMAXPS Y4, Y2, Y4
 	VMINPS Y12, Y4, Y12
 	VCMPPS $0x11, Y7, Y10, Y2
-	VBLENDVPS Y2, constants<>+1600(SB), Y5, Y2
+	VBLENDVPS Y2, constants<>+1632(SB), Y5, Y2
 	VMINPS Y7, Y10, Y4
 	VMAXPS Y7, Y10, Y7
 	VMINPS Y12, Y7, Y12
 	VCMPPS $0x11, Y4, Y8, Y5
-	VBLENDVPS Y5, constants<>+1632(SB), Y2, Y5
+	VBLENDVPS Y5, constants<>+1664(SB), Y2, Y5
 	VMINPS Y4, Y8, Y2
 	VMAXPS Y4, Y8, Y4
 	VMINPS Y12, Y4, Y12
 	VCMPPS $0x11, Y2, Y6, Y4
-	VBLENDVPS Y4, constants<>+1664(SB), Y5, Y4
+	VBLENDVPS Y4, constants<>+1696(SB), Y5, Y4
 	VMINPS Y2, Y6, Y5
 	VMAXPS Y2, Y6, Y2
 	VMINPS Y12, Y2, Y12
 	VCMPPS $0x11, Y5, Y3, Y2
-	VBLENDVPS Y2, constants<>+1696(SB), Y4, Y2
+	VBLENDVPS Y2, constants<>+1728(SB), Y4, Y2
 	VMINPS Y5, Y3, Y4
 	VMAXPS Y5, Y3, Y5
 	VMINPS Y12, Y5, Y12
 	VCMPPS $0x11, Y4, Y9, Y3
-	VBLENDVPS Y3, constants<>+1728(SB), Y2, Y3
+	VBLENDVPS Y3, constants<>+1760(SB), Y2, Y3
 	VMINPS Y4, Y9, Y2
 	VMAXPS Y4, Y9, Y4
 	VMINPS Y12, Y4, Y12
@@ -16548,66 +17009,66 @@ l1:
 	VUNPCKLPD Y11, Y7, Y5
 	VUNPCKHPD Y11, Y7, Y11
 	VCMPPS $0x11, Y2, Y15, Y6
-	VBLENDVPS Y6, constants<>+1760(SB), Y3, Y6
+	VBLENDVPS Y6, constants<>+1792(SB), Y3, Y6
 	VMINPS Y2, Y15, Y3
 	VMAXPS Y2, Y15, Y2
 	VMINPS Y12, Y2, Y12
 	VCMPPS $0x11, Y3, Y14, Y2
-	VBLENDVPS Y2, constants<>+1792(SB), Y6, Y2
+	VBLENDVPS Y2, constants<>+1824(SB), Y6, Y2
 	VMINPS Y3, Y14, Y6
 	VMAXPS Y3, Y14, Y3
 	VMINPS Y12, Y3, Y12
 	VCMPPS $0x11, Y6, Y4, Y3
-	VBLENDVPS Y3, constants<>+1824(SB), Y2, Y3
+	VBLENDVPS Y3, constants<>+1856(SB), Y2, Y3
 	VMINPS Y6, Y4, Y2
 	VMAXPS Y6, Y4, Y6
 	VMINPS Y12, Y6, Y12
 	VCMPPS $0x11, Y2, Y13, Y4
-	VBLENDVPS Y4, constants<>+1856(SB), Y3, Y4
+	VBLENDVPS Y4, constants<>+1888(SB), Y3, Y4
 	VMINPS Y2, Y13, Y3
 	VMAXPS Y2, Y13, Y2
 	VMINPS Y12, Y2, Y12
 	VCMPPS $0x11, Y3, Y10, Y2
-	VBLENDVPS Y2, constants<>+1888(SB), Y4, Y2
+	VBLENDVPS Y2, constants<>+1920(SB), Y4, Y2
 	VMINPS Y3, Y10, Y4
 	VMAXPS Y3, Y10, Y3
 	VMINPS Y12, Y3, Y12
 	VCMPPS $0x11, Y4, Y8, Y3
-	VBLENDVPS Y3, constants<>+1920(SB), Y2, Y3
+	VBLENDVPS Y3, constants<>+1952(SB), Y2, Y3
 	VMINPS Y4, Y8, Y2
 	VMAXPS Y4, Y8, Y4
 	VMINPS Y12, Y4, Y12
 	VCMPPS $0x11, Y2, Y5, Y4
-	VBLENDVPS Y4, constants<>+1952(SB), Y3, Y4
+	VBLENDVPS Y4, constants<>+1984(SB), Y3, Y4
 	VMINPS Y2, Y5, Y3
 	VMAXPS Y2, Y5, Y2
 	VMINPS Y12, Y2, Y12
 	VCMPPS $0x11, Y3, Y11, Y2
-	VBLENDVPS Y2, constants<>+1984(SB), Y4, Y2
+	VBLENDVPS Y2, constants<>+2016(SB), Y4, Y2
 	VMINPS Y3, Y11, Y4
 	VMAXPS Y3, Y11, Y3
 	VMINPS Y12, Y3, Y12
 	VMAXPS Y1, Y4, Y4
 	VMAXPS Y1, Y12, Y12
-	MOVQ rowArgs_dst+span_data(DI), BX
+	MOVQ searchArgs_dst+span_data(DI), BX
 	LEAQ (AX*4), CX
 	LEAQ 0(BX)(CX*1), BX
 	VSQRTPS Y4, Y3
-	VPAND constants<>+2016(SB), Y2, Y2
+	VPAND constants<>+2048(SB), Y2, Y2
 	VMOVUPS Y4, 0(BX)
-	MOVQ rowArgs_dst+span_stride(DI), CX
+	MOVQ searchArgs_dst+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	LEAQ 0(BX)(CX*1), BX
 	VMOVUPS Y12, 0(BX)
-	MOVQ rowArgs_dst+span_stride(DI), CX
+	MOVQ searchArgs_dst+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	LEAQ 0(BX)(CX*1), BX
 	VMOVUPS Y3, 0(BX)
-	MOVQ rowArgs_dst+span_stride(DI), CX
+	MOVQ searchArgs_dst+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	LEAQ 0(BX)(CX*1), BX
 	VMOVUPS Y2, 0(BX)
-	MOVQ rowArgs_dst+span_stride(DI), CX
+	MOVQ searchArgs_dst+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	LEAQ 0(BX)(CX*1), BX
 	LEAQ 8(AX), AX
@@ -16619,7 +17080,7 @@ l2:
 
 TEXT ·tallyAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
-	VMOVUPS constants<>+1440(SB), Y0
+	VMOVUPS constants<>+1472(SB), Y0
 	VMOVUPS constants<>+1376(SB), Y1
 	VMOVUPS constants<>+32(SB), Y2
 	MOVQ $0, AX
@@ -17563,7 +18024,7 @@ l1:
 TEXT ·sumSizesAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	VMOVUPS constants<>+32(SB), Y0
-	VMOVUPS constants<>+1440(SB), Y1
+	VMOVUPS constants<>+1472(SB), Y1
 	VMOVUPS constants<>+1280(SB), Y2
 	MOVQ rowArgs_b+span_data(DI), AX
 	MOVQ rowArgs_tail(DI), BX
@@ -17644,7 +18105,7 @@ l1:
 TEXT ·greatestSizeAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	VMOVUPS constants<>+32(SB), Y0
-	VMOVUPS constants<>+1440(SB), Y1
+	VMOVUPS constants<>+1472(SB), Y1
 	VMOVUPS constants<>+1280(SB), Y2
 	MOVQ rowArgs_b+span_data(DI), AX
 	MOVQ rowArgs_tail(DI), BX
@@ -17964,80 +18425,84 @@ DATA constants<>+1408(SB)/8, $0x4100000041000000
 DATA constants<>+1416(SB)/8, $0x4100000041000000
 DATA constants<>+1424(SB)/8, $0x4100000041000000
 DATA constants<>+1432(SB)/8, $0x4100000041000000
-DATA constants<>+1440(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1448(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1456(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1464(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1472(SB)/8, $0x0000000100000001
-DATA constants<>+1480(SB)/8, $0x0000000100000001
-DATA constants<>+1488(SB)/8, $0x0000000100000001
-DATA constants<>+1496(SB)/8, $0x0000000100000001
-DATA constants<>+1504(SB)/8, $0x4b0000004b000000
-DATA constants<>+1512(SB)/8, $0x4b0000004b000000
-DATA constants<>+1520(SB)/8, $0x4b0000004b000000
-DATA constants<>+1528(SB)/8, $0x4b0000004b000000
-DATA constants<>+1536(SB)/8, $0x4b0000014b000001
-DATA constants<>+1544(SB)/8, $0x4b0000014b000001
-DATA constants<>+1552(SB)/8, $0x4b0000014b000001
-DATA constants<>+1560(SB)/8, $0x4b0000014b000001
-DATA constants<>+1568(SB)/8, $0x4b0000024b000002
-DATA constants<>+1576(SB)/8, $0x4b0000024b000002
-DATA constants<>+1584(SB)/8, $0x4b0000024b000002
-DATA constants<>+1592(SB)/8, $0x4b0000024b000002
-DATA constants<>+1600(SB)/8, $0x4b0000034b000003
-DATA constants<>+1608(SB)/8, $0x4b0000034b000003
-DATA constants<>+1616(SB)/8, $0x4b0000034b000003
-DATA constants<>+1624(SB)/8, $0x4b0000034b000003
-DATA constants<>+1632(SB)/8, $0x4b0000044b000004
-DATA constants<>+1640(SB)/8, $0x4b0000044b000004
-DATA constants<>+1648(SB)/8, $0x4b0000044b000004
-DATA constants<>+1656(SB)/8, $0x4b0000044b000004
-DATA constants<>+1664(SB)/8, $0x4b0000054b000005
-DATA constants<>+1672(SB)/8, $0x4b0000054b000005
-DATA constants<>+1680(SB)/8, $0x4b0000054b000005
-DATA constants<>+1688(SB)/8, $0x4b0000054b000005
-DATA constants<>+1696(SB)/8, $0x4b0000064b000006
-DATA constants<>+1704(SB)/8, $0x4b0000064b000006
-DATA constants<>+1712(SB)/8, $0x4b0000064b000006
-DATA constants<>+1720(SB)/8, $0x4b0000064b000006
-DATA constants<>+1728(SB)/8, $0x4b0000074b000007
-DATA constants<>+1736(SB)/8, $0x4b0000074b000007
-DATA constants<>+1744(SB)/8, $0x4b0000074b000007
-DATA constants<>+1752(SB)/8, $0x4b0000074b000007
-DATA constants<>+1760(SB)/8, $0x4b0000084b000008
-DATA constants<>+1768(SB)/8, $0x4b0000084b000008
-DATA constants<>+1776(SB)/8, $0x4b0000084b000008
-DATA constants<>+1784(SB)/8, $0x4b0000084b000008
-DATA constants<>+1792(SB)/8, $0x4b0000094b000009
-DATA constants<>+1800(SB)/8, $0x4b0000094b000009
-DATA constants<>+1808(SB)/8, $0x4b0000094b000009
-DATA constants<>+1816(SB)/8, $0x4b0000094b000009
-DATA constants<>+1824(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+1832(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+1840(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+1848(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+1856(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+1864(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+1872(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+1880(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+1888(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+1896(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+1904(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+1912(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+1920(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+1928(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+1936(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+1944(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+1952(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+1960(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+1968(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+1976(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+1984(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+1992(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+2000(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+2008(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+2016(SB)/8, $0x0000000f0000000f
-DATA constants<>+2024(SB)/8, $0x0000000f0000000f
-DATA constants<>+2032(SB)/8, $0x0000000f0000000f
-DATA constants<>+2040(SB)/8, $0x0000000f0000000f
-GLOBL constants<>(SB), RODATA|NOPTR, $2048
+DATA constants<>+1440(SB)/8, $0x3e0000003e000000
+DATA constants<>+1448(SB)/8, $0x3e0000003e000000
+DATA constants<>+1456(SB)/8, $0x3e0000003e000000
+DATA constants<>+1464(SB)/8, $0x3e0000003e000000
+DATA constants<>+1472(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1480(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1488(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1496(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1504(SB)/8, $0x0000000100000001
+DATA constants<>+1512(SB)/8, $0x0000000100000001
+DATA constants<>+1520(SB)/8, $0x0000000100000001
+DATA constants<>+1528(SB)/8, $0x0000000100000001
+DATA constants<>+1536(SB)/8, $0x4b0000004b000000
+DATA constants<>+1544(SB)/8, $0x4b0000004b000000
+DATA constants<>+1552(SB)/8, $0x4b0000004b000000
+DATA constants<>+1560(SB)/8, $0x4b0000004b000000
+DATA constants<>+1568(SB)/8, $0x4b0000014b000001
+DATA constants<>+1576(SB)/8, $0x4b0000014b000001
+DATA constants<>+1584(SB)/8, $0x4b0000014b000001
+DATA constants<>+1592(SB)/8, $0x4b0000014b000001
+DATA constants<>+1600(SB)/8, $0x4b0000024b000002
+DATA constants<>+1608(SB)/8, $0x4b0000024b000002
+DATA constants<>+1616(SB)/8, $0x4b0000024b000002
+DATA constants<>+1624(SB)/8, $0x4b0000024b000002
+DATA constants<>+1632(SB)/8, $0x4b0000034b000003
+DATA constants<>+1640(SB)/8, $0x4b0000034b000003
+DATA constants<>+1648(SB)/8, $0x4b0000034b000003
+DATA constants<>+1656(SB)/8, $0x4b0000034b000003
+DATA constants<>+1664(SB)/8, $0x4b0000044b000004
+DATA constants<>+1672(SB)/8, $0x4b0000044b000004
+DATA constants<>+1680(SB)/8, $0x4b0000044b000004
+DATA constants<>+1688(SB)/8, $0x4b0000044b000004
+DATA constants<>+1696(SB)/8, $0x4b0000054b000005
+DATA constants<>+1704(SB)/8, $0x4b0000054b000005
+DATA constants<>+1712(SB)/8, $0x4b0000054b000005
+DATA constants<>+1720(SB)/8, $0x4b0000054b000005
+DATA constants<>+1728(SB)/8, $0x4b0000064b000006
+DATA constants<>+1736(SB)/8, $0x4b0000064b000006
+DATA constants<>+1744(SB)/8, $0x4b0000064b000006
+DATA constants<>+1752(SB)/8, $0x4b0000064b000006
+DATA constants<>+1760(SB)/8, $0x4b0000074b000007
+DATA constants<>+1768(SB)/8, $0x4b0000074b000007
+DATA constants<>+1776(SB)/8, $0x4b0000074b000007
+DATA constants<>+1784(SB)/8, $0x4b0000074b000007
+DATA constants<>+1792(SB)/8, $0x4b0000084b000008
+DATA constants<>+1800(SB)/8, $0x4b0000084b000008
+DATA constants<>+1808(SB)/8, $0x4b0000084b000008
+DATA constants<>+1816(SB)/8, $0x4b0000084b000008
+DATA constants<>+1824(SB)/8, $0x4b0000094b000009
+DATA constants<>+1832(SB)/8, $0x4b0000094b000009
+DATA constants<>+1840(SB)/8, $0x4b0000094b000009
+DATA constants<>+1848(SB)/8, $0x4b0000094b000009
+DATA constants<>+1856(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+1864(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+1872(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+1880(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+1888(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+1896(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+1904(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+1912(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+1920(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+1928(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+1936(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+1944(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+1952(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+1960(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+1968(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+1976(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+1984(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+1992(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+2000(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+2008(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+2016(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+2024(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+2032(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+2040(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+2048(SB)/8, $0x0000000f0000000f
+DATA constants<>+2056(SB)/8, $0x0000000f0000000f
+DATA constants<>+2064(SB)/8, $0x0000000f0000000f
+DATA constants<>+2072(SB)/8, $0x0000000f0000000f
+GLOBL constants<>(SB), RODATA|NOPTR, $2080

@@ -23197,6 +23197,357 @@ l10:
 	VZEROUPPER
 	RET
 
+TEXT ·clampAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	VMOVUPS constants<>+832(SB), Z0
+	VMOVUPS constants<>+2624(SB), Z1
+	VMOVUPS constants<>+2688(SB), Z2
+	MOVQ $0, AX
+	MOVQ rowArgs_tail(DI), BX
+	MOVQ $0, CX
+	BTSQ BX, CX
+	DECQ CX
+	KMOVW CX, K1
+
+l1:
+	MOVQ rowArgs_rows(DI), BX
+	LEAQ 1(AX), CX
+	CMPQ BX, CX
+	JLT l2
+	MOVQ rowArgs_dst+span_data(DI), BX
+	MOVQ rowArgs_dst+span_stride(DI), CX
+	LEAQ (CX*4), CX
+	IMULQ AX, CX
+	LEAQ 0(BX)(CX*1), BX
+	MOVQ rowArgs_c+span_data(DI), CX
+	MOVQ rowArgs_c+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	IMULQ AX, DX
+	LEAQ 0(CX)(DX*1), CX
+	VBROADCASTSS rowArgs_x(DI), Z3
+	VMOVUPS Z3, Z4
+	VMOVUPS Z0, Z5
+	MOVQ $0, DX
+	MOVQ rowArgs_whole(DI), SI
+	CMPQ SI, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VMOVUPS 0(BX)(DX*1), Z6
+	VMAXPS Z0, Z6, Z7
+	VCMPPS $0x11, Z3, Z6, K2
+	VBLENDMPS Z7, Z3, K2, Z6
+	VMOVUPS Z6, 0(BX)(DX*1)
+	VMINPS Z6, Z4, Z4
+	VMAXPS Z6, Z5, Z5
+	LEAQ 64(DX), DX
+	DECQ SI
+	JNE l4
+
+l3:
+	VMOVUPS.Z 0(BX)(DX*1), K1, Z6
+	VMAXPS Z0, Z6, Z7
+	VCMPPS $0x11, Z3, Z6, K2
+	VBLENDMPS Z7, Z3, K2, Z3
+	VMOVUPS Z3, K1, 0(BX)(DX*1)
+	VBROADCASTSS rowArgs_tail(DI), Z6
+	VCVTDQ2PS Z6, Z6
+	VCMPPS $0x11, Z6, Z1, K2
+	VBLENDMPS Z3, Z2, K2, Z6
+	VMINPS Z6, Z4, Z4
+	VMAXPS Z3, Z5, Z5
+	MOVQ rowArgs_whole(DI), BX
+	LEAQ (BX*4), BX
+	MOVQ rowArgs_tail(DI), DX
+	LEAQ 0(BX)(DX*1), BX
+	CMPQ BX, $5
+	JLT l5
+	VSHUFF32X4 $0x4e, Z4, Z4, Z3
+	VMINPS Z3, Z4, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z6
+	VMINPS Z6, Z3, Z4
+
+l5:
+	VPERMILPS $0x4e, Z4, Z3
+	VMINPS Z3, Z4, Z3
+	VPERMILPS $0xb1, Z3, Z4
+	VMINPS Z4, Z3, Z4
+	MOVQ rowArgs_whole(DI), BX
+	LEAQ (BX*4), BX
+	MOVQ rowArgs_tail(DI), DX
+	LEAQ 0(BX)(DX*1), BX
+	CMPQ BX, $5
+	JLT l6
+	VSHUFF32X4 $0x4e, Z5, Z5, Z3
+	VMAXPS Z3, Z5, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z6
+	VMAXPS Z6, Z3, Z5
+
+l6:
+	VPERMILPS $0x4e, Z5, Z3
+	VMAXPS Z3, Z5, Z3
+	VPERMILPS $0xb1, Z3, Z5
+	VMAXPS Z5, Z3, Z5
+	VMOVSS X4, 0(CX)
+	VMOVSS X5, 4(CX)
+	LEAQ 1(AX), AX
+	JMP l1
+
+l2:
+	VZEROUPPER
+	RET
+
+TEXT ·bracketAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	VMOVUPS constants<>+832(SB), Z0
+	VMOVUPS constants<>+448(SB), Z1
+	VMOVUPS constants<>+2624(SB), Z2
+	VMOVUPS constants<>+2688(SB), Z3
+	MOVQ $0, AX
+	MOVQ rowArgs_tail(DI), BX
+	MOVQ $0, CX
+	BTSQ BX, CX
+	DECQ CX
+	KMOVW CX, K1
+
+l1:
+	MOVQ rowArgs_rows(DI), BX
+	LEAQ 1(AX), CX
+	CMPQ BX, CX
+	JLT l2
+	MOVQ rowArgs_a+span_data(DI), BX
+	MOVQ rowArgs_a+span_stride(DI), CX
+	LEAQ (CX*4), CX
+	IMULQ AX, CX
+	LEAQ 0(BX)(CX*1), BX
+	MOVQ rowArgs_b+span_data(DI), CX
+	MOVQ rowArgs_b+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	IMULQ AX, DX
+	LEAQ 0(CX)(DX*1), CX
+	MOVQ rowArgs_dst+span_data(DI), DX
+	MOVQ rowArgs_dst+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	VBROADCASTSS rowArgs_x(DI), Z4
+	VBROADCASTSS rowArgs_y(DI), Z5
+	MOVQ $6, SI
+	CMPQ SI, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VPADDD Z5, Z4, Z6
+	VPSRLD $1, Z6, Z6
+	VPADDD Z6, Z4, Z7
+	VPSRLD $1, Z7, Z7
+	VPADDD Z5, Z6, Z8
+	VPSRLD $1, Z8, Z8
+	VMOVUPS Z0, Z9
+	VMOVUPS Z0, Z10
+	VMOVUPS Z0, Z11
+	MOVQ $0, R8
+	MOVQ rowArgs_whole(DI), R9
+	CMPQ R9, $1
+	JLT l5
+	PCALIGN $16
+
+l6:
+	VMOVUPS 0(BX)(R8*1), Z12
+	VMOVUPS 0(CX)(R8*1), Z13
+	VCMPPS $0x11, Z7, Z12, K2
+	VBLENDMPS Z13, Z0, K2, Z14
+	VADDPS Z14, Z9, Z9
+	VCMPPS $0x11, Z6, Z12, K2
+	VBLENDMPS Z13, Z0, K2, Z14
+	VADDPS Z14, Z10, Z10
+	VCMPPS $0x11, Z8, Z12, K2
+	VBLENDMPS Z13, Z0, K2, Z12
+	VADDPS Z12, Z11, Z11
+	LEAQ 64(R8), R8
+	DECQ R9
+	JNE l6
+
+l5:
+	VMOVUPS.Z 0(BX)(R8*1), K1, Z12
+	VMOVUPS.Z 0(CX)(R8*1), K1, Z13
+	VCMPPS $0x11, Z7, Z12, K2
+	VBLENDMPS Z13, Z0, K2, Z14
+	VADDPS Z14, Z9, Z9
+	VCMPPS $0x11, Z6, Z12, K2
+	VBLENDMPS Z13, Z0, K2, Z14
+	VADDPS Z14, Z10, Z10
+	VCMPPS $0x11, Z8, Z12, K2
+	VBLENDMPS Z13, Z0, K2, Z12
+	VADDPS Z12, Z11, Z11
+	VSHUFF32X4 $0x4e, Z9, Z9, Z12
+	VADDPS Z12, Z9, Z12
+	VSHUFF32X4 $0xb1, Z12, Z12, Z9
+	VADDPS Z9, Z12, Z9
+	VPERMILPS $0x4e, Z9, Z12
+	VADDPS Z12, Z9, Z12
+	VPERMILPS $0xb1, Z12, Z9
+	VADDPS Z9, Z12, Z9
+	VCMPPS $0x11, Z1, Z9, K2
+	VBLENDMPS Z7, Z4, K2, Z4
+	VMINPS Z7, Z5, Z7
+	VCMPPS $0x11, Z1, Z9, K2
+	VBLENDMPS Z5, Z7, K2, Z5
+	VSHUFF32X4 $0x4e, Z10, Z10, Z7
+	VADDPS Z7, Z10, Z7
+	VSHUFF32X4 $0xb1, Z7, Z7, Z9
+	VADDPS Z9, Z7, Z9
+	VPERMILPS $0x4e, Z9, Z7
+	VADDPS Z7, Z9, Z7
+	VPERMILPS $0xb1, Z7, Z9
+	VADDPS Z9, Z7, Z9
+	VCMPPS $0x11, Z1, Z9, K2
+	VBLENDMPS Z6, Z4, K2, Z4
+	VMINPS Z6, Z5, Z6
+	VCMPPS $0x11, Z1, Z9, K2
+	VBLENDMPS Z5, Z6, K2, Z5
+	VSHUFF32X4 $0x4e, Z11, Z11, Z6
+	VADDPS Z6, Z11, Z6
+	VSHUFF32X4 $0xb1, Z6, Z6, Z7
+	VADDPS Z7, Z6, Z7
+	VPERMILPS $0x4e, Z7, Z6
+	VADDPS Z6, Z7, Z6
+	VPERMILPS $0xb1, Z6, Z7
+	VADDPS Z7, Z6, Z7
+	VCMPPS $0x11, Z1, Z7, K2
+	VBLENDMPS Z8, Z4, K2, Z4
+	VMINPS Z8, Z5, Z8
+	VCMPPS $0x11, Z1, Z7, K2
+	VBLENDMPS Z5, Z8, K2, Z5
+	DECQ SI
+	JNE l4
+
+l3:
+	VMOVUPS Z5, Z6
+	VMOVUPS Z0, Z7
+	VMOVUPS Z0, Z8
+	VMOVUPS Z0, Z9
+	MOVQ $0, SI
+	MOVQ rowArgs_whole(DI), R8
+	CMPQ R8, $1
+	JLT l7
+	PCALIGN $16
+
+l8:
+	VMOVUPS 0(BX)(SI*1), Z10
+	VMOVUPS 0(BX)(SI*1), Z11
+	VMOVUPS 0(CX)(SI*1), Z12
+	VCMPPS $0x11, Z4, Z11, K2
+	VBLENDMPS Z12, Z0, K2, Z11
+	VCMPPS $0x11, Z4, Z10, K2
+	VBLENDMPS Z5, Z10, K2, Z12
+	VMINPS Z12, Z6, Z6
+	VCMPPS $0x11, Z5, Z10, K2
+	VBLENDMPS Z10, Z0, K2, Z12
+	VMAXPS Z12, Z7, Z7
+	VADDPS Z11, Z8, Z8
+	VSQRTPS Z10, Z10
+	VFMADD231PS Z11, Z10, Z9
+	LEAQ 64(SI), SI
+	DECQ R8
+	JNE l8
+
+l7:
+	VMOVUPS.Z 0(BX)(SI*1), K1, Z10
+	VMOVUPS.Z 0(BX)(SI*1), K1, Z11
+	VMOVUPS.Z 0(CX)(SI*1), K1, Z12
+	VCMPPS $0x11, Z4, Z11, K2
+	VBLENDMPS Z12, Z0, K2, Z11
+	VBROADCASTSS rowArgs_tail(DI), Z12
+	VCVTDQ2PS Z12, Z12
+	VCMPPS $0x11, Z12, Z2, K2
+	VBLENDMPS Z10, Z3, K2, Z12
+	VCMPPS $0x11, Z4, Z10, K2
+	VBLENDMPS Z5, Z12, K2, Z4
+	VMINPS Z4, Z6, Z6
+	VCMPPS $0x11, Z5, Z10, K2
+	VBLENDMPS Z10, Z0, K2, Z5
+	VMAXPS Z5, Z7, Z7
+	VADDPS Z11, Z8, Z8
+	VSQRTPS Z10, Z10
+	VFMADD231PS Z11, Z10, Z9
+	MOVQ rowArgs_whole(DI), BX
+	LEAQ (BX*4), BX
+	MOVQ rowArgs_tail(DI), CX
+	LEAQ 0(BX)(CX*1), BX
+	CMPQ BX, $5
+	JLT l9
+	VSHUFF32X4 $0x4e, Z6, Z6, Z4
+	VMINPS Z4, Z6, Z4
+	VSHUFF32X4 $0xb1, Z4, Z4, Z5
+	VMINPS Z5, Z4, Z6
+
+l9:
+	VPERMILPS $0x4e, Z6, Z4
+	VMINPS Z4, Z6, Z4
+	VPERMILPS $0xb1, Z4, Z5
+	VMINPS Z5, Z4, Z5
+	MOVQ rowArgs_whole(DI), BX
+	LEAQ (BX*4), BX
+	MOVQ rowArgs_tail(DI), CX
+	LEAQ 0(BX)(CX*1), BX
+	CMPQ BX, $5
+	JLT l10
+	VSHUFF32X4 $0x4e, Z7, Z7, Z4
+	VMAXPS Z4, Z7, Z4
+	VSHUFF32X4 $0xb1, Z4, Z4, Z6
+	VMAXPS Z6, Z4, Z7
+
+l10:
+	VPERMILPS $0x4e, Z7, Z4
+	VMAXPS Z4, Z7, Z4
+	VPERMILPS $0xb1, Z4, Z6
+	VMAXPS Z6, Z4, Z6
+	MOVQ rowArgs_whole(DI), BX
+	LEAQ (BX*4), BX
+	MOVQ rowArgs_tail(DI), CX
+	LEAQ 0(BX)(CX*1), BX
+	CMPQ BX, $5
+	JLT l11
+	VSHUFF32X4 $0x4e, Z8, Z8, Z4
+	VADDPS Z4, Z8, Z4
+	VSHUFF32X4 $0xb1, Z4, Z4, Z7
+	VADDPS Z7, Z4, Z8
+
+l11:
+	VPERMILPS $0x4e, Z8, Z4
+	VADDPS Z4, Z8, Z4
+	VPERMILPS $0xb1, Z4, Z7
+	VADDPS Z7, Z4, Z7
+	MOVQ rowArgs_whole(DI), BX
+	LEAQ (BX*4), BX
+	MOVQ rowArgs_tail(DI), CX
+	LEAQ 0(BX)(CX*1), BX
+	CMPQ BX, $5
+	JLT l12
+	VSHUFF32X4 $0x4e, Z9, Z9, Z4
+	VADDPS Z4, Z9, Z4
+	VSHUFF32X4 $0xb1, Z4, Z4, Z8
+	VADDPS Z8, Z4, Z9
+
+l12:
+	VPERMILPS $0x4e, Z9, Z4
+	VADDPS Z4, Z9, Z4
+	VPERMILPS $0xb1, Z4, Z8
+	VADDPS Z8, Z4, Z8
+	VMOVSS X5, 0(DX)
+	VMOVSS X6, 4(DX)
+	VMOVSS X7, 8(DX)
+	VMOVSS X8, 12(DX)
+	LEAQ 1(AX), AX
+	JMP l1
+
+l2:
+	VZEROUPPER
+	RET
+
 TEXT ·leastAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	VMOVUPS constants<>+2688(SB), Z0
@@ -23389,91 +23740,199 @@ l1:
 
 TEXT ·centreAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
-	VMOVUPS constants<>+832(SB), Z0
-	VMOVUPS constants<>+2816(SB), Z1
-	VMOVUPS constants<>+2688(SB), Z2
-	VBROADCASTSS rowArgs_x(DI), Z3
-	VBROADCASTSS rowArgs_y(DI), Z4
+	VMOVUPS constants<>+2816(SB), Z0
+	VMOVUPS constants<>+832(SB), Z1
+	VMOVUPS constants<>+2880(SB), Z2
+	VMOVUPS constants<>+2688(SB), Z3
+	VBROADCASTSS searchArgs_x(DI), Z4
+	VBROADCASTSS searchArgs_y(DI), Z5
+	VMULPS Z0, Z5, Z0
 	MOVQ $0, AX
-	MOVQ rowArgs_tail(DI), BX
+	MOVQ searchArgs_tail(DI), BX
 	MOVQ $0, CX
 	BTSQ BX, CX
 	DECQ CX
 	KMOVW CX, K1
 
 l1:
-	MOVQ rowArgs_rows(DI), BX
+	MOVQ searchArgs_rows(DI), BX
 	LEAQ 1(AX), CX
 	CMPQ BX, CX
 	JLT l2
-	MOVQ rowArgs_a+span_data(DI), BX
-	MOVQ rowArgs_a+span_stride(DI), CX
+	MOVQ searchArgs_b+span_data(DI), BX
+	MOVQ searchArgs_b+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	IMULQ AX, CX
 	LEAQ 0(BX)(CX*1), BX
-	MOVQ rowArgs_b+span_data(DI), CX
-	MOVQ rowArgs_b+span_stride(DI), DX
+	MOVQ searchArgs_dst+span_data(DI), CX
+	MOVQ searchArgs_dst+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	IMULQ AX, DX
 	LEAQ 0(CX)(DX*1), CX
-	MOVQ rowArgs_dst+span_data(DI), DX
-	MOVQ rowArgs_dst+span_stride(DI), SI
+	MOVQ searchArgs_c+span_data(DI), DX
+	MOVQ searchArgs_c+span_stride(DI), SI
 	LEAQ (SI*4), SI
 	IMULQ AX, SI
 	LEAQ 0(DX)(SI*1), DX
-	MOVQ rowArgs_c+span_data(DI), SI
-	MOVQ rowArgs_c+span_stride(DI), R8
-	LEAQ (R8*4), R8
-	IMULQ AX, R8
-	LEAQ 0(SI)(R8*1), SI
-	MOVLQSX 0(SI), SI
-	MOVQ rowArgs_table+span_data(DI), R8
-	MOVQ rowArgs_table+span_stride(DI), R9
+	MOVLQSX 0(DX), SI
+	MOVQ searchArgs_a+span_data(DI), R8
+	MOVQ searchArgs_a+span_stride(DI), R9
 	LEAQ (R9*4), R9
 	IMULQ SI, R9
 	LEAQ 0(R8)(R9*1), R8
-	VMOVUPS Z0, Z5
-	MOVQ $0, SI
-	MOVQ rowArgs_whole(DI), R9
+	MOVLQSX 4(DX), DX
+	MOVQ searchArgs_table+span_data(DI), SI
+	MOVQ searchArgs_table+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	IMULQ DX, R9
+	LEAQ 0(SI)(R9*1), SI
+	VMOVUPS Z1, Z5
+	VMOVUPS Z1, Z6
+	MOVQ $0, DX
+	MOVQ searchArgs_whole(DI), R9
 	CMPQ R9, $1
 	JLT l3
 	PCALIGN $16
 
 l4:
-	VMOVUPS 0(R8)(SI*1), Z6
-	VMOVUPS 0(CX)(SI*1), Z7
-	VSUBPS Z7, Z6, Z7
-	VPANDD Z1, Z7, Z6
-	VCMPPS $0x11, Z2, Z6, K2
-	VBLENDMPS Z7, Z0, K2, Z6
-	VFMADD231PS Z6, Z6, Z5
-	VADDPS Z6, Z6, Z6
-	VMOVUPS Z6, 0(DX)(SI*1)
-	LEAQ 64(SI), SI
+	VMOVUPS 0(R8)(DX*1), Z7
+	VMOVUPS 0(BX)(DX*1), Z8
+	VSUBPS Z8, Z7, Z8
+	VPANDD Z2, Z7, Z9
+	VCMPPS $0x11, Z3, Z9, K2
+	VBLENDMPS Z8, Z1, K2, Z9
+	VFMADD231PS Z9, Z9, Z5
+	VMOVUPS 0(SI)(DX*1), Z8
+	VSUBPS Z8, Z7, Z8
+	VPANDD Z2, Z7, Z7
+	VCMPPS $0x11, Z3, Z7, K2
+	VBLENDMPS Z8, Z1, K2, Z7
+	VFMADD231PS Z7, Z7, Z6
+	VADDPS Z9, Z9, Z9
+	VMOVUPS Z9, 0(CX)(DX*1)
+	LEAQ 64(DX), DX
 	DECQ R9
 	JNE l4
 
 l3:
-	VMOVUPS.Z 0(R8)(SI*1), K1, Z6
-	VMOVUPS.Z 0(CX)(SI*1), K1, Z7
-	VSUBPS Z7, Z6, Z7
-	VPANDD Z1, Z7, Z6
-	VCMPPS $0x11, Z2, Z6, K2
-	VBLENDMPS Z7, Z0, K2, Z6
-	VFMADD231PS Z6, Z6, Z5
-	VADDPS Z6, Z6, Z6
-	VMOVUPS Z6, K1, 0(DX)(SI*1)
-	VSHUFF32X4 $0x4e, Z5, Z5, Z6
+	VMOVUPS.Z 0(R8)(DX*1), K1, Z7
+	VMOVUPS.Z 0(BX)(DX*1), K1, Z8
+	VSUBPS Z8, Z7, Z8
+	VPANDD Z2, Z7, Z9
+	VCMPPS $0x11, Z3, Z9, K2
+	VBLENDMPS Z8, Z1, K2, Z9
+	VFMADD231PS Z9, Z9, Z5
+	VMOVUPS.Z 0(SI)(DX*1), K1, Z8
+	VSUBPS Z8, Z7, Z8
+	VPANDD Z2, Z7, Z7
+	VCMPPS $0x11, Z3, Z7, K2
+	VBLENDMPS Z8, Z1, K2, Z7
+	VFMADD231PS Z7, Z7, Z6
+	VADDPS Z9, Z9, Z9
+	VMOVUPS Z9, 0(CX)(DX*1)
+	MOVQ searchArgs_sums+span_data(DI), BX
+	MOVQ searchArgs_sums+span_stride(DI), CX
+	LEAQ (CX*4), CX
+	IMULQ AX, CX
+	LEAQ 0(BX)(CX*1), BX
+	VMOVUPS Z0, Z7
+	VFMADD231PS Z4, Z5, Z7
+	VUNPCKLPS Z7, Z5, Z8
+	VUNPCKHPS Z7, Z5, Z7
+	VADDPS Z7, Z8, Z7
+	VUNPCKLPS Z6, Z6, Z5
+	VUNPCKHPS Z6, Z6, Z6
 	VADDPS Z6, Z5, Z6
-	VSHUFF32X4 $0xb1, Z6, Z6, Z5
-	VADDPS Z5, Z6, Z5
-	VPERMILPS $0x4e, Z5, Z6
+	VUNPCKLPD Z6, Z7, Z5
+	VUNPCKHPD Z6, Z7, Z6
 	VADDPS Z6, Z5, Z6
-	VPERMILPS $0xb1, Z6, Z5
+	VSHUFF32X4 $0x4e, Z6, Z6, Z5
 	VADDPS Z5, Z6, Z5
-	VMOVSS X5, 4(BX)
-	VFMADD213PS Z4, Z3, Z5
-	VMOVSS X5, 0(BX)
+	VSHUFF32X4 $0xb1, Z5, Z5, Z6
+	VADDPS Z6, Z5, Z6
+	VMOVUPS X6, 0(BX)
+	LEAQ 1(AX), AX
+	JMP l1
+
+l2:
+	VZEROUPPER
+	RET
+
+TEXT ·pairDistancesAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	VMOVUPS constants<>+832(SB), Z0
+	VMOVUPS constants<>+2880(SB), Z1
+	VMOVUPS constants<>+2688(SB), Z2
+	MOVQ $0, AX
+	MOVQ searchArgs_tail(DI), BX
+	MOVQ $0, CX
+	BTSQ BX, CX
+	DECQ CX
+	KMOVW CX, K1
+
+l1:
+	MOVQ searchArgs_rows(DI), BX
+	LEAQ 1(AX), CX
+	CMPQ BX, CX
+	JLT l2
+	MOVQ searchArgs_dst+span_data(DI), BX
+	MOVQ searchArgs_dst+span_stride(DI), CX
+	LEAQ (CX*4), CX
+	IMULQ AX, CX
+	LEAQ 0(BX)(CX*1), BX
+	MOVQ searchArgs_c+span_data(DI), CX
+	MOVQ searchArgs_c+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	IMULQ AX, DX
+	LEAQ 0(CX)(DX*1), CX
+	MOVLQSX 0(CX), DX
+	MOVQ searchArgs_a+span_data(DI), SI
+	MOVQ searchArgs_a+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ DX, R8
+	LEAQ 0(SI)(R8*1), SI
+	MOVLQSX 4(CX), CX
+	MOVQ searchArgs_table+span_data(DI), DX
+	MOVQ searchArgs_table+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ CX, R8
+	LEAQ 0(DX)(R8*1), DX
+	VMOVUPS Z0, Z3
+	MOVQ $0, CX
+	MOVQ searchArgs_whole(DI), R8
+	CMPQ R8, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	VMOVUPS 0(SI)(CX*1), Z4
+	VMOVUPS 0(DX)(CX*1), Z5
+	VSUBPS Z5, Z4, Z5
+	VPANDD Z1, Z4, Z4
+	VCMPPS $0x11, Z2, Z4, K2
+	VBLENDMPS Z5, Z0, K2, Z4
+	VFMADD231PS Z4, Z4, Z3
+	LEAQ 64(CX), CX
+	DECQ R8
+	JNE l4
+
+l3:
+	VMOVUPS.Z 0(SI)(CX*1), K1, Z4
+	VMOVUPS.Z 0(DX)(CX*1), K1, Z5
+	VSUBPS Z5, Z4, Z5
+	VPANDD Z1, Z4, Z4
+	VCMPPS $0x11, Z2, Z4, K2
+	VBLENDMPS Z5, Z0, K2, Z4
+	VFMADD231PS Z4, Z4, Z3
+	VSHUFF32X4 $0x4e, Z3, Z3, Z4
+	VADDPS Z4, Z3, Z4
+	VSHUFF32X4 $0xb1, Z4, Z4, Z3
+	VADDPS Z3, Z4, Z3
+	VPERMILPS $0x4e, Z3, Z4
+	VADDPS Z4, Z3, Z4
+	VPERMILPS $0xb1, Z4, Z3
+	VADDPS Z3, Z4, Z3
+	VMOVSS X3, 0(BX)
 	LEAQ 1(AX), AX
 	JMP l1
 
@@ -23484,7 +23943,7 @@ l2:
 TEXT ·expireAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	VMOVUPS constants<>+832(SB), Z0
-	VMOVUPS constants<>+2880(SB), Z1
+	VMOVUPS constants<>+2944(SB), Z1
 	VMOVUPS constants<>+2688(SB), Z2
 	VBROADCASTSS rowArgs_x(DI), Z3
 	MOVQ $0, AX
@@ -23563,13 +24022,13 @@ TEXT ·measurePatchAVX512(SB), NOSPLIT, $0-8
 	MOVQ $0, AX
 
 l1:
-	MOVQ rowArgs_rows(DI), BX
+	MOVQ searchArgs_rows(DI), BX
 	LEAQ 8(AX), CX
 	CMPQ BX, CX
 	JLT l2
-	MOVQ rowArgs_whole(DI), BX
-	MOVQ rowArgs_b+span_data(DI), CX
-	MOVQ rowArgs_b+span_stride(DI), DX
+	MOVQ searchArgs_whole(DI), BX
+	MOVQ searchArgs_b+span_data(DI), CX
+	MOVQ searchArgs_b+span_stride(DI), DX
 	LEAQ (DX*4), DX
 	IMULQ BX, DX
 	LEAQ 0(CX)(DX*1), CX
@@ -23581,15 +24040,15 @@ l1:
 	VMOVUPS 0(CX), Z5
 	VMOVUPS 0(CX), Z6
 	VMOVUPS 0(CX), Z7
-	MOVQ rowArgs_tail(DI), BX
+	MOVQ searchArgs_tail(DI), BX
 	CMPQ BX, $1
 	JLT l3
-	MOVQ rowArgs_c+span_data(DI), BX
-	MOVQ rowArgs_c+span_stride(DI), CX
+	MOVQ searchArgs_c+span_data(DI), BX
+	MOVQ searchArgs_c+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	IMULQ AX, CX
 	LEAQ 0(BX)(CX*1), BX
-	MOVQ rowArgs_table+span_stride(DI), CX
+	MOVQ searchArgs_table+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	MOVLQSX 0(BX), DX
 	IMULQ CX, DX
@@ -23607,9 +24066,9 @@ l1:
 	IMULQ CX, R12
 	MOVLQSX 28(BX), BX
 	IMULQ CX, BX
-	MOVQ rowArgs_table+span_data(DI), CX
-	MOVQ rowArgs_b+span_data(DI), R13
-	MOVQ rowArgs_tail(DI), R14
+	MOVQ searchArgs_table+span_data(DI), CX
+	MOVQ searchArgs_b+span_data(DI), R13
+	MOVQ searchArgs_tail(DI), R14
 	CMPQ R14, $1
 	JLT l4
 	PCALIGN $16
@@ -23646,12 +24105,12 @@ l5:
 l4:
 
 l3:
-	MOVQ rowArgs_c+span_data(DI), BX
-	MOVQ rowArgs_c+span_stride(DI), CX
+	MOVQ searchArgs_c+span_data(DI), BX
+	MOVQ searchArgs_c+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	IMULQ AX, CX
 	LEAQ 0(BX)(CX*1), BX
-	MOVQ rowArgs_a+span_stride(DI), CX
+	MOVQ searchArgs_a+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	MOVLQSX 0(BX), DX
 	IMULQ CX, DX
@@ -23669,9 +24128,9 @@ l3:
 	IMULQ CX, R12
 	MOVLQSX 28(BX), BX
 	IMULQ CX, BX
-	MOVQ rowArgs_a+span_data(DI), CX
-	MOVQ rowArgs_b+span_data(DI), R13
-	MOVQ rowArgs_whole(DI), R14
+	MOVQ searchArgs_a+span_data(DI), CX
+	MOVQ searchArgs_b+span_data(DI), R13
+	MOVQ searchArgs_whole(DI), R14
 	CMPQ R14, $1
 	JLT l6
 	PCALIGN $16
@@ -23700,35 +24159,59 @@ l7:
 	JNE l7
 
 l6:
-	MOVQ rowArgs_dst+span_data(DI), R13
-	MOVQ rowArgs_dst+span_stride(DI), R14
-	LEAQ (R14*4), R14
-	IMULQ AX, R14
-	LEAQ 0(R13)(R14*1), R13
-	VBROADCASTSS 0(CX)(DX*1), Z8
+	MOVQ searchArgs_c+span_data(DI), BX
+	MOVQ searchArgs_c+span_stride(DI), CX
+	LEAQ (CX*4), CX
+	IMULQ AX, CX
+	LEAQ 0(BX)(CX*1), BX
+	MOVQ searchArgs_sums+span_stride(DI), CX
+	LEAQ (CX*4), CX
+	MOVLQSX 0(BX), DX
+	IMULQ CX, DX
+	MOVLQSX 4(BX), SI
+	IMULQ CX, SI
+	MOVLQSX 8(BX), R8
+	IMULQ CX, R8
+	MOVLQSX 12(BX), R9
+	IMULQ CX, R9
+	MOVLQSX 16(BX), R10
+	IMULQ CX, R10
+	MOVLQSX 20(BX), R11
+	IMULQ CX, R11
+	MOVLQSX 24(BX), R12
+	IMULQ CX, R12
+	MOVLQSX 28(BX), BX
+	IMULQ CX, BX
+	MOVQ searchArgs_dst+span_data(DI), CX
+	MOVQ searchArgs_dst+span_stride(DI), R13
+	LEAQ (R13*4), R13
+	IMULQ AX, R13
+	LEAQ 0(CX)(R13*1), CX
+	MOVQ searchArgs_sums+span_data(DI), R13
+	VBROADCASTSS 4(R13)(DX*1), Z8
 	VSUBPS Z0, Z8, Z0
-	VMOVUPS Z0, 0(R13)
-	VBROADCASTSS 0(CX)(SI*1), Z0
+	VMOVUPS Z0, 0(CX)
+	VBROADCASTSS 4(R13)(SI*1), Z0
 	VSUBPS Z1, Z0, Z1
-	VMOVUPS Z1, 64(R13)
-	VBROADCASTSS 0(CX)(R8*1), Z0
+	VMOVUPS Z1, 64(CX)
+	VBROADCASTSS 4(R13)(R8*1), Z0
 	VSUBPS Z2, Z0, Z2
-	VMOVUPS Z2, 128(R13)
-	VBROADCASTSS 0(CX)(R9*1), Z0
+	VMOVUPS Z2, 128(CX)
+	VBROADCASTSS 4(R13)(R9*1), Z0
 	VSUBPS Z3, Z0, Z3
-	VMOVUPS Z3, 192(R13)
-	VBROADCASTSS 0(CX)(R10*1), Z0
+	VMOVUPS Z3, 192(CX)
+	VBROADCASTSS 4(R13)(R10*1), Z0
 	VSUBPS Z4, Z0, Z4
-	VMOVUPS Z4, 256(R13)
-	VBROADCASTSS 0(CX)(R11*1), Z0
+	VMOVUPS Z4, 256(CX)
+	VBROADCASTSS 4(R13)(R11*1), Z0
 	VSUBPS Z5, Z0, Z5
-	VMOVUPS Z5, 320(R13)
-	VBROADCASTSS 0(CX)(R12*1), Z0
+	VMOVUPS Z5, 320(CX)
+	VBROADCASTSS 4(R13)(R12*1), Z0
 	VSUBPS Z6, Z0, Z6
-	VMOVUPS Z6, 384(R13)
-	VBROADCASTSS 0(CX)(BX*1), Z0
+	VMOVUPS Z6, 384(CX)
+	VBROADCASTSS 4(R13)(BX*1), Z0
 	VSUBPS Z7, Z0, Z7
-	VMOVUPS Z7, 448(R13)
+	VMOVUPS Z7, 448(CX)
 	LEAQ 8(AX), AX
 	JMP l1
 
@@ -23740,26 +24223,26 @@ TEXT ·twoLeastAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	VMOVUPS constants<>+2688(SB), Z0
 	VMOVUPS constants<>+832(SB), Z1
-	VMOVUPS constants<>+2944(SB), Z2
-	VMOVUPS constants<>+3008(SB), Z3
-	VMOVUPS constants<>+3072(SB), Z4
-	VMOVUPS constants<>+3136(SB), Z5
-	VMOVUPS constants<>+3200(SB), Z6
-	VMOVUPS constants<>+3264(SB), Z7
-	VMOVUPS constants<>+3328(SB), Z8
-	VMOVUPS constants<>+3392(SB), Z9
-	VMOVUPS constants<>+3456(SB), Z10
-	VMOVUPS constants<>+3520(SB), Z11
-	VMOVUPS constants<>+3584(SB), Z12
+	VMOVUPS constants<>+3008(SB), Z2
+	VMOVUPS constants<>+3072(SB), Z3
+	VMOVUPS constants<>+3136(SB), Z4
+	VMOVUPS constants<>+3200(SB), Z5
+	VMOVUPS constants<>+3264(SB), Z6
+	VMOVUPS constants<>+3328(SB), Z7
+	VMOVUPS constants<>+3392(SB), Z8
+	VMOVUPS constants<>+3456(SB), Z9
+	VMOVUPS constants<>+3520(SB), Z10
+	VMOVUPS constants<>+3584(SB), Z11
+	VMOVUPS constants<>+3648(SB), Z12
 	MOVQ $0, AX
 
 l1:
-	MOVQ rowArgs_rows(DI), BX
+	MOVQ searchArgs_rows(DI), BX
 	LEAQ 16(AX), CX
 	CMPQ BX, CX
 	JLT l2
-	MOVQ rowArgs_a+span_data(DI), BX
-	MOVQ rowArgs_a+span_stride(DI), CX
+	MOVQ searchArgs_a+span_data(DI), BX
+	MOVQ searchArgs_a+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	IMULQ AX, CX
 	LEAQ 0(BX)(CX*1), BX
@@ -23899,51 +24382,51 @@ l1:
 	VMAXPS Z15, Z13, Z15
 	VMINPS Z31, Z15, Z31
 	VCMPPS $0x11, Z17, Z22, K2
-	VBLENDMPS constants<>+3648(SB), Z16, K2, Z16
+	VBLENDMPS constants<>+3712(SB), Z16, K2, Z16
 	VMINPS Z17, Z22, Z13
 	VMAXPS Z17, Z22, Z17
 	VMINPS Z31, Z17, Z31
 	VCMPPS $0x11, Z13, Z19, K2
-	VBLENDMPS constants<>+3712(SB), Z16, K2, Z16
+	VBLENDMPS constants<>+3776(SB), Z16, K2, Z16
 	VMINPS Z13, Z19, Z15
 	VMAXPS Z13, Z19, Z13
 	VMINPS Z31, Z13, Z31
 	VCMPPS $0x11, Z15, Z18, K2
-	VBLENDMPS constants<>+3776(SB), Z16, K2, Z16
+	VBLENDMPS constants<>+3840(SB), Z16, K2, Z16
 	VMINPS Z15, Z18, Z13
 	VMAXPS Z15, Z18, Z15
 	VMINPS Z31, Z15, Z31
 	VCMPPS $0x11, Z13, Z14, K2
-	VBLENDMPS constants<>+3840(SB), Z16, K2, Z16
+	VBLENDMPS constants<>+3904(SB), Z16, K2, Z16
 	VMINPS Z13, Z14, Z15
 	VMAXPS Z13, Z14, Z13
 	VMINPS Z31, Z13, Z31
 	VCMPPS $0x11, Z15, Z28, K2
-	VBLENDMPS constants<>+3904(SB), Z16, K2, Z16
+	VBLENDMPS constants<>+3968(SB), Z16, K2, Z16
 	VMINPS Z15, Z28, Z13
 	VMAXPS Z15, Z28, Z15
 	VMINPS Z31, Z15, Z31
 	VMAXPS Z1, Z13, Z13
 	VMAXPS Z1, Z31, Z31
-	MOVQ rowArgs_dst+span_data(DI), BX
+	MOVQ searchArgs_dst+span_data(DI), BX
 	LEAQ (AX*4), CX
 	LEAQ 0(BX)(CX*1), BX
 	VSQRTPS Z13, Z14
-	VPANDD constants<>+3968(SB), Z16, Z16
+	VPANDD constants<>+4032(SB), Z16, Z16
 	VMOVUPS Z13, 0(BX)
-	MOVQ rowArgs_dst+span_stride(DI), CX
+	MOVQ searchArgs_dst+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	LEAQ 0(BX)(CX*1), BX
 	VMOVUPS Z31, 0(BX)
-	MOVQ rowArgs_dst+span_stride(DI), CX
+	MOVQ searchArgs_dst+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	LEAQ 0(BX)(CX*1), BX
 	VMOVUPS Z14, 0(BX)
-	MOVQ rowArgs_dst+span_stride(DI), CX
+	MOVQ searchArgs_dst+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	LEAQ 0(BX)(CX*1), BX
 	VMOVUPS Z16, 0(BX)
-	MOVQ rowArgs_dst+span_stride(DI), CX
+	MOVQ searchArgs_dst+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	LEAQ 0(BX)(CX*1), BX
 	LEAQ 16(AX), AX
@@ -23955,7 +24438,7 @@ l2:
 
 TEXT ·tallyAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
-	VMOVUPS constants<>+2816(SB), Z0
+	VMOVUPS constants<>+2880(SB), Z0
 	VMOVUPS constants<>+2688(SB), Z1
 	VMOVUPS constants<>+832(SB), Z2
 	MOVQ $0, AX
@@ -24870,7 +25353,7 @@ l1:
 TEXT ·sumSizesAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	VMOVUPS constants<>+832(SB), Z0
-	VMOVUPS constants<>+2816(SB), Z1
+	VMOVUPS constants<>+2880(SB), Z1
 	VMOVUPS constants<>+2496(SB), Z2
 	MOVQ rowArgs_b+span_data(DI), AX
 	MOVQ rowArgs_tail(DI), BX
@@ -24950,7 +25433,7 @@ l1:
 TEXT ·greatestSizeAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	VMOVUPS constants<>+832(SB), Z0
-	VMOVUPS constants<>+2816(SB), Z1
+	VMOVUPS constants<>+2880(SB), Z1
 	VMOVUPS constants<>+2496(SB), Z2
 	MOVQ rowArgs_b+span_data(DI), AX
 	MOVQ rowArgs_tail(DI), BX
@@ -25441,156 +25924,164 @@ DATA constants<>+2784(SB)/8, $0x4180000041800000
 DATA constants<>+2792(SB)/8, $0x4180000041800000
 DATA constants<>+2800(SB)/8, $0x4180000041800000
 DATA constants<>+2808(SB)/8, $0x4180000041800000
-DATA constants<>+2816(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+2824(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+2832(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+2840(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+2848(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+2856(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+2864(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+2872(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+2880(SB)/8, $0x0000000100000001
-DATA constants<>+2888(SB)/8, $0x0000000100000001
-DATA constants<>+2896(SB)/8, $0x0000000100000001
-DATA constants<>+2904(SB)/8, $0x0000000100000001
-DATA constants<>+2912(SB)/8, $0x0000000100000001
-DATA constants<>+2920(SB)/8, $0x0000000100000001
-DATA constants<>+2928(SB)/8, $0x0000000100000001
-DATA constants<>+2936(SB)/8, $0x0000000100000001
-DATA constants<>+2944(SB)/8, $0x4b0000004b000000
-DATA constants<>+2952(SB)/8, $0x4b0000004b000000
-DATA constants<>+2960(SB)/8, $0x4b0000004b000000
-DATA constants<>+2968(SB)/8, $0x4b0000004b000000
-DATA constants<>+2976(SB)/8, $0x4b0000004b000000
-DATA constants<>+2984(SB)/8, $0x4b0000004b000000
-DATA constants<>+2992(SB)/8, $0x4b0000004b000000
-DATA constants<>+3000(SB)/8, $0x4b0000004b000000
-DATA constants<>+3008(SB)/8, $0x4b0000014b000001
-DATA constants<>+3016(SB)/8, $0x4b0000014b000001
-DATA constants<>+3024(SB)/8, $0x4b0000014b000001
-DATA constants<>+3032(SB)/8, $0x4b0000014b000001
-DATA constants<>+3040(SB)/8, $0x4b0000014b000001
-DATA constants<>+3048(SB)/8, $0x4b0000014b000001
-DATA constants<>+3056(SB)/8, $0x4b0000014b000001
-DATA constants<>+3064(SB)/8, $0x4b0000014b000001
-DATA constants<>+3072(SB)/8, $0x4b0000024b000002
-DATA constants<>+3080(SB)/8, $0x4b0000024b000002
-DATA constants<>+3088(SB)/8, $0x4b0000024b000002
-DATA constants<>+3096(SB)/8, $0x4b0000024b000002
-DATA constants<>+3104(SB)/8, $0x4b0000024b000002
-DATA constants<>+3112(SB)/8, $0x4b0000024b000002
-DATA constants<>+3120(SB)/8, $0x4b0000024b000002
-DATA constants<>+3128(SB)/8, $0x4b0000024b000002
-DATA constants<>+3136(SB)/8, $0x4b0000034b000003
-DATA constants<>+3144(SB)/8, $0x4b0000034b000003
-DATA constants<>+3152(SB)/8, $0x4b0000034b000003
-DATA constants<>+3160(SB)/8, $0x4b0000034b000003
-DATA constants<>+3168(SB)/8, $0x4b0000034b000003
-DATA constants<>+3176(SB)/8, $0x4b0000034b000003
-DATA constants<>+3184(SB)/8, $0x4b0000034b000003
-DATA constants<>+3192(SB)/8, $0x4b0000034b000003
-DATA constants<>+3200(SB)/8, $0x4b0000044b000004
-DATA constants<>+3208(SB)/8, $0x4b0000044b000004
-DATA constants<>+3216(SB)/8, $0x4b0000044b000004
-DATA constants<>+3224(SB)/8, $0x4b0000044b000004
-DATA constants<>+3232(SB)/8, $0x4b0000044b000004
-DATA constants<>+3240(SB)/8, $0x4b0000044b000004
-DATA constants<>+3248(SB)/8, $0x4b0000044b000004
-DATA constants<>+3256(SB)/8, $0x4b0000044b000004
-DATA constants<>+3264(SB)/8, $0x4b0000054b000005
-DATA constants<>+3272(SB)/8, $0x4b0000054b000005
-DATA constants<>+3280(SB)/8, $0x4b0000054b000005
-DATA constants<>+3288(SB)/8, $0x4b0000054b000005
-DATA constants<>+3296(SB)/8, $0x4b0000054b000005
-DATA constants<>+3304(SB)/8, $0x4b0000054b000005
-DATA constants<>+3312(SB)/8, $0x4b0000054b000005
-DATA constants<>+3320(SB)/8, $0x4b0000054b000005
-DATA constants<>+3328(SB)/8, $0x4b0000064b000006
-DATA constants<>+3336(SB)/8, $0x4b0000064b000006
-DATA constants<>+3344(SB)/8, $0x4b0000064b000006
-DATA constants<>+3352(SB)/8, $0x4b0000064b000006
-DATA constants<>+3360(SB)/8, $0x4b0000064b000006
-DATA constants<>+3368(SB)/8, $0x4b0000064b000006
-DATA constants<>+3376(SB)/8, $0x4b0000064b000006
-DATA constants<>+3384(SB)/8, $0x4b0000064b000006
-DATA constants<>+3392(SB)/8, $0x4b0000074b000007
-DATA constants<>+3400(SB)/8, $0x4b0000074b000007
-DATA constants<>+3408(SB)/8, $0x4b0000074b000007
-DATA constants<>+3416(SB)/8, $0x4b0000074b000007
-DATA constants<>+3424(SB)/8, $0x4b0000074b000007
-DATA constants<>+3432(SB)/8, $0x4b0000074b000007
-DATA constants<>+3440(SB)/8, $0x4b0000074b000007
-DATA constants<>+3448(SB)/8, $0x4b0000074b000007
-DATA constants<>+3456(SB)/8, $0x4b0000084b000008
-DATA constants<>+3464(SB)/8, $0x4b0000084b000008
-DATA constants<>+3472(SB)/8, $0x4b0000084b000008
-DATA constants<>+3480(SB)/8, $0x4b0000084b000008
-DATA constants<>+3488(SB)/8, $0x4b0000084b000008
-DATA constants<>+3496(SB)/8, $0x4b0000084b000008
-DATA constants<>+3504(SB)/8, $0x4b0000084b000008
-DATA constants<>+3512(SB)/8, $0x4b0000084b000008
-DATA constants<>+3520(SB)/8, $0x4b0000094b000009
-DATA constants<>+3528(SB)/8, $0x4b0000094b000009
-DATA constants<>+3536(SB)/8, $0x4b0000094b000009
-DATA constants<>+3544(SB)/8, $0x4b0000094b000009
-DATA constants<>+3552(SB)/8, $0x4b0000094b000009
-DATA constants<>+3560(SB)/8, $0x4b0000094b000009
-DATA constants<>+3568(SB)/8, $0x4b0000094b000009
-DATA constants<>+3576(SB)/8, $0x4b0000094b000009
-DATA constants<>+3584(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+3592(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+3600(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+3608(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+3616(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+3624(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+3632(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+3640(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+3648(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+3656(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+3664(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+3672(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+3680(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+3688(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+3696(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+3704(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+3712(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+3720(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+3728(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+3736(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+3744(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+3752(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+3760(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+3768(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+3776(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+3784(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+3792(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+3800(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+3808(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+3816(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+3824(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+3832(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+3840(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+3848(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+3856(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+3864(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+3872(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+3880(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+3888(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+3896(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+3904(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+3912(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+3920(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+3928(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+3936(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+3944(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+3952(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+3960(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+3968(SB)/8, $0x0000000f0000000f
-DATA constants<>+3976(SB)/8, $0x0000000f0000000f
-DATA constants<>+3984(SB)/8, $0x0000000f0000000f
-DATA constants<>+3992(SB)/8, $0x0000000f0000000f
-DATA constants<>+4000(SB)/8, $0x0000000f0000000f
-DATA constants<>+4008(SB)/8, $0x0000000f0000000f
-DATA constants<>+4016(SB)/8, $0x0000000f0000000f
-DATA constants<>+4024(SB)/8, $0x0000000f0000000f
-GLOBL constants<>(SB), RODATA|NOPTR, $4032
+DATA constants<>+2816(SB)/8, $0x3d8000003d800000
+DATA constants<>+2824(SB)/8, $0x3d8000003d800000
+DATA constants<>+2832(SB)/8, $0x3d8000003d800000
+DATA constants<>+2840(SB)/8, $0x3d8000003d800000
+DATA constants<>+2848(SB)/8, $0x3d8000003d800000
+DATA constants<>+2856(SB)/8, $0x3d8000003d800000
+DATA constants<>+2864(SB)/8, $0x3d8000003d800000
+DATA constants<>+2872(SB)/8, $0x3d8000003d800000
+DATA constants<>+2880(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2888(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2896(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2904(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2912(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2920(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2928(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2936(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2944(SB)/8, $0x0000000100000001
+DATA constants<>+2952(SB)/8, $0x0000000100000001
+DATA constants<>+2960(SB)/8, $0x0000000100000001
+DATA constants<>+2968(SB)/8, $0x0000000100000001
+DATA constants<>+2976(SB)/8, $0x0000000100000001
+DATA constants<>+2984(SB)/8, $0x0000000100000001
+DATA constants<>+2992(SB)/8, $0x0000000100000001
+DATA constants<>+3000(SB)/8, $0x0000000100000001
+DATA constants<>+3008(SB)/8, $0x4b0000004b000000
+DATA constants<>+3016(SB)/8, $0x4b0000004b000000
+DATA constants<>+3024(SB)/8, $0x4b0000004b000000
+DATA constants<>+3032(SB)/8, $0x4b0000004b000000
+DATA constants<>+3040(SB)/8, $0x4b0000004b000000
+DATA constants<>+3048(SB)/8, $0x4b0000004b000000
+DATA constants<>+3056(SB)/8, $0x4b0000004b000000
+DATA constants<>+3064(SB)/8, $0x4b0000004b000000
+DATA constants<>+3072(SB)/8, $0x4b0000014b000001
+DATA constants<>+3080(SB)/8, $0x4b0000014b000001
+DATA constants<>+3088(SB)/8, $0x4b0000014b000001
+DATA constants<>+3096(SB)/8, $0x4b0000014b000001
+DATA constants<>+3104(SB)/8, $0x4b0000014b000001
+DATA constants<>+3112(SB)/8, $0x4b0000014b000001
+DATA constants<>+3120(SB)/8, $0x4b0000014b000001
+DATA constants<>+3128(SB)/8, $0x4b0000014b000001
+DATA constants<>+3136(SB)/8, $0x4b0000024b000002
+DATA constants<>+3144(SB)/8, $0x4b0000024b000002
+DATA constants<>+3152(SB)/8, $0x4b0000024b000002
+DATA constants<>+3160(SB)/8, $0x4b0000024b000002
+DATA constants<>+3168(SB)/8, $0x4b0000024b000002
+DATA constants<>+3176(SB)/8, $0x4b0000024b000002
+DATA constants<>+3184(SB)/8, $0x4b0000024b000002
+DATA constants<>+3192(SB)/8, $0x4b0000024b000002
+DATA constants<>+3200(SB)/8, $0x4b0000034b000003
+DATA constants<>+3208(SB)/8, $0x4b0000034b000003
+DATA constants<>+3216(SB)/8, $0x4b0000034b000003
+DATA constants<>+3224(SB)/8, $0x4b0000034b000003
+DATA constants<>+3232(SB)/8, $0x4b0000034b000003
+DATA constants<>+3240(SB)/8, $0x4b0000034b000003
+DATA constants<>+3248(SB)/8, $0x4b0000034b000003
+DATA constants<>+3256(SB)/8, $0x4b0000034b000003
+DATA constants<>+3264(SB)/8, $0x4b0000044b000004
+DATA constants<>+3272(SB)/8, $0x4b0000044b000004
+DATA constants<>+3280(SB)/8, $0x4b0000044b000004
+DATA constants<>+3288(SB)/8, $0x4b0000044b000004
+DATA constants<>+3296(SB)/8, $0x4b0000044b000004
+DATA constants<>+3304(SB)/8, $0x4b0000044b000004
+DATA constants<>+3312(SB)/8, $0x4b0000044b000004
+DATA constants<>+3320(SB)/8, $0x4b0000044b000004
+DATA constants<>+3328(SB)/8, $0x4b0000054b000005
+DATA constants<>+3336(SB)/8, $0x4b0000054b000005
+DATA constants<>+3344(SB)/8, $0x4b0000054b000005
+DATA constants<>+3352(SB)/8, $0x4b0000054b000005
+DATA constants<>+3360(SB)/8, $0x4b0000054b000005
+DATA constants<>+3368(SB)/8, $0x4b0000054b000005
+DATA constants<>+3376(SB)/8, $0x4b0000054b000005
+DATA constants<>+3384(SB)/8, $0x4b0000054b000005
+DATA constants<>+3392(SB)/8, $0x4b0000064b000006
+DATA constants<>+3400(SB)/8, $0x4b0000064b000006
+DATA constants<>+3408(SB)/8, $0x4b0000064b000006
+DATA constants<>+3416(SB)/8, $0x4b0000064b000006
+DATA constants<>+3424(SB)/8, $0x4b0000064b000006
+DATA constants<>+3432(SB)/8, $0x4b0000064b000006
+DATA constants<>+3440(SB)/8, $0x4b0000064b000006
+DATA constants<>+3448(SB)/8, $0x4b0000064b000006
+DATA constants<>+3456(SB)/8, $0x4b0000074b000007
+DATA constants<>+3464(SB)/8, $0x4b0000074b000007
+DATA constants<>+3472(SB)/8, $0x4b0000074b000007
+DATA constants<>+3480(SB)/8, $0x4b0000074b000007
+DATA constants<>+3488(SB)/8, $0x4b0000074b000007
+DATA constants<>+3496(SB)/8, $0x4b0000074b000007
+DATA constants<>+3504(SB)/8, $0x4b0000074b000007
+DATA constants<>+3512(SB)/8, $0x4b0000074b000007
+DATA constants<>+3520(SB)/8, $0x4b0000084b000008
+DATA constants<>+3528(SB)/8, $0x4b0000084b000008
+DATA constants<>+3536(SB)/8, $0x4b0000084b000008
+DATA constants<>+3544(SB)/8, $0x4b0000084b000008
+DATA constants<>+3552(SB)/8, $0x4b0000084b000008
+DATA constants<>+3560(SB)/8, $0x4b0000084b000008
+DATA constants<>+3568(SB)/8, $0x4b0000084b000008
+DATA constants<>+3576(SB)/8, $0x4b0000084b000008
+DATA constants<>+3584(SB)/8, $0x4b0000094b000009
+DATA constants<>+3592(SB)/8, $0x4b0000094b000009
+DATA constants<>+3600(SB)/8, $0x4b0000094b000009
+DATA constants<>+3608(SB)/8, $0x4b0000094b000009
+DATA constants<>+3616(SB)/8, $0x4b0000094b000009
+DATA constants<>+3624(SB)/8, $0x4b0000094b000009
+DATA constants<>+3632(SB)/8, $0x4b0000094b000009
+DATA constants<>+3640(SB)/8, $0x4b0000094b000009
+DATA constants<>+3648(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+3656(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+3664(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+3672(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+3680(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+3688(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+3696(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+3704(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+3712(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+3720(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+3728(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+3736(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+3744(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+3752(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+3760(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+3768(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+3776(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+3784(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+3792(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+3800(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+3808(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+3816(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+3824(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+3832(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+3840(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+3848(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+3856(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+3864(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+3872(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+3880(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+3888(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+3896(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+3904(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+3912(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+3920(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+3928(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+3936(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+3944(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+3952(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+3960(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+3968(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+3976(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+3984(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+3992(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+4000(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+4008(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+4016(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+4024(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+4032(SB)/8, $0x0000000f0000000f
+DATA constants<>+4040(SB)/8, $0x0000000f0000000f
+DATA constants<>+4048(SB)/8, $0x0000000f0000000f
+DATA constants<>+4056(SB)/8, $0x0000000f0000000f
+DATA constants<>+4064(SB)/8, $0x0000000f0000000f
+DATA constants<>+4072(SB)/8, $0x0000000f0000000f
+DATA constants<>+4080(SB)/8, $0x0000000f0000000f
+DATA constants<>+4088(SB)/8, $0x0000000f0000000f
+GLOBL constants<>(SB), RODATA|NOPTR, $4096

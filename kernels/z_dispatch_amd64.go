@@ -473,6 +473,42 @@ func (s Set) moments(p *rowArgs) {
 }
 
 //go:noescape
+func clampAVX2(p *rowArgs)
+
+//go:noescape
+func clampAVX512(p *rowArgs)
+
+func (s Set) clamp(p *rowArgs) {
+	if s == AVX2 {
+		clampAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		clampAVX512(p)
+		return
+	}
+	clampPortable(p)
+}
+
+//go:noescape
+func bracketAVX2(p *rowArgs)
+
+//go:noescape
+func bracketAVX512(p *rowArgs)
+
+func (s Set) bracket(p *rowArgs) {
+	if s == AVX2 {
+		bracketAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		bracketAVX512(p)
+		return
+	}
+	bracketPortable(p)
+}
+
+//go:noescape
 func leastAVX2(p *rowArgs)
 
 //go:noescape
@@ -509,12 +545,12 @@ func (s Set) installPatch(p *rowArgs) {
 }
 
 //go:noescape
-func centreAVX2(p *rowArgs)
+func centreAVX2(p *searchArgs)
 
 //go:noescape
-func centreAVX512(p *rowArgs)
+func centreAVX512(p *searchArgs)
 
-func (s Set) centre(p *rowArgs) {
+func (s Set) centre(p *searchArgs) {
 	if s == AVX2 {
 		centreAVX2(p)
 		return
@@ -524,6 +560,24 @@ func (s Set) centre(p *rowArgs) {
 		return
 	}
 	centrePortable(p)
+}
+
+//go:noescape
+func pairDistancesAVX2(p *searchArgs)
+
+//go:noescape
+func pairDistancesAVX512(p *searchArgs)
+
+func (s Set) pairDistances(p *searchArgs) {
+	if s == AVX2 {
+		pairDistancesAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		pairDistancesAVX512(p)
+		return
+	}
+	pairDistancesPortable(p)
 }
 
 //go:noescape
@@ -545,12 +599,12 @@ func (s Set) expire(p *rowArgs) {
 }
 
 //go:noescape
-func measurePatchAVX2(p *rowArgs)
+func measurePatchAVX2(p *searchArgs)
 
 //go:noescape
-func measurePatchAVX512(p *rowArgs)
+func measurePatchAVX512(p *searchArgs)
 
-func (s Set) measurePatch(p *rowArgs) {
+func (s Set) measurePatch(p *searchArgs) {
 	if s == AVX2 {
 		measurePatchAVX2(p)
 		return
@@ -563,12 +617,12 @@ func (s Set) measurePatch(p *rowArgs) {
 }
 
 //go:noescape
-func twoLeastAVX2(p *rowArgs)
+func twoLeastAVX2(p *searchArgs)
 
 //go:noescape
-func twoLeastAVX512(p *rowArgs)
+func twoLeastAVX512(p *searchArgs)
 
-func (s Set) twoLeast(p *rowArgs) {
+func (s Set) twoLeast(p *searchArgs) {
 	if s == AVX2 {
 		twoLeastAVX2(p)
 		return

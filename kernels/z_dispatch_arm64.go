@@ -291,6 +291,28 @@ func (s Set) moments(p *rowArgs) {
 }
 
 //go:noescape
+func clampNEON(p *rowArgs)
+
+func (s Set) clamp(p *rowArgs) {
+	if s == NEON {
+		clampNEON(p)
+		return
+	}
+	clampPortable(p)
+}
+
+//go:noescape
+func bracketNEON(p *rowArgs)
+
+func (s Set) bracket(p *rowArgs) {
+	if s == NEON {
+		bracketNEON(p)
+		return
+	}
+	bracketPortable(p)
+}
+
+//go:noescape
 func leastNEON(p *rowArgs)
 
 func (s Set) least(p *rowArgs) {
@@ -313,14 +335,25 @@ func (s Set) installPatch(p *rowArgs) {
 }
 
 //go:noescape
-func centreNEON(p *rowArgs)
+func centreNEON(p *searchArgs)
 
-func (s Set) centre(p *rowArgs) {
+func (s Set) centre(p *searchArgs) {
 	if s == NEON {
 		centreNEON(p)
 		return
 	}
 	centrePortable(p)
+}
+
+//go:noescape
+func pairDistancesNEON(p *searchArgs)
+
+func (s Set) pairDistances(p *searchArgs) {
+	if s == NEON {
+		pairDistancesNEON(p)
+		return
+	}
+	pairDistancesPortable(p)
 }
 
 //go:noescape
@@ -335,9 +368,9 @@ func (s Set) expire(p *rowArgs) {
 }
 
 //go:noescape
-func measurePatchNEON(p *rowArgs)
+func measurePatchNEON(p *searchArgs)
 
-func (s Set) measurePatch(p *rowArgs) {
+func (s Set) measurePatch(p *searchArgs) {
 	if s == NEON {
 		measurePatchNEON(p)
 		return
@@ -346,9 +379,9 @@ func (s Set) measurePatch(p *rowArgs) {
 }
 
 //go:noescape
-func twoLeastNEON(p *rowArgs)
+func twoLeastNEON(p *searchArgs)
 
-func (s Set) twoLeast(p *rowArgs) {
+func (s Set) twoLeast(p *searchArgs) {
 	if s == NEON {
 		twoLeastNEON(p)
 		return

@@ -108,6 +108,14 @@ func (s Set) moments(p *rowArgs) {
 	momentsPortable(p)
 }
 
+func (s Set) clamp(p *rowArgs) {
+	clampPortable(p)
+}
+
+func (s Set) bracket(p *rowArgs) {
+	bracketPortable(p)
+}
+
 func (s Set) least(p *rowArgs) {
 	leastPortable(p)
 }
@@ -116,19 +124,23 @@ func (s Set) installPatch(p *rowArgs) {
 	installPatchPortable(p)
 }
 
-func (s Set) centre(p *rowArgs) {
+func (s Set) centre(p *searchArgs) {
 	centrePortable(p)
+}
+
+func (s Set) pairDistances(p *searchArgs) {
+	pairDistancesPortable(p)
 }
 
 func (s Set) expire(p *rowArgs) {
 	expirePortable(p)
 }
 
-func (s Set) measurePatch(p *rowArgs) {
+func (s Set) measurePatch(p *searchArgs) {
 	measurePatchPortable(p)
 }
 
-func (s Set) twoLeast(p *rowArgs) {
+func (s Set) twoLeast(p *searchArgs) {
 	twoLeastPortable(p)
 }
 

@@ -42373,6 +42373,365 @@ l10:
 	VST1 V1.S[2], (R24)
 	RET
 
+TEXT ·clampNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	MOVD $0, R0
+	MOVD (rowArgs_tail)(R26), R1
+
+l1:
+	MOVD (rowArgs_rows)(R26), R2
+	ADD $1, R0, R3
+	CMP R3, R2
+	BLT l2
+	MOVD (rowArgs_dst+span_data)(R26), R2
+	MOVD (rowArgs_dst+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R0, R3, R3
+	ADD R3, R2, R3
+	MOVD (rowArgs_c+span_data)(R26), R2
+	MOVD (rowArgs_c+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R0, R4, R4
+	ADD R4, R2, R4
+	ADD $rowArgs_x, R26, R24
+	VLD1R (R24), [V0.S4]
+	VMOV V0.B16, V1.B16
+	FMOVQ 208(R25), F2
+	MOVD $0, R2
+	MOVD (rowArgs_whole)(R26), R5
+	CMP $1, R5
+	BLT l3
+	PCALIGN $16
+
+l4:
+	ADD R2, R3, R6
+	FMOVQ 0(R6), F3
+	FMOVQ 208(R25), F4
+	WORD $0x4e24f464 // fmax v4.4s, v3.4s, v4.4s
+	WORD $0x6ea3e403 // fcmgt v3.4s, v0.4s, v3.4s
+	VBSL V0.B16, V4.B16, V3.B16
+	ADD R2, R3, R6
+	FMOVQ F3, 0(R6)
+	WORD $0x4ea3f421 // fmin v1.4s, v1.4s, v3.4s
+	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
+	ADD $16, R2, R2
+	SUBS $1, R5
+	BNE l4
+
+l3:
+	ADD R2, R3, R5
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R5), F3
+	B 7(PC)
+	FMOVS (R5), F3
+	TBZ $1, R1, 5(PC)
+	FMOVD (R5), F3
+	TBZ $0, R1, 3(PC)
+	ADD $8, R5, R24
+	VLD1 (R24), V3.S[2]
+	FMOVQ 208(R25), F4
+	WORD $0x4e24f464 // fmax v4.4s, v3.4s, v4.4s
+	WORD $0x6ea3e403 // fcmgt v3.4s, v0.4s, v3.4s
+	VBSL V0.B16, V4.B16, V3.B16
+	ADD R2, R3, R2
+	TBZ $2, R1, 3(PC)
+	FMOVQ F3, (R2)
+	B 7(PC)
+	FMOVS F3, (R2)
+	TBZ $1, R1, 5(PC)
+	FMOVD F3, (R2)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R2, R24
+	VST1 V3.S[2], (R24)
+	ADD $rowArgs_tail, R26, R24
+	VLD1R (R24), [V0.S4]
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVQ 656(R25), F4
+	WORD $0x6ea4e400 // fcmgt v0.4s, v0.4s, v4.4s
+	FMOVQ 672(R25), F4
+	VBSL V4.B16, V3.B16, V0.B16
+	WORD $0x4ea0f421 // fmin v1.4s, v1.4s, v0.4s
+	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
+	VEXT $8, V1.B16, V1.B16, V0.B16
+	WORD $0x4ea0f421 // fmin v1.4s, v1.4s, v0.4s
+	VREV64 V1.S4, V0.S4
+	WORD $0x4ea0f421 // fmin v1.4s, v1.4s, v0.4s
+	VEXT $8, V2.B16, V2.B16, V0.B16
+	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
+	VREV64 V2.S4, V0.S4
+	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
+	FMOVS F1, (R4)
+	ADD $4, R4, R4
+	FMOVS F2, (R4)
+	ADD $1, R0, R0
+	B l1
+
+l2:
+	RET
+
+TEXT ·bracketNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	MOVD $0, R0
+	MOVD (rowArgs_tail)(R26), R1
+
+l1:
+	MOVD (rowArgs_rows)(R26), R2
+	ADD $1, R0, R3
+	CMP R3, R2
+	BLT l2
+	MOVD (rowArgs_a+span_data)(R26), R2
+	MOVD (rowArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R0, R3, R3
+	ADD R3, R2, R3
+	MOVD (rowArgs_b+span_data)(R26), R2
+	MOVD (rowArgs_b+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R0, R4, R4
+	ADD R4, R2, R4
+	MOVD (rowArgs_dst+span_data)(R26), R2
+	MOVD (rowArgs_dst+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R0, R5, R5
+	ADD R5, R2, R5
+	ADD $rowArgs_x, R26, R24
+	VLD1R (R24), [V0.S4]
+	ADD $rowArgs_y, R26, R24
+	VLD1R (R24), [V1.S4]
+	MOVD $6, R2
+	CMP $1, R2
+	BLT l3
+	PCALIGN $16
+
+l4:
+	VADD V1.S4, V0.S4, V2.S4
+	VUSHR $1, V2.S4, V2.S4
+	VADD V2.S4, V0.S4, V3.S4
+	VUSHR $1, V3.S4, V3.S4
+	VADD V1.S4, V2.S4, V4.S4
+	VUSHR $1, V4.S4, V4.S4
+	FMOVQ 208(R25), F5
+	FMOVQ 208(R25), F6
+	FMOVQ 208(R25), F7
+	MOVD $0, R6
+	MOVD (rowArgs_whole)(R26), R7
+	CMP $1, R7
+	BLT l5
+	PCALIGN $16
+
+l6:
+	ADD R6, R3, R8
+	FMOVQ 0(R8), F8
+	ADD R6, R4, R8
+	FMOVQ 0(R8), F9
+	WORD $0x6ea8e46a // fcmgt v10.4s, v3.4s, v8.4s
+	FMOVQ 208(R25), F11
+	VBSL V11.B16, V9.B16, V10.B16
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x6ea8e44a // fcmgt v10.4s, v2.4s, v8.4s
+	FMOVQ 208(R25), F11
+	VBSL V11.B16, V9.B16, V10.B16
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x6ea8e488 // fcmgt v8.4s, v4.4s, v8.4s
+	FMOVQ 208(R25), F10
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	ADD $16, R6, R6
+	SUBS $1, R7
+	BNE l6
+
+l5:
+	ADD R6, R3, R7
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R7), F8
+	B 7(PC)
+	FMOVS (R7), F8
+	TBZ $1, R1, 5(PC)
+	FMOVD (R7), F8
+	TBZ $0, R1, 3(PC)
+	ADD $8, R7, R24
+	VLD1 (R24), V8.S[2]
+	ADD R6, R4, R6
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R6), F9
+	B 7(PC)
+	FMOVS (R6), F9
+	TBZ $1, R1, 5(PC)
+	FMOVD (R6), F9
+	TBZ $0, R1, 3(PC)
+	ADD $8, R6, R24
+	VLD1 (R24), V9.S[2]
+	WORD $0x6ea8e46a // fcmgt v10.4s, v3.4s, v8.4s
+	FMOVQ 208(R25), F11
+	VBSL V11.B16, V9.B16, V10.B16
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x6ea8e44a // fcmgt v10.4s, v2.4s, v8.4s
+	FMOVQ 208(R25), F11
+	VBSL V11.B16, V9.B16, V10.B16
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x6ea8e488 // fcmgt v8.4s, v4.4s, v8.4s
+	FMOVQ 208(R25), F10
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	VEXT $8, V5.B16, V5.B16, V8.B16
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	VREV64 V5.S4, V8.S4
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	FMOVQ 112(R25), F8
+	WORD $0x6ea5e508 // fcmgt v8.4s, v8.4s, v5.4s
+	VBSL V0.B16, V3.B16, V8.B16
+	VMOV V8.B16, V0.B16
+	WORD $0x4ea3f423 // fmin v3.4s, v1.4s, v3.4s
+	FMOVQ 112(R25), F8
+	WORD $0x6ea5e508 // fcmgt v8.4s, v8.4s, v5.4s
+	VBSL V3.B16, V1.B16, V8.B16
+	VMOV V8.B16, V1.B16
+	VEXT $8, V6.B16, V6.B16, V3.B16
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	VREV64 V6.S4, V3.S4
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	FMOVQ 112(R25), F3
+	WORD $0x6ea6e463 // fcmgt v3.4s, v3.4s, v6.4s
+	VBSL V0.B16, V2.B16, V3.B16
+	VMOV V3.B16, V0.B16
+	WORD $0x4ea2f422 // fmin v2.4s, v1.4s, v2.4s
+	FMOVQ 112(R25), F3
+	WORD $0x6ea6e463 // fcmgt v3.4s, v3.4s, v6.4s
+	VBSL V2.B16, V1.B16, V3.B16
+	VMOV V3.B16, V1.B16
+	VEXT $8, V7.B16, V7.B16, V2.B16
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	VREV64 V7.S4, V2.S4
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	FMOVQ 112(R25), F2
+	WORD $0x6ea7e442 // fcmgt v2.4s, v2.4s, v7.4s
+	VBSL V0.B16, V4.B16, V2.B16
+	VMOV V2.B16, V0.B16
+	WORD $0x4ea4f424 // fmin v4.4s, v1.4s, v4.4s
+	FMOVQ 112(R25), F2
+	WORD $0x6ea7e442 // fcmgt v2.4s, v2.4s, v7.4s
+	VBSL V4.B16, V1.B16, V2.B16
+	VMOV V2.B16, V1.B16
+	SUBS $1, R2
+	BNE l4
+
+l3:
+	VMOV V1.B16, V2.B16
+	FMOVQ 208(R25), F3
+	FMOVQ 208(R25), F4
+	FMOVQ 208(R25), F5
+	MOVD $0, R2
+	MOVD (rowArgs_whole)(R26), R6
+	CMP $1, R6
+	BLT l7
+	PCALIGN $16
+
+l8:
+	ADD R2, R3, R7
+	FMOVQ 0(R7), F6
+	ADD R2, R3, R7
+	FMOVQ 0(R7), F7
+	ADD R2, R4, R7
+	FMOVQ 0(R7), F8
+	WORD $0x6ea7e407 // fcmgt v7.4s, v0.4s, v7.4s
+	FMOVQ 208(R25), F9
+	VBSL V9.B16, V8.B16, V7.B16
+	WORD $0x6ea6e408 // fcmgt v8.4s, v0.4s, v6.4s
+	VBSL V6.B16, V1.B16, V8.B16
+	WORD $0x4ea8f442 // fmin v2.4s, v2.4s, v8.4s
+	WORD $0x6ea6e428 // fcmgt v8.4s, v1.4s, v6.4s
+	FMOVQ 208(R25), F9
+	VBSL V9.B16, V6.B16, V8.B16
+	WORD $0x4e28f463 // fmax v3.4s, v3.4s, v8.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	VFMLA V7.S4, V6.S4, V5.S4
+	ADD $16, R2, R2
+	SUBS $1, R6
+	BNE l8
+
+l7:
+	ADD R2, R3, R6
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R6), F6
+	B 7(PC)
+	FMOVS (R6), F6
+	TBZ $1, R1, 5(PC)
+	FMOVD (R6), F6
+	TBZ $0, R1, 3(PC)
+	ADD $8, R6, R24
+	VLD1 (R24), V6.S[2]
+	ADD R2, R3, R3
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R3), F7
+	B 7(PC)
+	FMOVS (R3), F7
+	TBZ $1, R1, 5(PC)
+	FMOVD (R3), F7
+	TBZ $0, R1, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V7.S[2]
+	ADD R2, R4, R2
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R2), F8
+	B 7(PC)
+	FMOVS (R2), F8
+	TBZ $1, R1, 5(PC)
+	FMOVD (R2), F8
+	TBZ $0, R1, 3(PC)
+	ADD $8, R2, R24
+	VLD1 (R24), V8.S[2]
+	WORD $0x6ea7e407 // fcmgt v7.4s, v0.4s, v7.4s
+	FMOVQ 208(R25), F9
+	VBSL V9.B16, V8.B16, V7.B16
+	ADD $rowArgs_tail, R26, R24
+	VLD1R (R24), [V8.S4]
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ 656(R25), F9
+	WORD $0x6ea9e508 // fcmgt v8.4s, v8.4s, v9.4s
+	FMOVQ 672(R25), F9
+	VBSL V9.B16, V6.B16, V8.B16
+	WORD $0x6ea6e400 // fcmgt v0.4s, v0.4s, v6.4s
+	VBSL V8.B16, V1.B16, V0.B16
+	WORD $0x4ea0f442 // fmin v2.4s, v2.4s, v0.4s
+	WORD $0x6ea6e421 // fcmgt v1.4s, v1.4s, v6.4s
+	FMOVQ 208(R25), F0
+	VBSL V0.B16, V6.B16, V1.B16
+	WORD $0x4e21f463 // fmax v3.4s, v3.4s, v1.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	VFMLA V7.S4, V6.S4, V5.S4
+	VEXT $8, V2.B16, V2.B16, V0.B16
+	WORD $0x4ea0f442 // fmin v2.4s, v2.4s, v0.4s
+	VREV64 V2.S4, V0.S4
+	WORD $0x4ea0f442 // fmin v2.4s, v2.4s, v0.4s
+	VEXT $8, V3.B16, V3.B16, V0.B16
+	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
+	VREV64 V3.S4, V0.S4
+	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
+	VEXT $8, V4.B16, V4.B16, V0.B16
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	VREV64 V4.S4, V0.S4
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	VEXT $8, V5.B16, V5.B16, V0.B16
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	VREV64 V5.S4, V0.S4
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVS F2, (R5)
+	ADD $4, R5, R2
+	FMOVS F3, (R2)
+	ADD $8, R5, R2
+	FMOVS F4, (R2)
+	ADD $12, R5, R5
+	FMOVS F5, (R5)
+	ADD $1, R0, R0
+	B l1
+
+l2:
+	RET
+
 TEXT ·leastNEON(SB), NOSPLIT, $0-8
 	MOVD p+0(FP), R26
 	MOVD $constants<>(SB), R25
@@ -42557,120 +42916,251 @@ l1:
 TEXT ·centreNEON(SB), NOSPLIT, $0-8
 	MOVD p+0(FP), R26
 	MOVD $constants<>(SB), R25
-	ADD $rowArgs_x, R26, R24
+	ADD $searchArgs_x, R26, R24
 	VLD1R (R24), [V0.S4]
-	ADD $rowArgs_y, R26, R24
+	ADD $searchArgs_y, R26, R24
 	VLD1R (R24), [V1.S4]
+	FMOVQ 704(R25), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	MOVD $0, R0
-	MOVD (rowArgs_tail)(R26), R1
+	MOVD (searchArgs_tail)(R26), R1
 
 l1:
-	MOVD (rowArgs_rows)(R26), R2
+	MOVD (searchArgs_rows)(R26), R2
 	ADD $1, R0, R3
 	CMP R3, R2
 	BLT l2
-	MOVD (rowArgs_a+span_data)(R26), R2
-	MOVD (rowArgs_a+span_stride)(R26), R3
+	MOVD (searchArgs_b+span_data)(R26), R2
+	MOVD (searchArgs_b+span_stride)(R26), R3
 	LSL $2, R3, R3
 	MUL R0, R3, R3
 	ADD R3, R2, R3
-	MOVD (rowArgs_b+span_data)(R26), R2
-	MOVD (rowArgs_b+span_stride)(R26), R4
+	MOVD (searchArgs_dst+span_data)(R26), R2
+	MOVD (searchArgs_dst+span_stride)(R26), R4
 	LSL $2, R4, R4
 	MUL R0, R4, R4
 	ADD R4, R2, R4
-	MOVD (rowArgs_dst+span_data)(R26), R2
-	MOVD (rowArgs_dst+span_stride)(R26), R5
+	MOVD (searchArgs_c+span_data)(R26), R2
+	MOVD (searchArgs_c+span_stride)(R26), R5
 	LSL $2, R5, R5
 	MUL R0, R5, R5
 	ADD R5, R2, R5
-	MOVD (rowArgs_c+span_data)(R26), R2
-	MOVD (rowArgs_c+span_stride)(R26), R6
-	LSL $2, R6, R6
-	MUL R0, R6, R6
-	ADD R6, R2, R6
-	MOVW (R6), R6
-	MOVD (rowArgs_table+span_data)(R26), R2
-	MOVD (rowArgs_table+span_stride)(R26), R7
+	MOVW (R5), R2
+	MOVD (searchArgs_a+span_data)(R26), R6
+	MOVD (searchArgs_a+span_stride)(R26), R7
 	LSL $2, R7, R7
-	MUL R6, R7, R6
-	ADD R6, R2, R6
+	MUL R2, R7, R2
+	ADD R2, R6, R2
+	ADD $4, R5, R5
+	MOVW (R5), R5
+	MOVD (searchArgs_table+span_data)(R26), R6
+	MOVD (searchArgs_table+span_stride)(R26), R7
+	LSL $2, R7, R7
+	MUL R5, R7, R5
+	ADD R5, R6, R5
 	FMOVQ 208(R25), F2
-	MOVD $0, R2
-	MOVD (rowArgs_whole)(R26), R7
+	FMOVQ 208(R25), F3
+	MOVD $0, R6
+	MOVD (searchArgs_whole)(R26), R7
 	CMP $1, R7
 	BLT l3
 	PCALIGN $16
 
 l4:
-	ADD R2, R6, R8
-	FMOVQ 0(R8), F3
-	ADD R2, R4, R8
+	ADD R6, R2, R8
 	FMOVQ 0(R8), F4
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	FMOVQ 704(R25), F4
-	VAND V4.B16, V3.B16, V4.B16
-	FMOVQ 672(R25), F5
-	WORD $0x6ea4e4a5 // fcmgt v5.4s, v5.4s, v4.4s
-	FMOVQ 208(R25), F4
-	VBSL V4.B16, V3.B16, V5.B16
-	VFMLA V5.S4, V5.S4, V2.S4
-	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
-	ADD R2, R5, R8
-	FMOVQ F5, 0(R8)
-	ADD $16, R2, R2
+	ADD R6, R3, R8
+	FMOVQ 0(R8), F5
+	WORD $0x4ea5d485 // fsub v5.4s, v4.4s, v5.4s
+	FMOVQ 720(R25), F6
+	VAND V6.B16, V4.B16, V6.B16
+	FMOVQ 672(R25), F7
+	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
+	FMOVQ 208(R25), F6
+	VBSL V6.B16, V5.B16, V7.B16
+	VFMLA V7.S4, V7.S4, V2.S4
+	ADD R6, R5, R8
+	FMOVQ 0(R8), F5
+	WORD $0x4ea5d485 // fsub v5.4s, v4.4s, v5.4s
+	FMOVQ 720(R25), F6
+	VAND V6.B16, V4.B16, V6.B16
+	FMOVQ 672(R25), F4
+	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
+	FMOVQ 208(R25), F6
+	VBSL V6.B16, V5.B16, V4.B16
+	VFMLA V4.S4, V4.S4, V3.S4
+	WORD $0x4e27d4e7 // fadd v7.4s, v7.4s, v7.4s
+	ADD R6, R4, R8
+	FMOVQ F7, 0(R8)
+	ADD $16, R6, R6
 	SUBS $1, R7
 	BNE l4
 
 l3:
-	ADD R2, R6, R6
+	ADD R6, R2, R2
 	TBZ $2, R1, 3(PC)
-	FMOVQ (R6), F3
+	FMOVQ (R2), F4
 	B 7(PC)
-	FMOVS (R6), F3
+	FMOVS (R2), F4
 	TBZ $1, R1, 5(PC)
-	FMOVD (R6), F3
-	TBZ $0, R1, 3(PC)
-	ADD $8, R6, R24
-	VLD1 (R24), V3.S[2]
-	ADD R2, R4, R4
-	TBZ $2, R1, 3(PC)
-	FMOVQ (R4), F4
-	B 7(PC)
-	FMOVS (R4), F4
-	TBZ $1, R1, 5(PC)
-	FMOVD (R4), F4
-	TBZ $0, R1, 3(PC)
-	ADD $8, R4, R24
-	VLD1 (R24), V4.S[2]
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	FMOVQ 704(R25), F4
-	VAND V4.B16, V3.B16, V4.B16
-	FMOVQ 672(R25), F5
-	WORD $0x6ea4e4a5 // fcmgt v5.4s, v5.4s, v4.4s
-	FMOVQ 208(R25), F4
-	VBSL V4.B16, V3.B16, V5.B16
-	VFMLA V5.S4, V5.S4, V2.S4
-	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
-	ADD R2, R5, R2
-	TBZ $2, R1, 3(PC)
-	FMOVQ F5, (R2)
-	B 7(PC)
-	FMOVS F5, (R2)
-	TBZ $1, R1, 5(PC)
-	FMOVD F5, (R2)
+	FMOVD (R2), F4
 	TBZ $0, R1, 3(PC)
 	ADD $8, R2, R24
-	VST1 V5.S[2], (R24)
-	VEXT $8, V2.B16, V2.B16, V3.B16
+	VLD1 (R24), V4.S[2]
+	ADD R6, R3, R3
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R3), F5
+	B 7(PC)
+	FMOVS (R3), F5
+	TBZ $1, R1, 5(PC)
+	FMOVD (R3), F5
+	TBZ $0, R1, 3(PC)
+	ADD $8, R3, R24
+	VLD1 (R24), V5.S[2]
+	WORD $0x4ea5d485 // fsub v5.4s, v4.4s, v5.4s
+	FMOVQ 720(R25), F6
+	VAND V6.B16, V4.B16, V6.B16
+	FMOVQ 672(R25), F7
+	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
+	FMOVQ 208(R25), F6
+	VBSL V6.B16, V5.B16, V7.B16
+	VFMLA V7.S4, V7.S4, V2.S4
+	ADD R6, R5, R5
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R5), F5
+	B 7(PC)
+	FMOVS (R5), F5
+	TBZ $1, R1, 5(PC)
+	FMOVD (R5), F5
+	TBZ $0, R1, 3(PC)
+	ADD $8, R5, R24
+	VLD1 (R24), V5.S[2]
+	WORD $0x4ea5d485 // fsub v5.4s, v4.4s, v5.4s
+	FMOVQ 720(R25), F6
+	VAND V6.B16, V4.B16, V6.B16
+	FMOVQ 672(R25), F4
+	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
+	FMOVQ 208(R25), F6
+	VBSL V6.B16, V5.B16, V4.B16
+	VFMLA V4.S4, V4.S4, V3.S4
+	WORD $0x4e27d4e7 // fadd v7.4s, v7.4s, v7.4s
+	ADD R6, R4, R6
+	FMOVQ F7, 0(R6)
+	MOVD (searchArgs_sums+span_data)(R26), R2
+	MOVD (searchArgs_sums+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R0, R3, R3
+	ADD R3, R2, R3
+	VMOV V1.B16, V4.B16
+	VFMLA V0.S4, V2.S4, V4.S4
+	VZIP1 V4.S4, V2.S4, V5.S4
+	VZIP2 V4.S4, V2.S4, V4.S4
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	VZIP1 V3.S4, V3.S4, V2.S4
+	VZIP2 V3.S4, V3.S4, V3.S4
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	VREV64 V2.S4, V3.S4
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	ADD $4, R3, R2
-	FMOVS F2, (R2)
-	VMOV V1.B16, V3.B16
-	VFMLA V0.S4, V2.S4, V3.S4
-	FMOVS F3, (R3)
+	VZIP1 V2.D2, V5.D2, V3.D2
+	VZIP2 V2.D2, V5.D2, V2.D2
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	FMOVQ F3, 0(R3)
+	ADD $1, R0, R0
+	B l1
+
+l2:
+	RET
+
+TEXT ·pairDistancesNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	MOVD $0, R0
+	MOVD (searchArgs_tail)(R26), R1
+
+l1:
+	MOVD (searchArgs_rows)(R26), R2
+	ADD $1, R0, R3
+	CMP R3, R2
+	BLT l2
+	MOVD (searchArgs_dst+span_data)(R26), R2
+	MOVD (searchArgs_dst+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R0, R3, R3
+	ADD R3, R2, R3
+	MOVD (searchArgs_c+span_data)(R26), R2
+	MOVD (searchArgs_c+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R0, R4, R4
+	ADD R4, R2, R4
+	MOVW (R4), R2
+	MOVD (searchArgs_a+span_data)(R26), R5
+	MOVD (searchArgs_a+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R2, R6, R2
+	ADD R2, R5, R2
+	ADD $4, R4, R4
+	MOVW (R4), R4
+	MOVD (searchArgs_table+span_data)(R26), R5
+	MOVD (searchArgs_table+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R4, R6, R4
+	ADD R4, R5, R4
+	FMOVQ 208(R25), F0
+	MOVD $0, R5
+	MOVD (searchArgs_whole)(R26), R6
+	CMP $1, R6
+	BLT l3
+	PCALIGN $16
+
+l4:
+	ADD R5, R2, R7
+	FMOVQ 0(R7), F1
+	ADD R5, R4, R7
+	FMOVQ 0(R7), F2
+	WORD $0x4ea2d422 // fsub v2.4s, v1.4s, v2.4s
+	FMOVQ 720(R25), F3
+	VAND V3.B16, V1.B16, V3.B16
+	FMOVQ 672(R25), F1
+	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
+	FMOVQ 208(R25), F3
+	VBSL V3.B16, V2.B16, V1.B16
+	VFMLA V1.S4, V1.S4, V0.S4
+	ADD $16, R5, R5
+	SUBS $1, R6
+	BNE l4
+
+l3:
+	ADD R5, R2, R2
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R2), F1
+	B 7(PC)
+	FMOVS (R2), F1
+	TBZ $1, R1, 5(PC)
+	FMOVD (R2), F1
+	TBZ $0, R1, 3(PC)
+	ADD $8, R2, R24
+	VLD1 (R24), V1.S[2]
+	ADD R5, R4, R5
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R5), F2
+	B 7(PC)
+	FMOVS (R5), F2
+	TBZ $1, R1, 5(PC)
+	FMOVD (R5), F2
+	TBZ $0, R1, 3(PC)
+	ADD $8, R5, R24
+	VLD1 (R24), V2.S[2]
+	WORD $0x4ea2d422 // fsub v2.4s, v1.4s, v2.4s
+	FMOVQ 720(R25), F3
+	VAND V3.B16, V1.B16, V3.B16
+	FMOVQ 672(R25), F1
+	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
+	FMOVQ 208(R25), F3
+	VBSL V3.B16, V2.B16, V1.B16
+	VFMLA V1.S4, V1.S4, V0.S4
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	VREV64 V0.S4, V1.S4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, (R3)
 	ADD $1, R0, R0
 	B l1
 
@@ -42711,7 +43201,7 @@ l4:
 	MOVD (rowArgs_a+span_data)(R26), R3
 	ADD R1, R3, R3
 	FMOVQ 208(R25), F2
-	FMOVQ 720(R25), F3
+	FMOVQ 736(R25), F3
 	MOVD (rowArgs_whole)(R26), R5
 	CMP $1, R5
 	BLT l5
@@ -42761,13 +43251,13 @@ TEXT ·measurePatchNEON(SB), NOSPLIT, $0-8
 	MOVD $0, R0
 
 l1:
-	MOVD (rowArgs_rows)(R26), R1
+	MOVD (searchArgs_rows)(R26), R1
 	ADD $4, R0, R2
 	CMP R2, R1
 	BLT l2
-	MOVD (rowArgs_whole)(R26), R1
-	MOVD (rowArgs_b+span_data)(R26), R2
-	MOVD (rowArgs_b+span_stride)(R26), R3
+	MOVD (searchArgs_whole)(R26), R1
+	MOVD (searchArgs_b+span_data)(R26), R2
+	MOVD (searchArgs_b+span_stride)(R26), R3
 	LSL $2, R3, R3
 	MUL R1, R3, R1
 	ADD R1, R2, R1
@@ -42787,15 +43277,15 @@ l1:
 	FMOVQ 16(R1), F13
 	FMOVQ 32(R1), F14
 	FMOVQ 48(R1), F15
-	MOVD (rowArgs_tail)(R26), R1
+	MOVD (searchArgs_tail)(R26), R1
 	CMP $1, R1
 	BLT l3
-	MOVD (rowArgs_c+span_data)(R26), R1
-	MOVD (rowArgs_c+span_stride)(R26), R2
+	MOVD (searchArgs_c+span_data)(R26), R1
+	MOVD (searchArgs_c+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MUL R0, R2, R2
 	ADD R2, R1, R2
-	MOVD (rowArgs_table+span_stride)(R26), R1
+	MOVD (searchArgs_table+span_stride)(R26), R1
 	LSL $2, R1, R1
 	MOVW (R2), R3
 	MUL R1, R3, R3
@@ -42808,9 +43298,9 @@ l1:
 	ADD $12, R2, R2
 	MOVW (R2), R2
 	MUL R1, R2, R1
-	MOVD (rowArgs_table+span_data)(R26), R2
-	MOVD (rowArgs_b+span_data)(R26), R6
-	MOVD (rowArgs_tail)(R26), R7
+	MOVD (searchArgs_table+span_data)(R26), R2
+	MOVD (searchArgs_b+span_data)(R26), R6
+	MOVD (searchArgs_tail)(R26), R7
 	CMP $1, R7
 	BLT l4
 	PCALIGN $16
@@ -42879,12 +43369,12 @@ l5:
 l4:
 
 l3:
-	MOVD (rowArgs_c+span_data)(R26), R1
-	MOVD (rowArgs_c+span_stride)(R26), R2
+	MOVD (searchArgs_c+span_data)(R26), R1
+	MOVD (searchArgs_c+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MUL R0, R2, R2
 	ADD R2, R1, R2
-	MOVD (rowArgs_a+span_stride)(R26), R1
+	MOVD (searchArgs_a+span_stride)(R26), R1
 	LSL $2, R1, R1
 	MOVW (R2), R3
 	MUL R1, R3, R3
@@ -42897,9 +43387,9 @@ l3:
 	ADD $12, R2, R2
 	MOVW (R2), R2
 	MUL R1, R2, R1
-	MOVD (rowArgs_a+span_data)(R26), R2
-	MOVD (rowArgs_b+span_data)(R26), R6
-	MOVD (rowArgs_whole)(R26), R7
+	MOVD (searchArgs_a+span_data)(R26), R2
+	MOVD (searchArgs_b+span_data)(R26), R6
+	MOVD (searchArgs_whole)(R26), R7
 	CMP $1, R7
 	BLT l6
 	PCALIGN $16
@@ -42935,75 +43425,110 @@ l7:
 	BNE l7
 
 l6:
-	MOVD (rowArgs_dst+span_data)(R26), R6
-	MOVD (rowArgs_dst+span_stride)(R26), R7
-	LSL $2, R7, R7
-	MUL R0, R7, R7
-	ADD R7, R6, R7
-	ADD R3, R2, R6
-	VLD1R (R6), [V16.S4]
+	MOVD (searchArgs_c+span_data)(R26), R1
+	MOVD (searchArgs_c+span_stride)(R26), R2
+	LSL $2, R2, R2
+	MUL R0, R2, R2
+	ADD R2, R1, R2
+	MOVD (searchArgs_sums+span_stride)(R26), R1
+	LSL $2, R1, R1
+	MOVW (R2), R3
+	MUL R1, R3, R3
+	ADD $4, R2, R4
+	MOVW (R4), R4
+	MUL R1, R4, R4
+	ADD $8, R2, R5
+	MOVW (R5), R5
+	MUL R1, R5, R5
+	ADD $12, R2, R2
+	MOVW (R2), R2
+	MUL R1, R2, R1
+	MOVD (searchArgs_dst+span_data)(R26), R2
+	MOVD (searchArgs_dst+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R0, R6, R6
+	ADD R6, R2, R6
+	MOVD (searchArgs_sums+span_data)(R26), R2
+	ADD R3, R2, R7
+	ADD $4, R7, R7
+	VLD1R (R7), [V16.S4]
 	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
-	FMOVQ F16, 0(R7)
-	ADD R3, R2, R6
-	VLD1R (R6), [V0.S4]
+	FMOVQ F16, 0(R6)
+	ADD R3, R2, R7
+	ADD $4, R7, R7
+	VLD1R (R7), [V0.S4]
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 16(R7)
-	ADD R3, R2, R6
-	VLD1R (R6), [V0.S4]
+	FMOVQ F0, 16(R6)
+	ADD R3, R2, R7
+	ADD $4, R7, R7
+	VLD1R (R7), [V0.S4]
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 32(R7)
+	FMOVQ F0, 32(R6)
 	ADD R3, R2, R3
+	ADD $4, R3, R3
 	VLD1R (R3), [V0.S4]
 	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 48(R7)
+	FMOVQ F0, 48(R6)
 	ADD R4, R2, R3
+	ADD $4, R3, R3
 	VLD1R (R3), [V0.S4]
 	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 64(R7)
+	FMOVQ F0, 64(R6)
 	ADD R4, R2, R3
+	ADD $4, R3, R3
 	VLD1R (R3), [V0.S4]
 	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 80(R7)
+	FMOVQ F0, 80(R6)
 	ADD R4, R2, R3
+	ADD $4, R3, R3
 	VLD1R (R3), [V0.S4]
 	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 96(R7)
+	FMOVQ F0, 96(R6)
 	ADD R4, R2, R4
+	ADD $4, R4, R4
 	VLD1R (R4), [V0.S4]
 	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	FMOVQ F0, 112(R7)
+	FMOVQ F0, 112(R6)
 	ADD R5, R2, R3
+	ADD $4, R3, R3
 	VLD1R (R3), [V0.S4]
 	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	FMOVQ F0, 128(R7)
+	FMOVQ F0, 128(R6)
 	ADD R5, R2, R3
+	ADD $4, R3, R3
 	VLD1R (R3), [V0.S4]
 	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
-	FMOVQ F0, 144(R7)
+	FMOVQ F0, 144(R6)
 	ADD R5, R2, R3
+	ADD $4, R3, R3
 	VLD1R (R3), [V0.S4]
 	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 160(R7)
+	FMOVQ F0, 160(R6)
 	ADD R5, R2, R5
+	ADD $4, R5, R5
 	VLD1R (R5), [V0.S4]
 	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
-	FMOVQ F0, 176(R7)
+	FMOVQ F0, 176(R6)
 	ADD R1, R2, R3
+	ADD $4, R3, R3
 	VLD1R (R3), [V0.S4]
 	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
-	FMOVQ F0, 192(R7)
+	FMOVQ F0, 192(R6)
 	ADD R1, R2, R3
+	ADD $4, R3, R3
 	VLD1R (R3), [V0.S4]
 	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
-	FMOVQ F0, 208(R7)
+	FMOVQ F0, 208(R6)
 	ADD R1, R2, R3
+	ADD $4, R3, R3
 	VLD1R (R3), [V0.S4]
 	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
-	FMOVQ F0, 224(R7)
+	FMOVQ F0, 224(R6)
 	ADD R1, R2, R1
+	ADD $4, R1, R1
 	VLD1R (R1), [V0.S4]
 	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
-	FMOVQ F0, 240(R7)
+	FMOVQ F0, 240(R6)
 	ADD $4, R0, R0
 	B l1
 
@@ -43016,12 +43541,12 @@ TEXT ·twoLeastNEON(SB), NOSPLIT, $0-8
 	MOVD $0, R0
 
 l1:
-	MOVD (rowArgs_rows)(R26), R1
+	MOVD (searchArgs_rows)(R26), R1
 	ADD $4, R0, R2
 	CMP R2, R1
 	BLT l2
-	MOVD (rowArgs_a+span_data)(R26), R1
-	MOVD (rowArgs_a+span_stride)(R26), R2
+	MOVD (searchArgs_a+span_data)(R26), R1
+	MOVD (searchArgs_a+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MUL R0, R2, R2
 	ADD R2, R1, R2
@@ -43040,7 +43565,7 @@ l1:
 	FMOVQ 672(R25), F1
 	WORD $0x6ea6e421 // fcmgt v1.4s, v1.4s, v6.4s
 	FMOVQ 208(R25), F2
-	FMOVQ 736(R25), F4
+	FMOVQ 752(R25), F4
 	VBSL V2.B16, V4.B16, V1.B16
 	FMOVQ 672(R25), F2
 	WORD $0x4ea2f4c2 // fmin v2.4s, v6.4s, v2.4s
@@ -43049,19 +43574,19 @@ l1:
 	FMOVQ 672(R25), F4
 	WORD $0x4ea4f4c6 // fmin v6.4s, v6.4s, v4.4s
 	WORD $0x6ea5e444 // fcmgt v4.4s, v2.4s, v5.4s
-	FMOVQ 752(R25), F7
+	FMOVQ 768(R25), F7
 	VBSL V1.B16, V7.B16, V4.B16
 	WORD $0x4ea2f4a1 // fmin v1.4s, v5.4s, v2.4s
 	WORD $0x4e22f4a5 // fmax v5.4s, v5.4s, v2.4s
 	WORD $0x4ea6f4a5 // fmin v5.4s, v5.4s, v6.4s
 	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	FMOVQ 768(R25), F6
+	FMOVQ 784(R25), F6
 	VBSL V4.B16, V6.B16, V2.B16
 	WORD $0x4ea1f404 // fmin v4.4s, v0.4s, v1.4s
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	WORD $0x4ea5f400 // fmin v0.4s, v0.4s, v5.4s
 	WORD $0x6ea3e481 // fcmgt v1.4s, v4.4s, v3.4s
-	FMOVQ 784(R25), F5
+	FMOVQ 800(R25), F5
 	VBSL V2.B16, V5.B16, V1.B16
 	WORD $0x4ea4f462 // fmin v2.4s, v3.4s, v4.4s
 	WORD $0x4e24f463 // fmax v3.4s, v3.4s, v4.4s
@@ -43079,25 +43604,25 @@ l1:
 	VZIP1 V6.D2, V4.D2, V0.D2
 	VZIP2 V6.D2, V4.D2, V6.D2
 	WORD $0x6ea9e444 // fcmgt v4.4s, v2.4s, v9.4s
-	FMOVQ 800(R25), F5
+	FMOVQ 816(R25), F5
 	VBSL V1.B16, V5.B16, V4.B16
 	WORD $0x4ea2f521 // fmin v1.4s, v9.4s, v2.4s
 	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
 	WORD $0x4ea3f529 // fmin v9.4s, v9.4s, v3.4s
 	WORD $0x6ea8e422 // fcmgt v2.4s, v1.4s, v8.4s
-	FMOVQ 816(R25), F3
+	FMOVQ 832(R25), F3
 	VBSL V4.B16, V3.B16, V2.B16
 	WORD $0x4ea1f503 // fmin v3.4s, v8.4s, v1.4s
 	WORD $0x4e21f508 // fmax v8.4s, v8.4s, v1.4s
 	WORD $0x4ea9f508 // fmin v8.4s, v8.4s, v9.4s
 	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
-	FMOVQ 832(R25), F4
+	FMOVQ 848(R25), F4
 	VBSL V2.B16, V4.B16, V1.B16
 	WORD $0x4ea3f402 // fmin v2.4s, v0.4s, v3.4s
 	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
 	WORD $0x4ea8f400 // fmin v0.4s, v0.4s, v8.4s
 	WORD $0x6ea6e443 // fcmgt v3.4s, v2.4s, v6.4s
-	FMOVQ 848(R25), F4
+	FMOVQ 864(R25), F4
 	VBSL V1.B16, V4.B16, V3.B16
 	WORD $0x4ea2f4c1 // fmin v1.4s, v6.4s, v2.4s
 	WORD $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
@@ -43115,25 +43640,25 @@ l1:
 	VZIP1 V5.D2, V2.D2, V0.D2
 	VZIP2 V5.D2, V2.D2, V5.D2
 	WORD $0x6ea9e422 // fcmgt v2.4s, v1.4s, v9.4s
-	FMOVQ 864(R25), F4
+	FMOVQ 880(R25), F4
 	VBSL V3.B16, V4.B16, V2.B16
 	WORD $0x4ea1f523 // fmin v3.4s, v9.4s, v1.4s
 	WORD $0x4e21f529 // fmax v9.4s, v9.4s, v1.4s
 	WORD $0x4ea6f529 // fmin v9.4s, v9.4s, v6.4s
 	WORD $0x6ea8e461 // fcmgt v1.4s, v3.4s, v8.4s
-	FMOVQ 880(R25), F4
+	FMOVQ 896(R25), F4
 	VBSL V2.B16, V4.B16, V1.B16
 	WORD $0x4ea3f502 // fmin v2.4s, v8.4s, v3.4s
 	WORD $0x4e23f508 // fmax v8.4s, v8.4s, v3.4s
 	WORD $0x4ea9f508 // fmin v8.4s, v8.4s, v9.4s
 	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
-	FMOVQ 896(R25), F4
+	FMOVQ 912(R25), F4
 	VBSL V1.B16, V4.B16, V3.B16
 	WORD $0x4ea2f401 // fmin v1.4s, v0.4s, v2.4s
 	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
 	WORD $0x4ea8f400 // fmin v0.4s, v0.4s, v8.4s
 	WORD $0x6ea5e422 // fcmgt v2.4s, v1.4s, v5.4s
-	FMOVQ 912(R25), F4
+	FMOVQ 928(R25), F4
 	VBSL V3.B16, V4.B16, V2.B16
 	WORD $0x4ea1f4a3 // fmin v3.4s, v5.4s, v1.4s
 	WORD $0x4e21f4a5 // fmax v5.4s, v5.4s, v1.4s
@@ -43151,25 +43676,25 @@ l1:
 	VZIP1 V6.D2, V1.D2, V0.D2
 	VZIP2 V6.D2, V1.D2, V6.D2
 	WORD $0x6ea9e461 // fcmgt v1.4s, v3.4s, v9.4s
-	FMOVQ 928(R25), F4
+	FMOVQ 944(R25), F4
 	VBSL V2.B16, V4.B16, V1.B16
 	WORD $0x4ea3f522 // fmin v2.4s, v9.4s, v3.4s
 	WORD $0x4e23f529 // fmax v9.4s, v9.4s, v3.4s
 	WORD $0x4ea5f529 // fmin v9.4s, v9.4s, v5.4s
 	WORD $0x6ea8e443 // fcmgt v3.4s, v2.4s, v8.4s
-	FMOVQ 944(R25), F4
+	FMOVQ 960(R25), F4
 	VBSL V1.B16, V4.B16, V3.B16
 	WORD $0x4ea2f501 // fmin v1.4s, v8.4s, v2.4s
 	WORD $0x4e22f508 // fmax v8.4s, v8.4s, v2.4s
 	WORD $0x4ea9f508 // fmin v8.4s, v8.4s, v9.4s
 	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	FMOVQ 960(R25), F4
+	FMOVQ 976(R25), F4
 	VBSL V3.B16, V4.B16, V2.B16
 	WORD $0x4ea1f403 // fmin v3.4s, v0.4s, v1.4s
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	WORD $0x4ea8f400 // fmin v0.4s, v0.4s, v8.4s
 	WORD $0x6ea6e461 // fcmgt v1.4s, v3.4s, v6.4s
-	FMOVQ 976(R25), F4
+	FMOVQ 992(R25), F4
 	VBSL V2.B16, V4.B16, V1.B16
 	WORD $0x4ea3f4c2 // fmin v2.4s, v6.4s, v3.4s
 	WORD $0x4e23f4c6 // fmax v6.4s, v6.4s, v3.4s
@@ -43178,26 +43703,26 @@ l1:
 	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
 	FMOVQ 208(R25), F0
 	WORD $0x4e20f4c6 // fmax v6.4s, v6.4s, v0.4s
-	MOVD (rowArgs_dst+span_data)(R26), R1
+	MOVD (searchArgs_dst+span_data)(R26), R1
 	LSL $2, R0, R2
 	ADD R2, R1, R2
 	WORD $0x6ea1f840 // fsqrt v0.4s, v2.4s
-	FMOVQ 992(R25), F3
+	FMOVQ 1008(R25), F3
 	VAND V3.B16, V1.B16, V3.B16
 	FMOVQ F2, 0(R2)
-	MOVD (rowArgs_dst+span_stride)(R26), R1
+	MOVD (searchArgs_dst+span_stride)(R26), R1
 	LSL $2, R1, R1
 	ADD R1, R2, R2
 	FMOVQ F6, 0(R2)
-	MOVD (rowArgs_dst+span_stride)(R26), R1
+	MOVD (searchArgs_dst+span_stride)(R26), R1
 	LSL $2, R1, R1
 	ADD R1, R2, R2
 	FMOVQ F0, 0(R2)
-	MOVD (rowArgs_dst+span_stride)(R26), R1
+	MOVD (searchArgs_dst+span_stride)(R26), R1
 	LSL $2, R1, R1
 	ADD R1, R2, R2
 	FMOVQ F3, 0(R2)
-	MOVD (rowArgs_dst+span_stride)(R26), R1
+	MOVD (searchArgs_dst+span_stride)(R26), R1
 	LSL $2, R1, R1
 	ADD R1, R2, R2
 	ADD $4, R0, R0
@@ -43267,7 +43792,7 @@ l4:
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 	ADD R5, R8, R10
 	FMOVQ 0(R10), F2
-	FMOVQ 704(R25), F3
+	FMOVQ 720(R25), F3
 	VAND V3.B16, V1.B16, V3.B16
 	FMOVQ 672(R25), F4
 	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
@@ -43279,7 +43804,7 @@ l4:
 	FMOVQ 0(R10), F3
 	WORD $0x4e21d805 // scvtf v5.4s, v0.4s
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	FMOVQ 704(R25), F6
+	FMOVQ 720(R25), F6
 	VAND V6.B16, V1.B16, V6.B16
 	FMOVQ 672(R25), F1
 	WORD $0x6ea6e421 // fcmgt v1.4s, v1.4s, v6.4s
@@ -43344,7 +43869,7 @@ l3:
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 	ADD R5, R8, R2
 	FMOVQ 0(R2), F2
-	FMOVQ 704(R25), F3
+	FMOVQ 720(R25), F3
 	VAND V3.B16, V1.B16, V3.B16
 	FMOVQ 672(R25), F4
 	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
@@ -43356,7 +43881,7 @@ l3:
 	FMOVQ 0(R2), F3
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	FMOVQ 704(R25), F5
+	FMOVQ 720(R25), F5
 	VAND V5.B16, V1.B16, V5.B16
 	FMOVQ 672(R25), F1
 	WORD $0x6ea5e421 // fcmgt v1.4s, v1.4s, v5.4s
@@ -44499,7 +45024,7 @@ l4:
 	FMOVQ 0(R11), F3
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 704(R25), F2
+	FMOVQ 720(R25), F2
 	VAND V2.B16, V1.B16, V2.B16
 	FMOVQ 624(R25), F1
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
@@ -44554,7 +45079,7 @@ l3:
 	VLD1 (R24), V3.S[2]
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 704(R25), F2
+	FMOVQ 720(R25), F2
 	VAND V2.B16, V1.B16, V2.B16
 	FMOVQ 624(R25), F1
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
@@ -44617,7 +45142,7 @@ l4:
 	FMOVQ 0(R11), F3
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 704(R25), F2
+	FMOVQ 720(R25), F2
 	VAND V2.B16, V1.B16, V2.B16
 	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
 	ADD $16, R9, R9
@@ -44668,7 +45193,7 @@ l3:
 	VLD1 (R24), V3.S[2]
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 704(R25), F2
+	FMOVQ 720(R25), F2
 	VAND V2.B16, V1.B16, V2.B16
 	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
 	VEXT $8, V0.B16, V0.B16, V1.B16
@@ -44877,42 +45402,44 @@ DATA constants<>+672(SB)/8, $0x7f8000007f800000
 DATA constants<>+680(SB)/8, $0x7f8000007f800000
 DATA constants<>+688(SB)/8, $0x4080000040800000
 DATA constants<>+696(SB)/8, $0x4080000040800000
-DATA constants<>+704(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+712(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+720(SB)/8, $0x0000000100000001
-DATA constants<>+728(SB)/8, $0x0000000100000001
-DATA constants<>+736(SB)/8, $0x4b0000004b000000
-DATA constants<>+744(SB)/8, $0x4b0000004b000000
-DATA constants<>+752(SB)/8, $0x4b0000014b000001
-DATA constants<>+760(SB)/8, $0x4b0000014b000001
-DATA constants<>+768(SB)/8, $0x4b0000024b000002
-DATA constants<>+776(SB)/8, $0x4b0000024b000002
-DATA constants<>+784(SB)/8, $0x4b0000034b000003
-DATA constants<>+792(SB)/8, $0x4b0000034b000003
-DATA constants<>+800(SB)/8, $0x4b0000044b000004
-DATA constants<>+808(SB)/8, $0x4b0000044b000004
-DATA constants<>+816(SB)/8, $0x4b0000054b000005
-DATA constants<>+824(SB)/8, $0x4b0000054b000005
-DATA constants<>+832(SB)/8, $0x4b0000064b000006
-DATA constants<>+840(SB)/8, $0x4b0000064b000006
-DATA constants<>+848(SB)/8, $0x4b0000074b000007
-DATA constants<>+856(SB)/8, $0x4b0000074b000007
-DATA constants<>+864(SB)/8, $0x4b0000084b000008
-DATA constants<>+872(SB)/8, $0x4b0000084b000008
-DATA constants<>+880(SB)/8, $0x4b0000094b000009
-DATA constants<>+888(SB)/8, $0x4b0000094b000009
-DATA constants<>+896(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+904(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+912(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+920(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+928(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+936(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+944(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+952(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+960(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+968(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+976(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+984(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+992(SB)/8, $0x0000000f0000000f
-DATA constants<>+1000(SB)/8, $0x0000000f0000000f
-GLOBL constants<>(SB), RODATA|NOPTR, $1008
+DATA constants<>+704(SB)/8, $0x3e8000003e800000
+DATA constants<>+712(SB)/8, $0x3e8000003e800000
+DATA constants<>+720(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+728(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+736(SB)/8, $0x0000000100000001
+DATA constants<>+744(SB)/8, $0x0000000100000001
+DATA constants<>+752(SB)/8, $0x4b0000004b000000
+DATA constants<>+760(SB)/8, $0x4b0000004b000000
+DATA constants<>+768(SB)/8, $0x4b0000014b000001
+DATA constants<>+776(SB)/8, $0x4b0000014b000001
+DATA constants<>+784(SB)/8, $0x4b0000024b000002
+DATA constants<>+792(SB)/8, $0x4b0000024b000002
+DATA constants<>+800(SB)/8, $0x4b0000034b000003
+DATA constants<>+808(SB)/8, $0x4b0000034b000003
+DATA constants<>+816(SB)/8, $0x4b0000044b000004
+DATA constants<>+824(SB)/8, $0x4b0000044b000004
+DATA constants<>+832(SB)/8, $0x4b0000054b000005
+DATA constants<>+840(SB)/8, $0x4b0000054b000005
+DATA constants<>+848(SB)/8, $0x4b0000064b000006
+DATA constants<>+856(SB)/8, $0x4b0000064b000006
+DATA constants<>+864(SB)/8, $0x4b0000074b000007
+DATA constants<>+872(SB)/8, $0x4b0000074b000007
+DATA constants<>+880(SB)/8, $0x4b0000084b000008
+DATA constants<>+888(SB)/8, $0x4b0000084b000008
+DATA constants<>+896(SB)/8, $0x4b0000094b000009
+DATA constants<>+904(SB)/8, $0x4b0000094b000009
+DATA constants<>+912(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+920(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+928(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+936(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+944(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+952(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+960(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+968(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+976(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+984(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+992(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+1000(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+1008(SB)/8, $0x0000000f0000000f
+DATA constants<>+1016(SB)/8, $0x0000000f0000000f
+GLOBL constants<>(SB), RODATA|NOPTR, $1024

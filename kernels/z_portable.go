@@ -11015,6 +11015,233 @@ l10:
 	*(*float32)(unsafe.Add(unsafe.Add(c, i1), i0)) = v1
 }
 
+func clampPortable(p *rowArgs) {
+	var (
+		dst = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		c   = unsafe.Pointer(unsafe.SliceData(p.c.data))
+		i0  int
+		i1  int
+		i2  int
+		i3  int
+		i4  int
+		v0  float32
+		v1  float32
+		v2  float32
+		v3  float32
+		v4  float32
+	)
+	i0 = 0
+	i1 = p.tail
+
+l1:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l2
+	}
+	i1 = 0
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = 0
+	i3 = p.c.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	v0 = p.x
+	v1 = v0
+	v2 = float32(0)
+	i3 = 0
+	i4 = p.whole
+	if i4 < 1 {
+		goto l3
+	}
+
+l4:
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), i3))
+	v4 = choose(float32(0) < v3, v3, float32(0))
+	v3 = choose(v3 < v0, v4, v0)
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), i3)) = v3
+	v1 = choose(v1 < v3, v1, v3)
+	v2 = choose(v3 < v2, v2, v3)
+	i3 = i3 + 4
+	if i4--; i4 != 0 {
+		goto l4
+	}
+
+l3:
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(dst, i1), i3))
+	v4 = choose(float32(0) < v3, v3, float32(0))
+	v3 = choose(v3 < v0, v4, v0)
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), i3)) = v3
+	v1 = choose(v1 < v3, v1, v3)
+	v2 = choose(v3 < v2, v2, v3)
+	*(*float32)(unsafe.Add(c, i2)) = v1
+	*(*float32)(unsafe.Add(unsafe.Add(c, i2), 4)) = v2
+	i0 = i0 + 1
+	goto l1
+
+l2:
+}
+
+func bracketPortable(p *rowArgs) {
+	var (
+		a   = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		b   = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		dst = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		i0  int
+		i1  int
+		i2  int
+		i3  int
+		i4  int
+		i5  int
+		i6  int
+		v0  float32
+		v1  float32
+		v2  float32
+		v3  float32
+		v4  float32
+		v5  float32
+		v6  float32
+		v7  float32
+		v8  float32
+		v9  float32
+		v10 float32
+	)
+	i0 = 0
+	i1 = p.tail
+
+l1:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l2
+	}
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = 0
+	i3 = p.b.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	i3 = 0
+	i4 = p.dst.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	v0 = p.x
+	v1 = p.y
+	i4 = 6
+	if i4 < 1 {
+		goto l3
+	}
+
+l4:
+	v2 = math.Float32frombits(math.Float32bits(v0) + math.Float32bits(v1))
+	v2 = math.Float32frombits(math.Float32bits(v2) >> 1)
+	v3 = math.Float32frombits(math.Float32bits(v0) + math.Float32bits(v2))
+	v3 = math.Float32frombits(math.Float32bits(v3) >> 1)
+	v4 = math.Float32frombits(math.Float32bits(v2) + math.Float32bits(v1))
+	v4 = math.Float32frombits(math.Float32bits(v4) >> 1)
+	v5 = float32(0)
+	v6 = float32(0)
+	v7 = float32(0)
+	i5 = 0
+	i6 = p.whole
+	if i6 < 1 {
+		goto l5
+	}
+
+l6:
+	v8 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i5))
+	v9 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i5))
+	v10 = choose(v8 < v3, v9, float32(0))
+	v5 = v5 + v10
+	v10 = choose(v8 < v2, v9, float32(0))
+	v6 = v6 + v10
+	v8 = choose(v8 < v4, v9, float32(0))
+	v7 = v7 + v8
+	i5 = i5 + 4
+	if i6--; i6 != 0 {
+		goto l6
+	}
+
+l5:
+	v8 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i5))
+	v9 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i5))
+	v10 = choose(v8 < v3, v9, float32(0))
+	v5 = v5 + v10
+	v10 = choose(v8 < v2, v9, float32(0))
+	v6 = v6 + v10
+	v8 = choose(v8 < v4, v9, float32(0))
+	v7 = v7 + v8
+	v0 = choose(v5 < float32(1), v3, v0)
+	v3 = choose(v1 < v3, v1, v3)
+	v1 = choose(v5 < float32(1), v1, v3)
+	v0 = choose(v6 < float32(1), v2, v0)
+	v2 = choose(v1 < v2, v1, v2)
+	v1 = choose(v6 < float32(1), v1, v2)
+	v0 = choose(v7 < float32(1), v4, v0)
+	v4 = choose(v1 < v4, v1, v4)
+	v1 = choose(v7 < float32(1), v1, v4)
+	if i4--; i4 != 0 {
+		goto l4
+	}
+
+l3:
+	v2 = v1
+	v3 = float32(0)
+	v4 = float32(0)
+	v5 = float32(0)
+	i4 = 0
+	i5 = p.whole
+	if i5 < 1 {
+		goto l7
+	}
+
+l8:
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i4))
+	v7 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i4))
+	v8 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i4))
+	v7 = choose(v7 < v0, v8, float32(0))
+	v8 = choose(v6 < v0, v1, v6)
+	v2 = choose(v2 < v8, v2, v8)
+	v8 = choose(v6 < v1, v6, float32(0))
+	v3 = choose(v8 < v3, v3, v8)
+	v4 = v4 + v7
+	v6 = float32(math.Sqrt(float64(v6)))
+	v5 = v6*v7 + v5
+	i4 = i4 + 4
+	if i5--; i5 != 0 {
+		goto l8
+	}
+
+l7:
+	v6 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i4))
+	v7 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i4))
+	v8 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i4))
+	v7 = choose(v7 < v0, v8, float32(0))
+	v0 = choose(v6 < v0, v1, v6)
+	v2 = choose(v2 < v0, v2, v0)
+	v1 = choose(v6 < v1, v6, float32(0))
+	v3 = choose(v1 < v3, v3, v1)
+	v4 = v4 + v7
+	v6 = float32(math.Sqrt(float64(v6)))
+	v5 = v6*v7 + v5
+	*(*float32)(unsafe.Add(dst, i3)) = v2
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 4)) = v3
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 8)) = v4
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 12)) = v5
+	i0 = i0 + 1
+	goto l1
+
+l2:
+}
+
 func leastPortable(p *rowArgs) {
 	var (
 		a   = unsafe.Pointer(unsafe.SliceData(p.a.data))
@@ -11166,13 +11393,14 @@ l3:
 l1:
 }
 
-func centrePortable(p *rowArgs) {
+func centrePortable(p *searchArgs) {
 	var (
 		c     = unsafe.Pointer(unsafe.SliceData(p.c.data))
-		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
-		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
-		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
 		a     = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
+		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		sums  = unsafe.Pointer(unsafe.SliceData(p.sums.data))
 		i0    int
 		i1    int
 		i2    int
@@ -11185,9 +11413,12 @@ func centrePortable(p *rowArgs) {
 		v2    float32
 		v3    float32
 		v4    float32
+		v5    float32
+		v6    float32
 	)
 	v0 = p.x
 	v1 = p.y
+	v1 = v1 * float32(1)
 	i0 = 0
 	i1 = p.tail
 
@@ -11198,64 +11429,162 @@ l1:
 		goto l2
 	}
 	i1 = 0
-	i2 = p.a.stride
+	i2 = p.b.stride
 	i2 = i2 * 4
 	i2 = i2 * i0
 	i1 = i1 + i2
 	i2 = 0
-	i3 = p.b.stride
+	i3 = p.dst.stride
 	i3 = i3 * 4
 	i3 = i3 * i0
 	i2 = i2 + i3
 	i3 = 0
-	i4 = p.dst.stride
+	i4 = p.c.stride
 	i4 = i4 * 4
 	i4 = i4 * i0
 	i3 = i3 + i4
-	i4 = 0
-	i5 = p.c.stride
-	i5 = i5 * 4
-	i5 = i5 * i0
-	i4 = i4 + i5
-	i4 = int(*(*int32)(unsafe.Add(c, i4)))
+	i4 = int(*(*int32)(unsafe.Add(c, i3)))
 	i5 = 0
-	i6 = p.table.stride
+	i6 = p.a.stride
 	i6 = i6 * 4
 	i6 = i6 * i4
 	i5 = i5 + i6
-	v2 = float32(0)
+	i3 = int(*(*int32)(unsafe.Add(unsafe.Add(c, i3), 4)))
 	i4 = 0
+	i6 = p.table.stride
+	i6 = i6 * 4
+	i6 = i6 * i3
+	i4 = i4 + i6
+	v2 = float32(0)
+	v3 = float32(0)
+	i3 = 0
 	i6 = p.whole
 	if i6 < 1 {
 		goto l3
 	}
 
 l4:
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), i4))
-	v4 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i4))
-	v3 = v3 - v4
-	v4 = math.Float32frombits(math.Float32bits(v3) & 0x7fffffff)
-	v4 = choose(v4 < math.Float32frombits(0x7f800000), v3, float32(0))
-	v2 = v4*v4 + v2
-	v4 = v4 + v4
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i4)) = v4
-	i4 = i4 + 4
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(a, i5), i3))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(b, i1), i3))
+	v5 = v4 - v5
+	v6 = math.Float32frombits(math.Float32bits(v4) & 0x7fffffff)
+	v6 = choose(v6 < math.Float32frombits(0x7f800000), v5, float32(0))
+	v2 = v6*v6 + v2
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(table, i4), i3))
+	v5 = v4 - v5
+	v4 = math.Float32frombits(math.Float32bits(v4) & 0x7fffffff)
+	v4 = choose(v4 < math.Float32frombits(0x7f800000), v5, float32(0))
+	v3 = v4*v4 + v3
+	v6 = v6 + v6
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i3)) = v6
+	i3 = i3 + 4
 	if i6--; i6 != 0 {
 		goto l4
 	}
 
 l3:
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), i4))
-	v4 = *(*float32)(unsafe.Add(unsafe.Add(b, i2), i4))
-	v3 = v3 - v4
-	v4 = math.Float32frombits(math.Float32bits(v3) & 0x7fffffff)
-	v4 = choose(v4 < math.Float32frombits(0x7f800000), v3, float32(0))
-	v2 = v4*v4 + v2
-	v4 = v4 + v4
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i4)) = v4
-	*(*float32)(unsafe.Add(unsafe.Add(a, i1), 4)) = v2
-	v2 = v2*v0 + v1
-	*(*float32)(unsafe.Add(a, i1)) = v2
+	v4 = *(*float32)(unsafe.Add(unsafe.Add(a, i5), i3))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(b, i1), i3))
+	v5 = v4 - v5
+	v6 = math.Float32frombits(math.Float32bits(v4) & 0x7fffffff)
+	v6 = choose(v6 < math.Float32frombits(0x7f800000), v5, float32(0))
+	v2 = v6*v6 + v2
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(table, i4), i3))
+	v5 = v4 - v5
+	v4 = math.Float32frombits(math.Float32bits(v4) & 0x7fffffff)
+	v4 = choose(v4 < math.Float32frombits(0x7f800000), v5, float32(0))
+	v3 = v4*v4 + v3
+	v6 = v6 + v6
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i3)) = v6
+	i1 = 0
+	i2 = p.sums.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	v4 = v2*v0 + v1
+	*(*float32)(unsafe.Add(sums, i1)) = v2
+	*(*float32)(unsafe.Add(unsafe.Add(sums, i1), 4)) = v4
+	*(*float32)(unsafe.Add(unsafe.Add(sums, i1), 8)) = v3
+	i0 = i0 + 1
+	goto l1
+
+l2:
+}
+
+func pairDistancesPortable(p *searchArgs) {
+	var (
+		c     = unsafe.Pointer(unsafe.SliceData(p.c.data))
+		a     = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
+		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		i0    int
+		i1    int
+		i2    int
+		i3    int
+		i4    int
+		i5    int
+		v0    float32
+		v1    float32
+		v2    float32
+	)
+	i0 = 0
+	i1 = p.tail
+
+l1:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l2
+	}
+	i1 = 0
+	i2 = p.dst.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = 0
+	i3 = p.c.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	i3 = int(*(*int32)(unsafe.Add(c, i2)))
+	i4 = 0
+	i5 = p.a.stride
+	i5 = i5 * 4
+	i5 = i5 * i3
+	i4 = i4 + i5
+	i2 = int(*(*int32)(unsafe.Add(unsafe.Add(c, i2), 4)))
+	i3 = 0
+	i5 = p.table.stride
+	i5 = i5 * 4
+	i5 = i5 * i2
+	i3 = i3 + i5
+	v0 = float32(0)
+	i2 = 0
+	i5 = p.whole
+	if i5 < 1 {
+		goto l3
+	}
+
+l4:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(a, i4), i2))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i3), i2))
+	v2 = v1 - v2
+	v1 = math.Float32frombits(math.Float32bits(v1) & 0x7fffffff)
+	v1 = choose(v1 < math.Float32frombits(0x7f800000), v2, float32(0))
+	v0 = v1*v1 + v0
+	i2 = i2 + 4
+	if i5--; i5 != 0 {
+		goto l4
+	}
+
+l3:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(a, i4), i2))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i3), i2))
+	v2 = v1 - v2
+	v1 = math.Float32frombits(math.Float32bits(v1) & 0x7fffffff)
+	v1 = choose(v1 < math.Float32frombits(0x7f800000), v2, float32(0))
+	v0 = v1*v1 + v0
+	*(*float32)(unsafe.Add(dst, i1)) = v0
 	i0 = i0 + 1
 	goto l1
 
@@ -11354,12 +11683,13 @@ l3:
 l2:
 }
 
-func measurePatchPortable(p *rowArgs) {
+func measurePatchPortable(p *searchArgs) {
 	var (
 		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
 		c     = unsafe.Pointer(unsafe.SliceData(p.c.data))
 		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
 		a     = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		sums  = unsafe.Pointer(unsafe.SliceData(p.sums.data))
 		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
 		i0    int
 		i1    int
@@ -11535,66 +11865,76 @@ l7:
 	}
 
 l6:
+	i1 = 0
+	i2 = p.c.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = p.sums.stride
+	i2 = i2 * 4
+	i1 = int(*(*int32)(unsafe.Add(c, i1)))
+	i1 = i1 * i2
+	i2 = 0
+	i3 = p.dst.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
 	i3 = 0
-	i4 = p.dst.stride
-	i4 = i4 * 4
-	i4 = i4 * i0
-	i3 = i3 + i4
-	v16 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	v16 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(sums, i3), i1), 4))
 	v16 = v16 - v0
-	*(*float32)(unsafe.Add(dst, i3)) = v16
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	*(*float32)(unsafe.Add(dst, i2)) = v16
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(sums, i3), i1), 4))
 	v0 = v0 - v1
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 4)) = v0
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 4)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(sums, i3), i1), 4))
 	v0 = v0 - v2
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 8)) = v0
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 8)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(sums, i3), i1), 4))
 	v0 = v0 - v3
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 12)) = v0
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 12)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(sums, i3), i1), 4))
 	v0 = v0 - v4
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 16)) = v0
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 16)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(sums, i3), i1), 4))
 	v0 = v0 - v5
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 20)) = v0
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 20)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(sums, i3), i1), 4))
 	v0 = v0 - v6
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 24)) = v0
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 24)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(sums, i3), i1), 4))
 	v0 = v0 - v7
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 28)) = v0
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 28)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(sums, i3), i1), 4))
 	v0 = v0 - v8
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 32)) = v0
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 32)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(sums, i3), i1), 4))
 	v0 = v0 - v9
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 36)) = v0
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 36)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(sums, i3), i1), 4))
 	v0 = v0 - v10
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 40)) = v0
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 40)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(sums, i3), i1), 4))
 	v0 = v0 - v11
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 44)) = v0
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 44)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(sums, i3), i1), 4))
 	v0 = v0 - v12
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 48)) = v0
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 48)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(sums, i3), i1), 4))
 	v0 = v0 - v13
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 52)) = v0
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 52)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(sums, i3), i1), 4))
 	v0 = v0 - v14
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 56)) = v0
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(a, i2), i1))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 56)) = v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(unsafe.Add(sums, i3), i1), 4))
 	v0 = v0 - v15
-	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 60)) = v0
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), 60)) = v0
 	i0 = i0 + 1
 	goto l1
 
 l2:
 }
 
-func twoLeastPortable(p *rowArgs) {
+func twoLeastPortable(p *searchArgs) {
 	var (
 		a   = unsafe.Pointer(unsafe.SliceData(p.a.data))
 		dst = unsafe.Pointer(unsafe.SliceData(p.dst.data))

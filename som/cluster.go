@@ -4,6 +4,8 @@ import (
 	"container/heap"
 	"math"
 	"slices"
+
+	"github.com/pith/pith/kernels"
 )
 
 // Clusters divides the units into k connected regions, and returns the region
@@ -72,7 +74,7 @@ func (m *Map) mergeAll(hits []int) []merge {
 	link := func(a, b int) {
 		ra, rb := &regions[a], &regions[b]
 		ra.adjacent[b], rb.adjacent[a] = true, true
-		cost := ra.weight * rb.weight / (ra.weight + rb.weight) * squaredDistance(ra.mean, rb.mean, 1)
+		cost := ra.weight * rb.weight / (ra.weight + rb.weight) * kernels.SquaredDistance(ra.mean, rb.mean, 1)
 		heap.Push(&offers, merge{min(a, b), max(a, b), cost, len(done)})
 	}
 	for u := range regions {

@@ -57,7 +57,7 @@ func Fit(ctx context.Context, e *kernels.Engine, x tensor.Matrix, o Options) (*M
 		return nil, err
 	}
 	rng := rand.New(rand.NewPCG(o.Seed, 0))
-	m, err := start(ctx, e, x, o, rng)
+	m, err := start(ctx, e, x, gaps, o, rng)
 	if err != nil {
 		return nil, err
 	}

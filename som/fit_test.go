@@ -48,7 +48,7 @@ func eachStyle(t *testing.T, test func(e *kernels.Engine, m *Map, bubble bool, x
 			g, bubble, gaps := Grid{6, 3, style&1 != 0, style&2 != 0}, style&4 != 0, float32(style&8)/80
 			got, want := test(s.NewEngine(1), newMap(s, g, cloud(18, 5, 0, 0, 1)), bubble, cloud(100, 5, 0, gaps, 2))
 			for u := range g.Units() {
-				if d := squaredDistance(want.Row(u), got.Row(u), 1); !(d < 1e-10) {
+				if d := kernels.SquaredDistance(want.Row(u), got.Row(u), 1); !(d < 1e-10) {
 					t.Fatalf("%v, %+v, bubble %v, gaps %v: unit %d is %v, want %v", s, g, bubble, gaps, u, got.Row(u), want.Row(u))
 				}
 			}
@@ -111,13 +111,13 @@ func TestStartLiesOnTheTwoMainComponents(t *testing.T) {
 		x.Data[i] *= scales[i%4] * float32(math.Sqrt(12))
 	}
 	for _, g := range []Grid{{Width: 5, Height: 3}, {Width: 3, Height: 5}} {
-		m := must(start(background, kernels.NewEngine(1), x, Options{Grid: g}, nil))
+		m := must(start(background, kernels.NewEngine(1), x, false, Options{Grid: g}, nil))
 		long, short := g.Width-1, g.Units()-g.Width // the corners next to unit 0
 		if g.Height > g.Width {
 			long, short = short, long
 		}
 		for corner, axis := range map[int]int{long: 3, short: 1} {
-			length := math.Sqrt(squaredDistance(m.codebook.Row(0), m.codebook.Row(corner), 1))
+			length := math.Sqrt(kernels.SquaredDistance(m.codebook.Row(0), m.codebook.Row(corner), 1))
 			along := math.Abs(float64(m.codebook.Row(0)[axis] - m.codebook.Row(corner)[axis]))
 			if along < 0.99*length || math.Abs(length/2/float64(scales[axis])-1) > 0.05 {
 				t.Errorf("%+v: an edge of length %v goes %v along column %d", g, length, along, axis)

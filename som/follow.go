@@ -17,13 +17,11 @@ type follower struct {
 	gaps   bool // some value is missing
 	centre []float32
 
-	book    *kernels.Codebook
-	columns *columns // for the rows that book leaves undecided
-	parts   []part
-	totals  *kernels.Totals
+	book   *kernels.Codebook
+	parts  []part
+	totals *kernels.Totals
 
 	changes [][]kernels.Entry // from each of the parts in hand
-	scratch []scratch         // per worker
 }
 
 // A part is the rows of one task.
@@ -41,10 +39,7 @@ const (
 
 func newFollower(e *kernels.Engine, grid Grid, x tensor.Matrix, gaps bool) *follower {
 	const centreRows = 256
-	f := &follower{
-		engine: e, x: x, gaps: gaps, centre: columnMeans(e.Set, x.Sample(centreRows)),
-		columns: newColumns(grid.Units(), x.Cols),
-	}
+	f := &follower{engine: e, x: x, gaps: gaps, centre: columnMeans(e.Set, x.Sample(centreRows))}
 	regionPatches := ceilDiv(ceilDiv(grid.Units(), kernels.PatchUnits), max(mostBounds/x.Rows, leastRegions))
 	f.book = kernels.NewCodebook(grid.inRegions(regionPatches*kernels.PatchUnits), regionPatches, f.centre)
 	f.totals = kernels.NewTotals(grid.Units(), f.centre)
@@ -53,9 +48,6 @@ func newFollower(e *kernels.Engine, grid Grid, x tensor.Matrix, gaps bool) *foll
 	}
 	const partsPerThread = 64 // between tallies
 	f.changes = make([][]kernels.Entry, min(len(f.parts), partsPerThread*e.Threads()))
-	for worker := range e.Threads() {
-		f.scratch = append(f.scratch, scratch{engine: e.Worker(worker)})
-	}
 	return f
 }
 
@@ -129,12 +121,11 @@ func (g Grid) inRegions(size int) []int32 {
 // follow brings the winners and the totals up to date with a codebook. If the context ends it leaves some behind.
 func (f *follower) follow(ctx context.Context, codebook tensor.Matrix) error {
 	f.engine.Update(f.book, codebook)
-	f.engine.Set.Transpose(f.columns.matrix(), codebook)
 	for parts := range slices.Chunk(f.parts, len(f.changes)) {
 		changes := f.changes[:len(parts)]
 		f.engine.Each(len(parts), func(i, worker int) {
 			if changes[i] = changes[i][:0]; ctx.Err() == nil {
-				changes[i] = f.search(&f.scratch[worker], &parts[i], changes[i])
+				changes[i] = f.search(f.engine.Worker(worker), &parts[i], changes[i])
 			}
 		})
 		f.tally(changes)
@@ -143,14 +134,13 @@ func (f *follower) follow(ctx context.Context, codebook tensor.Matrix) error {
 }
 
 // search finds the winners of a part, and appends what that changes in the totals.
-func (f *follower) search(sc *scratch, p *part, changes []kernels.Entry) []kernels.Entry {
+func (f *follower) search(e *kernels.Engine, p *part, changes []kernels.Entry) []kernels.Entry {
 	if p.query == nil {
 		p.query, p.winners = kernels.NewQuery(f.book, f.x, p.rows, f.gaps), slices.Repeat([]int32{nobody}, len(p.rows))
 	}
 	var found [kernels.MaxQueryRows]int32
 	winners := found[:len(p.rows)]
-	p.measured = sc.engine.Nearest(winners, p.query)
-	f.columns.decide(sc, winners, f.x, p.rows)
+	p.measured = e.Nearest(winners, p.query)
 	for i, winner := range winners {
 		if old := p.winners[i]; old != winner {
 			if old != nobody {

@@ -30,7 +30,7 @@ func TestBoundsSpareMostOfTheSearchAndChangeNothing(t *testing.T) {
 		"offset": {Grid{Width: 1, Height: 150, Torus: true}, cloud(700, 2, 1e4, 0, 3)},
 	} {
 		e, x := kernels.NewEngine(0), c.x
-		b := NewBatch(e, must(start(background, e, x, Options{Grid: c.grid}, nil)), false)
+		b := NewBatch(e, must(start(background, e, x, name == "gaps", Options{Grid: c.grid}, nil)), false)
 		f, measured := newFollower(e, c.grid, x, name == "gaps"), 0
 		for epoch := range epochs {
 			before, radius := b.Map(), ramp{3, 0.4}.at(float64(epoch)/epochs)
@@ -43,7 +43,7 @@ func TestBoundsSpareMostOfTheSearchAndChangeNothing(t *testing.T) {
 			afresh := NewBatch(e, before, false)
 			must(b, afresh.Epoch(background, x, radius))
 			for u := range c.grid.Units() {
-				if got, want := b.codebook.Row(u), afresh.codebook.Row(u); !(squaredDistance(got, want, 1) < 1e-12) {
+				if got, want := b.codebook.Row(u), afresh.codebook.Row(u); !(kernels.SquaredDistance(got, want, 1) < 1e-12) {
 					t.Fatalf("%s, epoch %d: unit %d is %v, want %v", name, epoch, u, got, want)
 				}
 			}
@@ -80,7 +80,7 @@ func TestBatchMeanOfManyLikeRows(t *testing.T) {
 		x := tensor.Dense(2*rows, 2, append(slices.Repeat(row, rows), slices.Repeat([]float32{2, 2}, rows)...))
 		b := NewBatch(kernels.NewEngine(0), must(New(Grid{Width: 2, Height: 1}, tensor.Dense(2, 2, []float32{0, 0, 2, 2}))), false)
 		must(b, b.Epoch(background, x, 0))
-		if unit := b.codebook.Row(0); !(math.Sqrt(squaredDistance(row, unit, 1)) < 1e-6) {
+		if unit := b.codebook.Row(0); !(math.Sqrt(kernels.SquaredDistance(row, unit, 1)) < 1e-6) {
 			t.Errorf("the mean is %v, want %v", unit, row)
 		}
 	}

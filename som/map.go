@@ -41,7 +41,7 @@ func New(grid Grid, codebook tensor.Matrix) (*Map, error) {
 }
 
 func newMap(s kernels.Set, grid Grid, codebook tensor.Matrix) *Map {
-	m := &Map{grid: grid, codebook: codebook, columns: columnsOf(s, codebook)}
+	m := &Map{grid: grid, codebook: codebook, columns: newColumns(s, codebook)}
 	m.scratch.New = func() any { return &scratch{engine: s.NewEngine(1)} }
 	return m
 }
@@ -60,7 +60,7 @@ func (m *Map) Best(row []float32) (unit int, distance float64) {
 	m.columns.measureAll(sc.engine, &sc.distances, asRow(row))
 	unit = m.columns.winner(sc.engine.Set, sc.distances.Row(0), row, nobody)
 	m.scratch.Put(sc)
-	return unit, math.Sqrt(squaredDistance(row, m.codebook.Row(unit), 1))
+	return unit, math.Sqrt(kernels.SquaredDistance(row, m.codebook.Row(unit), 1))
 }
 
 func (m *Map) checkWidth(cols int) {

@@ -40,7 +40,7 @@ func cloud(rows, cols int, offset, gaps float32, seed uint64) tensor.Matrix {
 // plainWinner searches by float64 differences.
 func plainWinner(codebook tensor.Matrix, row []float32) (winner int) {
 	for u := range codebook.Rows {
-		if squaredDistance(row, codebook.Row(u), 1) < squaredDistance(row, codebook.Row(winner), 1) {
+		if kernels.SquaredDistance(row, codebook.Row(u), 1) < kernels.SquaredDistance(row, codebook.Row(winner), 1) {
 			winner = u
 		}
 	}

@@ -23,7 +23,7 @@ type Online struct {
 // NewOnline returns a trainer that starts from the map m, and leaves m as it is.
 // A step is too short to share, so it works on the calling goroutine.
 func NewOnline(e *kernels.Engine, m *Map, bubble bool) *Online {
-	c := columnsOf(e.Set, m.codebook)
+	c := newColumns(e.Set, m.codebook)
 	return &Online{e.Worker(0), c, newNeighbourhood(m.grid, bubble), tensor.Aligned(c.padded.Cols), tensor.Aligned(c.padded.Cols)}
 }
 

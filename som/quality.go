@@ -34,7 +34,7 @@ func (m *Map) Survey(ctx context.Context, e *kernels.Engine, x tensor.Matrix) (*
 			}
 			row, rough := rows.Row(i), sc.distances.Row(i%scratchRows)
 			winner := c.winner(sc.engine.Set, rough, row, nobody)
-			s.Winners[first+i], distances[first+i] = winner, math.Sqrt(squaredDistance(row, m.codebook.Row(winner), 1))
+			s.Winners[first+i], distances[first+i] = winner, math.Sqrt(kernels.SquaredDistance(row, m.codebook.Row(winner), 1))
 			rough[winner] = float32(math.Inf(1))
 			torn[first+i] = !m.grid.touch(winner, c.winner(sc.engine.Set, rough, row, winner))
 		}
@@ -82,7 +82,7 @@ func (m *Map) UMatrix() []float64 {
 	for u := range heights {
 		neighbours := m.grid.Neighbours(u)
 		for _, v := range neighbours {
-			heights[u] += math.Sqrt(squaredDistance(m.codebook.Row(u), m.codebook.Row(v), 1)) / float64(len(neighbours))
+			heights[u] += math.Sqrt(kernels.SquaredDistance(m.codebook.Row(u), m.codebook.Row(v), 1)) / float64(len(neighbours))
 		}
 	}
 	return heights

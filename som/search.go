@@ -2,7 +2,6 @@ package som
 
 import (
 	"math"
-	"slices"
 
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
@@ -20,12 +19,8 @@ type columns struct {
 	padded tensor.Matrix // to whole vectors
 }
 
-func newColumns(units, dims int) *columns {
-	return &columns{units: units, padded: tensor.New(dims, wholeVectors(units+vectorLanes-1))}
-}
-
-func columnsOf(s kernels.Set, codebook tensor.Matrix) *columns {
-	c := newColumns(codebook.Rows, codebook.Cols)
+func newColumns(s kernels.Set, codebook tensor.Matrix) *columns {
+	c := &columns{units: codebook.Rows, padded: tensor.New(codebook.Cols, wholeVectors(codebook.Rows+vectorLanes-1))}
 	s.Transpose(c.matrix(), codebook)
 	return c
 }
@@ -73,63 +68,24 @@ func (c *columns) measureAll(e *kernels.Engine, distances *tensor.Matrix, x tens
 // rounding leaves in doubt are measured again in float64. The barred unit must
 // have an infinite distance, and wins only if it is alone.
 func (c *columns) winner(s kernels.Set, distances, x []float32, barred int) int {
-	best, limit := s.Least(distances[:c.units], len(x))
-	if best != kernels.Undecided {
-		return best
-	}
-	best, least := 0, math.Inf(1)
-	for u, rough := range distances[:c.units] {
-		if u != barred && rough <= limit {
-			if d := squaredDistance(x, c.padded.Data[u:], c.padded.Stride); d < least {
-				best, least = u, d
-			}
+	return s.Least(distances[:c.units], len(x), func(u int) (float64, int) {
+		if u == barred {
+			return math.Inf(1), u
 		}
-	}
-	return best
+		return kernels.SquaredDistance(x, c.padded.Data[u:], c.padded.Stride), u
+	})
 }
 
 // nobody is the barred unit when none is.
 const nobody = -1
 
-// squaredDistance compares the values of x that are not missing with every step-th value of unit.
-func squaredDistance(x, unit []float32, step int) (sum float64) {
-	for k, v := range x {
-		if v == v {
-			d := float64(v) - float64(unit[k*step])
-			sum += d * d
-		}
-	}
-	return sum
-}
-
 func asRow(values []float32) tensor.Matrix { return tensor.Dense(1, len(values), values) }
 
 // A scratch is the memory for comparing some rows with all units.
 type scratch struct {
-	engine          *kernels.Engine
-	rows, distances tensor.Matrix
-	doubted         []int
+	engine    *kernels.Engine
+	distances tensor.Matrix
 }
 
 // scratchRows is the most rows to compare at once.
 const scratchRows = 24
-
-// decide finds the winners that are still undecided, of the given rows of x.
-func (c *columns) decide(sc *scratch, winners []int32, x tensor.Matrix, rows []int32) {
-	sc.doubted = sc.doubted[:0]
-	for i, winner := range winners {
-		if winner == kernels.Undecided {
-			sc.doubted = append(sc.doubted, i)
-		}
-	}
-	for some := range slices.Chunk(sc.doubted, scratchRows) {
-		sc.rows.Resize(len(some), x.Cols)
-		for j, i := range some {
-			copy(sc.rows.Row(j), x.Row(int(rows[i])))
-		}
-		c.measureAll(sc.engine, &sc.distances, sc.rows)
-		for j, i := range some {
-			winners[i] = int32(c.winner(sc.engine.Set, sc.distances.Row(j), sc.rows.Row(j), nobody))
-		}
-	}
-}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
@@ -14,7 +15,7 @@ import (
 const maxWeights = 1 << 26
 
 // start returns the untrained map that the options ask for.
-func start(ctx context.Context, e *kernels.Engine, x tensor.Matrix, o Options, rng *rand.Rand) (*Map, error) {
+func start(ctx context.Context, e *kernels.Engine, x tensor.Matrix, gaps bool, o Options, rng *rand.Rand) (*Map, error) {
 	grid := o.Grid
 	if o.Start.Rows > 0 {
 		if o.Start.Cols != x.Cols {
@@ -25,7 +26,7 @@ func start(ctx context.Context, e *kernels.Engine, x tensor.Matrix, o Options, r
 	mean := columnMeans(e.Set, x)
 	var axes [2]axis
 	if grid.Units() == 0 || !o.Sample {
-		axes = principalAxes(ctx, e, x, mean)
+		axes = principalAxes(ctx, e, x, mean, gaps)
 	}
 	if grid.Units() == 0 {
 		grid.Width, grid.Height = defaultSize(x.Rows, axes[0].deviation, axes[1].deviation)
@@ -86,26 +87,10 @@ type axis struct {
 
 // principalAxes finds the two main components of a sample of the rows, by
 // subspace iteration. It needs no covariance matrix, so wide data is cheap.
-func principalAxes(ctx context.Context, e *kernels.Engine, x tensor.Matrix, mean []float32) (axes [2]axis) {
+func principalAxes(ctx context.Context, e *kernels.Engine, x tensor.Matrix, mean []float32, gaps bool) (axes [2]axis) {
 	const sampleRows, rounds, tolerance = 4096, 200, 1e-8
-	sample, scale := x.Sample(sampleRows), float32(0)
-	for i := range sample.Rows {
-		row := sample.Row(i)
-		fillGaps(row, row, mean)
-		for k := range row {
-			row[k] -= mean[k]
-			scale = max(scale, row[k], -row[k])
-		}
-	}
-	const leastScale = 1e-30 // whose inverse is safe
-	if scale > leastScale {  // keeps squares within the range of float32
-		factors, zeros := make([]float32, x.Cols), make([]float32, x.Cols)
-		for k := range factors {
-			factors[k] = 1 / scale
-		}
-		e.MulAdd(sample, sample, tensor.Repeat(sample.Rows, factors), tensor.Repeat(sample.Rows, zeros))
-	}
-
+	sample := x.Sample(sampleRows)
+	scale := normalize(e.Set, sample, mean, gaps)
 	basis, scores, rng := tensor.New(2, x.Cols), tensor.New(sample.Rows, 2), rand.New(rand.NewPCG(1, 1))
 	for a := range axes {
 		axes[a].direction = make([]float64, x.Cols)
@@ -127,6 +112,27 @@ func principalAxes(ctx context.Context, e *kernels.Engine, x tensor.Matrix, mean
 		e.MulAT(&basis, &scores, &sample, kernels.Epilogue{})
 	}
 	return axes
+}
+
+// normalize takes the mean off some rows, which leaves 0 in their gaps, and divides them by the
+// scale that it returns. That keeps sums of their squares within the range of float32.
+func normalize(s kernels.Set, x tensor.Matrix, mean []float32, gaps bool) (scale float32) {
+	for i := 0; gaps && i < x.Rows; i++ {
+		fillGaps(x.Row(i), x.Row(i), mean)
+	}
+	filled := func(v float32) tensor.Matrix { return tensor.Repeat(x.Rows, slices.Repeat([]float32{v}, x.Cols)) }
+	s.MulAdd(x, tensor.Repeat(x.Rows, mean), filled(-1), x)
+	var largest uint32 // magnitudes order as their bits do
+	for i := range x.Rows {
+		for _, v := range x.Row(i) {
+			largest = max(largest, math.Float32bits(v)<<1)
+		}
+	}
+	const leastScale = 1e-30 // whose inverse is safe
+	if scale = math.Float32frombits(largest >> 1); scale > leastScale {
+		s.MulAdd(x, x, filled(1/scale), filled(0))
+	}
+	return scale
 }
 
 // orthonormalize removes the earlier directions from v, and stores the result,

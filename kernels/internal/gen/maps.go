@@ -15,10 +15,68 @@ func leastRows(m *machine) {
 			m.Set(sum, m.Add(sum, found))
 			m.Set(places, m.Add(places, m.Const(float64(m.lanes))))
 		})
-		for i, v := range []Vec{limit, r.reduce(m.Max, last), r.reduce(m.Add, sum)} {
-			m.StoreFirst(Mem{base: r.starts["dst"], offset: 4 * i}, v)
-		}
+		r.storeEach("dst", limit, r.reduce(m.Max, last), r.reduce(m.Add, sum))
 	})
+}
+
+// clampRow limits the row dst to the range from 0 to x, for which NaN is too large. c gets its least and its greatest value.
+func clampRow(m *machine) {
+	eachRow(m, []string{"dst", "c"}, func(r *row) {
+		limit := m.Param("x")
+		least, greatest := m.Var(limit), m.Var(m.Const(0))
+		r.each(func(p place) {
+			v := p.load("dst")
+			v = m.IfLess(v, limit, m.Max(v, m.Const(0)), limit)
+			p.store("dst", v)
+			m.Set(least, m.Min(least, p.pad(v, math.Inf(1))))
+			m.Set(greatest, m.Max(greatest, v))
+		})
+		r.storeEach("c", r.reduce(m.Min, least), r.reduce(m.Max, greatest))
+	})
+}
+
+// bracket narrows the range from x up to y, in which the weights b of the lesser values of the row a reach 1.
+// It quarters the range of their bits, so neither may be negative. dst gets the least and the greatest
+// value that are still in the range, then the weight of those below it, and the weighted sum of their roots.
+func bracket(m *machine) {
+	const rounds = 6 // which mostly leave one of 400 values
+	eachRow(m, []string{"a", "b", "dst"}, func(r *row) {
+		low, high := m.Param("x"), m.Param("y")
+		below := func(p place, limit Vec) Vec { return m.IfLess(p.load("a"), limit, p.load("b"), m.Const(0)) }
+		m.Repeat(m.Counter(Imm(rounds)), func() {
+			between := func(a, b Vec) Vec { return m.Shift(right, m.AddInt(a, b), 1) }
+			middle := between(low, high)
+			pivots := []Vec{between(low, middle), middle, between(middle, high)}
+			weights := []Vec{m.Var(m.Const(0)), m.Var(m.Const(0)), m.Var(m.Const(0))}
+			r.each(func(p place) {
+				v, weight := p.load("a"), p.load("b")
+				for i, sum := range weights {
+					m.Set(sum, m.Add(sum, m.IfLess(v, pivots[i], weight, m.Const(0))))
+				}
+			})
+			for i, pivot := range pivots {
+				weight := m.Reduce(m.Add, weights[i], m.lanes, 1)
+				m.Set(low, m.IfLess(weight, m.Const(1), pivot, low))
+				m.Set(high, m.IfLess(weight, m.Const(1), high, m.Min(high, pivot)))
+			}
+		})
+		first, last, weight, roots := m.Var(high), m.Var(m.Const(0)), m.Var(m.Const(0)), m.Var(m.Const(0))
+		r.each(func(p place) {
+			v, share := p.load("a"), below(p, low)
+			m.Set(first, m.Min(first, m.IfLess(v, low, high, p.pad(v, math.Inf(1)))))
+			m.Set(last, m.Max(last, m.IfLess(v, high, v, m.Const(0))))
+			m.Set(weight, m.Add(weight, share))
+			m.Set(roots, m.MulAdd(m.Sqrt(v), share, roots))
+		})
+		r.storeEach("dst", r.reduce(m.Min, first), r.reduce(m.Max, last), r.reduce(m.Add, weight), r.reduce(m.Add, roots))
+	})
+}
+
+// storeEach writes lane 0 of each vector to successive columns of a span.
+func (r *row) storeEach(span string, vs ...Vec) {
+	for i, v := range vs {
+		r.StoreFirst(Mem{base: r.starts[span], offset: 4 * i}, v)
+	}
 }
 
 // latticeGaussian sets dst to gain * exp(scale * d) where d is below limit, and to 0 elsewhere.

@@ -36,23 +36,43 @@ func installPatch(m *machine) {
 	})
 }
 
-// centreRows sets dst[i] to twice table[c[i]] - b, or to 0 where that is NaN; c holds int32.
-// The two columns of a get x*s + y and s, the sum of the squared differences.
+// centreRows sets dst[i], in whole vectors, to twice a[c[i,0]] - b, or to 0 where that is NaN; c holds int32. Row i of "sums"
+// gets the sum s of those squared differences, then x*s + y, then the squared distance from that row of a to table[c[i,1]].
 func centreRows(m *machine) {
-	scale, shift := m.Param("x"), m.Param("y")
-	eachRow(m, []string{"a", "b", "dst"}, func(r *row) {
-		r.starts["table"] = m.Row("table", m.LoadInt(at(m.Row("c", r.index))))
-		squares := m.Var(m.Const(0))
+	scale, shift := m.Param("x"), m.Mul(m.Param("y"), m.Const(1/float64(m.lanes)))
+	eachRow(m, []string{"b", "dst"}, func(r *row) {
+		r.startPair()
+		squares, distance := m.Var(m.Const(0)), m.Var(m.Const(0))
 		r.each(func(p place) {
-			v := m.Sub(p.load("table"), p.load("b"))
-			v = ifPresent(m, v, v)
-			m.Set(squares, m.MulAdd(v, v, squares))
-			p.store("dst", m.Add(v, v))
+			x := p.load("a")
+			v := p.addSquare(squares, x, "b")
+			p.addSquare(distance, x, "table")
+			m.Store(p.at("dst"), m.Add(v, v), nil)
 		})
-		sum := m.Reduce(m.Add, squares, m.lanes, 1)
-		m.StoreFirst(Mem{base: r.starts["a"], offset: 4}, sum)
-		m.StoreFirst(at(r.starts["a"]), m.MulAdd(sum, scale, shift))
+		m.StoreSums(at(m.Row("sums", r.index)), []Vec{squares, m.MulAdd(squares, scale, shift), distance})
 	})
+}
+
+// pairDistances sets dst[i] to the squared distance from a[c[i,0]] to table[c[i,1]], leaving out NaN; c holds int32.
+func pairDistances(m *machine) {
+	eachRow(m, []string{"dst"}, func(r *row) {
+		r.startPair()
+		sum := m.Var(m.Const(0))
+		r.each(func(p place) { p.addSquare(sum, p.load("a"), "table") })
+		m.StoreFirst(at(r.starts["dst"]), m.Reduce(m.Add, sum, m.lanes, 1))
+	})
+}
+
+func (r *row) startPair() {
+	pair := r.Row("c", r.index)
+	r.starts["a"], r.starts["table"] = r.Row("a", r.LoadInt(at(pair))), r.Row("table", r.LoadInt(Mem{base: pair, offset: 4}))
+}
+
+// addSquare adds the square of x less a span to sum, and returns that difference. Where x is NaN it is 0.
+func (p place) addSquare(sum, x Vec, span string) (difference Vec) {
+	difference = ifPresent(p.machine, x, p.Sub(x, p.load(span)))
+	p.Set(sum, p.MulAdd(difference, difference, sum))
+	return difference
 }
 
 // expire sets each row i of dst, which has "whole" blocks of 16 bounds, to x*dst + b[i].
@@ -78,9 +98,9 @@ func expire(m *machine) {
 	})
 }
 
-// measurePatch sets row i of dst to the squared distances from the panel b to the row c[i] of a, which
-// has "whole" values from centreRows and then their sum of squares. That row of "table" lists
-// "tail" rows of the panel to leave out, by their offsets in bytes. "rows" is a multiple of 8.
+// measurePatch sets row i of dst to the squared distances from the panel b to a row of "whole" values, whose number is c[i].
+// centreRows has prepared that row of a and of "sums". That row of "table" lists "tail" rows of the panel to leave out,
+// by their offsets in bytes. "rows" is a multiple of 8.
 func measurePatch(m *machine) {
 	width := patchUnits / m.lanes
 	height, done := map[int]int{1: 8, 2: 4, 4: 4, patchUnits: 1}[width], m.Counter(Imm(0))
@@ -126,9 +146,9 @@ func measurePatch(m *machine) {
 			m.Advance(a, Imm(4))
 			m.Advance(panel, Imm(4*patchUnits))
 		})
-		dst := m.Row("dst", done)
+		rows, dst, own := listed("sums"), m.Row("dst", done), m.Start("sums")
 		for i, sum := range sums {
-			m.Store(m.At(dst, Index{}, i), m.Sub(m.Broadcast(Mem{base: a, index: rows[i/width]}), sum), nil)
+			m.Store(m.At(dst, Index{}, i), m.Sub(m.Broadcast(Mem{own, rows[i/width], 4}), sum), nil)
 		}
 	})
 }

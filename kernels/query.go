@@ -1,0 +1,81 @@
+package kernels
+
+import (
+	"math"
+
+	"github.com/pith/pith/tensor"
+)
+
+// MaxQueryRows is the most rows that a [Query] may have.
+const MaxQueryRows = 32 * patchUnits
+
+// A Query is some rows whose nearest units are sought again and again as the units move.
+//
+// For each row it keeps a lower bound on the distance to each region. By the triangle inequality, that stays true if it
+// falls by as much as any unit of the region has moved. While it exceeds the distance to the last winner, the region needs no search.
+type Query struct {
+	book  *Codebook
+	x     span
+	pairs []pair
+	gaps  span // of each row, as offsets into a panel; all rows have as many as the stride
+
+	lower   tensor.Matrix // a row for each region
+	updates int           // of the codebook, when those were true
+}
+
+// A pair is a row of x, and the unit that last seemed nearest to it.
+type pair struct{ row, unit int32 }
+
+// NewQuery returns the query for the given rows of x, which must not change or hold an infinity.
+// NaN is a missing value, and allowed only with gaps. Each row costs as much as the one that misses most.
+func NewQuery(c *Codebook, x tensor.Matrix, rows []int32, gaps bool) *Query {
+	if len(rows) == 0 || len(rows) > MaxQueryRows {
+		panic("kernels: shapes do not fit")
+	}
+	padded := roundUp(len(rows), patchUnits)
+	q := &Query{
+		book: c, x: spanOf(&x, x.Rows, len(c.centre)), pairs: make([]pair, len(rows)), updates: -1,
+		lower: tensor.Dense(len(c.falls), padded, tensor.Aligned(len(c.falls)*padded)),
+	}
+	for i, row := range rows {
+		if q.pairs[i].row = row; uint(row) >= uint(x.Rows) {
+			panic("kernels: row out of range")
+		}
+	}
+	if gaps {
+		q.gaps = listGaps(x, rows)
+	}
+	return q
+}
+
+// listGaps fills up the shorter lists with the panel's row of zeros.
+func listGaps(x tensor.Matrix, rows []int32) span {
+	const rowBytes = 4 * patchUnits
+	most := 0
+	for _, row := range rows {
+		most = max(most, CountGaps(x.Row(int(row))))
+	}
+	lists := make([]int32, len(rows)*most+1)
+	for i, row := range rows {
+		n := i * most
+		for k, v := range x.Row(int(row)) {
+			lists[n] = int32(k * rowBytes)
+			n += isNaN(v)
+		}
+		for ; n < (i+1)*most; n++ {
+			lists[n] = int32((x.Cols + 1) * rowBytes)
+		}
+	}
+	return span{wordsOf(lists), most}
+}
+
+// CountGaps returns the number of NaNs in a row.
+func CountGaps(row []float32) (gaps int) {
+	for _, v := range row {
+		gaps += isNaN(v)
+	}
+	return gaps
+}
+
+// isNaN is 1 or 0, without a branch.
+func isNaN(v float32) int { return int((0xff<<23 - math.Float32bits(v)&(1<<31-1)) >> 31) }
