@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -57,6 +58,11 @@ func FitMap(ctx context.Context, t *dataset.Table, o MapOptions) (*Map, error) {
 	if err := fit.CheckValues(t.Rows(), encoding.Width()); err != nil {
 		return nil, err
 	}
+	ctx, cancel := context.WithCancel(ctx)
+	fitDetector := alongside(e, func(e *kernels.Engine) (*anomaly.Detector, error) { return anomaly.Fit(ctx, e, t, o.FalseAlarms) })
+	defer fitDetector() // so that nothing reads the table after an error
+	defer cancel()
+
 	x, rows := withoutBlankRows(frame.Encode(e, encoding, nil))
 	fitted, err := som.Fit(ctx, e, x, o.Options)
 	if err != nil {
@@ -70,11 +76,22 @@ func FitMap(ctx context.Context, t *dataset.Table, o MapOptions) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	detector, err := anomaly.Fit(ctx, e, t, o.FalseAlarms)
+	detector, err := fitDetector()
 	if err != nil {
 		return nil, err
 	}
 	return newMap(encoding, fitted, summary, detector), nil
+}
+
+// alongside returns a function that waits for the result of a job. The job starts at once if e may use all processors:
+// it then takes those that the caller's serial steps leave idle. Otherwise it starts when it is waited for.
+func alongside[T any](e *kernels.Engine, job func(e *kernels.Engine) (T, error)) (wait func() (T, error)) {
+	if e.Threads() == 1 || e.Threads() < runtime.GOMAXPROCS(0) {
+		return sync.OnceValues(func() (T, error) { return job(e) })
+	}
+	wait = sync.OnceValues(func() (T, error) { return job(kernels.NewEngine(0)) })
+	go wait()
+	return wait
 }
 
 func blank(row []float32) bool {
@@ -83,11 +100,15 @@ func blank(row []float32) bool {
 
 // withoutBlankRows reuses x, and also returns which rows it kept.
 func withoutBlankRows(x tensor.Matrix) (_ tensor.Matrix, kept []int) {
+	kept = make([]int, 0, x.Rows)
 	for i := range x.Rows {
-		if !blank(x.Row(i)) {
-			copy(x.Row(len(kept)), x.Row(i))
-			kept = append(kept, i)
+		if blank(x.Row(i)) {
+			continue
 		}
+		if len(kept) < i {
+			copy(x.Row(len(kept)), x.Row(i))
+		}
+		kept = append(kept, i)
 	}
 	return x.RowRange(0, len(kept)), kept
 }

@@ -29,12 +29,12 @@ func (m *Map) Alarm() (a Alarm, found bool) {
 	return Alarm(m.detector.Parts().Alarm), true
 }
 
-// score fills in what a place says of anomalies.
-func (m *Map) score(p *Place, s *mapScratch, values []float64) {
+// score fills in what a place says of anomalies, for one of the rows that were measured.
+func (m *Map) score(p *Place, s *mapScratch, row int, values []float64) {
 	if s.scorer == nil {
 		return
 	}
-	if p.AnomalyScore, p.Anomalous = s.scorer.Score(values); p.Anomalous {
+	if p.AnomalyScore, p.Anomalous = s.scorer.ScoreMeasured(row, values); p.Anomalous {
 		var fields [len(p.Unusual)]int
 		for i, field := range s.scorer.Blame(fields[:0], values) {
 			p.Unusual[i] = m.schema.Fields[field].Name

@@ -25,7 +25,7 @@ func distributionOf(c *dataset.Column, sample weightedRows) distribution {
 		}
 	}
 	slices.Sort(values)
-	var d distribution
+	d := make(distribution, 0, len(values))
 	for _, x := range values {
 		d = d.add(x, sample.weight)
 	}
@@ -73,6 +73,17 @@ func (d distribution) total() float64     { return d.before(len(d)) }
 func (d distribution) index(value float64) int {
 	i, _ := slices.BinarySearchFunc(d, value, func(s step, value float64) int { return cmp.Compare(s.value, value) })
 	return i
+}
+
+// seek is like index for a value that is likely to lie a little after step i, and does not lie before it.
+func (d distribution) seek(i int, value float64) int {
+	const near = 16
+	for end := min(i+near, len(d)); i < end; i++ {
+		if d[i].value >= value {
+			return i
+		}
+	}
+	return i + d[i:].index(value)
 }
 
 // atMost returns how many rows do not exceed a value.

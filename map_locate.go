@@ -90,35 +90,52 @@ func (m *Map) stream() stream[Place] {
 	return stream[Place]{columns: &m.columns, answerSize: 1, answer: func(dst []Place, values []float64) {
 		s := m.scratch.Get().(*mapScratch)
 		defer m.scratch.Put(s)
-		for i := range dst {
-			dst[i] = m.locate(s, values[i*m.width():][:m.width()])
+		for first := 0; first < len(dst); first += anomaly.BlockRows {
+			end := min(first+anomaly.BlockRows, len(dst))
+			m.locateBlock(s, dst[first:end], values[first*m.width():end*m.width()])
 		}
 	}}
 }
 
 func (m *Map) locate(s *mapScratch, values []float64) Place {
-	s.encoder.Encode(s.inputs, values)
-	if blank(s.inputs.Row(0)) {
-		nowhere := Place{Unit: -1, X: -1, Y: -1, Distance: math.NaN(), Cluster: -1}
-		if slices.ContainsFunc(values, dataset.IsUnknown) {
-			m.score(&nowhere, s, values)
-		}
-		return nowhere
-	}
-	unit, distance := m.som.Best(s.inputs.Row(0))
-	width := m.som.Grid().Width
-	place := Place{Unit: unit, X: unit % width, Y: unit / width, Distance: distance, Cluster: m.summary.Clusters[unit]}
-	if labels := m.summary.Labels; len(labels) > 0 {
-		place.Label = m.summary.Classes[labels[unit]]
-	}
-	m.score(&place, s, values)
-	return place
+	var place [1]Place
+	m.locateBlock(s, place[:], values)
+	return place[0]
 }
 
-// A mapScratch is the memory that one goroutine needs to locate a row.
+// locateBlock takes the values of as many rows as there are places, which are no more than a scorer can measure.
+func (m *Map) locateBlock(s *mapScratch, places []Place, values []float64) {
+	s.inputs.Resize(len(places), s.inputs.Cols)
+	s.encoder.Encode(s.inputs, values)
+	m.som.BestOfEach(s.units[:], s.distances[:], s.inputs)
+	if s.scorer != nil {
+		s.scorer.Measure(values)
+	}
+	width := m.som.Grid().Width
+	for i, unit := range s.units[:len(places)] {
+		place, values := &places[i], values[i*m.width():][:m.width()]
+		if blank(s.inputs.Row(i)) {
+			*place = Place{Unit: -1, X: -1, Y: -1, Distance: math.NaN(), Cluster: -1}
+			if slices.ContainsFunc(values, dataset.IsUnknown) {
+				m.score(place, s, i, values)
+			}
+			continue
+		}
+		*place = Place{Unit: unit, X: unit % width, Y: unit / width, Distance: s.distances[i], Cluster: m.summary.Clusters[unit]}
+		if labels := m.summary.Labels; len(labels) > 0 {
+			place.Label = m.summary.Classes[labels[unit]]
+		}
+		m.score(place, s, i, values)
+	}
+}
+
+// A mapScratch is the memory that one goroutine needs to locate rows.
 type mapScratch struct {
 	encoder *encode.Encoder
 	values  []float64
 	inputs  tensor.Matrix
 	scorer  *anomaly.Scorer
+
+	units     [anomaly.BlockRows]int
+	distances [anomaly.BlockRows]float64
 }

@@ -123,8 +123,9 @@ func numberTrait(part, all distribution) Trait {
 	t, others := Trait{Typical: part.quantile(0.5), Low: part.quantile(0.25), High: part.quantile(0.75)}, all.total()-part.total()
 	median := sort.Search(len(all)-1, func(j int) bool { return all[j].upTo-part.atMost(all[j].value) >= others/2 })
 	t.Others = all[median].value
+	j := 0
 	for i, step := range part { // Pairs within the segment cancel out, so all rows can stand for the others.
-		j := all.index(step.value)
+		j = all.seek(j, step.value)
 		below, above := all.before(j), all.total()-all[j].upTo
 		t.Contrast += part.rows(i) / part.total() * (below - above) / others
 	}

@@ -96,7 +96,7 @@ func (u *mapUpdater) finish(ctx context.Context) (_ *Map, err error) {
 		return nil, err
 	}
 	units := m.som.Codebook()
-	x := anomaly.WithPast(anomaly.Encode(m.encoding, rows), units, m.summary.Hits)
+	x := anomaly.WithPast(anomaly.Encode(e, m.encoding, rows), units, m.summary.Hits)
 	moved, err := som.Fit(ctx, e, x, som.Options{Grid: m.som.Grid(), Start: units, Epochs: epochs, Radius: [2]float64{firstRadius}})
 	if err != nil {
 		return nil, err

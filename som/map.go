@@ -55,12 +55,29 @@ func (m *Map) Codebook() tensor.Matrix { return m.codebook.Clone() }
 // Best returns the unit nearest to a row, and its distance over the values
 // that the row has. It allocates nothing, and panics if the row has the wrong length.
 func (m *Map) Best(row []float32) (unit int, distance float64) {
-	m.checkWidth(len(row))
+	var units [1]int
+	var distances [1]float64
+	m.BestOfEach(units[:], distances[:], asRow(row))
+	return units[0], distances[0]
+}
+
+// BestOfEach is [Map.Best] for each row of x, and faster than one row at a time.
+func (m *Map) BestOfEach(units []int, distances []float64, x tensor.Matrix) {
+	m.checkWidth(x.Cols)
 	sc := m.scratch.Get().(*scratch)
-	m.columns.measureAll(sc.engine, &sc.distances, asRow(row))
-	unit = m.columns.winner(sc.engine.Set, sc.distances.Row(0), row, nobody)
+	for i := range x.Rows {
+		units[i], distances[i] = m.best(sc, x, i)
+	}
 	m.scratch.Put(sc)
-	return unit, math.Sqrt(kernels.SquaredDistance(row, m.codebook.Row(unit), 1))
+}
+
+// best serves the rows of x in order, and leaves the rough distances of row i in sc.distances, at i%scratchRows.
+func (m *Map) best(sc *scratch, x tensor.Matrix, i int) (unit int, distance float64) {
+	if i%scratchRows == 0 {
+		m.columns.measureAll(sc.engine, &sc.distances, x.RowRange(i, min(i+scratchRows, x.Rows)))
+	}
+	unit = m.columns.winner(sc.engine.Set, sc.distances.Row(i%scratchRows), x.Row(i), nobody)
+	return unit, math.Sqrt(kernels.SquaredDistance(x.Row(i), m.codebook.Row(unit), 1))
 }
 
 func (m *Map) checkWidth(cols int) {

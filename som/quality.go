@@ -29,12 +29,9 @@ func (m *Map) Survey(ctx context.Context, e *kernels.Engine, x tensor.Matrix) (*
 	distances, torn, c := make([]float64, x.Rows), make([]bool, x.Rows), m.columns
 	err := m.eachPart(ctx, e, x, func(sc *scratch, first int, rows tensor.Matrix) {
 		for i := range rows.Rows {
-			if i%scratchRows == 0 {
-				c.measureAll(sc.engine, &sc.distances, rows.RowRange(i, min(i+scratchRows, rows.Rows)))
-			}
+			winner, distance := m.best(sc, rows, i)
 			row, rough := rows.Row(i), sc.distances.Row(i%scratchRows)
-			winner := c.winner(sc.engine.Set, rough, row, nobody)
-			s.Winners[first+i], distances[first+i] = winner, math.Sqrt(kernels.SquaredDistance(row, m.codebook.Row(winner), 1))
+			s.Winners[first+i], distances[first+i] = winner, distance
 			rough[winner] = float32(math.Inf(1))
 			torn[first+i] = !m.grid.touch(winner, c.winner(sc.engine.Set, rough, row, winner))
 		}

@@ -68,6 +68,9 @@ func (c *columns) measureAll(e *kernels.Engine, distances *tensor.Matrix, x tens
 // rounding leaves in doubt are measured again in float64. The barred unit must
 // have an infinite distance, and wins only if it is alone.
 func (c *columns) winner(s kernels.Set, distances, x []float32, barred int) int {
+	if distances[0] == 0 && kernels.CountGaps(x) == len(x) && barred != 0 { // all units tie
+		return 0
+	}
 	return s.Least(distances[:c.units], len(x), func(u int) (float64, int) {
 		if u == barred {
 			return math.Inf(1), u

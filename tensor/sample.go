@@ -9,7 +9,14 @@ import (
 // would all meet one phase of a file whose rows repeat with some period.
 func Sample(n, most int) []int {
 	most = min(n, most)
-	indices, taken := make([]int, 0, most), make([]bool, n)
+	indices := make([]int, 0, most)
+	if most == n {
+		for i := range n {
+			indices = append(indices, i)
+		}
+		return indices
+	}
+	taken := make([]bool, n)
 	rng := rand.New(rand.NewPCG(uint64(n), uint64(most)))
 	for last := n - most; last < n; last++ { // Floyd's algorithm
 		i := rng.IntN(last + 1)

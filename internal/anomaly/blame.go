@@ -3,6 +3,8 @@ package anomaly
 import (
 	"math"
 	"slices"
+
+	"github.com/pith/pith/kernels"
 )
 
 // Blame appends to dst, as far as its capacity allows, the fields that do most to make the
@@ -33,20 +35,28 @@ func (s *Scorer) Blame(dst []int, values []float64) []int {
 
 // blameDifference gives each field what the squared distance to the centre of the crowd would lose without its inputs, one at a time.
 func (s *Scorer) blameDifference() {
-	copy(s.difference, s.point.Row(0))
-	for i, member := range s.crowd.members {
-		share := s.crowd.share(i)
-		for k, v := range s.units.Row(member.unit()) {
-			s.difference[k] -= share * v
+	left := s.crowd.LastWeight
+	for u, square := range s.squares.Row(s.row) {
+		share := float32(0)
+		if square < s.crowd.Last {
+			share = s.crowdShares[u]
+		} else if square == s.crowd.Last {
+			share = min(s.crowdShares[u], left)
+			left -= share
 		}
+		s.perUnit[u] = -share
 	}
-	removeDirections(s.difference, s.blind)
+	difference, shares := asRow(s.difference), asRow(s.perUnit)
+	s.engine.Mul(&difference, &shares, &s.units, kernels.Bias(s.points.Row(s.row)))
+	if len(s.gaps) > 0 {
+		removeDirections(s.difference, s.blind.directions)
+	}
 	s.parts.discounted(s.difference)
 	clear(s.blame)
 	for j, in := range s.parts.Inputs {
 		along, length := float64(s.difference[j]), 1.0
 		if w := s.parts.Whitening; w.Rows > 0 {
-			along, length = dot(w.Row(j), s.difference), dot(w.Row(j), w.Row(j))
+			along, length = dot(w.Row(j), s.difference), s.whiteningSquares[j]
 		}
 		if _, missing := slices.BinarySearch(s.gaps, j); !missing {
 			s.blame[in.Field] += along * along / length

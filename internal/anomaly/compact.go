@@ -23,11 +23,11 @@ type Plan struct {
 // FitCompact is like [Fit] for a compact detector.
 func FitCompact(ctx context.Context, e *kernels.Engine, t *dataset.Table, falseAlarms float64, plan Plan) (*Detector, error) {
 	plan.Epochs = cmp.Or(plan.Epochs, 2*epochs) // people will look at these units
-	return fit(e, t, falseAlarms, func(r *Reference, x tensor.Matrix) error {
+	return fit(e, t, falseAlarms, func(e *kernels.Engine, r *Reference, x tensor.Matrix) error {
 		r.Grid = plan.Grid
 		winners, err := r.train(ctx, e, x, plan.Options)
 		if err == nil {
-			r.learnDirections(e, r.usualResiduals(x, winners), plan.Directions)
+			r.learnDirections(e, r.usualResiduals(e, x, winners), plan.Directions)
 		}
 		return err
 	})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/encode"
+	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )
 
@@ -34,12 +35,16 @@ type Alarm struct {
 
 // A Detector scores rows. It is immutable and safe for concurrent use.
 type Detector struct {
-	parts    Parts
-	encoding *encode.Encoding
-	known    [][]Standing // of each category of each field
+	parts      Parts
+	encoding   *encode.Encoding
+	known      [][]Standing // of each category of each field
+	textFields []int
 
-	units, transposed tensor.Matrix // whitened
-	unitsAlong        tensor.Matrix // any directions
+	whitening         *kernels.Frozen // or nil
+	whiteningSquares  []float64       // the squared length of each of its rows
+	crowdShares       []float32       // of a crowd, that each unit's rows make
+	units, transposed tensor.Matrix   // whitened
+	unitsAlong        tensor.Matrix   // any directions
 }
 
 // New checks the parts of a detector for the rows of a schema, and keeps them.
@@ -65,8 +70,10 @@ func newEncoding(schema dataset.Schema, inputs []encode.Input) (*encode.Encoding
 
 func assemble(encoding *encode.Encoding, p Parts) *Detector {
 	d := &Detector{parts: p, encoding: encoding}
-	for _, f := range encoding.Schema().Fields {
-		d.known = append(d.known, make([]Standing, len(f.Categories)))
+	for j, f := range encoding.Schema().Fields {
+		if d.known = append(d.known, make([]Standing, len(f.Categories))); len(f.Categories) > 0 {
+			d.textFields = append(d.textFields, j)
+		}
 	}
 	for _, in := range p.Inputs {
 		if in.Kind == encode.CategoryInput && in.Linear != 0 {
@@ -75,6 +82,16 @@ func assemble(encoding *encode.Encoding, p Parts) *Detector {
 	}
 	for _, c := range p.Admitted {
 		d.known[c.Field][c.Code] = AdmittedCategory
+	}
+	crowdRows := crowdShare * p.rows()
+	for _, weight := range p.Weights {
+		d.crowdShares = append(d.crowdShares, float32(float64(weight)/crowdRows))
+	}
+	if w := p.Whitening; w.Rows > 0 {
+		d.whitening = kernels.Best().Freeze(w)
+		for j := range w.Rows {
+			d.whiteningSquares = append(d.whiteningSquares, dot(w.Row(j), w.Row(j)))
+		}
 	}
 	d.units, d.transposed = p.whitenedUnits()
 	d.unitsAlong = p.unitsAlong()

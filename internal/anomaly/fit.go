@@ -37,7 +37,7 @@ func sampleSize(falseAlarms float64) int {
 
 // Fit learns what is normal from a valid table, of which some row has a value. It ignores any label, and dates.
 func Fit(ctx context.Context, e *kernels.Engine, t *dataset.Table, falseAlarms float64) (*Detector, error) {
-	return fit(e, t, falseAlarms, func(r *Reference, x tensor.Matrix) error {
+	return fit(e, t, falseAlarms, func(e *kernels.Engine, r *Reference, x tensor.Matrix) error {
 		winners, err := r.train(ctx, e, x, r.schedule(x.Rows))
 		if err == nil {
 			r.learnScatter(e, x, winners)
@@ -47,7 +47,7 @@ func Fit(ctx context.Context, e *kernels.Engine, t *dataset.Table, falseAlarms f
 }
 
 // fit leaves it to its caller to learn a reference from the inputs of some rows.
-func fit(e *kernels.Engine, t *dataset.Table, falseAlarms float64, learn func(r *Reference, x tensor.Matrix) error) (*Detector, error) {
+func fit(e *kernels.Engine, t *dataset.Table, falseAlarms float64, learn func(e *kernels.Engine, r *Reference, x tensor.Matrix) error) (*Detector, error) {
 	scaled := encode.NewFrame(t).Learn(e, nil, encode.Robust).Parts()
 	p := Parts{Alarm: Alarm{FalseAlarms: cmp.Or(falseAlarms, defaultFalseAlarms)}}
 	isDate := func(field int) bool { return slices.Contains(t.Layout.Dates, t.Columns[field].Name) }
@@ -62,9 +62,10 @@ func fit(e *kernels.Engine, t *dataset.Table, falseAlarms float64, learn func(r 
 	if err != nil {
 		return nil, err
 	}
-	s := newSample(t, sampleSize(falseAlarms))
-	return calibrate(e, s, func(rows [][]float64) (*Detector, error) {
-		if err := learn(&p.Reference, Encode(encoding, rows)); err != nil {
+	s := newSample(e, t, sampleSize(falseAlarms))
+	return calibrate(e, s, p.FalseAlarms, func(e *kernels.Engine, rows [][]float64) (*Detector, error) {
+		p := p
+		if err := learn(e, &p.Reference, Encode(e, encoding, rows)); err != nil {
 			return nil, err
 		}
 		return withMedians(e, encoding, p, rows), nil
@@ -72,10 +73,28 @@ func fit(e *kernels.Engine, t *dataset.Table, falseAlarms float64, learn func(r 
 }
 
 // Encode returns the inputs of some rows.
-func Encode(encoding *encode.Encoding, rows [][]float64) tensor.Matrix {
+func Encode(e *kernels.Engine, encoding *encode.Encoding, rows [][]float64) tensor.Matrix {
 	x := tensor.New(len(rows), encoding.Width())
-	encoding.NewEncoder().Encode(x, slices.Concat(rows...))
+	eachBlock(e, rows, encoding.NewEncoder, func(encoder *encode.Encoder, first, end int, values []float64) {
+		encoder.Encode(x.RowRange(first, end), values)
+	})
 	return x
+}
+
+// eachBlock shares out some rows in blocks, with the values of each block one after another. Each worker has a tool of its own.
+func eachBlock[T any](e *kernels.Engine, rows [][]float64, newTool func() *T, do func(tool *T, first, end int, values []float64)) {
+	tools, values := make([]*T, e.Threads()), make([][]float64, e.Threads())
+	e.Each((len(rows)+BlockRows-1)/BlockRows, func(block, worker int) {
+		if tools[worker] == nil {
+			tools[worker] = newTool()
+		}
+		first, end, joined := block*BlockRows, min((block+1)*BlockRows, len(rows)), values[worker][:0]
+		for _, row := range rows[first:end] {
+			joined = append(joined, row...)
+		}
+		values[worker] = joined
+		do(tools[worker], first, end, joined)
+	})
 }
 
 // withMedians completes a detector with the typical distances of its rows, as they are and with half their values hidden.
@@ -85,8 +104,8 @@ func withMedians(e *kernels.Engine, encoding *encode.Encoding, p Parts, rows [][
 	d, rows := assemble(encoding, p), tensor.Elements(rows, tensor.Sample(len(rows), enough))
 	medians := func(rows [][]float64) (near, far, visible float64) {
 		nears, fars, shares := make([]float64, len(rows)), make([]float64, len(rows)), make([]float64, len(rows))
-		d.each(e, len(rows), func(s *Scorer, i int) {
-			nears[i], fars[i] = s.distances(rows[i])
+		d.each(e, rows, func(s *Scorer, i, measured int) {
+			nears[i], fars[i] = s.distances(measured, rows[i])
 			shares[i] = 1 - s.missingShare()
 		})
 		return max(quantile(nears, 0.5), p.leastTypical()), max(quantile(fars, 0.5), p.leastTypical()), max(quantile(shares, 0.5), least)
@@ -121,58 +140,12 @@ func halfHidden(rows [][]float64) (hidden [][]float64) {
 	return hidden
 }
 
-// each shares out that many rows among scorers.
-func (d *Detector) each(e *kernels.Engine, rows int, do func(s *Scorer, i int)) {
-	const taskRows = 256
-	e.Each((rows+taskRows-1)/taskRows, func(task, _ int) {
-		s := d.NewScorer()
-		for i := task * taskRows; i < min((task+1)*taskRows, rows); i++ {
-			do(s, i)
+// each shares out some rows among scorers. It passes a row's number among all, and among those that its scorer has measured.
+func (d *Detector) each(e *kernels.Engine, rows [][]float64, do func(s *Scorer, i, measured int)) {
+	eachBlock(e, rows, d.NewScorer, func(s *Scorer, first, end int, values []float64) {
+		s.Measure(values)
+		for i := first; i < end; i++ {
+			do(s, i, i-first)
 		}
 	})
-}
-
-// calibrate returns a detector with a threshold from rows that it did not learn. If one fold has too few,
-// the threshold comes from several, each scored without it, and the detector then learns all rows.
-func calibrate(e *kernels.Engine, s sample, learn func(rows [][]float64) (*Detector, error)) (*Detector, error) {
-	var scores []float64
-	for i, fold := range dataset.NewSplitter(s.table).Folds(folds, rand.New(rand.NewPCG(1, 1))) {
-		if len(fold) == 0 || len(fold) == len(s.rows) {
-			continue
-		}
-		d, err := learn(s.without(fold))
-		if err != nil {
-			return nil, err
-		}
-		scores = append(scores, d.scoreAll(e, tensor.Elements(s.rows, fold))...)
-		if float64(len(scores))*d.parts.FalseAlarms >= alarmsToSee {
-			if i == 0 {
-				return d.withThreshold(scores), nil
-			}
-			break
-		}
-	}
-	d, err := learn(s.without(nil))
-	if err != nil {
-		return nil, err
-	}
-	return d.withThreshold(scores), nil
-}
-
-// scoreAll leaves the rules aside, since what they add depends on the threshold.
-func (d *Detector) scoreAll(e *kernels.Engine, rows [][]float64) []float64 {
-	scores := make([]float64, len(rows))
-	d.each(e, len(rows), func(s *Scorer, i int) { scores[i] = s.strangeness(rows[i]) })
-	return scores
-}
-
-// withThreshold takes the score that a further row exceeds with at most the
-// chance that is asked for, or the highest if there are too few to tell.
-func (d *Detector) withThreshold(scores []float64) *Detector {
-	n := len(scores)
-	d.parts.Threshold, d.parts.HeldOutRows = 1, n // for a table that has no row to spare
-	if slices.Sort(scores); n > 0 {
-		d.parts.Threshold = scores[min(n, int(math.Ceil(float64(n+1)*(1-d.parts.FalseAlarms))))-1]
-	}
-	return d
 }

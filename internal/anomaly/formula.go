@@ -21,7 +21,7 @@ type Formula struct {
 
 // Formula returns that of the detector, which must not be changed.
 func (d *Detector) Formula() Formula {
-	return Formula{d.parts, d.units, newCrowd(d.parts.Weights).shares, d.known, d.parts.floor(), nearWeight / 2, (1 - nearWeight) / 2}
+	return Formula{d.parts, d.units, d.crowdShares, d.known, d.parts.floor(), nearWeight / 2, (1 - nearWeight) / 2}
 }
 
 // Guards reports whether a row that has an unseen category in a field breaks a rule.

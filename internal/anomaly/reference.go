@@ -104,7 +104,7 @@ func (r *Reference) train(ctx context.Context, e *kernels.Engine, x tensor.Matri
 
 // learnScatter measures how the rows of x usually differ from their units.
 func (r *Reference) learnScatter(e *kernels.Engine, x tensor.Matrix, winners []int) {
-	residuals := r.usualResiduals(x, winners)
+	residuals := r.usualResiduals(e, x, winners)
 	mean, variances := make([]float32, x.Cols), make([]float32, x.Cols)
 	e.Moments(mean, variances, residuals)
 	total := max(sum(variances), leastVariance)
@@ -126,32 +126,34 @@ func (r *Reference) learnScatter(e *kernels.Engine, x tensor.Matrix, winners []i
 
 // usualResiduals returns the smaller differences of rows from their units. A gap
 // becomes 0, and the rest of its column grows to keep the column's variance.
-func (r *Reference) usualResiduals(x tensor.Matrix, winners []int) tensor.Matrix {
-	residuals, sizes, present := tensor.New(x.Rows, x.Cols), make([]float64, x.Rows), make([]float64, x.Cols)
+func (r *Reference) usualResiduals(e *kernels.Engine, x tensor.Matrix, winners []int) tensor.Matrix {
+	residuals, sizes, gaps := tensor.New(x.Rows, x.Cols), make([]float64, x.Rows), make([]int, x.Cols)
+	minusOnes := asRow(slices.Repeat([]float32{-1}, x.Cols))
 	for i, winner := range winners {
-		residual, unit := residuals.Row(i), r.Units.Row(winner)
-		for j, v := range x.Row(i) {
-			if v == v {
-				residual[j] = v - unit[j]
-				present[j]++
+		residual := residuals.Row(i)
+		e.MulAdd(asRow(residual), asRow(r.Units.Row(winner)), minusOnes, asRow(x.Row(i)))
+		if sizes[i] = dot(residual, residual); math.IsNaN(sizes[i]) {
+			for j, v := range residual {
+				if v != v {
+					residual[j], gaps[j] = 0, gaps[j]+1
+				}
 			}
+			sizes[i] = dot(residual, residual)
 		}
-		sizes[i] = dot(residual, residual)
-	}
-	for j, n := range present {
-		present[j] = math.Sqrt(float64(x.Rows) / max(n, 1))
 	}
 	limit, kept := quantile(slices.Clone(sizes), usualShare), 0
 	for i, size := range sizes {
 		if size <= limit {
-			usual := residuals.Row(kept)
-			for j, v := range residuals.Row(i) {
-				usual[j] = v * float32(present[j])
-			}
+			copy(residuals.Row(kept), residuals.Row(i))
 			kept++
 		}
 	}
-	return residuals.RowRange(0, kept)
+	usual, gains := residuals.RowRange(0, kept), make([]float32, x.Cols)
+	for j, n := range gaps {
+		gains[j] = float32(math.Sqrt(float64(x.Rows) / float64(max(x.Rows-n, 1))))
+	}
+	e.MulAdd(usual, usual, tensor.Repeat(kept, gains), tensor.Repeat(kept, make([]float32, x.Cols)))
+	return usual
 }
 
 // whitening returns the W for which W·Wᵀ is the inverse of products/rows + floor·I.
@@ -178,11 +180,15 @@ func whitening(products tensor.Matrix, rows int, floor float64) tensor.Matrix {
 }
 
 // dot takes as many terms as a has.
-func dot(a, b []float32) (total float64) {
-	for j, v := range a {
-		total += float64(v) * float64(b[j])
+func dot(a, b []float32) float64 {
+	var even, odd float64 // two sums, since each addition waits for the last
+	for b = b[:len(a)]; len(a) > 1 && len(b) > 1; a, b = a[2:], b[2:] {
+		even, odd = even+float64(a[0])*float64(b[0]), odd+float64(a[1])*float64(b[1])
 	}
-	return total
+	if len(a) > 0 {
+		even += float64(a[0]) * float64(b[0])
+	}
+	return even + odd
 }
 
 // quantile sorts the values, of which there must be some.

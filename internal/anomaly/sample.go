@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )
 
@@ -16,7 +17,7 @@ type sample struct {
 }
 
 // newSample takes at most that many rows, from all through the table.
-func newSample(t *dataset.Table, most int) sample {
+func newSample(e *kernels.Engine, t *dataset.Table, most int) sample {
 	var picks []int
 	for i := range t.Rows() {
 		for j := range t.Columns {
@@ -26,14 +27,23 @@ func newSample(t *dataset.Table, most int) sample {
 			}
 		}
 	}
-	s := sample{table: t.Pick(tensor.Elements(picks, tensor.Sample(len(picks), most)))}
-	s.table.Label, s.table.Classes, s.table.Labels, s.table.Targets = "", nil, nil, nil
-	s.rows = slices.Collect(slices.Chunk(make([]float64, s.table.Rows()*len(t.Columns)), len(t.Columns)))
-	for i, row := range s.rows {
-		for j := range row {
-			row[j] = s.table.Columns[j].Value(i)
-		}
+	unlabelled := *t
+	unlabelled.Label, unlabelled.Classes, unlabelled.Labels, unlabelled.Targets = "", nil, nil, nil
+	s, width := sample{table: &unlabelled}, len(t.Columns)
+	if min(len(picks), most) < t.Rows() {
+		s.table = unlabelled.Pick(tensor.Elements(picks, tensor.Sample(len(picks), most)))
 	}
+	rows := s.table.Rows()
+	values := make([]float64, rows*width)
+	e.Each((rows+BlockRows-1)/BlockRows, func(block, _ int) {
+		for j := range width {
+			c := &s.table.Columns[j]
+			for i := block * BlockRows; i < min((block+1)*BlockRows, rows); i++ {
+				values[i*width+j] = c.Value(i)
+			}
+		}
+	})
+	s.rows = slices.AppendSeq(make([][]float64, 0, rows), slices.Chunk(values, width))
 	return s
 }
 

@@ -33,12 +33,12 @@ func (d *Detector) Update(ctx context.Context, e *kernels.Engine, schema dataset
 	if float64(len(rows)) < min(p.rows(), leastPast) && len(p.Open) == open { // an opened field shifts all scores
 		if excess, drifted := d.excessAlarms(e, rows); !drifted {
 			p.Alarm.adjust(excess, len(rows))
-			err := p.Reference.adjust(ctx, e, Encode(d.encoding, rows))
+			err := p.Reference.adjust(ctx, e, Encode(e, d.encoding, rows))
 			return assemble(d.encoding, p), err
 		}
 	}
-	return calibrate(e, sample{Table(schema, rows), rows}, func(rows [][]float64) (*Detector, error) {
-		x := WithPast(Encode(d.encoding, rows), d.parts.Units, d.parts.Weights)
+	return calibrate(e, sample{Table(schema, rows), rows}, p.FalseAlarms, func(e *kernels.Engine, rows [][]float64) (*Detector, error) {
+		p, x := p, WithPast(Encode(e, d.encoding, rows), d.parts.Units, d.parts.Weights)
 		if _, err := p.train(ctx, e, x, d.parts.schedule(x.Rows)); err != nil {
 			return nil, err
 		}
