@@ -57,7 +57,7 @@ func (c *Encoder) encodeValues(dst tensor.Matrix, values []float64) {
 		}
 		for j := range e.rulers {
 			r := &e.rulers[j]
-			r.measure(positions.Data[j:], positions.Stride, values[r.field:dst.Rows*e.values], e.values)
+			r.measure(positions.Data[j:], positions.Stride, values[r.Field:dst.Rows*e.values], e.values)
 		}
 		if p.Heights.Cols > 0 {
 			kernels.Best().Locate(&c.places, positions, p.Heights.Rows)

@@ -6,58 +6,74 @@ import (
 	"slices"
 )
 
-// A ruler finds positions on a curve. A table of buckets takes a value to within a knot
-// or two of its place, and a search goes the rest of the way, without branches to mispredict.
+// A ruler finds positions on a curve. A table of buckets takes most values to their
+// piece of it, or to the one before, with no branch to mispredict. The others are searched for.
 type ruler struct {
-	field                 int
-	least, greatest, fill float64
-	end                   float32 // the position of the greatest knot
-
+	Curve
+	missing float32 // the position of Fill
 	scale   bucketScale
-	buckets []uint16  // the piece in which each bucket begins
-	reach   int       // the first step of the search, a power of two
-	knots   []float64 // followed by infinities, as far as the search can go
+	buckets []uint16 // the piece in which each bucket begins
+	pieces  []piece  // the last begins at the last knot, and is level
 }
 
+// A piece is the part of a curve from one knot to the next.
+type piece struct{ knot, slope float64 }
+
 func newRuler(c Curve) ruler {
-	last := len(c.Knots) - 1
-	r := ruler{field: c.Field, least: c.Knots[0], greatest: c.Knots[last], fill: c.Fill, end: float32(last)}
-	scale, crowding := bestScale(c.Knots)
-	r.scale, r.reach = scale, 1<<(bits.Len(uint(crowding))-1)
-	r.knots = append(slices.Clip(c.Knots), slices.Repeat([]float64{math.Inf(1)}, 2*r.reach)...)
-	r.buckets = make([]uint16, 0, scale.bucket(r.greatest)+1)
-	for piece, end := range c.Knots[1:] {
-		for reached := scale.bucket(end); len(r.buckets) <= reached; {
-			r.buckets = append(r.buckets, uint16(piece))
+	r, last := ruler{Curve: c, scale: bestScale(c.Knots)}, c.Knots[len(c.Knots)-1]
+	r.buckets, r.pieces = make([]uint16, 0, r.scale.bucket(last)+1), make([]piece, 0, len(c.Knots))
+	for k, end := range c.Knots[1:] {
+		r.pieces = append(r.pieces, piece{c.Knots[k], 1 / (end - c.Knots[k])})
+		for reached := r.scale.bucket(end); len(r.buckets) <= reached; {
+			r.buckets = append(r.buckets, uint16(k))
 		}
 	}
+	r.pieces, r.missing = append(r.pieces, piece{knot: last}), c.search(c.Fill)
 	return r
 }
 
 // measure sets every dstStride-th element of dst to the position of every stride-th value.
 func (r *ruler) measure(dst []float32, dstStride int, values []float64, stride int) {
-	knots := r.knots
-	for i, j := 0, 0; i < len(values); i, j = i+stride, j+dstStride {
-		x := values[i]
-		if !(x >= r.least && x < r.greatest) {
-			if x != x {
-				x = r.fill
-			}
-			if x = max(x, r.least); x >= r.greatest {
-				dst[j] = r.end
-				continue
-			}
+	for i, j := 0, 0; ; i, j = i+stride, j+dstStride {
+		if i, j = r.measureUsual(dst, j, dstStride, values, i, stride); i >= len(values) {
+			return
 		}
-		piece := int(r.buckets[r.scale.bucket(x)])
-		for step := r.reach; step > 0; step >>= 1 {
-			var beyond int
-			if knots[piece+step] <= x {
-				beyond = 1
-			}
-			piece += step & -beyond
+		if dst[j] = r.missing; !math.IsNaN(values[i]) {
+			dst[j] = r.search(values[i])
 		}
-		dst[j] = float32(float64(piece) + (x-knots[piece])/(knots[piece+1]-knots[piece]))
 	}
+}
+
+// measureUsual goes on from dst[j] and values[i] as far as the buckets serve, and returns where that is.
+func (r *ruler) measureUsual(dst []float32, j, dstStride int, values []float64, i, stride int) (int, int) {
+	const one = 0x3f800000 // the bits of any share that is negative, NaN or too large are no less
+	for ; uint(i) < uint(len(values)); i, j = i+stride, j+dstStride {
+		x := values[i]
+		bucket := r.scale.bucket(x)
+		if uint(bucket) >= uint(len(r.buckets)) {
+			break
+		}
+		k, beyond := int(r.buckets[bucket]), 0
+		if x >= r.pieces[k+1].knot {
+			beyond = 1
+		}
+		k += beyond
+		share := float32((x - r.pieces[k].knot) * r.pieces[k].slope)
+		if math.Float32bits(share) >= one {
+			break
+		}
+		dst[j] = float32(k) + share
+	}
+	return i, j
+}
+
+// search returns the position of any number.
+func (c *Curve) search(x float64) float32 {
+	above, _ := slices.BinarySearch(c.Knots, x)
+	if above == 0 || above == len(c.Knots) {
+		return float32(max(above-1, 0))
+	}
+	return float32(above-1) + float32((x-c.Knots[above-1])/(c.Knots[above]-c.Knots[above-1]))
 }
 
 // A bucketScale numbers values by the leading bits of their distance from an origin. Its
@@ -78,12 +94,12 @@ func (s *bucketScale) bucket(x float64) int {
 }
 
 // bestScale tries origins ever closer to the second knot, since the first lies far
-// below a column's values. It also returns the most pieces that end in one bucket.
-func bestScale(knots []float64) (best bucketScale, crowding int) {
-	const bucketsPerKnot, tries, closer = 8, 4, 16
+// below a column's values. If knots still share buckets, it tries narrower ones.
+func bestScale(knots []float64) (best bucketScale) {
+	const bucketsPerKnot, tries, closer, halvings = 8, 4, 16, 4
 	low, high := knots[min(1, len(knots)-2)], knots[len(knots)-1]
-	crowding = len(knots)
-	for try, margin := 0, high-low; try < tries && crowding > 1; try, margin = try+1, margin/closer {
+	crowding := len(knots)
+	for try, margin := 0, high-low; try < tries && crowding > 0; try, margin = try+1, margin/closer {
 		s := bucketScale{origin: low - margin}
 		s.first = s.distance(low)
 		s.shift = uint8(bits.Len64(uint64(s.distance(high)-s.first) / uint64(bucketsPerKnot*len(knots))))
@@ -91,18 +107,23 @@ func bestScale(knots []float64) (best bucketScale, crowding int) {
 			best, crowding = s, most
 		}
 	}
-	return best, crowding
+	const tolerated = 64 // knots, for each that shares a bucket
+	for i := 0; i < halvings && best.shift > 0 && crowding > len(knots)/tolerated; i++ {
+		best.shift--
+		crowding = best.crowding(knots[1:])
+	}
+	return best
 }
 
-// crowding returns the most knots that share a bucket.
-func (s *bucketScale) crowding(knots []float64) (most int) {
-	run, previous := 0, 0
+// crowding counts the knots that share a bucket with the one before.
+func (s *bucketScale) crowding(knots []float64) (count int) {
+	previous := -1
 	for _, x := range knots {
-		if bucket := s.bucket(x); bucket != previous {
-			run, previous = 0, bucket
+		bucket := s.bucket(x)
+		if bucket == previous {
+			count++
 		}
-		run++
-		most = max(most, run)
+		previous = bucket
 	}
-	return most
+	return count
 }

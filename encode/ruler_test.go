@@ -52,7 +52,7 @@ func TestRulerAgreesWithAPlainSearch(t *testing.T) {
 				for c.Knots[piece] > x {
 					piece--
 				}
-				if want := float32(float64(piece) + (x-c.Knots[piece])/(c.Knots[piece+1]-c.Knots[piece])); got != want {
+				if want := float32(float64(piece) + (x-c.Knots[piece])/(c.Knots[piece+1]-c.Knots[piece])); !(math.Abs(float64(got-want)) <= 2e-7*float64(want+1)) {
 					t.Fatalf("%s, %d knots: %v is at %v, want %v", name, n, x, got, want)
 				}
 			}
@@ -67,8 +67,14 @@ func TestBucketsLeaveLittleToSearch(t *testing.T) {
 		for i := range numbers {
 			numbers[i] = spreads[name](rng)
 		}
-		if r := newRuler(Curve{Knots: placeKnots(summarize(numbers, 4096), 128)}); r.reach > 2 {
-			t.Errorf("%s: the search begins with a step of %d knots", name, r.reach)
+		r, searched := newRuler(Curve{Knots: placeKnots(summarize(numbers, 4096), 128)}), 0
+		for _, x := range numbers {
+			if done, _ := r.measureUsual(make([]float32, 1), 0, 1, []float64{x}, 0, 1); done == 0 {
+				searched++
+			}
+		}
+		if searched > len(numbers)/100 {
+			t.Errorf("%s: %d of %d values need a search", name, searched, len(numbers))
 		}
 	}
 }
