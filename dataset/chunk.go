@@ -29,8 +29,8 @@ const usualChunkBytes = 128 << 10 // its text, cells and values fit a second-lev
 
 // chunkSize returns the wanted size, or more if that would hold too few rows.
 func (h head) chunkSize(wanted, leastRows int) int {
-	const mostBytes = 1 << 20
-	return max(wanted, min(leastRows*h.lineBytes(), mostBytes))
+	const longLine = 16 << 10
+	return max(wanted, leastRows*min(h.lineBytes(), longLine))
 }
 
 // take replaces c with the next chunk, which is empty if it would have to wait and may not.

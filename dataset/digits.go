@@ -2,7 +2,6 @@ package dataset
 
 import (
 	"math"
-	"math/bits"
 	"sync"
 )
 
@@ -58,12 +57,8 @@ const notShort = 0xff // parseShort would refuse the cell
 func (f *figures) parse(s *strip, m mark) {
 	f.loadWords(s)
 	f.parseWords(s.rows(), m)
-	f.long = f.failed
-	for left := f.failed; left != 0; left &= left - 1 {
-		i := bits.TrailingZeros64(left)
-		if v, decimals, ok := m.parseSpan(s.text, s.spans[i*s.stride]); ok {
-			f.values[i], f.decimals[i], f.failed = v, decimals, f.failed&^(1<<i)
-		}
+	if f.long = f.failed; f.long != 0 {
+		f.parseLong(s, m)
 	}
 }
 
@@ -96,82 +91,4 @@ func (f *figures) parseWords(rows int, m mark) {
 	for i, w := range f.digits[:rows] {
 		f.values[i] = float64(int64(joinDigits(w))) / f.values[i]
 	}
-}
-
-const mostDigits = 19 // that a uint64 always holds
-
-var tens, fives = powers(10), powers(5)
-
-// powers returns those of a base, as far as the powers of five fit a word.
-func powers(base uint64) (all [28]uint64) {
-	all[0] = 1
-	for i := range all[1:] {
-		all[i+1] = base * all[i]
-	}
-	return all
-}
-
-// appendDigits reads the digits of padded text from i on, before the end, and returns n followed by them.
-// Unless it fits, n is of no use.
-func appendDigits(n uint64, text []byte, i, end int) (sum uint64, next int, fits bool) {
-	for fits = true; ; {
-		w := word(text[i:]) ^ zeroDigits
-		digits := min(bits.TrailingZeros64(nonDigits(w))>>3, end-i)
-		fits = fits && n < tens[mostDigits-digits]
-		n, i = n*tens[digits]+joinDigits(w<<uint(64-8*digits)), i+digits
-		if digits < 8 {
-			return n, i, fits
-		}
-	}
-}
-
-// parseSpan reads a plain number of up to mostDigits, whose exponent is not extreme.
-func (m mark) parseSpan(text []byte, cell span) (v float64, decimals uint8, ok bool) {
-	sign, end := oneIf(text[cell.start] == '-'), int(cell.end)
-	start := int(cell.start) + sign
-	if start >= end {
-		return 0, 0, false
-	}
-	n, i, ok := appendDigits(0, text, start, end)
-	whole, fraction := i-start, 0
-	if i < end && mark(text[i]) == m && ok {
-		start = i + 1
-		n, i, ok = appendDigits(n, text, start, end)
-		fraction = i - start
-		ok = ok && fraction > 0
-	}
-	decimals, exponent := uint8(fraction), -fraction
-	if whole+fraction > exactDigits || i < end {
-		decimals = notShort
-	}
-	if e := text[i:end]; len(e) == len("e+00") && e[0]|' ' == 'e' && (e[1] == '+' || e[1] == '-') && isDigit(e[2]) && isDigit(e[3]) && m != unknownMark {
-		exponent, i = exponent+(1-2*oneIf(e[1] == '-'))*int(10*(e[2]-'0')+e[3]-'0'), end
-	}
-	if !ok || i < end || whole+fraction == 0 || m == unknownMark && decimals == notShort {
-		return 0, 0, false
-	}
-	v, ok = scale(n, exponent)
-	return v * float64(1-2*sign), decimals, ok
-}
-
-// scale returns n times a power of ten, correctly rounded, if that power of five fits a word.
-// It finds over 60 bits of the exact result, and sets the last if any more would follow.
-func scale(n uint64, exponent int) (v float64, ok bool) {
-	if max(exponent, -exponent) >= len(fives) {
-		return 0, false
-	}
-	five := fives[max(exponent, -exponent)]
-	a, b := bits.LeadingZeros64(n), bits.LeadingZeros64(five)
-	n, five = n<<(a&63), five<<(b&63)
-	var top, rest uint64
-	twos := exponent - a
-	if exponent > 0 {
-		top, rest = bits.Mul64(n, five)
-		twos += 64 - b
-	} else {
-		top, rest = bits.Div64(n>>1, n<<63, five)
-		twos += b - 63
-	}
-	half := int64(top>>1 | top&1 | uint64(oneIf(rest != 0)))
-	return float64(half) * math.Float64frombits(uint64(1023+twos+1)<<52), true
 }

@@ -22,12 +22,13 @@ const keyBytes = 23
 var longKey = wordKey{c: (keyBytes + 1) << 56}
 
 // keyIn returns the key of a short word that is the first n bytes of b.
-func keyIn(b *[keyBytes + 1]byte, n uint32) wordKey {
-	m := &keyMasks[n]
+func keyIn(b *[keyBytes + 1]byte, n uint) wordKey {
+	m := &prefixMasks[n]
 	return wordKey{word(b[:]) & m.a, word(b[8:]) & m.b, word(b[16:])&m.c | uint64(n)<<56}
 }
 
-var keyMasks = func() (masks [keyBytes + 1]wordKey) {
+// prefixMasks[n] has the bits of the first n bytes.
+var prefixMasks = func() (masks [keyBytes + 1]wordKey) {
 	var b [keyBytes + 1]byte
 	for n := range masks {
 		masks[n], b[n] = wordKey{word(b[:]), word(b[8:]), word(b[16:])}, 0xff
@@ -37,7 +38,7 @@ var keyMasks = func() (masks [keyBytes + 1]wordKey) {
 
 func keyOf(s string) wordKey {
 	var b [keyBytes + 1]byte
-	return keyIn(&b, uint32(copy(b[:], s)))
+	return keyIn(&b, uint(copy(b[:], s)))
 }
 
 // hashFactors are random, so that no file is always slow. No result depends on them.
@@ -71,19 +72,19 @@ func (x *wordIndex) find(s string) int32 {
 
 // findAll finds the cells of a strip as they are, with any spaces around them.
 func (x *wordIndex) findAll(codes *[stripRows]int32, s *strip) {
-	text := slices.Clip(s.text)
-	for i, k := 0, 0; i < s.rows(); i, k = i+1, k+s.stride {
-		cell := s.spans[k]
-		if n := cell.end - cell.start; n <= keyBytes && x.slots != nil {
+	text, spans, stride, k := s.text, s.spans, s.stride, 0
+	for i := range codes[:s.rows()] {
+		start, end := uint(spans[k].start), uint(spans[k].end)
+		if k += stride; end-start <= keyBytes && x.slots != nil {
 			// Most words are in their first slot, which is worth trying without a call.
-			key := keyIn((*[keyBytes + 1]byte)(text[cell.start:][:keyBytes+1]), n)
+			key := keyIn((*[keyBytes + 1]byte)(text[start:start+keyBytes+1:start+keyBytes+1]), end-start)
 			code := x.slots[key.hash()>>(x.shift&63)] - 1
 			if code >= 0 && x.keys[code].differs(key) {
 				code, _ = x.probe(key)
 			}
-			codes[i&63] = code
+			codes[i] = code
 		} else {
-			codes[i&63] = x.find(view(text[cell.start:cell.end]))
+			codes[i] = x.find(view(text[start:end]))
 		}
 	}
 }

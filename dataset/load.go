@@ -20,7 +20,7 @@ func (l *loader) load(size int64) error {
 		leastRows       = 256      // and for fetching each column from another processor's cache
 	)
 	wanted := int64(usualChunkBytes)
-	if !l.compressed && size > 0 {
+	if size > 0 {
 		l.size, wanted = size, min(max(size/leastChunks, leastChunkBytes), wanted)
 	}
 	l.chunkBytes = l.head.chunkSize(int(wanted), leastRows)
@@ -52,8 +52,8 @@ type labelGaps struct {
 func (j *loadJob) take(bool) bool {
 	l := j.loader
 	more := l.take(&j.chunk, true)
-	if l.bytesRead += int64(len(j.text)); l.size > 0 {
-		j.share = min(float64(l.bytesRead)/float64(l.size), 1)
+	if l.bytesRead += int64(len(j.text)); l.size > 0 && len(j.text) > 0 {
+		j.share = min(float64(l.bytesRead)/(float64(l.size)*l.rest.expansion()), 1)
 	}
 	return more
 }
@@ -89,10 +89,11 @@ func (j *loadJob) step(i int) {
 	columns := all[i*len(all)/j.steps : (i+1)*len(all)/j.steps]
 	for row := 0; row < j.rows(); row += stripRows {
 		for _, b := range columns {
-			s := j.strip(row, b.position)
-			if b.addStrip(&s, &j.figures); row == 0 {
-				b.reserve(j.rows()-s.rows(), j.share, len(all))
+			if b.rows > 0 && row <= stripRows && j.share > 0 { // by now it knows whether it has words
+				b.reserve(j.rows()-row, j.share, len(all))
 			}
+			s := j.strip(row, b.position)
+			b.addStrip(&s, &j.figures)
 		}
 	}
 	j.refusal = j.loader.checkWords(columns)

@@ -27,9 +27,8 @@ type source struct {
 	skip      int      // the line of the header
 	named     bool     // the header has names that a schema wants
 
-	compressed bool
-	head       head
-	runOnRows  runOnRows
+	head      head
+	runOnRows runOnRows
 }
 
 func newSource(r io.Reader) (*source, error) {
@@ -50,7 +49,7 @@ func (h *headReader) source() (*source, error) {
 	if err := checkFormat(head.text); err != nil {
 		return nil, err
 	}
-	s := &source{compressed: h.rest.compressed, head: head, chunker: chunker{unread: head.text, chunkBytes: head.chunkSize(usualChunkBytes, stripRows/2)}}
+	s := &source{head: head, chunker: chunker{unread: head.text, chunkBytes: head.chunkSize(usualChunkBytes, stripRows/2)}}
 	if h.complete() {
 		s.rest = h.rest
 	}

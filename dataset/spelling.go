@@ -52,7 +52,8 @@ func (s *spelling) oddAmong(cells *strip, f *figures) (odd uint64) {
 	odd &^= f.long
 	for left := f.long &^ f.failed; left != 0; left &= left - 1 {
 		i := bits.TrailingZeros64(left)
-		odd |= uint64(oneIf(f.decimals[i] == notShort || !s.isRegular(cells.cell(i), int(f.decimals[i])))) << i
+		cell := cells.spans[i*cells.stride]
+		odd |= uint64(oneIf(f.decimals[i] == notShort || !s.isRegular(view(cells.text[cell.start:cell.end]), int(f.decimals[i])))) << i
 	}
 	return odd
 }

@@ -59,32 +59,34 @@ func (b *builder) addKnownWords(s *strip) (added int) {
 	return added
 }
 
-// reserve makes room for some more rows, which complete a share of the file or, if that is 0, an unknown one.
-// It then makes room for the rest too, which saves copying the column and the memory of the copies.
+// reserve makes room for some more rows, which complete a share of the file, and for those that are likely
+// to follow. Growing as soon as the share calls for it saves copying the column and the memory of the copies.
 func (b *builder) reserve(more int, share float64, columns int) {
 	const (
 		spare     = 1.05    // for later rows that are shorter
 		mostCells = 1 << 27 // a gigabyte, in case the first rows mislead
 		growth    = 4       // beyond that
 	)
-	rows, room := b.rows+more, 0
-	if share > 0 {
-		room = int(min(spare*float64(rows)/share, float64(max(mostCells/columns, growth*rows))))
+	rows := float64(b.rows + more)
+	likely, most := rows/share, max(float64(mostCells/columns), growth*rows)
+	needed, wanted := int(likely), int(spare*likely)+1
+	if likely > most {
+		needed, wanted = int(rows), int(most)
 	}
 	switch {
 	case b.dropped:
 	case b.words > 0:
-		b.text.codes = withRoom(b.text.codes, rows, room)
+		b.text.codes = withRoom(b.text.codes, needed, wanted)
 	default:
-		b.numbers = withRoom(b.numbers, rows, room)
+		b.numbers = withRoom(b.numbers, needed, wanted)
 	}
 }
 
-// withRoom returns s if it can grow to the needed length, and otherwise a copy that can grow to the
-// wanted one, and well beyond its present. Unlike [slices.Grow], it leaves the new memory untouched.
+// withRoom returns s if it can grow to the needed length, and otherwise a copy that can
+// grow to the wanted one. Unlike [slices.Grow], it leaves the new memory untouched.
 func withRoom[T any](s []T, needed, wanted int) []T {
-	if cap(s) >= needed+stripRows || wanted == 0 {
+	if cap(s) >= needed {
 		return s
 	}
-	return append(make([]T, 0, max(wanted, needed+needed/8)+2*stripRows), s...)
+	return append(make([]T, 0, wanted), s...)
 }

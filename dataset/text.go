@@ -23,11 +23,27 @@ var errLongLine = fmt.Errorf("is longer than the limit of %d MiB", MaxRowBytes>>
 
 // A text is a stream of lines that end in LF or CRLF.
 type text struct {
-	r          io.Reader
-	pipe       *pipe  // nil unless lines are wanted as they arrive
-	partial    []byte // the start of the next line
-	err        error  // that ended the reading
-	compressed bool
+	r       io.Reader
+	pipe    *pipe  // nil unless lines are wanted as they arrive
+	partial []byte // the start of the next line
+	err     error  // that ended the reading
+
+	// A compressed text counts its bytes on either side of the decompression.
+	packed   *bufio.Reader // nil if it is not compressed
+	file     counter
+	unpacked counter
+}
+
+// A counter counts the bytes that are read through it.
+type counter struct {
+	io.Reader
+	bytes int64
+}
+
+func (c *counter) Read(p []byte) (int, error) {
+	n, err := c.Reader.Read(p)
+	c.bytes += int64(n)
+	return n, err
 }
 
 // newText reads the start of r. Unless beforeWait is nil, r is read as a [pipe].
@@ -36,14 +52,15 @@ func newText(r io.Reader, beforeWait func() error) (*text, error) {
 	if beforeWait != nil {
 		size = blockBytes // so that a full pipe gives a complete head at once
 	}
-	buffered := bufio.NewReaderSize(r, size)
+	t := &text{file: counter{Reader: r}}
+	buffered := bufio.NewReaderSize(&t.file, size)
 	magic, err := buffered.Peek(len(gzipMagic))
 	if err != nil && err != io.EOF {
 		return nil, err
 	}
-	t := &text{r: buffered, compressed: string(magic) == gzipMagic}
-	if t.compressed {
-		if t.r, err = gzip.NewReader(buffered); err != nil {
+	if t.r = buffered; string(magic) == gzipMagic {
+		t.packed, t.r = buffered, &t.unpacked
+		if t.unpacked.Reader, err = gzip.NewReader(buffered); err != nil {
 			return nil, t.explain(err)
 		}
 	}
@@ -82,6 +99,14 @@ func (t *text) appendLines(dst []byte, size int, mayWait bool) ([]byte, error) {
 	return dst[:end], nil
 }
 
+// expansion returns how many bytes of text each byte of the file has given so far.
+func (t *text) expansion() float64 {
+	if t.packed == nil {
+		return 1
+	}
+	return float64(t.unpacked.bytes) / float64(t.file.bytes-int64(t.packed.Buffered()))
+}
+
 func (t *text) wouldWait() bool { return t.pipe != nil && t.pipe.isDrained() }
 
 // read appends n bytes, or fewer from a pipe or at the end.
@@ -117,7 +142,7 @@ func readSome(r io.Reader, p []byte) (int, error) {
 }
 
 func (t *text) explain(err error) error {
-	if t.compressed && err != nil && err != io.EOF {
+	if t.packed != nil && err != nil && err != io.EOF {
 		return fmt.Errorf("the gzip data is damaged or cut short: %w", err)
 	}
 	return err
