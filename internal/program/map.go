@@ -80,17 +80,19 @@ func NewMap(encoding *encode.Encoding, fitted *som.Map, legend Legend, detector 
 	return m, err
 }
 
-// inOrder reports whether each field in turn has one input of its number, or some of its categories in their order.
+// inOrder reports whether each number in turn has one input, and each text column a run of indicators.
 func inOrder(inputs []encode.Input, fields []dataset.Field) bool {
-	last := encode.Input{Field: -1}
-	for _, in := range inputs {
-		follows := in.Field == last.Field+1 || in.Field == last.Field && in.Kind == encode.CategoryInput && in.Category > last.Category
-		if !follows || in.Kind == encode.MissingInput {
+	seen, lastNumber := make([]bool, len(fields)), -1
+	for j, in := range inputs {
+		switch {
+		case in.Kind == encode.NumberInput && in.Field > lastNumber:
+			lastNumber = in.Field
+		case in.Kind != encode.CategoryInput || seen[in.Field] && inputs[j-1].Field != in.Field:
 			return false
 		}
-		last = in
+		seen[in.Field] = true
 	}
-	return last.Field == len(fields)-1
+	return !slices.Contains(seen, false)
 }
 
 // packWhitening reports whether the whitening is a triangle with no 0 on its diagonal.
@@ -106,14 +108,14 @@ func (a *Alarm) packWhitening() bool {
 }
 
 func (a *Alarm) addColumns(fields []dataset.Field) {
-	numbers, end := make([]int, len(fields)), 0 // the index of each field among them
+	counts, ends := make([]int, len(fields)), make([]int, len(fields)) // of each field's inputs
+	for j, in := range a.Inputs {
+		counts[in.Field], ends[in.Field] = counts[in.Field]+1, j+1
+	}
+	numbers := make([]int, len(fields)) // the index of each field among them
 	for field, f := range fields {
-		first := end
-		for end < len(a.Inputs) && a.Inputs[end].Field == field {
-			end++
-		}
 		if numbers[field] = field - len(a.Texts); len(f.Categories) > 0 {
-			a.Texts = append(a.Texts, Text{first, end, len(a.Standings), len(f.Categories), slices.Contains(a.Open, field), a.Guards(field)})
+			a.Texts = append(a.Texts, Text{ends[field] - counts[field], ends[field], len(a.Standings), len(f.Categories), slices.Contains(a.Open, field), a.Guards(field)})
 		}
 		for _, standing := range a.Formula.Standings[field] {
 			a.Standings = append(a.Standings, int(standing))
