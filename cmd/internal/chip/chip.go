@@ -86,7 +86,7 @@ func (c Chip) Run(job Job) (answers [][]byte, err error) {
 }
 
 // Measure links a job with -Os, and subtracts an image whose answer does nothing.
-// Counting takes about a second for a million instructions.
+// Counting takes about a second for a few million instructions.
 func (c Chip) Measure(job Job) (cost Cost, err error) {
 	err = inWorkDir(func(dir workDir) error {
 		if _, cost.Stack, err = c.run(dir, job); err != nil {

@@ -22,9 +22,10 @@ func (qemu) run(dir workDir, image string, job Job) ([]byte, error) {
 	return dir.output(exec.Command("qemu-arm", "-cpu", "max", image), slices.Concat(job.Rows...))
 }
 
-// count reads a trace that has a line for each instruction, which ends in the name of its function.
+// count reads QEMU's log. That has a line each time that a block of instructions
+// runs, which ends in the name of its function. Before the first, it lists the block.
 func (qemu) count(dir workDir, image string, job Job) (instructions int, err error) {
-	command := exec.Command("qemu-arm", "-cpu", "max", "-singlestep", "-d", "exec,nochain", image)
+	command := exec.Command("qemu-arm", "-cpu", "max", "-d", "in_asm,exec,nochain", image)
 	command.Dir, command.Stdin = string(dir), bytes.NewReader(slices.Concat(job.Rows...))
 	trace, err := command.StderrPipe()
 	if err != nil {
@@ -33,9 +34,18 @@ func (qemu) count(dir workDir, image string, job Job) (instructions int, err err
 	if err := command.Start(); err != nil {
 		return 0, err
 	}
+	listed, sizes := 0, map[string]int{}
 	for lines := bufio.NewScanner(trace); lines.Scan(); {
-		if !bytes.HasSuffix(lines.Bytes(), []byte(" _start")) {
-			instructions++
+		switch line := lines.Bytes(); {
+		case bytes.HasPrefix(line, []byte("0x")):
+			listed++
+		case bytes.HasPrefix(line, []byte("Trace")):
+			if listed > 0 {
+				sizes[string(line)], listed = listed, 0
+			}
+			if !bytes.HasSuffix(line, []byte(" _start")) {
+				instructions += sizes[string(line)]
+			}
 		}
 	}
 	return instructions, command.Wait()
