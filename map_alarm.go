@@ -74,8 +74,6 @@ type Detection struct {
 	AUC float64
 }
 
-var errNoMarker = errors.New("the map has no label: name the column that marks anomalies")
-
 // EvaluateCSV judges the map's alarms on a file, which it reads as [Map.LocateCSV] does. It leaves out
 // the rows that have no mark or no place. A recording or a window is an anomaly if any of its samples is.
 func (m *Map) EvaluateCSV(ctx context.Context, r io.Reader, k Marker) (d Detection, notices []string, err error) {
@@ -102,7 +100,7 @@ type alarmJudge struct {
 
 func (j *alarmJudge) addTable(ctx context.Context, r io.Reader) (notices []string, err error) {
 	if j.Column = cmp.Or(j.Column, j.schema.Label); j.Column == "" {
-		return nil, errNoMarker
+		return nil, errors.New("the map has no label: name the column that marks anomalies")
 	}
 	o := StreamOptions{Copy: []string{j.Column}, Start: func(names []string) { j.Column = names[0] }}
 	return j.LocateStream(ctx, r, o, func(p Place, copied []string) error {

@@ -39,6 +39,7 @@ func (s *sensor) readFiles(paths, classes []string, read logReader) (notices []s
 			label := dataset.FileLabel(path, classes)
 			if len(paths) > 1 || classes == nil || slices.Contains(classes, label) {
 				err = attempt(label)
+				more = append(more, "a file that has no column of labels is labelled by its name")
 			}
 		}
 		if err != nil {
@@ -66,12 +67,15 @@ func (m *Model) EvaluateFiles(ctx context.Context, paths ...string) (e *Evaluati
 func (m *Model) eachLabelled(ctx context.Context, s *series.Sensor, r io.Reader, label string, do func(s *series.Scanner, label string, target float64) error) (notices []string, err error) {
 	scanner, err := s.NewScanner(r, dataset.ScanOptions{Labelled: label == ""})
 	if err != nil {
+		if errors.As(err, new(dataset.CopyError)) {
+			err = fmt.Errorf("it has no column %q, and no name that gives its label", series.DefaultLabel)
+		}
 		return nil, unopenedError{err}
 	}
 	if label != "" {
 		target, err := strconv.ParseFloat(label, 64)
 		if m.Numeric() && (err != nil || !(math.Abs(target) <= MaxTarget)) {
-			return nil, fmt.Errorf("it has no column %q, and its name is not a number", s.Columns.Label)
+			return nil, fmt.Errorf("it has no column %q, and its name is not a number", cmp.Or(s.Columns.Label, series.DefaultLabel))
 		}
 		return eachExample(ctx, scanner, func() error { return do(scanner, label, target) })
 	}
@@ -108,7 +112,7 @@ func (v *evaluator) logReader(ctx context.Context) logReader {
 func (m *Map) EvaluateFiles(ctx context.Context, k Marker, paths ...string) (d Detection, notices []string, err error) {
 	j := &alarmJudge{Map: m, Marker: k}
 	var known []string
-	if k.Anomaly != "" && len(paths) > 1 {
+	if k.Anomaly != "" {
 		known = []string{k.Anomaly}
 	}
 	if notices, err = m.sensor.readFiles(paths, known, j.logReader(ctx)); err != nil {
@@ -119,19 +123,21 @@ func (m *Map) EvaluateFiles(ctx context.Context, k Marker, paths ...string) (d D
 
 // logReader adds the examples of each log. One is an anomaly if any of its samples is.
 func (j *alarmJudge) logReader(ctx context.Context) logReader {
+	stated := j.Column != ""
 	return func(r io.Reader, label string) (notices []string, err error) {
 		var o dataset.ScanOptions
 		if label == "" {
-			if j.Column = cmp.Or(j.Column, j.sensor.Columns.Label); j.Column == "" {
-				return nil, unopenedError{errNoMarker}
-			}
+			j.Column = cmp.Or(j.Column, j.sensor.Columns.Label, series.DefaultLabel)
 			o.Copy = []string{j.Column}
 		} else if _, err := j.marks(label); err != nil {
 			return nil, fmt.Errorf("it has no column that marks anomalies, and its name gives %q: name the column, or the value that marks an anomaly", label)
 		}
 		scanner, err := j.sensor.NewScanner(r, o)
+		if !stated && errors.As(err, new(dataset.CopyError)) {
+			err = unopenedError{fmt.Errorf("it has no column %q: name the one that marks anomalies", j.Column)}
+		}
 		if err != nil {
-			return nil, unopenedError{err}
+			return nil, err
 		}
 		scanner.Measure(func(copied []string) (float64, error) {
 			if label != "" {

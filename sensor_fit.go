@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/pith/pith/dataset"
@@ -80,47 +79,4 @@ func FitSeriesMap(ctx context.Context, set *series.Set, o MapOptions) (*Map, err
 	m.sensor = newSensor(set, bank)
 	m.sensor.Columns.Numeric = false
 	return m, nil
-}
-
-// apart returns the sensor with windows that do not overlap, so that an update can hold some out.
-func (s *sensor) apart() *series.Sensor {
-	apart := s.Sensor
-	apart.Hop = max(s.Hop, s.Window)
-	return &apart
-}
-
-func (m *Model) updateByLog(ctx context.Context, r io.Reader) (updated *Model, notices []string, err error) {
-	u, unlabelled := m.newUpdater(), 0
-	notices, err = m.eachLabelled(ctx, m.sensor.apart(), r, "", func(s *series.Scanner, label string, target float64) error {
-		if label == "" {
-			unlabelled++
-		} else if err := u.add(s.Features(), label, target); err != nil {
-			return fmt.Errorf("line %d: %w", s.Line(), err)
-		}
-		return nil
-	})
-	if err == nil {
-		updated, err = u.finish(ctx)
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	updated.sensor = m.sensor
-	return updated, append(m.withUnlabelled(notices, unlabelled), u.notices(updated)...), nil
-}
-
-func (m *Map) updateByLog(ctx context.Context, r io.Reader) (updated *Map, notices []string, err error) {
-	scanner, err := m.sensor.apart().NewScanner(r, dataset.ScanOptions{})
-	if err != nil {
-		return nil, nil, err
-	}
-	u := m.newUpdater()
-	if notices, err = eachExample(ctx, scanner, func() error { u.kept.Add(scanner.Features()); return nil }); err != nil {
-		return nil, nil, err
-	}
-	if updated, err = u.finish(ctx); err != nil {
-		return nil, nil, fmt.Errorf("with a row for each example of the log, %w", err)
-	}
-	updated.sensor = m.sensor
-	return updated, notices, nil
 }

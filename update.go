@@ -34,7 +34,7 @@ func (m *Model) UpdateRows(ctx context.Context, rows []Row, labels []string) (*M
 // UpdateCSV is like [Model.UpdateRows] for a file, which it reads as [Model.EvaluateCSV] does.
 func (m *Model) UpdateCSV(ctx context.Context, r io.Reader) (updated *Model, notices []string, err error) {
 	if m.sensor != nil {
-		return m.updateByLog(ctx, r)
+		return m.updateByLogs(ctx, func(read logReader) ([]string, error) { return read(r, "") })
 	}
 	scanner, err := dataset.NewScanner(r, m.schema, true)
 	if err != nil {

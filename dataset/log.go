@@ -11,6 +11,7 @@ import (
 
 // A Log is a table whose rows are the samples of some sensors, in order of time. Its columns, the channels, are
 // all numeric. A sample that has no label is kept, with the label -1 or the target NaN.
+// A label that the names of files gave has no name.
 type Log struct {
 	Table
 	Recordings []Recording // in order; together they have all rows

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -32,13 +33,13 @@ func (log *Log) addLabels(files []*logFile, o Options) error {
 	var what string
 	switch {
 	case len(values) == 0 && o.Unlabelled, measured && o.Unlabelled: // a map names its units by classes only
-		log.Notices, log.Label = append(log.Notices, leftOut(log.Label, "it is a label, but has no classes")), ""
+		log.Notices, log.Label = append(log.Notices, fmt.Sprintf("the label is %s, but is left out, since it has no classes", source)), ""
 		return nil
 	case len(values) < 2 && !o.Unlabelled:
-		return fmt.Errorf("%s has %s, and it takes two; add samples of another, or name the column to predict with %s",
+		return fmt.Errorf("the label is %s, with only %s; add samples of another, or name the column to predict with %s",
 			source, plural(len(values), "value"), o.spell("Label", ""))
 	case measured && word >= 0:
-		return fmt.Errorf("%s has %s, but %s needs numbers", source, quote(d.words[word]), o.spell("Task", string(Regress)))
+		return fmt.Errorf("the label is %s, such as %s, but %s needs numbers", source, quote(d.words[word]), o.spell("Task", string(Regress)))
 	case measured:
 		log.Targets = make([]float64, len(d.codes))
 		for row, code := range d.codes {
@@ -63,7 +64,7 @@ func (log *Log) addLabels(files []*logFile, o Options) error {
 	return nil
 }
 
-// findLabels names the label, and labels by its name each of several files that has none. It says where the labels are from, if there are any.
+// findLabels names the label if it is a column, and labels by its name each of several files that has none. It says where the labels are from, if there are any.
 func (log *Log) findLabels(files []*logFile, o Options) (source string) {
 	first := files[0].label
 	differs := func(f *logFile) bool { return !slices.Equal(f.label.Categories, first.Categories) }
@@ -92,14 +93,7 @@ func (log *Log) findLabels(files []*logFile, o Options) (source string) {
 			f.label, f.mark = Column{Categories: names[i : i+1], Codes: make([]int32, f.Rows())}, point
 		}
 	}
-	if log.Label != "" {
-		return source
-	}
-	for log.Label = "label"; slices.Contains(log.Layout.Columns, log.Label); {
-		log.Label += "_"
-	}
-	log.Layout.Columns = append(log.Layout.Columns, log.Label)
-	return "the name of each file"
+	return cmp.Or(source, "the name of each file")
 }
 
 // labelMeasures reports whether the distinct numbers of a label are more likely that than classes.

@@ -43,6 +43,9 @@ type ScanOptions struct {
 	BeforeWait func() error
 }
 
+// A CopyError says that a column of [ScanOptions.Copy] was not found.
+type CopyError struct{ error }
+
 // NewScanner reads the start of r, which is as for [Read], and finds the
 // schema's fields in it, and its label too if labelled is set. With a header,
 // columns are matched by name, in any order or letter case, and others are
@@ -127,7 +130,7 @@ func (o opener) openSource(src *source) (*Scanner, error) {
 		}
 	}
 	if sc.copies, err = resolve("the copy of", o.Copy, m.names); err != nil {
-		return nil, err
+		return nil, CopyError{err}
 	}
 	if o.CopyIfPresent != "" {
 		if found := indexColumns(m.names).find(o.CopyIfPresent); len(found) == 1 {

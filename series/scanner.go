@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/pith/pith/dataset"
@@ -37,9 +38,15 @@ type tally struct {
 	first string
 }
 
+// DefaultLabel is the column that labels a later log, if training had none.
+const DefaultLabel = "label"
+
 // NewScanner reads the start of r, as [dataset.NewScannerWith] does.
 func (s *Sensor) NewScanner(r io.Reader, o dataset.ScanOptions) (*Scanner, error) {
-	o.CopyIfPresent = s.Recording
+	labelled, copiesLabel := o.Labelled, o.Labelled && s.Columns.Label == ""
+	if o.CopyIfPresent = s.Recording; copiesLabel {
+		o.Labelled, o.Copy = false, append(slices.Clip(o.Copy), DefaultLabel)
+	}
 	rows, err := dataset.NewScannerWith(r, s.Columns, o)
 	if err != nil {
 		return nil, err
@@ -50,17 +57,10 @@ func (s *Sensor) NewScanner(r io.Reader, o dataset.ScanOptions) (*Scanner, error
 	} else {
 		sc.Window = s.NewWindow()
 	}
-	if o.Labelled && s.Columns.Numeric {
-		sc.Measure(func([]string) (float64, error) { return rows.Target(), nil })
-	} else if o.Labelled {
-		sc.labels = &labeller{window: sc.length}
+	if labelled {
+		sc.followLabels(copiesLabel)
 	}
 	return sc, nil
-}
-
-// Measure makes [Scanner.Target] the mean of what a function makes of the copied cells of each sample.
-func (s *Scanner) Measure(target func(copied []string) (float64, error)) {
-	s.labels = &labeller{window: s.length, measure: target}
 }
 
 // Scan advances to the next example. It returns false at the end of the file or at an error.

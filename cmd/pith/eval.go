@@ -47,7 +47,7 @@ func eval(c *cli.Call, marker pith.Marker, integer, asJSON bool) error {
 		evaluate = whole.EvaluateCSV
 	}
 	var e *pith.Evaluation
-	err = judgeRows(c, m.Sensor(), func(r io.Reader) (notices []string, err error) {
+	err = readLabelled(c, m.Sensor(), func(r io.Reader) (notices []string, err error) {
 		e, notices, err = evaluate(context.Background(), r)
 		return notices, err
 	}, func(paths []string) (notices []string, err error) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"slices"
@@ -41,7 +42,7 @@ func inspect(c *cli.Call, asJSON bool) error {
 	if d.Cost, err = integerCost(model); asJSON {
 		return c.PrintJSON(d)
 	}
-	summary := append(trainingSummary(model), []string{"label", d.Label})
+	summary := append(trainingSummary(model), []string{"label", cmp.Or(d.Label, "(no column)")})
 	if !model.Numeric() {
 		summary = append(summary, []string{"classes", list(d.Classes)})
 	}

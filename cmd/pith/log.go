@@ -119,8 +119,8 @@ func describeSensor(s *series.Sensor) *sensorDescription {
 	return &sensorDescription{s.Recording, s.Window, s.Hop, s.Whole, s.Bank.Width()}
 }
 
-// judgeRows gives the files that follow a command's model to one of two functions, and prints the notices unless it fails.
-func judgeRows(c *cli.Call, s *series.Sensor, one func(io.Reader) ([]string, error), several func(paths []string) ([]string, error)) error {
+// readLabelled gives the files that follow a command's model to one of two functions, and prints the notices unless it fails.
+func readLabelled(c *cli.Call, s *series.Sensor, one func(io.Reader) ([]string, error), several func(paths []string) ([]string, error)) error {
 	paths := c.Operands[1:]
 	switch {
 	case s == nil && len(paths) > 1:

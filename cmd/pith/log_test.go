@@ -104,6 +104,21 @@ func TestSeveralLogsFromTrainingToALivePipe(t *testing.T) {
 	}
 }
 
+func TestLogsWithNeitherHeadersNorLabels(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, pitch := range map[string]float64{"low": 0.3, "high": 1.3} {
+		var log []byte
+		for i := range 200 {
+			log = fmt.Appendf(log, "%d %.2f %.2f\n", 10*i, math.Sin(pitch*float64(i)), math.Cos(float64(i)))
+		}
+		must(0, os.WriteFile(name, log, 0o666))
+	}
+	succeed(t, "", "train", "-quick", "-window", "20", "-o", "m", "low", "high")
+	contain(t, succeed(t, "", "update", "m", "low", "high", "-o", "m"), "windows of 20 samples")
+	contain(t, succeed(t, "", "predict", "m", "low"), "181,200,low")
+	contain(t, succeed(t, "", "eval", "m", "low", "high"), "0.00% on 38 windows")
+}
+
 func TestOnlyALogGetsTheNoticeOfItsFlags(t *testing.T) {
 	log := []byte("x,state\n")
 	for i := range 400 {

@@ -52,7 +52,7 @@ func appendAlarm(dst []byte, p pith.Place) []byte {
 
 func evalMap(c *cli.Call, m *pith.Map, marker pith.Marker, asJSON bool) error {
 	var d pith.Detection
-	err := judgeRows(c, m.Sensor(), func(r io.Reader) (notices []string, err error) {
+	err := readLabelled(c, m.Sensor(), func(r io.Reader) (notices []string, err error) {
 		d, notices, err = m.EvaluateCSV(context.Background(), r, marker)
 		return notices, err
 	}, func(paths []string) (notices []string, err error) {

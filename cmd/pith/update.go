@@ -11,7 +11,7 @@ import (
 )
 
 var updateCommand = cli.Command{
-	Name: "update", Operands: []string{"MODEL", "DATA.csv"},
+	Name: "update", Operands: []string{"MODEL", "DATA.csv"}, Several: true,
 	Summary: "Teach a model or a map new rows, without the old ones",
 	Example: "pith update iris.pith new.csv -o iris2.pith",
 	Setup: func(flags *flag.FlagSet) func(*cli.Call) error {
@@ -24,18 +24,26 @@ func update(c *cli.Call, output string, asJSON bool) error {
 	if output == "" {
 		return cli.Usagef("-o MODEL2 is missing")
 	}
-	if err := c.CheckOutputs(c.Operands[1], output); err != nil {
-		return err
+	for _, path := range c.Operands[1:] {
+		if err := c.CheckOutputs(path, output); err != nil {
+			return err
+		}
 	}
 	m, som, err := readModelOrMap(c, c.Operands[0])
 	if err != nil {
 		return err
 	}
+	if som != nil && len(c.Operands) > 2 {
+		return cli.Usagef("a map is updated from one file at a time")
+	}
 	if som != nil {
 		return updateMap(c, som, output, asJSON)
 	}
-	err = readRows(c, func(r io.Reader) (notices []string, err error) {
+	err = readLabelled(c, m.Sensor(), func(r io.Reader) (notices []string, err error) {
 		m, notices, err = m.UpdateCSV(context.Background(), r)
+		return notices, err
+	}, func(paths []string) (notices []string, err error) {
+		m, notices, err = m.UpdateFiles(context.Background(), paths...)
 		return notices, err
 	})
 	if err != nil {
