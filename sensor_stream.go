@@ -20,7 +20,7 @@ func (m *Model) NewStream() (*Stream, error) {
 	if m.sensor == nil {
 		return nil, errNeedsRows
 	}
-	s := &Stream{m.sensor, m.sensor.NewWindow(), m.scratch.New().(*modelScratch)}
+	s := &Stream{m.sensor, m.sensor.NewWindow().Reserve(), m.scratch.New().(*modelScratch)}
 	s.scratch.predict(s.scratch.valuesFor(1)) // which gives it all the memory that it needs
 	return s, nil
 }
@@ -69,7 +69,7 @@ func (m *Map) NewStream() (*MapStream, error) {
 	if m.sensor == nil {
 		return nil, errNeedsRows
 	}
-	s := &MapStream{m, m.sensor.NewWindow(), m.scratch.New().(*mapScratch)}
+	s := &MapStream{m, m.sensor.NewWindow().Reserve(), m.scratch.New().(*mapScratch)}
 	m.nameChannels(m.locate(s.scratch, make([]float64, m.width()))) // which gives both all the memory that they need
 	return s, nil
 }

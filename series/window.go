@@ -1,6 +1,8 @@
 package series
 
 import (
+	"slices"
+
 	"github.com/pith/pith/dataset"
 )
 
@@ -23,12 +25,17 @@ type Window struct {
 	warned   int64            // its number, from 1
 }
 
-// NewWindow returns a window of the sensor's length and hop, which allocates nothing afterwards.
+// NewWindow returns a window of the sensor's length and hop.
 func (s *Sensor) NewWindow() *Window {
 	w := s.NewRecording()
-	w.length, w.ring = s.Window, make([]int16, 0, s.Window*len(w.last))
-	w.extractor.Reserve(s.Window)
-	w.Reset()
+	w.length, w.due = s.Window, int64(s.Window)
+	return w
+}
+
+// Reserve takes at once all the memory that a window of the sensor's length needs, and returns w.
+func (w *Window) Reserve() *Window {
+	w.ring = slices.Grow(w.ring, w.length*len(w.last))
+	w.extractor.Reserve(w.length)
 	return w
 }
 
