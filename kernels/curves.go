@@ -2,7 +2,6 @@ package kernels
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/pith/pith/tensor"
 )
@@ -13,10 +12,13 @@ import (
 
 type curveArgs struct {
 	rows, whole, tail int
-	curves, step      int // the groups of columns, and the bytes in each
+	curves            int // the groups of columns
+	step, skip        int // the bytes between two groups, and between their places
 	dst, a, b, table  span
-	mask              span
 }
+
+// groupLanes is the width of the vectors that take a curve's group of columns.
+func (s Set) groupLanes() int { return min(geometries[s].lanes, 4) }
 
 // advance moves p to as many of the rows that are left as one call should take, and reports whether there are any.
 func (p *curveArgs) advance(left *int) bool {
@@ -35,7 +37,6 @@ func (p *curveArgs) advance(left *int) bool {
 type Places struct {
 	knots         int
 	below, shares tensor.Matrix // below holds the bits of an int32
-	mask          []float32     // ones as wide as a curve, between zeros
 }
 
 // Locate makes dst the places of some positions, a column for each curve, on
@@ -58,8 +59,8 @@ func (s Set) along(rows, heights *tensor.Matrix, at *Places) (p curveArgs, width
 	p.rows, p.curves = at.below.Rows, at.below.Cols
 	width = heights.Cols / p.curves
 	p.dst, p.table = spanOf(rows, p.rows, p.curves*width), spanOf(heights, at.knots, p.curves*width)
-	p.a, p.b, p.step = span{at.below.Data, at.below.Stride}, span{at.shares.Data, at.shares.Stride}, 4*width
-	p.whole, p.tail = s.split(width)
+	p.a, p.b, p.step, p.skip = span{at.below.Data, at.below.Stride}, span{at.shares.Data, at.shares.Stride}, 4*width, 4
+	p.whole, p.tail = (width-1)/s.groupLanes(), (width-1)%s.groupLanes()+1
 	return p, width
 }
 
@@ -72,30 +73,22 @@ func (s Set) Interpolate(dst, heights tensor.Matrix, at *Places) {
 	}
 }
 
-// Distribute carries a finite gradient back through [Set.Interpolate], and adds it to sums.
-// Those must have the padding of [tensor.New], which is read and written back.
+// Distribute carries a gradient back through [Set.Interpolate], and adds it to sums.
+// Sums must have room for three values after its last, which are read and written back.
 func (s Set) Distribute(sums, gradient tensor.Matrix, at *Places) {
 	all, width := s.along(&gradient, &sums, at)
-	all.table = s.padded(sums, at.knots)
-	if len(at.mask) != width+2*mostLanes {
-		at.mask = slices.Concat(zeros[:mostLanes], slices.Repeat(one[:], width), zeros[:mostLanes])
-	}
-	for j := range all.curves {
-		// A vector that began with the curve would cross a line of the cache, which takes twice as long.
-		lead := j * width & (geometries[s].lanes - 1)
+	sums.Cols += s.groupLanes() - 1
+	spanOf(&sums, sums.Rows, sums.Cols)
+	// A vector reaches into the next groups, and reading those back at once would stall. So they get passes of their own.
+	passes := ceilDiv(roundUp(width, s.groupLanes()), width)
+	for j := range min(passes, all.curves) {
 		p, left := all, all.rows
-		p.rows, p.curves, p.a, p.b = 0, 1, all.a.from(0, j), all.b.from(0, j)
-		p.dst, p.table, p.mask.data = all.dst.from(0, j*width-lead), all.table.from(0, j*width-lead), at.mask[mostLanes-lead:]
-		for p.whole, p.tail = s.split(lead + width); p.advance(&left); {
+		p.rows, p.curves, p.step, p.skip = 0, ceilDiv(all.curves-j, passes), passes*all.step, passes*all.skip
+		p.a, p.b, p.dst, p.table = all.a.from(0, j), all.b.from(0, j), all.dst.from(0, j*width), all.table.from(0, j*width)
+		for p.advance(&left) {
 			s.distribute(&p)
 		}
 	}
-}
-
-// padded checks that the rows of m, which are that many, have room for whole vectors.
-func (s Set) padded(m tensor.Matrix, rows int) span {
-	m.Cols = (m.Cols - 1) | (geometries[s].lanes - 1) + 1
-	return spanOf(&m, rows, min(m.Cols, m.Stride))
 }
 
 // SumSteps builds curves from the steps between their knots. If reached[k] is

@@ -41,7 +41,7 @@ func TestInterpolateAndDistribute(t *testing.T) {
 				return want, 1e-6
 			})
 
-			sums := tensor.New(knots, curves*width)
+			sums := tensor.New(knots+1, curves*width).RowRange(0, knots)
 			sums.CopyFrom(heights)
 			l.Distribute(sums, dst, &places)
 			l.check("Distribute", sums, func(k, j int) (float64, float64) {

@@ -22,6 +22,8 @@ func (s Set) SpreadLookups(sums, gradient tensor.Matrix, at *Places) {
 func (s Set) lookups(rows, table *tensor.Matrix, at *Places) (p curveArgs, left int) {
 	p.curves, p.a, p.dst = at.below.Cols, span{at.below.Data, at.below.Stride}, spanOf(rows, at.below.Rows, table.Cols)
 	p.whole, p.tail = s.split(table.Cols)
-	p.table = s.padded(*table, at.knots)
+	padded := *table
+	padded.Cols = (p.whole + 1) << geometries[s].laneBits
+	p.table = spanOf(&padded, at.knots, padded.Cols)
 	return p, rows.Rows
 }

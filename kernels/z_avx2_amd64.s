@@ -14620,17 +14620,20 @@ l2:
 
 TEXT ·interpolateAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
+	MOVQ curveArgs_whole(DI), AX
+	CMPQ AX, $0
+	JNE l1
 	MOVQ $0, AX
 	MOVQ curveArgs_tail(DI), BX
 	LEAQ constants<>+32(SB), CX
 	IMUL3Q $-4, BX, DX
 	LEAQ 0(CX)(DX*1), CX
 
-l1:
+l2:
 	MOVQ curveArgs_rows(DI), DX
 	LEAQ 1(AX), SI
 	CMPQ DX, SI
-	JLT l2
+	JLT l3
 	MOVQ curveArgs_a+span_data(DI), DX
 	MOVQ curveArgs_a+span_stride(DI), SI
 	LEAQ (SI*4), SI
@@ -14651,133 +14654,449 @@ l1:
 	LEAQ (R10*4), R10
 	MOVQ curveArgs_curves(DI), R11
 	CMPQ R11, $1
-	JLT l3
+	JLT l4
 	PCALIGN $16
 
-l4:
-	VBROADCASTSS 0(SI), Y0
+l5:
 	MOVLQSX 0(DX), R12
 	IMULQ R10, R12
 	LEAQ 0(R9)(R12*1), R12
 	LEAQ 0(R12)(R10*1), R13
+	VBROADCASTSS 0(SI), X0
+	VMOVUPS 0(CX), X1
+	VMASKMOVPS 0(R12), X1, X1
+	VMOVUPS 0(CX), X2
+	VMASKMOVPS 0(R13), X2, X2
+	VSUBPS X1, X2, X2
+	VFMADD231PS X0, X2, X1
+	VMOVUPS 0(CX), X0
+	CMPQ BX, $4
+	JEQ 3(PC)
+	VMASKMOVPS X1, X0, 0(R8)
+	JMP 2(PC)
+	VMOVUPS X1, 0(R8)
+	MOVQ curveArgs_skip(DI), R12
+	MOVQ curveArgs_step(DI), R13
+	LEAQ 0(DX)(R12*1), DX
+	LEAQ 0(SI)(R12*1), SI
+	LEAQ 0(R8)(R13*1), R8
+	LEAQ 0(R9)(R13*1), R9
+	DECQ R11
+	JNE l5
+
+l4:
+	LEAQ 1(AX), AX
+	JMP l2
+
+l3:
+
+l1:
+	MOVQ curveArgs_whole(DI), AX
+	CMPQ AX, $1
+	JNE l6
+	MOVQ $0, AX
+	MOVQ curveArgs_tail(DI), BX
+	LEAQ constants<>+32(SB), CX
+	IMUL3Q $-4, BX, DX
+	LEAQ 0(CX)(DX*1), CX
+
+l7:
+	MOVQ curveArgs_rows(DI), DX
+	LEAQ 1(AX), SI
+	CMPQ DX, SI
+	JLT l8
+	MOVQ curveArgs_a+span_data(DI), DX
+	MOVQ curveArgs_a+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ curveArgs_b+span_data(DI), SI
+	MOVQ curveArgs_b+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ AX, R8
+	LEAQ 0(SI)(R8*1), SI
+	MOVQ curveArgs_dst+span_data(DI), R8
+	MOVQ curveArgs_dst+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	IMULQ AX, R9
+	LEAQ 0(R8)(R9*1), R8
+	MOVQ curveArgs_table+span_data(DI), R9
+	MOVQ curveArgs_table+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	MOVQ curveArgs_curves(DI), R11
+	CMPQ R11, $1
+	JLT l9
+	PCALIGN $16
+
+l10:
+	MOVLQSX 0(DX), R12
+	IMULQ R10, R12
+	LEAQ 0(R9)(R12*1), R12
+	LEAQ 0(R12)(R10*1), R13
+	VBROADCASTSS 0(SI), X0
+	VMOVUPS 0(R12), X1
+	VMOVUPS 0(R13), X2
+	VSUBPS X1, X2, X2
+	VFMADD231PS X0, X2, X1
+	VMOVUPS X1, 0(R8)
+	VMOVUPS 0(CX), X1
+	VMASKMOVPS 16(R12), X1, X1
+	VMOVUPS 0(CX), X2
+	VMASKMOVPS 16(R13), X2, X2
+	VSUBPS X1, X2, X2
+	VFMADD231PS X0, X2, X1
+	VMOVUPS 0(CX), X0
+	CMPQ BX, $4
+	JEQ 3(PC)
+	VMASKMOVPS X1, X0, 16(R8)
+	JMP 2(PC)
+	VMOVUPS X1, 16(R8)
+	MOVQ curveArgs_skip(DI), R12
+	MOVQ curveArgs_step(DI), R13
+	LEAQ 0(DX)(R12*1), DX
+	LEAQ 0(SI)(R12*1), SI
+	LEAQ 0(R8)(R13*1), R8
+	LEAQ 0(R9)(R13*1), R9
+	DECQ R11
+	JNE l10
+
+l9:
+	LEAQ 1(AX), AX
+	JMP l7
+
+l8:
+
+l6:
+	MOVQ curveArgs_whole(DI), AX
+	CMPQ AX, $2
+	JLT l11
+	MOVQ $0, AX
+	MOVQ curveArgs_tail(DI), BX
+	LEAQ constants<>+32(SB), CX
+	IMUL3Q $-4, BX, DX
+	LEAQ 0(CX)(DX*1), CX
+
+l12:
+	MOVQ curveArgs_rows(DI), DX
+	LEAQ 1(AX), SI
+	CMPQ DX, SI
+	JLT l13
+	MOVQ curveArgs_a+span_data(DI), DX
+	MOVQ curveArgs_a+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ curveArgs_b+span_data(DI), SI
+	MOVQ curveArgs_b+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ AX, R8
+	LEAQ 0(SI)(R8*1), SI
+	MOVQ curveArgs_dst+span_data(DI), R8
+	MOVQ curveArgs_dst+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	IMULQ AX, R9
+	LEAQ 0(R8)(R9*1), R8
+	MOVQ curveArgs_table+span_data(DI), R9
+	MOVQ curveArgs_table+span_stride(DI), R10
+	LEAQ (R10*4), R10
+	MOVQ curveArgs_curves(DI), R11
+	CMPQ R11, $1
+	JLT l14
+	PCALIGN $16
+
+l15:
+	MOVLQSX 0(DX), R12
+	IMULQ R10, R12
+	LEAQ 0(R9)(R12*1), R12
+	LEAQ 0(R12)(R10*1), R13
+	VBROADCASTSS 0(SI), X0
 	MOVQ $0, R14
 	MOVQ curveArgs_whole(DI), R15
 	CMPQ R15, $1
-	JLT l5
+	JLT l16
 	PCALIGN $16
 
-l6:
-	VMOVUPS 0(R12)(R14*1), Y1
-	VMOVUPS 0(R13)(R14*1), Y2
-	VSUBPS Y1, Y2, Y2
-	VFMADD231PS Y0, Y2, Y1
-	VMOVUPS Y1, 0(R8)(R14*1)
-	LEAQ 32(R14), R14
+l17:
+	VMOVUPS 0(R12)(R14*1), X1
+	VMOVUPS 0(R13)(R14*1), X2
+	VSUBPS X1, X2, X2
+	VFMADD231PS X0, X2, X1
+	VMOVUPS X1, 0(R8)(R14*1)
+	LEAQ 16(R14), R14
 	DECQ R15
-	JNE l6
+	JNE l17
 
-l5:
-	VMOVUPS 0(CX), Y1
-	VMASKMOVPS 0(R12)(R14*1), Y1, Y1
-	VMOVUPS 0(CX), Y2
-	VMASKMOVPS 0(R13)(R14*1), Y2, Y2
-	VSUBPS Y1, Y2, Y2
-	VFMADD231PS Y0, Y2, Y1
-	VMOVUPS 0(CX), Y0
-	CMPQ BX, $8
+l16:
+	VMOVUPS 0(CX), X1
+	VMASKMOVPS 0(R12)(R14*1), X1, X1
+	VMOVUPS 0(CX), X2
+	VMASKMOVPS 0(R13)(R14*1), X2, X2
+	VSUBPS X1, X2, X2
+	VFMADD231PS X0, X2, X1
+	VMOVUPS 0(CX), X0
+	CMPQ BX, $4
 	JEQ 3(PC)
-	VMASKMOVPS Y1, Y0, 0(R8)(R14*1)
+	VMASKMOVPS X1, X0, 0(R8)(R14*1)
 	JMP 2(PC)
-	VMOVUPS Y1, 0(R8)(R14*1)
-	LEAQ 4(DX), DX
-	LEAQ 4(SI), SI
-	MOVQ curveArgs_step(DI), R12
-	LEAQ 0(R8)(R12*1), R8
-	MOVQ curveArgs_step(DI), R12
-	LEAQ 0(R9)(R12*1), R9
+	VMOVUPS X1, 0(R8)(R14*1)
+	MOVQ curveArgs_skip(DI), R12
+	MOVQ curveArgs_step(DI), R13
+	LEAQ 0(DX)(R12*1), DX
+	LEAQ 0(SI)(R12*1), SI
+	LEAQ 0(R8)(R13*1), R8
+	LEAQ 0(R9)(R13*1), R9
 	DECQ R11
-	JNE l4
+	JNE l15
 
-l3:
+l14:
 	LEAQ 1(AX), AX
-	JMP l1
+	JMP l12
 
-l2:
+l13:
+
+l11:
 	VZEROUPPER
 	RET
 
 TEXT ·distributeAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
-	MOVQ curveArgs_dst+span_data(DI), AX
-	MOVQ curveArgs_mask+span_data(DI), BX
-	MOVQ curveArgs_tail(DI), CX
-	LEAQ constants<>+32(SB), DX
-	IMUL3Q $-4, CX, CX
-	LEAQ 0(DX)(CX*1), DX
-	MOVQ curveArgs_a+span_data(DI), CX
-	MOVQ curveArgs_b+span_data(DI), SI
-	MOVQ curveArgs_table+span_stride(DI), R8
-	LEAQ (R8*4), R8
-	MOVQ curveArgs_rows(DI), R9
-	CMPQ R9, $1
-	JLT l1
-	PCALIGN $16
+	MOVQ curveArgs_whole(DI), AX
+	CMPQ AX, $0
+	JNE l1
+	MOVQ $0, AX
+	MOVQ curveArgs_tail(DI), BX
+	LEAQ constants<>+32(SB), CX
+	IMUL3Q $-4, BX, BX
+	LEAQ 0(CX)(BX*1), CX
 
 l2:
-	VBROADCASTSS 0(SI), Y0
-	MOVQ curveArgs_table+span_data(DI), R10
-	MOVLQSX 0(CX), R11
-	IMULQ R8, R11
-	LEAQ 0(R10)(R11*1), R10
-	LEAQ 0(R10)(R8*1), R11
-	MOVQ $0, R12
-	MOVQ curveArgs_whole(DI), R13
-	CMPQ R13, $1
+	MOVQ curveArgs_rows(DI), BX
+	LEAQ 1(AX), DX
+	CMPQ BX, DX
 	JLT l3
+	MOVQ curveArgs_a+span_data(DI), BX
+	MOVQ curveArgs_a+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	IMULQ AX, DX
+	LEAQ 0(BX)(DX*1), BX
+	MOVQ curveArgs_b+span_data(DI), DX
+	MOVQ curveArgs_b+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ curveArgs_dst+span_data(DI), SI
+	MOVQ curveArgs_dst+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ AX, R8
+	LEAQ 0(SI)(R8*1), SI
+	MOVQ curveArgs_table+span_data(DI), R8
+	MOVQ curveArgs_table+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	MOVQ curveArgs_curves(DI), R10
+	CMPQ R10, $1
+	JLT l4
 	PCALIGN $16
 
+l5:
+	MOVLQSX 0(BX), R11
+	IMULQ R9, R11
+	LEAQ 0(R8)(R11*1), R11
+	LEAQ 0(R11)(R9*1), R12
+	VBROADCASTSS 0(DX), X0
+	VMOVUPS 0(CX), X1
+	VMASKMOVPS 0(SI), X1, X1
+	VMULPS X0, X1, X0
+	VMOVUPS 0(R12), X2
+	VADDPS X2, X0, X2
+	VMOVUPS X2, 0(R12)
+	VSUBPS X0, X1, X0
+	VMOVUPS 0(R11), X1
+	VADDPS X1, X0, X1
+	VMOVUPS X1, 0(R11)
+	MOVQ curveArgs_skip(DI), R11
+	MOVQ curveArgs_step(DI), R12
+	LEAQ 0(BX)(R11*1), BX
+	LEAQ 0(DX)(R11*1), DX
+	LEAQ 0(SI)(R12*1), SI
+	LEAQ 0(R8)(R12*1), R8
+	DECQ R10
+	JNE l5
+
 l4:
-	VMOVUPS 0(AX)(R12*1), Y1
-	VMOVUPS 0(BX)(R12*1), Y2
-	VMULPS Y2, Y1, Y2
-	VMULPS Y0, Y2, Y1
-	VMOVUPS 0(R11)(R12*1), Y3
-	VADDPS Y3, Y1, Y3
-	VMOVUPS Y3, 0(R11)(R12*1)
-	VSUBPS Y1, Y2, Y1
-	VMOVUPS 0(R10)(R12*1), Y2
-	VADDPS Y2, Y1, Y2
-	VMOVUPS Y2, 0(R10)(R12*1)
-	LEAQ 32(R12), R12
-	DECQ R13
-	JNE l4
+	LEAQ 1(AX), AX
+	JMP l2
 
 l3:
-	VMOVUPS 0(DX), Y1
-	VMASKMOVPS 0(AX)(R12*1), Y1, Y1
-	VMOVUPS 0(BX)(R12*1), Y2
-	VMULPS Y2, Y1, Y2
-	VMULPS Y0, Y2, Y0
-	VMOVUPS 0(R11)(R12*1), Y1
-	VADDPS Y1, Y0, Y1
-	VMOVUPS Y1, 0(R11)(R12*1)
-	VSUBPS Y0, Y2, Y0
-	VMOVUPS 0(R10)(R12*1), Y1
-	VADDPS Y1, Y0, Y1
-	VMOVUPS Y1, 0(R10)(R12*1)
-	MOVQ curveArgs_a+span_stride(DI), R10
-	LEAQ (R10*4), R10
-	LEAQ 0(CX)(R10*1), CX
-	MOVQ curveArgs_b+span_stride(DI), R10
-	LEAQ (R10*4), R10
-	LEAQ 0(SI)(R10*1), SI
-	MOVQ curveArgs_dst+span_stride(DI), R10
-	LEAQ (R10*4), R10
-	LEAQ 0(AX)(R10*1), AX
-	DECQ R9
-	JNE l2
 
 l1:
+	MOVQ curveArgs_whole(DI), AX
+	CMPQ AX, $1
+	JNE l6
+	MOVQ $0, AX
+	MOVQ curveArgs_tail(DI), BX
+	LEAQ constants<>+32(SB), CX
+	IMUL3Q $-4, BX, BX
+	LEAQ 0(CX)(BX*1), CX
+
+l7:
+	MOVQ curveArgs_rows(DI), BX
+	LEAQ 1(AX), DX
+	CMPQ BX, DX
+	JLT l8
+	MOVQ curveArgs_a+span_data(DI), BX
+	MOVQ curveArgs_a+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	IMULQ AX, DX
+	LEAQ 0(BX)(DX*1), BX
+	MOVQ curveArgs_b+span_data(DI), DX
+	MOVQ curveArgs_b+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ curveArgs_dst+span_data(DI), SI
+	MOVQ curveArgs_dst+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ AX, R8
+	LEAQ 0(SI)(R8*1), SI
+	MOVQ curveArgs_table+span_data(DI), R8
+	MOVQ curveArgs_table+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	MOVQ curveArgs_curves(DI), R10
+	CMPQ R10, $1
+	JLT l9
+	PCALIGN $16
+
+l10:
+	MOVLQSX 0(BX), R11
+	IMULQ R9, R11
+	LEAQ 0(R8)(R11*1), R11
+	LEAQ 0(R11)(R9*1), R12
+	VBROADCASTSS 0(DX), X0
+	VMOVUPS 0(SI), X1
+	VMULPS X0, X1, X2
+	VMOVUPS 0(R12), X3
+	VADDPS X3, X2, X3
+	VMOVUPS X3, 0(R12)
+	VSUBPS X2, X1, X2
+	VMOVUPS 0(R11), X1
+	VADDPS X1, X2, X1
+	VMOVUPS X1, 0(R11)
+	VMOVUPS 0(CX), X1
+	VMASKMOVPS 16(SI), X1, X1
+	VMULPS X0, X1, X0
+	VMOVUPS 16(R12), X2
+	VADDPS X2, X0, X2
+	VMOVUPS X2, 16(R12)
+	VSUBPS X0, X1, X0
+	VMOVUPS 16(R11), X1
+	VADDPS X1, X0, X1
+	VMOVUPS X1, 16(R11)
+	MOVQ curveArgs_skip(DI), R11
+	MOVQ curveArgs_step(DI), R12
+	LEAQ 0(BX)(R11*1), BX
+	LEAQ 0(DX)(R11*1), DX
+	LEAQ 0(SI)(R12*1), SI
+	LEAQ 0(R8)(R12*1), R8
+	DECQ R10
+	JNE l10
+
+l9:
+	LEAQ 1(AX), AX
+	JMP l7
+
+l8:
+
+l6:
+	MOVQ curveArgs_whole(DI), AX
+	CMPQ AX, $2
+	JLT l11
+	MOVQ $0, AX
+	MOVQ curveArgs_tail(DI), BX
+	LEAQ constants<>+32(SB), CX
+	IMUL3Q $-4, BX, BX
+	LEAQ 0(CX)(BX*1), CX
+
+l12:
+	MOVQ curveArgs_rows(DI), BX
+	LEAQ 1(AX), DX
+	CMPQ BX, DX
+	JLT l13
+	MOVQ curveArgs_a+span_data(DI), BX
+	MOVQ curveArgs_a+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	IMULQ AX, DX
+	LEAQ 0(BX)(DX*1), BX
+	MOVQ curveArgs_b+span_data(DI), DX
+	MOVQ curveArgs_b+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ curveArgs_dst+span_data(DI), SI
+	MOVQ curveArgs_dst+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	IMULQ AX, R8
+	LEAQ 0(SI)(R8*1), SI
+	MOVQ curveArgs_table+span_data(DI), R8
+	MOVQ curveArgs_table+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	MOVQ curveArgs_curves(DI), R10
+	CMPQ R10, $1
+	JLT l14
+	PCALIGN $16
+
+l15:
+	MOVLQSX 0(BX), R11
+	IMULQ R9, R11
+	LEAQ 0(R8)(R11*1), R11
+	LEAQ 0(R11)(R9*1), R12
+	VBROADCASTSS 0(DX), X0
+	MOVQ $0, R13
+	MOVQ curveArgs_whole(DI), R14
+	CMPQ R14, $1
+	JLT l16
+	PCALIGN $16
+
+l17:
+	VMOVUPS 0(SI)(R13*1), X1
+	VMULPS X0, X1, X2
+	VMOVUPS 0(R12)(R13*1), X3
+	VADDPS X3, X2, X3
+	VMOVUPS X3, 0(R12)(R13*1)
+	VSUBPS X2, X1, X2
+	VMOVUPS 0(R11)(R13*1), X1
+	VADDPS X1, X2, X1
+	VMOVUPS X1, 0(R11)(R13*1)
+	LEAQ 16(R13), R13
+	DECQ R14
+	JNE l17
+
+l16:
+	VMOVUPS 0(CX), X1
+	VMASKMOVPS 0(SI)(R13*1), X1, X1
+	VMULPS X0, X1, X0
+	VMOVUPS 0(R12)(R13*1), X2
+	VADDPS X2, X0, X2
+	VMOVUPS X2, 0(R12)(R13*1)
+	VSUBPS X0, X1, X0
+	VMOVUPS 0(R11)(R13*1), X1
+	VADDPS X1, X0, X1
+	VMOVUPS X1, 0(R11)(R13*1)
+	MOVQ curveArgs_skip(DI), R11
+	MOVQ curveArgs_step(DI), R12
+	LEAQ 0(BX)(R11*1), BX
+	LEAQ 0(DX)(R11*1), DX
+	LEAQ 0(SI)(R12*1), SI
+	LEAQ 0(R8)(R12*1), R8
+	DECQ R10
+	JNE l15
+
+l14:
+	LEAQ 1(AX), AX
+	JMP l12
+
+l13:
+
+l11:
 	VZEROUPPER
 	RET
 

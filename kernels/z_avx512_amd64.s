@@ -21964,6 +21964,9 @@ l2:
 
 TEXT ·interpolateAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
+	MOVQ curveArgs_whole(DI), AX
+	CMPQ AX, $0
+	JNE l1
 	MOVQ $0, AX
 	MOVQ curveArgs_tail(DI), BX
 	MOVQ $0, CX
@@ -21971,11 +21974,11 @@ TEXT ·interpolateAVX512(SB), NOSPLIT, $0-8
 	DECQ CX
 	KMOVW CX, K1
 
-l1:
+l2:
 	MOVQ curveArgs_rows(DI), BX
 	LEAQ 1(AX), CX
 	CMPQ BX, CX
-	JLT l2
+	JLT l3
 	MOVQ curveArgs_a+span_data(DI), BX
 	MOVQ curveArgs_a+span_stride(DI), CX
 	LEAQ (CX*4), CX
@@ -21996,126 +21999,430 @@ l1:
 	LEAQ (R8*4), R8
 	MOVQ curveArgs_curves(DI), R9
 	CMPQ R9, $1
-	JLT l3
+	JLT l4
 	PCALIGN $16
 
-l4:
-	VBROADCASTSS 0(CX), Z0
+l5:
 	MOVLQSX 0(BX), R10
 	IMULQ R8, R10
 	LEAQ 0(SI)(R10*1), R10
 	LEAQ 0(R10)(R8*1), R11
+	VBROADCASTSS 0(CX), X0
+	VMOVUPS.Z 0(R10), K1, X1
+	VMOVUPS.Z 0(R11), K1, X2
+	VSUBPS X1, X2, X2
+	VFMADD231PS X0, X2, X1
+	VMOVUPS X1, K1, 0(DX)
+	MOVQ curveArgs_skip(DI), R10
+	MOVQ curveArgs_step(DI), R11
+	LEAQ 0(BX)(R10*1), BX
+	LEAQ 0(CX)(R10*1), CX
+	LEAQ 0(DX)(R11*1), DX
+	LEAQ 0(SI)(R11*1), SI
+	DECQ R9
+	JNE l5
+
+l4:
+	LEAQ 1(AX), AX
+	JMP l2
+
+l3:
+
+l1:
+	MOVQ curveArgs_whole(DI), AX
+	CMPQ AX, $1
+	JNE l6
+	MOVQ $0, AX
+	MOVQ curveArgs_tail(DI), BX
+	MOVQ $0, CX
+	BTSQ BX, CX
+	DECQ CX
+	KMOVW CX, K1
+
+l7:
+	MOVQ curveArgs_rows(DI), BX
+	LEAQ 1(AX), CX
+	CMPQ BX, CX
+	JLT l8
+	MOVQ curveArgs_a+span_data(DI), BX
+	MOVQ curveArgs_a+span_stride(DI), CX
+	LEAQ (CX*4), CX
+	IMULQ AX, CX
+	LEAQ 0(BX)(CX*1), BX
+	MOVQ curveArgs_b+span_data(DI), CX
+	MOVQ curveArgs_b+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	IMULQ AX, DX
+	LEAQ 0(CX)(DX*1), CX
+	MOVQ curveArgs_dst+span_data(DI), DX
+	MOVQ curveArgs_dst+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ curveArgs_table+span_data(DI), SI
+	MOVQ curveArgs_table+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	MOVQ curveArgs_curves(DI), R9
+	CMPQ R9, $1
+	JLT l9
+	PCALIGN $16
+
+l10:
+	MOVLQSX 0(BX), R10
+	IMULQ R8, R10
+	LEAQ 0(SI)(R10*1), R10
+	LEAQ 0(R10)(R8*1), R11
+	VBROADCASTSS 0(CX), X0
+	VMOVUPS 0(R10), X1
+	VMOVUPS 0(R11), X2
+	VSUBPS X1, X2, X2
+	VFMADD231PS X0, X2, X1
+	VMOVUPS X1, 0(DX)
+	VMOVUPS.Z 16(R10), K1, X1
+	VMOVUPS.Z 16(R11), K1, X2
+	VSUBPS X1, X2, X2
+	VFMADD231PS X0, X2, X1
+	VMOVUPS X1, K1, 16(DX)
+	MOVQ curveArgs_skip(DI), R10
+	MOVQ curveArgs_step(DI), R11
+	LEAQ 0(BX)(R10*1), BX
+	LEAQ 0(CX)(R10*1), CX
+	LEAQ 0(DX)(R11*1), DX
+	LEAQ 0(SI)(R11*1), SI
+	DECQ R9
+	JNE l10
+
+l9:
+	LEAQ 1(AX), AX
+	JMP l7
+
+l8:
+
+l6:
+	MOVQ curveArgs_whole(DI), AX
+	CMPQ AX, $2
+	JLT l11
+	MOVQ $0, AX
+	MOVQ curveArgs_tail(DI), BX
+	MOVQ $0, CX
+	BTSQ BX, CX
+	DECQ CX
+	KMOVW CX, K1
+
+l12:
+	MOVQ curveArgs_rows(DI), BX
+	LEAQ 1(AX), CX
+	CMPQ BX, CX
+	JLT l13
+	MOVQ curveArgs_a+span_data(DI), BX
+	MOVQ curveArgs_a+span_stride(DI), CX
+	LEAQ (CX*4), CX
+	IMULQ AX, CX
+	LEAQ 0(BX)(CX*1), BX
+	MOVQ curveArgs_b+span_data(DI), CX
+	MOVQ curveArgs_b+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	IMULQ AX, DX
+	LEAQ 0(CX)(DX*1), CX
+	MOVQ curveArgs_dst+span_data(DI), DX
+	MOVQ curveArgs_dst+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ curveArgs_table+span_data(DI), SI
+	MOVQ curveArgs_table+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	MOVQ curveArgs_curves(DI), R9
+	CMPQ R9, $1
+	JLT l14
+	PCALIGN $16
+
+l15:
+	MOVLQSX 0(BX), R10
+	IMULQ R8, R10
+	LEAQ 0(SI)(R10*1), R10
+	LEAQ 0(R10)(R8*1), R11
+	VBROADCASTSS 0(CX), X0
 	MOVQ $0, R12
 	MOVQ curveArgs_whole(DI), R13
 	CMPQ R13, $1
-	JLT l5
+	JLT l16
 	PCALIGN $16
 
-l6:
-	VMOVUPS 0(R10)(R12*1), Z1
-	VMOVUPS 0(R11)(R12*1), Z2
-	VSUBPS Z1, Z2, Z2
-	VFMADD231PS Z0, Z2, Z1
-	VMOVUPS Z1, 0(DX)(R12*1)
-	LEAQ 64(R12), R12
+l17:
+	VMOVUPS 0(R10)(R12*1), X1
+	VMOVUPS 0(R11)(R12*1), X2
+	VSUBPS X1, X2, X2
+	VFMADD231PS X0, X2, X1
+	VMOVUPS X1, 0(DX)(R12*1)
+	LEAQ 16(R12), R12
 	DECQ R13
-	JNE l6
+	JNE l17
 
-l5:
-	VMOVUPS.Z 0(R10)(R12*1), K1, Z1
-	VMOVUPS.Z 0(R11)(R12*1), K1, Z2
-	VSUBPS Z1, Z2, Z2
-	VFMADD231PS Z0, Z2, Z1
-	VMOVUPS Z1, K1, 0(DX)(R12*1)
-	LEAQ 4(BX), BX
-	LEAQ 4(CX), CX
-	MOVQ curveArgs_step(DI), R10
-	LEAQ 0(DX)(R10*1), DX
-	MOVQ curveArgs_step(DI), R10
-	LEAQ 0(SI)(R10*1), SI
+l16:
+	VMOVUPS.Z 0(R10)(R12*1), K1, X1
+	VMOVUPS.Z 0(R11)(R12*1), K1, X2
+	VSUBPS X1, X2, X2
+	VFMADD231PS X0, X2, X1
+	VMOVUPS X1, K1, 0(DX)(R12*1)
+	MOVQ curveArgs_skip(DI), R10
+	MOVQ curveArgs_step(DI), R11
+	LEAQ 0(BX)(R10*1), BX
+	LEAQ 0(CX)(R10*1), CX
+	LEAQ 0(DX)(R11*1), DX
+	LEAQ 0(SI)(R11*1), SI
 	DECQ R9
-	JNE l4
+	JNE l15
 
-l3:
+l14:
 	LEAQ 1(AX), AX
-	JMP l1
+	JMP l12
 
-l2:
+l13:
+
+l11:
 	VZEROUPPER
 	RET
 
 TEXT ·distributeAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
-	MOVQ curveArgs_dst+span_data(DI), AX
-	MOVQ curveArgs_mask+span_data(DI), BX
-	MOVQ curveArgs_tail(DI), CX
-	MOVQ $0, DX
-	BTSQ CX, DX
-	DECQ DX
-	KMOVW DX, K1
-	MOVQ curveArgs_a+span_data(DI), CX
-	MOVQ curveArgs_b+span_data(DI), DX
-	MOVQ curveArgs_table+span_stride(DI), SI
-	LEAQ (SI*4), SI
-	MOVQ curveArgs_rows(DI), R8
-	CMPQ R8, $1
-	JLT l1
-	PCALIGN $16
+	MOVQ curveArgs_whole(DI), AX
+	CMPQ AX, $0
+	JNE l1
+	MOVQ $0, AX
+	MOVQ curveArgs_tail(DI), BX
+	MOVQ $0, CX
+	BTSQ BX, CX
+	DECQ CX
+	KMOVW CX, K1
 
 l2:
-	VBROADCASTSS 0(DX), Z0
-	MOVQ curveArgs_table+span_data(DI), R9
-	MOVLQSX 0(CX), R10
-	IMULQ SI, R10
-	LEAQ 0(R9)(R10*1), R9
-	LEAQ 0(R9)(SI*1), R10
-	MOVQ $0, R11
-	MOVQ curveArgs_whole(DI), R12
-	CMPQ R12, $1
+	MOVQ curveArgs_rows(DI), BX
+	LEAQ 1(AX), CX
+	CMPQ BX, CX
 	JLT l3
+	MOVQ curveArgs_a+span_data(DI), BX
+	MOVQ curveArgs_a+span_stride(DI), CX
+	LEAQ (CX*4), CX
+	IMULQ AX, CX
+	LEAQ 0(BX)(CX*1), BX
+	MOVQ curveArgs_b+span_data(DI), CX
+	MOVQ curveArgs_b+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	IMULQ AX, DX
+	LEAQ 0(CX)(DX*1), CX
+	MOVQ curveArgs_dst+span_data(DI), DX
+	MOVQ curveArgs_dst+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ curveArgs_table+span_data(DI), SI
+	MOVQ curveArgs_table+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	MOVQ curveArgs_curves(DI), R9
+	CMPQ R9, $1
+	JLT l4
 	PCALIGN $16
 
+l5:
+	MOVLQSX 0(BX), R10
+	IMULQ R8, R10
+	LEAQ 0(SI)(R10*1), R10
+	LEAQ 0(R10)(R8*1), R11
+	VBROADCASTSS 0(CX), X0
+	VMOVUPS.Z 0(DX), K1, X1
+	VMULPS X0, X1, X0
+	VMOVUPS 0(R11), X2
+	VADDPS X2, X0, X2
+	VMOVUPS X2, 0(R11)
+	VSUBPS X0, X1, X0
+	VMOVUPS 0(R10), X1
+	VADDPS X1, X0, X1
+	VMOVUPS X1, 0(R10)
+	MOVQ curveArgs_skip(DI), R10
+	MOVQ curveArgs_step(DI), R11
+	LEAQ 0(BX)(R10*1), BX
+	LEAQ 0(CX)(R10*1), CX
+	LEAQ 0(DX)(R11*1), DX
+	LEAQ 0(SI)(R11*1), SI
+	DECQ R9
+	JNE l5
+
 l4:
-	VMOVUPS 0(AX)(R11*1), Z1
-	VMOVUPS 0(BX)(R11*1), Z2
-	VMULPS Z2, Z1, Z2
-	VMULPS Z0, Z2, Z1
-	VMOVUPS 0(R10)(R11*1), Z3
-	VADDPS Z3, Z1, Z3
-	VMOVUPS Z3, 0(R10)(R11*1)
-	VSUBPS Z1, Z2, Z1
-	VMOVUPS 0(R9)(R11*1), Z2
-	VADDPS Z2, Z1, Z2
-	VMOVUPS Z2, 0(R9)(R11*1)
-	LEAQ 64(R11), R11
-	DECQ R12
-	JNE l4
+	LEAQ 1(AX), AX
+	JMP l2
 
 l3:
-	VMOVUPS.Z 0(AX)(R11*1), K1, Z1
-	VMOVUPS 0(BX)(R11*1), Z2
-	VMULPS Z2, Z1, Z2
-	VMULPS Z0, Z2, Z0
-	VMOVUPS 0(R10)(R11*1), Z1
-	VADDPS Z1, Z0, Z1
-	VMOVUPS Z1, 0(R10)(R11*1)
-	VSUBPS Z0, Z2, Z0
-	VMOVUPS 0(R9)(R11*1), Z1
-	VADDPS Z1, Z0, Z1
-	VMOVUPS Z1, 0(R9)(R11*1)
-	MOVQ curveArgs_a+span_stride(DI), R9
-	LEAQ (R9*4), R9
-	LEAQ 0(CX)(R9*1), CX
-	MOVQ curveArgs_b+span_stride(DI), R9
-	LEAQ (R9*4), R9
-	LEAQ 0(DX)(R9*1), DX
-	MOVQ curveArgs_dst+span_stride(DI), R9
-	LEAQ (R9*4), R9
-	LEAQ 0(AX)(R9*1), AX
-	DECQ R8
-	JNE l2
 
 l1:
+	MOVQ curveArgs_whole(DI), AX
+	CMPQ AX, $1
+	JNE l6
+	MOVQ $0, AX
+	MOVQ curveArgs_tail(DI), BX
+	MOVQ $0, CX
+	BTSQ BX, CX
+	DECQ CX
+	KMOVW CX, K1
+
+l7:
+	MOVQ curveArgs_rows(DI), BX
+	LEAQ 1(AX), CX
+	CMPQ BX, CX
+	JLT l8
+	MOVQ curveArgs_a+span_data(DI), BX
+	MOVQ curveArgs_a+span_stride(DI), CX
+	LEAQ (CX*4), CX
+	IMULQ AX, CX
+	LEAQ 0(BX)(CX*1), BX
+	MOVQ curveArgs_b+span_data(DI), CX
+	MOVQ curveArgs_b+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	IMULQ AX, DX
+	LEAQ 0(CX)(DX*1), CX
+	MOVQ curveArgs_dst+span_data(DI), DX
+	MOVQ curveArgs_dst+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ curveArgs_table+span_data(DI), SI
+	MOVQ curveArgs_table+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	MOVQ curveArgs_curves(DI), R9
+	CMPQ R9, $1
+	JLT l9
+	PCALIGN $16
+
+l10:
+	MOVLQSX 0(BX), R10
+	IMULQ R8, R10
+	LEAQ 0(SI)(R10*1), R10
+	LEAQ 0(R10)(R8*1), R11
+	VBROADCASTSS 0(CX), X0
+	VMOVUPS 0(DX), X1
+	VMULPS X0, X1, X2
+	VMOVUPS 0(R11), X3
+	VADDPS X3, X2, X3
+	VMOVUPS X3, 0(R11)
+	VSUBPS X2, X1, X2
+	VMOVUPS 0(R10), X1
+	VADDPS X1, X2, X1
+	VMOVUPS X1, 0(R10)
+	VMOVUPS.Z 16(DX), K1, X1
+	VMULPS X0, X1, X0
+	VMOVUPS 16(R11), X2
+	VADDPS X2, X0, X2
+	VMOVUPS X2, 16(R11)
+	VSUBPS X0, X1, X0
+	VMOVUPS 16(R10), X1
+	VADDPS X1, X0, X1
+	VMOVUPS X1, 16(R10)
+	MOVQ curveArgs_skip(DI), R10
+	MOVQ curveArgs_step(DI), R11
+	LEAQ 0(BX)(R10*1), BX
+	LEAQ 0(CX)(R10*1), CX
+	LEAQ 0(DX)(R11*1), DX
+	LEAQ 0(SI)(R11*1), SI
+	DECQ R9
+	JNE l10
+
+l9:
+	LEAQ 1(AX), AX
+	JMP l7
+
+l8:
+
+l6:
+	MOVQ curveArgs_whole(DI), AX
+	CMPQ AX, $2
+	JLT l11
+	MOVQ $0, AX
+	MOVQ curveArgs_tail(DI), BX
+	MOVQ $0, CX
+	BTSQ BX, CX
+	DECQ CX
+	KMOVW CX, K1
+
+l12:
+	MOVQ curveArgs_rows(DI), BX
+	LEAQ 1(AX), CX
+	CMPQ BX, CX
+	JLT l13
+	MOVQ curveArgs_a+span_data(DI), BX
+	MOVQ curveArgs_a+span_stride(DI), CX
+	LEAQ (CX*4), CX
+	IMULQ AX, CX
+	LEAQ 0(BX)(CX*1), BX
+	MOVQ curveArgs_b+span_data(DI), CX
+	MOVQ curveArgs_b+span_stride(DI), DX
+	LEAQ (DX*4), DX
+	IMULQ AX, DX
+	LEAQ 0(CX)(DX*1), CX
+	MOVQ curveArgs_dst+span_data(DI), DX
+	MOVQ curveArgs_dst+span_stride(DI), SI
+	LEAQ (SI*4), SI
+	IMULQ AX, SI
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ curveArgs_table+span_data(DI), SI
+	MOVQ curveArgs_table+span_stride(DI), R8
+	LEAQ (R8*4), R8
+	MOVQ curveArgs_curves(DI), R9
+	CMPQ R9, $1
+	JLT l14
+	PCALIGN $16
+
+l15:
+	MOVLQSX 0(BX), R10
+	IMULQ R8, R10
+	LEAQ 0(SI)(R10*1), R10
+	LEAQ 0(R10)(R8*1), R11
+	VBROADCASTSS 0(CX), X0
+	MOVQ $0, R12
+	MOVQ curveArgs_whole(DI), R13
+	CMPQ R13, $1
+	JLT l16
+	PCALIGN $16
+
+l17:
+	VMOVUPS 0(DX)(R12*1), X1
+	VMULPS X0, X1, X2
+	VMOVUPS 0(R11)(R12*1), X3
+	VADDPS X3, X2, X3
+	VMOVUPS X3, 0(R11)(R12*1)
+	VSUBPS X2, X1, X2
+	VMOVUPS 0(R10)(R12*1), X1
+	VADDPS X1, X2, X1
+	VMOVUPS X1, 0(R10)(R12*1)
+	LEAQ 16(R12), R12
+	DECQ R13
+	JNE l17
+
+l16:
+	VMOVUPS.Z 0(DX)(R12*1), K1, X1
+	VMULPS X0, X1, X0
+	VMOVUPS 0(R11)(R12*1), X2
+	VADDPS X2, X0, X2
+	VMOVUPS X2, 0(R11)(R12*1)
+	VSUBPS X0, X1, X0
+	VMOVUPS 0(R10)(R12*1), X1
+	VADDPS X1, X0, X1
+	VMOVUPS X1, 0(R10)(R12*1)
+	MOVQ curveArgs_skip(DI), R10
+	MOVQ curveArgs_step(DI), R11
+	LEAQ 0(BX)(R10*1), BX
+	LEAQ 0(CX)(R10*1), CX
+	LEAQ 0(DX)(R11*1), DX
+	LEAQ 0(SI)(R11*1), SI
+	DECQ R9
+	JNE l15
+
+l14:
+	LEAQ 1(AX), AX
+	JMP l12
+
+l13:
+
+l11:
 	VZEROUPPER
 	RET
 

@@ -40776,14 +40776,17 @@ l2:
 TEXT ·interpolateNEON(SB), NOSPLIT, $0-8
 	MOVD p+0(FP), R26
 	MOVD $constants<>(SB), R25
+	MOVD (curveArgs_whole)(R26), R0
+	CMP $0, R0
+	BNE l1
 	MOVD $0, R0
 	MOVD (curveArgs_tail)(R26), R1
 
-l1:
+l2:
 	MOVD (curveArgs_rows)(R26), R2
 	ADD $1, R0, R3
 	CMP R3, R2
-	BLT l2
+	BLT l3
 	MOVD (curveArgs_a+span_data)(R26), R2
 	MOVD (curveArgs_a+span_stride)(R26), R3
 	LSL $2, R3, R3
@@ -40804,22 +40807,200 @@ l1:
 	LSL $2, R6, R6
 	MOVD (curveArgs_curves)(R26), R7
 	CMP $1, R7
-	BLT l3
+	BLT l4
 	PCALIGN $16
 
-l4:
-	VLD1R (R4), [V0.S4]
+l5:
 	MOVW (R3), R8
 	MUL R6, R8, R8
 	ADD R8, R2, R8
 	ADD R6, R8, R9
+	VLD1R (R4), [V0.S4]
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R8), F1
+	B 7(PC)
+	FMOVS (R8), F1
+	TBZ $1, R1, 5(PC)
+	FMOVD (R8), F1
+	TBZ $0, R1, 3(PC)
+	ADD $8, R8, R24
+	VLD1 (R24), V1.S[2]
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R9), F2
+	B 7(PC)
+	FMOVS (R9), F2
+	TBZ $1, R1, 5(PC)
+	FMOVD (R9), F2
+	TBZ $0, R1, 3(PC)
+	ADD $8, R9, R24
+	VLD1 (R24), V2.S[2]
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	VFMLA V0.S4, V2.S4, V1.S4
+	TBZ $2, R1, 3(PC)
+	FMOVQ F1, (R5)
+	B 7(PC)
+	FMOVS F1, (R5)
+	TBZ $1, R1, 5(PC)
+	FMOVD F1, (R5)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R5, R24
+	VST1 V1.S[2], (R24)
+	MOVD (curveArgs_skip)(R26), R8
+	MOVD (curveArgs_step)(R26), R9
+	ADD R8, R3, R3
+	ADD R8, R4, R4
+	ADD R9, R5, R5
+	ADD R9, R2, R2
+	SUBS $1, R7
+	BNE l5
+
+l4:
+	ADD $1, R0, R0
+	B l2
+
+l3:
+
+l1:
+	MOVD (curveArgs_whole)(R26), R0
+	CMP $1, R0
+	BNE l6
+	MOVD $0, R0
+	MOVD (curveArgs_tail)(R26), R1
+
+l7:
+	MOVD (curveArgs_rows)(R26), R2
+	ADD $1, R0, R3
+	CMP R3, R2
+	BLT l8
+	MOVD (curveArgs_a+span_data)(R26), R2
+	MOVD (curveArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R0, R3, R3
+	ADD R3, R2, R3
+	MOVD (curveArgs_b+span_data)(R26), R2
+	MOVD (curveArgs_b+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R0, R4, R4
+	ADD R4, R2, R4
+	MOVD (curveArgs_dst+span_data)(R26), R2
+	MOVD (curveArgs_dst+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R0, R5, R5
+	ADD R5, R2, R5
+	MOVD (curveArgs_table+span_data)(R26), R2
+	MOVD (curveArgs_table+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MOVD (curveArgs_curves)(R26), R7
+	CMP $1, R7
+	BLT l9
+	PCALIGN $16
+
+l10:
+	MOVW (R3), R8
+	MUL R6, R8, R8
+	ADD R8, R2, R8
+	ADD R6, R8, R9
+	VLD1R (R4), [V0.S4]
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F2
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	VFMLA V0.S4, V2.S4, V1.S4
+	FMOVQ F1, 0(R5)
+	ADD $16, R8, R8
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R8), F1
+	B 7(PC)
+	FMOVS (R8), F1
+	TBZ $1, R1, 5(PC)
+	FMOVD (R8), F1
+	TBZ $0, R1, 3(PC)
+	ADD $8, R8, R24
+	VLD1 (R24), V1.S[2]
+	ADD $16, R9, R9
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R9), F2
+	B 7(PC)
+	FMOVS (R9), F2
+	TBZ $1, R1, 5(PC)
+	FMOVD (R9), F2
+	TBZ $0, R1, 3(PC)
+	ADD $8, R9, R24
+	VLD1 (R24), V2.S[2]
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	VFMLA V0.S4, V2.S4, V1.S4
+	ADD $16, R5, R8
+	TBZ $2, R1, 3(PC)
+	FMOVQ F1, (R8)
+	B 7(PC)
+	FMOVS F1, (R8)
+	TBZ $1, R1, 5(PC)
+	FMOVD F1, (R8)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R8, R24
+	VST1 V1.S[2], (R24)
+	MOVD (curveArgs_skip)(R26), R8
+	MOVD (curveArgs_step)(R26), R9
+	ADD R8, R3, R3
+	ADD R8, R4, R4
+	ADD R9, R5, R5
+	ADD R9, R2, R2
+	SUBS $1, R7
+	BNE l10
+
+l9:
+	ADD $1, R0, R0
+	B l7
+
+l8:
+
+l6:
+	MOVD (curveArgs_whole)(R26), R0
+	CMP $2, R0
+	BLT l11
+	MOVD $0, R0
+	MOVD (curveArgs_tail)(R26), R1
+
+l12:
+	MOVD (curveArgs_rows)(R26), R2
+	ADD $1, R0, R3
+	CMP R3, R2
+	BLT l13
+	MOVD (curveArgs_a+span_data)(R26), R2
+	MOVD (curveArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R0, R3, R3
+	ADD R3, R2, R3
+	MOVD (curveArgs_b+span_data)(R26), R2
+	MOVD (curveArgs_b+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R0, R4, R4
+	ADD R4, R2, R4
+	MOVD (curveArgs_dst+span_data)(R26), R2
+	MOVD (curveArgs_dst+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R0, R5, R5
+	ADD R5, R2, R5
+	MOVD (curveArgs_table+span_data)(R26), R2
+	MOVD (curveArgs_table+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MOVD (curveArgs_curves)(R26), R7
+	CMP $1, R7
+	BLT l14
+	PCALIGN $16
+
+l15:
+	MOVW (R3), R8
+	MUL R6, R8, R8
+	ADD R8, R2, R8
+	ADD R6, R8, R9
+	VLD1R (R4), [V0.S4]
 	MOVD $0, R10
 	MOVD (curveArgs_whole)(R26), R11
 	CMP $1, R11
-	BLT l5
+	BLT l16
 	PCALIGN $16
 
-l6:
+l17:
 	ADD R10, R8, R12
 	FMOVQ 0(R12), F1
 	ADD R10, R9, R12
@@ -40830,9 +41011,9 @@ l6:
 	FMOVQ F1, 0(R12)
 	ADD $16, R10, R10
 	SUBS $1, R11
-	BNE l6
+	BNE l17
 
-l5:
+l16:
 	ADD R10, R8, R8
 	TBZ $2, R1, 3(PC)
 	FMOVQ (R8), F1
@@ -40865,111 +41046,287 @@ l5:
 	TBZ $0, R1, 3(PC)
 	ADD $8, R10, R24
 	VST1 V1.S[2], (R24)
-	ADD $4, R3, R3
-	ADD $4, R4, R4
-	MOVD (curveArgs_step)(R26), R8
-	ADD R8, R5, R5
-	MOVD (curveArgs_step)(R26), R8
-	ADD R8, R2, R2
+	MOVD (curveArgs_skip)(R26), R8
+	MOVD (curveArgs_step)(R26), R9
+	ADD R8, R3, R3
+	ADD R8, R4, R4
+	ADD R9, R5, R5
+	ADD R9, R2, R2
 	SUBS $1, R7
-	BNE l4
+	BNE l15
 
-l3:
+l14:
 	ADD $1, R0, R0
-	B l1
+	B l12
 
-l2:
+l13:
+
+l11:
 	RET
 
 TEXT ·distributeNEON(SB), NOSPLIT, $0-8
 	MOVD p+0(FP), R26
 	MOVD $constants<>(SB), R25
-	MOVD (curveArgs_dst+span_data)(R26), R0
-	MOVD (curveArgs_mask+span_data)(R26), R1
-	MOVD (curveArgs_tail)(R26), R2
-	MOVD (curveArgs_a+span_data)(R26), R3
-	MOVD (curveArgs_b+span_data)(R26), R4
-	MOVD (curveArgs_table+span_stride)(R26), R5
-	LSL $2, R5, R5
-	MOVD (curveArgs_rows)(R26), R6
-	CMP $1, R6
-	BLT l1
-	PCALIGN $16
+	MOVD (curveArgs_whole)(R26), R0
+	CMP $0, R0
+	BNE l1
+	MOVD $0, R0
+	MOVD (curveArgs_tail)(R26), R1
 
 l2:
-	VLD1R (R4), [V0.S4]
-	MOVD (curveArgs_table+span_data)(R26), R7
-	MOVW (R3), R8
-	MUL R5, R8, R8
-	ADD R8, R7, R8
-	ADD R5, R8, R7
-	MOVD $0, R9
-	MOVD (curveArgs_whole)(R26), R10
-	CMP $1, R10
+	MOVD (curveArgs_rows)(R26), R2
+	ADD $1, R0, R3
+	CMP R3, R2
 	BLT l3
+	MOVD (curveArgs_a+span_data)(R26), R2
+	MOVD (curveArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R0, R3, R3
+	ADD R3, R2, R3
+	MOVD (curveArgs_b+span_data)(R26), R2
+	MOVD (curveArgs_b+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R0, R4, R4
+	ADD R4, R2, R4
+	MOVD (curveArgs_dst+span_data)(R26), R2
+	MOVD (curveArgs_dst+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R0, R5, R5
+	ADD R5, R2, R5
+	MOVD (curveArgs_table+span_data)(R26), R2
+	MOVD (curveArgs_table+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MOVD (curveArgs_curves)(R26), R7
+	CMP $1, R7
+	BLT l4
 	PCALIGN $16
 
+l5:
+	MOVW (R3), R8
+	MUL R6, R8, R8
+	ADD R8, R2, R8
+	ADD R6, R8, R9
+	VLD1R (R4), [V0.S4]
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R5), F1
+	B 7(PC)
+	FMOVS (R5), F1
+	TBZ $1, R1, 5(PC)
+	FMOVD (R5), F1
+	TBZ $0, R1, 3(PC)
+	ADD $8, R5, R24
+	VLD1 (R24), V1.S[2]
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	FMOVQ 0(R9), F2
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	FMOVQ F2, 0(R9)
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	FMOVQ 0(R8), F0
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 0(R8)
+	MOVD (curveArgs_skip)(R26), R8
+	MOVD (curveArgs_step)(R26), R9
+	ADD R8, R3, R3
+	ADD R8, R4, R4
+	ADD R9, R5, R5
+	ADD R9, R2, R2
+	SUBS $1, R7
+	BNE l5
+
 l4:
-	ADD R9, R0, R11
-	FMOVQ 0(R11), F1
-	ADD R9, R1, R11
-	FMOVQ 0(R11), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	ADD R9, R7, R11
-	FMOVQ 0(R11), F3
-	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
-	ADD R9, R7, R11
-	FMOVQ F3, 0(R11)
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	ADD R9, R8, R11
-	FMOVQ 0(R11), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD R9, R8, R11
-	FMOVQ F1, 0(R11)
-	ADD $16, R9, R9
-	SUBS $1, R10
-	BNE l4
+	ADD $1, R0, R0
+	B l2
 
 l3:
-	ADD R9, R0, R10
-	TBZ $2, R2, 3(PC)
+
+l1:
+	MOVD (curveArgs_whole)(R26), R0
+	CMP $1, R0
+	BNE l6
+	MOVD $0, R0
+	MOVD (curveArgs_tail)(R26), R1
+
+l7:
+	MOVD (curveArgs_rows)(R26), R2
+	ADD $1, R0, R3
+	CMP R3, R2
+	BLT l8
+	MOVD (curveArgs_a+span_data)(R26), R2
+	MOVD (curveArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R0, R3, R3
+	ADD R3, R2, R3
+	MOVD (curveArgs_b+span_data)(R26), R2
+	MOVD (curveArgs_b+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R0, R4, R4
+	ADD R4, R2, R4
+	MOVD (curveArgs_dst+span_data)(R26), R2
+	MOVD (curveArgs_dst+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R0, R5, R5
+	ADD R5, R2, R5
+	MOVD (curveArgs_table+span_data)(R26), R2
+	MOVD (curveArgs_table+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MOVD (curveArgs_curves)(R26), R7
+	CMP $1, R7
+	BLT l9
+	PCALIGN $16
+
+l10:
+	MOVW (R3), R8
+	MUL R6, R8, R8
+	ADD R8, R2, R8
+	ADD R6, R8, R9
+	VLD1R (R4), [V0.S4]
+	FMOVQ 0(R5), F1
+	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
+	FMOVQ 0(R9), F3
+	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
+	FMOVQ F3, 0(R9)
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	FMOVQ 0(R8), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 0(R8)
+	ADD $16, R5, R10
+	TBZ $2, R1, 3(PC)
 	FMOVQ (R10), F1
 	B 7(PC)
 	FMOVS (R10), F1
-	TBZ $1, R2, 5(PC)
+	TBZ $1, R1, 5(PC)
 	FMOVD (R10), F1
-	TBZ $0, R2, 3(PC)
+	TBZ $0, R1, 3(PC)
 	ADD $8, R10, R24
 	VLD1 (R24), V1.S[2]
-	ADD R9, R1, R10
-	FMOVQ 0(R10), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	ADD R9, R7, R10
-	FMOVQ 0(R10), F2
+	FMOVQ 16(R9), F2
 	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	ADD R9, R7, R7
-	FMOVQ F2, 0(R7)
+	FMOVQ F2, 16(R9)
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	ADD R9, R8, R7
-	FMOVQ 0(R7), F0
+	FMOVQ 16(R8), F0
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	ADD R9, R8, R9
-	FMOVQ F1, 0(R9)
-	MOVD (curveArgs_a+span_stride)(R26), R7
-	LSL $2, R7, R7
-	ADD R7, R3, R3
-	MOVD (curveArgs_b+span_stride)(R26), R7
-	LSL $2, R7, R7
-	ADD R7, R4, R4
-	MOVD (curveArgs_dst+span_stride)(R26), R7
-	LSL $2, R7, R7
-	ADD R7, R0, R0
-	SUBS $1, R6
-	BNE l2
+	FMOVQ F1, 16(R8)
+	MOVD (curveArgs_skip)(R26), R8
+	MOVD (curveArgs_step)(R26), R9
+	ADD R8, R3, R3
+	ADD R8, R4, R4
+	ADD R9, R5, R5
+	ADD R9, R2, R2
+	SUBS $1, R7
+	BNE l10
 
-l1:
+l9:
+	ADD $1, R0, R0
+	B l7
+
+l8:
+
+l6:
+	MOVD (curveArgs_whole)(R26), R0
+	CMP $2, R0
+	BLT l11
+	MOVD $0, R0
+	MOVD (curveArgs_tail)(R26), R1
+
+l12:
+	MOVD (curveArgs_rows)(R26), R2
+	ADD $1, R0, R3
+	CMP R3, R2
+	BLT l13
+	MOVD (curveArgs_a+span_data)(R26), R2
+	MOVD (curveArgs_a+span_stride)(R26), R3
+	LSL $2, R3, R3
+	MUL R0, R3, R3
+	ADD R3, R2, R3
+	MOVD (curveArgs_b+span_data)(R26), R2
+	MOVD (curveArgs_b+span_stride)(R26), R4
+	LSL $2, R4, R4
+	MUL R0, R4, R4
+	ADD R4, R2, R4
+	MOVD (curveArgs_dst+span_data)(R26), R2
+	MOVD (curveArgs_dst+span_stride)(R26), R5
+	LSL $2, R5, R5
+	MUL R0, R5, R5
+	ADD R5, R2, R5
+	MOVD (curveArgs_table+span_data)(R26), R2
+	MOVD (curveArgs_table+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MOVD (curveArgs_curves)(R26), R7
+	CMP $1, R7
+	BLT l14
+	PCALIGN $16
+
+l15:
+	MOVW (R3), R8
+	MUL R6, R8, R8
+	ADD R8, R2, R8
+	ADD R6, R8, R9
+	VLD1R (R4), [V0.S4]
+	MOVD $0, R10
+	MOVD (curveArgs_whole)(R26), R11
+	CMP $1, R11
+	BLT l16
+	PCALIGN $16
+
+l17:
+	ADD R10, R5, R12
+	FMOVQ 0(R12), F1
+	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
+	ADD R10, R9, R12
+	FMOVQ 0(R12), F3
+	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
+	ADD R10, R9, R12
+	FMOVQ F3, 0(R12)
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	ADD R10, R8, R12
+	FMOVQ 0(R12), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD R10, R8, R12
+	FMOVQ F1, 0(R12)
+	ADD $16, R10, R10
+	SUBS $1, R11
+	BNE l17
+
+l16:
+	ADD R10, R5, R11
+	TBZ $2, R1, 3(PC)
+	FMOVQ (R11), F1
+	B 7(PC)
+	FMOVS (R11), F1
+	TBZ $1, R1, 5(PC)
+	FMOVD (R11), F1
+	TBZ $0, R1, 3(PC)
+	ADD $8, R11, R24
+	VLD1 (R24), V1.S[2]
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	ADD R10, R9, R11
+	FMOVQ 0(R11), F2
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	ADD R10, R9, R9
+	FMOVQ F2, 0(R9)
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	ADD R10, R8, R9
+	FMOVQ 0(R9), F0
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	ADD R10, R8, R10
+	FMOVQ F1, 0(R10)
+	MOVD (curveArgs_skip)(R26), R8
+	MOVD (curveArgs_step)(R26), R9
+	ADD R8, R3, R3
+	ADD R8, R4, R4
+	ADD R9, R5, R5
+	ADD R9, R2, R2
+	SUBS $1, R7
+	BNE l15
+
+l14:
+	ADD $1, R0, R0
+	B l12
+
+l13:
+
+l11:
 	RET
 
 TEXT ·addLookupsNEON(SB), NOSPLIT, $0-8

@@ -9707,8 +9707,8 @@ l2:
 
 func interpolatePortable(p *curveArgs) {
 	var (
-		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
 		a     = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
 		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
 		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
 		i0    int
@@ -9726,14 +9726,18 @@ func interpolatePortable(p *curveArgs) {
 		v1    float32
 		v2    float32
 	)
+	i0 = p.whole
+	if i0 != 0 {
+		goto l1
+	}
 	i0 = 0
 	i1 = p.tail
 
-l1:
+l2:
 	i1 = p.rows
 	i2 = i0 + 1
 	if i1 < i2 {
-		goto l2
+		goto l3
 	}
 	i1 = 0
 	i2 = p.a.stride
@@ -9755,22 +9759,155 @@ l1:
 	i5 = i5 * 4
 	i6 = p.curves
 	if i6 < 1 {
-		goto l3
+		goto l4
 	}
 
-l4:
-	v0 = *(*float32)(unsafe.Add(b, i2))
+l5:
 	i7 = int(*(*int32)(unsafe.Add(a, i1)))
 	i7 = i7 * i5
 	i7 = i4 + i7
 	i8 = i7 + i5
-	i9 = 0
-	i10 = p.whole
-	if i10 < 1 {
+	v0 = *(*float32)(unsafe.Add(b, i2))
+	v1 = *(*float32)(unsafe.Add(table, i7))
+	v2 = *(*float32)(unsafe.Add(table, i8))
+	v2 = v2 - v1
+	v1 = v2*v0 + v1
+	*(*float32)(unsafe.Add(dst, i3)) = v1
+	i7 = p.skip
+	i8 = p.step
+	i1 = i1 + i7
+	i2 = i2 + i7
+	i3 = i3 + i8
+	i4 = i4 + i8
+	if i6--; i6 != 0 {
 		goto l5
 	}
 
+l4:
+	i0 = i0 + 1
+	goto l2
+
+l3:
+
+l1:
+	i0 = p.whole
+	if i0 != 1 {
+		goto l6
+	}
+	i0 = 0
+	i1 = p.tail
+
+l7:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l8
+	}
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = 0
+	i3 = p.b.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	i3 = 0
+	i4 = p.dst.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	i4 = 0
+	i5 = p.table.stride
+	i5 = i5 * 4
+	i6 = p.curves
+	if i6 < 1 {
+		goto l9
+	}
+
+l10:
+	i7 = int(*(*int32)(unsafe.Add(a, i1)))
+	i7 = i7 * i5
+	i7 = i4 + i7
+	i8 = i7 + i5
+	v0 = *(*float32)(unsafe.Add(b, i2))
+	v1 = *(*float32)(unsafe.Add(table, i7))
+	v2 = *(*float32)(unsafe.Add(table, i8))
+	v2 = v2 - v1
+	v1 = v2*v0 + v1
+	*(*float32)(unsafe.Add(dst, i3)) = v1
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(table, i7), 4))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i8), 4))
+	v2 = v2 - v1
+	v1 = v2*v0 + v1
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), 4)) = v1
+	i7 = p.skip
+	i8 = p.step
+	i1 = i1 + i7
+	i2 = i2 + i7
+	i3 = i3 + i8
+	i4 = i4 + i8
+	if i6--; i6 != 0 {
+		goto l10
+	}
+
+l9:
+	i0 = i0 + 1
+	goto l7
+
+l8:
+
 l6:
+	i0 = p.whole
+	if i0 < 2 {
+		goto l11
+	}
+	i0 = 0
+	i1 = p.tail
+
+l12:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l13
+	}
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = 0
+	i3 = p.b.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	i3 = 0
+	i4 = p.dst.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	i4 = 0
+	i5 = p.table.stride
+	i5 = i5 * 4
+	i6 = p.curves
+	if i6 < 1 {
+		goto l14
+	}
+
+l15:
+	i7 = int(*(*int32)(unsafe.Add(a, i1)))
+	i7 = i7 * i5
+	i7 = i4 + i7
+	i8 = i7 + i5
+	v0 = *(*float32)(unsafe.Add(b, i2))
+	i9 = 0
+	i10 = p.whole
+	if i10 < 1 {
+		goto l16
+	}
+
+l17:
 	v1 = *(*float32)(unsafe.Add(unsafe.Add(table, i7), i9))
 	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i8), i9))
 	v2 = v2 - v1
@@ -9778,38 +9915,39 @@ l6:
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i9)) = v1
 	i9 = i9 + 4
 	if i10--; i10 != 0 {
-		goto l6
+		goto l17
 	}
 
-l5:
+l16:
 	v1 = *(*float32)(unsafe.Add(unsafe.Add(table, i7), i9))
 	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i8), i9))
 	v2 = v2 - v1
 	v1 = v2*v0 + v1
 	*(*float32)(unsafe.Add(unsafe.Add(dst, i3), i9)) = v1
-	i1 = i1 + 4
-	i2 = i2 + 4
-	i7 = p.step
-	i3 = i3 + i7
-	i7 = p.step
-	i4 = i4 + i7
+	i7 = p.skip
+	i8 = p.step
+	i1 = i1 + i7
+	i2 = i2 + i7
+	i3 = i3 + i8
+	i4 = i4 + i8
 	if i6--; i6 != 0 {
-		goto l4
+		goto l15
 	}
 
-l3:
+l14:
 	i0 = i0 + 1
-	goto l1
+	goto l12
 
-l2:
+l13:
+
+l11:
 }
 
 func distributePortable(p *curveArgs) {
 	var (
-		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
 		a     = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		b     = unsafe.Pointer(unsafe.SliceData(p.b.data))
 		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
-		mask  = unsafe.Pointer(unsafe.SliceData(p.mask.data))
 		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
 		i0    int
 		i1    int
@@ -9821,79 +9959,247 @@ func distributePortable(p *curveArgs) {
 		i7    int
 		i8    int
 		i9    int
+		i10   int
 		v0    float32
 		v1    float32
 		v2    float32
 		v3    float32
 	)
-	i0 = 0
-	i1 = 0
-	i2 = p.tail
-	i2 = 0
-	i3 = 0
-	i4 = p.table.stride
-	i4 = i4 * 4
-	i5 = p.rows
-	if i5 < 1 {
+	i0 = p.whole
+	if i0 != 0 {
 		goto l1
 	}
+	i0 = 0
+	i1 = p.tail
 
 l2:
-	v0 = *(*float32)(unsafe.Add(b, i3))
-	i6 = 0
-	i7 = int(*(*int32)(unsafe.Add(a, i2)))
-	i7 = i7 * i4
-	i6 = i6 + i7
-	i7 = i6 + i4
-	i8 = 0
-	i9 = p.whole
-	if i9 < 1 {
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
 		goto l3
 	}
-
-l4:
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(dst, i0), i8))
-	v2 = *(*float32)(unsafe.Add(unsafe.Add(mask, i1), i8))
-	v1 = v1 * v2
-	v2 = v1 * v0
-	v3 = *(*float32)(unsafe.Add(unsafe.Add(table, i7), i8))
-	v3 = v2 + v3
-	*(*float32)(unsafe.Add(unsafe.Add(table, i7), i8)) = v3
-	v1 = v1 - v2
-	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i6), i8))
-	v1 = v1 + v2
-	*(*float32)(unsafe.Add(unsafe.Add(table, i6), i8)) = v1
-	i8 = i8 + 4
-	if i9--; i9 != 0 {
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = 0
+	i3 = p.b.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	i3 = 0
+	i4 = p.dst.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	i4 = 0
+	i5 = p.table.stride
+	i5 = i5 * 4
+	i6 = p.curves
+	if i6 < 1 {
 		goto l4
 	}
 
-l3:
-	v1 = *(*float32)(unsafe.Add(unsafe.Add(dst, i0), i8))
-	v2 = *(*float32)(unsafe.Add(unsafe.Add(mask, i1), i8))
-	v1 = v1 * v2
+l5:
+	i7 = int(*(*int32)(unsafe.Add(a, i1)))
+	i7 = i7 * i5
+	i7 = i4 + i7
+	i8 = i7 + i5
+	v0 = *(*float32)(unsafe.Add(b, i2))
+	v1 = *(*float32)(unsafe.Add(dst, i3))
 	v0 = v1 * v0
-	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i7), i8))
+	v2 = *(*float32)(unsafe.Add(table, i8))
 	v2 = v0 + v2
-	*(*float32)(unsafe.Add(unsafe.Add(table, i7), i8)) = v2
+	*(*float32)(unsafe.Add(table, i8)) = v2
 	v1 = v1 - v0
-	v0 = *(*float32)(unsafe.Add(unsafe.Add(table, i6), i8))
+	v0 = *(*float32)(unsafe.Add(table, i7))
 	v1 = v1 + v0
-	*(*float32)(unsafe.Add(unsafe.Add(table, i6), i8)) = v1
-	i6 = p.a.stride
-	i6 = i6 * 4
-	i2 = i2 + i6
-	i6 = p.b.stride
-	i6 = i6 * 4
-	i3 = i3 + i6
-	i6 = p.dst.stride
-	i6 = i6 * 4
-	i0 = i0 + i6
-	if i5--; i5 != 0 {
-		goto l2
+	*(*float32)(unsafe.Add(table, i7)) = v1
+	i7 = p.skip
+	i8 = p.step
+	i1 = i1 + i7
+	i2 = i2 + i7
+	i3 = i3 + i8
+	i4 = i4 + i8
+	if i6--; i6 != 0 {
+		goto l5
 	}
 
+l4:
+	i0 = i0 + 1
+	goto l2
+
+l3:
+
 l1:
+	i0 = p.whole
+	if i0 != 1 {
+		goto l6
+	}
+	i0 = 0
+	i1 = p.tail
+
+l7:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l8
+	}
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = 0
+	i3 = p.b.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	i3 = 0
+	i4 = p.dst.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	i4 = 0
+	i5 = p.table.stride
+	i5 = i5 * 4
+	i6 = p.curves
+	if i6 < 1 {
+		goto l9
+	}
+
+l10:
+	i7 = int(*(*int32)(unsafe.Add(a, i1)))
+	i7 = i7 * i5
+	i7 = i4 + i7
+	i8 = i7 + i5
+	v0 = *(*float32)(unsafe.Add(b, i2))
+	v1 = *(*float32)(unsafe.Add(dst, i3))
+	v2 = v1 * v0
+	v3 = *(*float32)(unsafe.Add(table, i8))
+	v3 = v2 + v3
+	*(*float32)(unsafe.Add(table, i8)) = v3
+	v1 = v1 - v2
+	v2 = *(*float32)(unsafe.Add(table, i7))
+	v1 = v1 + v2
+	*(*float32)(unsafe.Add(table, i7)) = v1
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), 4))
+	v0 = v1 * v0
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i8), 4))
+	v2 = v0 + v2
+	*(*float32)(unsafe.Add(unsafe.Add(table, i8), 4)) = v2
+	v1 = v1 - v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(table, i7), 4))
+	v1 = v1 + v0
+	*(*float32)(unsafe.Add(unsafe.Add(table, i7), 4)) = v1
+	i7 = p.skip
+	i8 = p.step
+	i1 = i1 + i7
+	i2 = i2 + i7
+	i3 = i3 + i8
+	i4 = i4 + i8
+	if i6--; i6 != 0 {
+		goto l10
+	}
+
+l9:
+	i0 = i0 + 1
+	goto l7
+
+l8:
+
+l6:
+	i0 = p.whole
+	if i0 < 2 {
+		goto l11
+	}
+	i0 = 0
+	i1 = p.tail
+
+l12:
+	i1 = p.rows
+	i2 = i0 + 1
+	if i1 < i2 {
+		goto l13
+	}
+	i1 = 0
+	i2 = p.a.stride
+	i2 = i2 * 4
+	i2 = i2 * i0
+	i1 = i1 + i2
+	i2 = 0
+	i3 = p.b.stride
+	i3 = i3 * 4
+	i3 = i3 * i0
+	i2 = i2 + i3
+	i3 = 0
+	i4 = p.dst.stride
+	i4 = i4 * 4
+	i4 = i4 * i0
+	i3 = i3 + i4
+	i4 = 0
+	i5 = p.table.stride
+	i5 = i5 * 4
+	i6 = p.curves
+	if i6 < 1 {
+		goto l14
+	}
+
+l15:
+	i7 = int(*(*int32)(unsafe.Add(a, i1)))
+	i7 = i7 * i5
+	i7 = i4 + i7
+	i8 = i7 + i5
+	v0 = *(*float32)(unsafe.Add(b, i2))
+	i9 = 0
+	i10 = p.whole
+	if i10 < 1 {
+		goto l16
+	}
+
+l17:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), i9))
+	v2 = v1 * v0
+	v3 = *(*float32)(unsafe.Add(unsafe.Add(table, i8), i9))
+	v3 = v2 + v3
+	*(*float32)(unsafe.Add(unsafe.Add(table, i8), i9)) = v3
+	v1 = v1 - v2
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i7), i9))
+	v1 = v1 + v2
+	*(*float32)(unsafe.Add(unsafe.Add(table, i7), i9)) = v1
+	i9 = i9 + 4
+	if i10--; i10 != 0 {
+		goto l17
+	}
+
+l16:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(dst, i3), i9))
+	v0 = v1 * v0
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i8), i9))
+	v2 = v0 + v2
+	*(*float32)(unsafe.Add(unsafe.Add(table, i8), i9)) = v2
+	v1 = v1 - v0
+	v0 = *(*float32)(unsafe.Add(unsafe.Add(table, i7), i9))
+	v1 = v1 + v0
+	*(*float32)(unsafe.Add(unsafe.Add(table, i7), i9)) = v1
+	i7 = p.skip
+	i8 = p.step
+	i1 = i1 + i7
+	i2 = i2 + i7
+	i3 = i3 + i8
+	i4 = i4 + i8
+	if i6--; i6 != 0 {
+		goto l15
+	}
+
+l14:
+	i0 = i0 + 1
+	goto l12
+
+l13:
+
+l11:
 }
 
 func addLookupsPortable(p *curveArgs) {

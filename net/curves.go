@@ -57,7 +57,7 @@ func (c *Curves) newLearner(t *Trainer) *curvesLearner {
 	knots, inputs := c.Heights.Rows, c.Heights.Cols
 	return &curvesLearner{
 		Curves: c, Trainer: t, variable: newVariable(c.steps, c.Rate, c.L2),
-		byHeight: tensor.New(knots, inputs), byStep: tensor.New(knots, inputs),
+		byHeight: tensor.New(knots+1, inputs).RowRange(0, knots), byStep: tensor.New(knots, inputs), // with the room that Distribute needs
 	}
 }
 

@@ -18,44 +18,58 @@ func locateRows(m *machine) {
 	})
 }
 
-// interpolate sets group j of dst[i] to that of table[a[i,j]], moved the share b[i,j] towards the next row.
-func interpolate(m *machine) {
+// eachCurve runs body on the vectors of some groups of each row of dst. Group j comes with the share b[i,j],
+// and with "below" and "above": the same group in the rows a[i,j] and a[i,j]+1 of table.
+// Successive groups are "step" bytes apart, and their elements of a and b "skip" bytes.
+func eachCurve(m *machine, body func(p place, share Vec)) {
+	m.Narrow()
+	const unrolled = 2 // vectors, up to which a group is spared a loop
+	for whole := range unrolled {
+		m.If(m.Arg("whole"), equal, Imm(whole), func() {
+			eachGroup(m, func(r *row, share Vec) {
+				for j := range whole {
+					body(place{row: r, further: j}, share)
+				}
+				body(place{row: r, tail: r.tail, further: whole}, share)
+			})
+		})
+	}
+	m.If(m.Arg("whole"), atLeast, Imm(unrolled), func() {
+		eachGroup(m, func(r *row, share Vec) { r.each(func(p place) { body(p, share) }) })
+	})
+}
+
+func eachGroup(m *machine, body func(group *row, share Vec)) {
 	eachRow(m, []string{"a", "b", "dst"}, func(r *row) {
 		group, stride := m.Start("table"), m.Stride("table")
 		m.Repeat(m.Arg("curves"), func() {
-			share := m.Broadcast(at(r.starts["b"]))
 			r.starts["below"] = m.Plus(group, m.Times(m.LoadInt(at(r.starts["a"])), stride))
 			r.starts["above"] = m.Plus(r.starts["below"], stride)
-			r.each(func(p place) {
-				below := p.load("below")
-				p.store("dst", m.MulAdd(m.Sub(p.load("above"), below), share, below))
-			})
-			m.Advance(r.starts["a"], Imm(4))
-			m.Advance(r.starts["b"], Imm(4))
-			m.Advance(r.starts["dst"], m.Arg("step"))
-			m.Advance(group, m.Arg("step"))
+			body(r, m.Broadcast(at(r.starts["b"])))
+			skip, step := m.Arg("skip"), m.Arg("step")
+			m.Advance(r.starts["a"], skip)
+			m.Advance(r.starts["b"], skip)
+			m.Advance(r.starts["dst"], step)
+			m.Advance(group, step)
 		})
 	})
 }
 
-// distribute is the transpose of interpolate for one curve: it adds each row of dst, times the row mask, to two rows of table.
-// It stores whole vectors, since reading back a partial store stalls.
+// interpolate sets each group of dst to that below, moved its share of the way to that above.
+func interpolate(m *machine) {
+	eachCurve(m, func(p place, share Vec) {
+		below := p.load("below")
+		p.store("dst", m.MulAdd(m.Sub(p.load("above"), below), share, below))
+	})
+}
+
+// distribute is the transpose of interpolate. It stores whole vectors, since reading back a partial store stalls.
 func distribute(m *machine) {
-	r := &row{m, Int{}, map[string]Int{"dst": m.Start("dst"), "mask": m.Start("mask")}, m.Tail(m.Arg("tail"))}
-	knot, share, stride := m.Start("a"), m.Start("b"), m.Stride("table")
-	m.Repeat(m.Arg("rows"), func() {
-		upper := m.Broadcast(at(share))
-		r.starts["below"] = m.Plus(m.Start("table"), m.Times(m.LoadInt(at(knot)), stride))
-		r.starts["above"] = m.Plus(r.starts["below"], stride)
-		r.each(func(p place) {
-			whole := m.Mul(p.load("dst"), m.Load(p.at("mask"), nil))
-			part := m.Mul(whole, upper)
-			m.Store(p.at("above"), m.Add(part, m.Load(p.at("above"), nil)), nil)
-			m.Store(p.at("below"), m.Add(m.Sub(whole, part), m.Load(p.at("below"), nil)), nil)
-		})
-		m.Advance(knot, m.Stride("a"))
-		m.Advance(share, m.Stride("b"))
-		m.Advance(r.starts["dst"], m.Stride("dst"))
+	eachCurve(m, func(p place, share Vec) {
+		whole := p.load("dst")
+		part := m.Mul(whole, share)
+		m.Store(p.at("above"), m.Add(part, m.Load(p.at("above"), nil)), nil)
+		m.Store(p.at("below"), m.Add(m.Sub(whole, part), m.Load(p.at("below"), nil)), nil)
 	})
 }
 

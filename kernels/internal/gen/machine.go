@@ -150,6 +150,10 @@ func (m *machine) Advance(n, step Int) { m.assign(n.value, m.Plus(n, step).value
 // Imm is an integer constant.
 func Imm(n int) Int { return Int{&value{class: integer, constant: true, number: n}} }
 
+// Narrow makes the kernel's vectors at most four lanes wide, for rows so short that a wider one would
+// mostly fetch what is not wanted. It must come first, and rules out constants, which keep their width.
+func (m *machine) Narrow() { m.lanes = min(m.lanes, 4) }
+
 // Vectors is the size of n vectors, in bytes.
 func (m *machine) Vectors(n int) Int { return Imm(n * m.lanes * 4) }
 

@@ -135,9 +135,11 @@ func compile(s set) string {
 	m := &machine{program: p, backend: s.backend(p)}
 	var functions strings.Builder
 	for _, k := range kernels {
+		p.lanes = s.lanes // until the description narrows them
 		m.translate(k)
 		functions.WriteString(m.function(k.name+s.name, p.print(m.registers())))
 	}
+	p.lanes = s.lanes
 	return header + m.file(functions.String())
 }
 

@@ -13,11 +13,12 @@ type row struct {
 // A place is one vector's position in a row.
 type place struct {
 	*row
-	offset Index
-	tail   *Tail
+	offset  Index
+	tail    *Tail
+	further int // vectors beyond the offset
 }
 
-func (p place) at(span string) Mem       { return Mem{base: p.starts[span], index: p.offset} }
+func (p place) at(span string) Mem       { return p.At(p.starts[span], p.offset, p.further) }
 func (p place) load(span string) Vec     { return p.Load(p.at(span), p.tail) }
 func (p place) store(span string, v Vec) { p.Store(p.at(span), v, p.tail) }
 
@@ -44,10 +45,10 @@ func eachRow(m *machine, spans []string, body func(r *row)) {
 func (r *row) allButLast(body func(p place)) place {
 	offset := Index{r.Counter(Imm(0)), 1}
 	r.Repeat(r.Arg("whole"), func() {
-		body(place{r, offset, nil})
+		body(place{row: r, offset: offset})
 		r.Advance(offset.Int, r.Vectors(1))
 	})
-	return place{r, offset, r.tail}
+	return place{row: r, offset: offset, tail: r.tail}
 }
 
 // each runs body on every vector of the row.

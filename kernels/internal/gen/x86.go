@@ -25,7 +25,7 @@ func (x x86) either(avx2, avx512 string) string {
 func (x x86) registers() map[class][]string {
 	return map[class][]string{
 		integer: {"AX", "BX", "CX", "DX", "SI", "R8", "R9", "R10", "R11", "R12", "R13", "R14", "R15"},
-		vector:  numbered(x.either("Y", "Z"), x.vectors),
+		vector:  numbered(map[int]string{4: "X", 8: "Y", 16: "Z"}[x.lanes], x.vectors),
 	}
 }
 
@@ -153,8 +153,8 @@ func (x x86) Store(to Mem, v Vec, tail *Tail) {
 	case x.avx512:
 		x.emit("VMOVUPS %s, K1, %s", v, x86Mem{to})
 	default: // Masked stores are slow on AMD, so a full tail avoids them.
-		x.emit("CMPQ %s, $8\nJEQ 3(PC)\nVMASKMOVPS %s, %s, %s\nJMP 2(PC)\nVMOVUPS %[2]s, %[4]s",
-			tail.count, v, x.Load(at(tail.mask), nil), x86Mem{to})
+		x.emit("CMPQ %s, $%d\nJEQ 3(PC)\nVMASKMOVPS %s, %s, %s\nJMP 2(PC)\nVMOVUPS %[3]s, %[5]s",
+			tail.count, x.lanes, v, x.Load(at(tail.mask), nil), x86Mem{to})
 	}
 }
 
