@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/tensor"
 )
 
 // A distribution has a step for each distinct value among some rows, in ascending order.
@@ -24,7 +25,7 @@ func distributionOf(c *dataset.Column, sample weightedRows) distribution {
 			values = append(values, x)
 		}
 	}
-	slices.Sort(values)
+	tensor.Sort(values)
 	d := make(distribution, 0, len(values))
 	for _, x := range values {
 		d = d.add(x, sample.weight)

@@ -47,14 +47,22 @@ func (in *Input) u(x float64, keepMissing bool) float32 {
 		return float32(x)
 	case x != x:
 		return in.Fill
+	}
+	return in.scaled(x)
+}
+
+// scaled is u for a number that is present. It is short enough to be inlined.
+func (in *Input) scaled(x float64) float32 {
+	switch u := (x - in.Centre) * in.Scale; {
 	case in.Scale == 0: // an indicator, or a constant column
 		return 0
+	case u > MaxInput:
+		return MaxInput
+	case u < -MaxInput:
+		return -MaxInput
+	default:
+		return float32(u)
 	}
-	u := (x - in.Centre) * in.Scale
-	if math.Abs(u) > MaxInput {
-		return float32(math.Copysign(MaxInput, u))
-	}
-	return float32(u)
 }
 
 // fits takes the number of categories of each value.

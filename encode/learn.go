@@ -70,8 +70,8 @@ func (f *Frame) LearnCurves(e *kernels.Engine, inputs, knots int) (_ *Encoding, 
 
 // learn leaves the inputs of numeric columns to its caller.
 func (f *Frame) learn(e *kernels.Engine, rows []int, scaling Scaling, sampleSize int, numberInputs func(j int, s summary) []Input) Parts {
-	byValue := make([][]Input, len(f.columns))
-	e.Each(len(f.columns), func(j, _ int) {
+	byValue, scratch := make([][]Input, len(f.columns)), make([][]float64, e.Threads())
+	e.Each(len(f.columns), func(j, worker int) {
 		c := &f.columns[j]
 		var inputs []Input
 		switch {
@@ -79,7 +79,11 @@ func (f *Frame) learn(e *kernels.Engine, rows []int, scaling Scaling, sampleSize
 		case c.Codes != nil:
 			inputs = categoryInputs(&c.Column, rows, scaling)
 		default:
-			inputs = numberInputs(j, summarize(tensor.Elements(c.Numbers, rows), sampleSize))
+			numbers := slices.Grow(scratch[worker], len(rows))[:len(rows)]
+			for i, row := range rows {
+				numbers[i] = c.Numbers[row]
+			}
+			inputs, scratch[worker] = numberInputs(j, summarize(numbers, sampleSize)), numbers[:0]
 		}
 		// That a value is missing may itself say something.
 		if !c.withoutGaps && (scaling == Robust || scaling == Detailed || scaling == Asinh) {

@@ -30,7 +30,7 @@ func summarize(numbers []float64, sampleSize int) summary {
 		return s
 	}
 	s.sample = tensor.Elements(s.present, tensor.Sample(len(s.present), sampleSize))
-	slices.Sort(s.sample)
+	tensor.Sort(s.sample)
 	s.median = s.sample[len(s.sample)/2]
 	s.least, s.greatest = s.median, s.median
 	share := 1 / float64(len(s.present))
@@ -138,7 +138,7 @@ func (s summary) moments(in Input) (mean, variance float64) {
 	for part := range slices.Chunk(s.present, block) {
 		n := len(part)
 		for i, x := range part {
-			values[i] = in.u(x, false)
+			values[i] = in.scaled(x)
 		}
 		kernels.Best().Squash(tensor.Dense(1, n, values[:n]), linear[:n], curved[:n], zeros[:n])
 		for _, v := range values[:n] {

@@ -2,7 +2,8 @@ package encode
 
 import (
 	"math"
-	"slices"
+
+	"github.com/pith/pith/tensor"
 )
 
 const (
@@ -35,7 +36,7 @@ func (s summary) tamed() Input {
 // kurtosis returns the mean fourth power of the z-scores that an input gives.
 func (s summary) kurtosis(z Input) (sum float64) {
 	for _, x := range s.present {
-		v := float64(z.Linear)*float64(z.u(x, false)) + float64(z.Offset)
+		v := float64(z.Linear)*float64(z.scaled(x)) + float64(z.Offset)
 		sum += v * v * v * v
 	}
 	return sum / float64(len(s.present))
@@ -43,7 +44,7 @@ func (s summary) kurtosis(z Input) (sum float64) {
 
 // body returns the column with its tails cut back to where they begin, and how far that is from the median.
 func (s summary) body() (_ summary, edge float64) {
-	var distances []float64
+	distances := make([]float64, 0, len(s.sample))
 	for _, x := range s.sample {
 		if x != s.median {
 			distances = append(distances, math.Abs(x-s.median))
@@ -52,7 +53,7 @@ func (s summary) body() (_ summary, edge float64) {
 	if len(distances) == 0 { // the sample has missed the rare values
 		return s, max(s.greatest-s.median, s.median-s.least)
 	}
-	slices.Sort(distances)
+	tensor.Sort(distances)
 	edge = distances[int((1-tailShare)*float64(len(distances)-1))]
 	clipped := make([]float64, len(s.sample))
 	for i, x := range s.sample {

@@ -54,8 +54,8 @@ func (m *Map) Clusters(k int, hits []int) []int {
 type region struct {
 	mean     []float32
 	weight   float64
-	adjacent map[int]bool // nil once absorbed
-	changed  int          // the number of merges when it last grew
+	adjacent []int // nil once absorbed
+	changed  int   // the number of merges when it last grew
 }
 
 // A merge joins two regions. Its cost is the growth of the sum of squares within regions.
@@ -71,20 +71,19 @@ func (m *Map) mergeAll(hits []int) []merge {
 	means, regions := m.codebook.Clone(), make([]region, m.grid.Units())
 	var done []merge
 	var offers mergeHeap
-	link := func(a, b int) {
+	offer := func(a, b int) {
 		ra, rb := &regions[a], &regions[b]
-		ra.adjacent[b], rb.adjacent[a] = true, true
 		cost := ra.weight * rb.weight / (ra.weight + rb.weight) * kernels.SquaredDistance(ra.mean, rb.mean, 1)
 		heap.Push(&offers, merge{min(a, b), max(a, b), cost, len(done)})
 	}
 	for u := range regions {
-		regions[u] = region{mean: means.Row(u), weight: emptyWeight, adjacent: map[int]bool{}}
+		regions[u] = region{mean: means.Row(u), weight: emptyWeight, adjacent: m.grid.Neighbours(u)}
 		if hits != nil {
 			regions[u].weight += float64(hits[u])
 		}
-		for _, v := range m.grid.Neighbours(u) {
+		for _, v := range regions[u].adjacent {
 			if v < u {
-				link(u, v)
+				offer(u, v)
 			}
 		}
 	}
@@ -100,14 +99,16 @@ func (m *Map) mergeAll(hits []int) []merge {
 		for k := range a.mean {
 			a.mean[k] += float32(b.weight/a.weight) * (b.mean[k] - a.mean[k])
 		}
-		for other := range b.adjacent {
-			delete(regions[other].adjacent, next.absorbed)
-			a.adjacent[other] = true
+		for _, other := range b.adjacent {
+			list := &regions[other].adjacent
+			*list = slices.DeleteFunc(*list, func(r int) bool { return r == next.absorbed })
+			if other != next.survivor && !slices.Contains(*list, next.survivor) {
+				*list, a.adjacent = append(*list, next.survivor), append(a.adjacent, other)
+			}
 		}
-		delete(a.adjacent, next.survivor)
 		b.adjacent = nil
-		for other := range a.adjacent {
-			link(next.survivor, other)
+		for _, other := range a.adjacent {
+			offer(next.survivor, other)
 		}
 	}
 	return done

@@ -84,7 +84,7 @@ func (g Grid) squaredOffset(row, down, across int) float64 {
 
 // Neighbours returns the units at distance 1 from a unit.
 func (g Grid) Neighbours(unit int) []int {
-	var found []int
+	found := make([]int, 0, 6)
 	row, col := unit/g.Width, unit%g.Width
 	for _, r := range adjacent(row, g.Height) {
 		for _, c := range adjacent(col, g.Width) {

@@ -54,19 +54,26 @@ func (m *Map) Survey(ctx context.Context, e *kernels.Engine, x tensor.Matrix) (*
 // Majority returns, for each unit, the commonest label among the rows that it
 // won, the lowest on a tie, or -1 if it won none. A negative label has no vote.
 func (s *Survey) Majority(labels []int) []int {
-	type vote struct{ unit, label int }
-	votes, majority := map[vote]int{}, make([]int, len(s.Hits))
-	for u := range majority {
-		majority[u] = -1
+	votes, majority := make([][]int, len(s.Hits)), make([]int, len(s.Hits))
+	for u, hits := range s.Hits {
+		votes[u], majority[u] = make([]int, 0, hits), -1
 	}
+	classes := 0
 	for i, unit := range s.Winners {
-		label := labels[i]
-		if label < 0 {
-			continue
+		if label := labels[i]; label >= 0 {
+			votes[unit], classes = append(votes[unit], label), max(classes, label+1)
 		}
-		votes[vote{unit, label}]++
-		if lead := votes[vote{unit, label}] - votes[vote{unit, majority[unit]}]; lead > 0 || lead == 0 && label < majority[unit] {
-			majority[unit] = label
+	}
+	counts := make([]int, classes)
+	for u, votes := range votes {
+		most := 0
+		for _, label := range votes {
+			if counts[label]++; counts[label] > most || counts[label] == most && label < majority[u] {
+				majority[u], most = label, counts[label]
+			}
+		}
+		for _, label := range votes {
+			counts[label] = 0
 		}
 	}
 	return majority

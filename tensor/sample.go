@@ -16,19 +16,19 @@ func Sample(n, most int) []int {
 		}
 		return indices
 	}
-	taken := make([]bool, n)
+	taken := make([]uint8, n)
 	rng := rand.New(rand.NewPCG(uint64(n), uint64(most)))
 	for last := n - most; last < n; last++ { // Floyd's algorithm
 		i := rng.IntN(last + 1)
-		if taken[i] {
+		if taken[i] == 1 {
 			i = last
 		}
-		taken[i] = true
+		taken[i] = 1
 	}
-	for i, is := range taken {
-		if is {
-			indices = append(indices, i)
-		}
+	indices = indices[:most]
+	for i, found := 0, 0; found < most; i++ { // without a branch, which could not be predicted
+		indices[found] = i
+		found += int(taken[i])
 	}
 	return indices
 }

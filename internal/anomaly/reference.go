@@ -193,6 +193,6 @@ func dot(a, b []float32) float64 {
 
 // quantile sorts the values, of which there must be some.
 func quantile(values []float64, share float64) float64 {
-	slices.Sort(values)
+	tensor.Sort(values)
 	return values[int(share*float64(len(values)))]
 }
