@@ -56,7 +56,7 @@ func (s *Scorer) blameDifference() {
 	for j, in := range s.parts.Inputs {
 		along, length := float64(s.difference[j]), 1.0
 		if w := s.parts.Whitening; w.Rows > 0 {
-			along, length = dot(w.Row(j), s.difference), s.whiteningSquares[j]
+			along, length = dot(w.Row(j), s.difference), float64(s.inputProducts.Row(j)[j])
 		}
 		if _, missing := slices.BinarySearch(s.gaps, j); !missing {
 			s.blame[in.Field] += along * along / length

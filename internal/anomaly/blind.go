@@ -1,7 +1,6 @@
 package anomaly
 
 import (
-	"math"
 	"slices"
 
 	"github.com/pith/pith/kernels"
@@ -14,45 +13,61 @@ type blindness struct {
 	directions tensor.Matrix // an orthonormal basis of them; empty without a whitening, when they are the inputs themselves
 	units      tensor.Matrix // a column for each, in that basis
 
+	picked, products, root tensor.Matrix // scratch of find
+
 	own, hidden []float32 // a row in that basis, and its squared distance there to each unit
 	minusOnes   []float32
 }
 
-// find is slow, but rows in a run often have the same gaps.
+// find does nothing if the gaps are those of the last call, as they often are in a run of rows.
 func (b *blindness) find(e *kernels.Engine, d *Detector, gaps []int) {
 	if slices.Equal(gaps, b.gaps) {
 		return
 	}
+	n, units, inputs := len(gaps), d.units.Rows, d.units.Cols
 	if b.hidden == nil {
-		b.hidden, b.minusOnes = make([]float32, d.units.Rows), slices.Repeat([]float32{-1}, d.units.Rows)
+		b.own, b.hidden, b.minusOnes = make([]float32, inputs), make([]float32, units), slices.Repeat([]float32{-1}, units)
 	}
-	b.gaps, b.own = append(b.gaps[:0], gaps...), slices.Grow(b.own[:0], len(gaps))[:len(gaps)]
-	if b.units.Resize(len(gaps), d.units.Rows); d.whitening == nil {
-		for i, j := range gaps {
-			copy(b.units.Row(i), d.transposed.Row(j))
-		}
-		clear(b.own)
+	b.gaps, b.own = append(b.gaps[:0], gaps...), b.own[:n]
+	if b.units.Resize(n, units); d.whitening == nil {
+		pick(b.units, d.transposed, gaps)
 		return
 	}
-	b.directions.Resize(len(gaps), d.units.Cols)
+
+	// The inverse root of the products of some directions makes them orthonormal.
+	b.products.Resize(n, inputs)
+	b.root.Resize(n, inputs)
+	products, root := b.products.ColRange(0, n), b.root.ColRange(0, n)
 	for i, j := range gaps {
-		direction := b.directions.Row(i)
-		copy(direction, d.parts.Whitening.Row(j))
-		removeDirections(direction, b.directions.RowRange(0, i))
-		scale := float32(1 / math.Sqrt(dot(direction, direction)))
-		for k := range direction {
-			direction[k] *= scale
+		row, all := products.Row(i), d.inputProducts.Row(j)
+		for k, other := range gaps[:i+1] {
+			row[k] = all[other]
 		}
 	}
-	e.Mul(&b.units, &b.directions, &d.transposed, kernels.Epilogue{})
+	invertRoot(root, products, 1, 0)
+	b.directions.Resize(n, inputs)
+	b.picked.Resize(n, max(units, inputs))
+	turn := func(dst *tensor.Matrix, all tensor.Matrix) {
+		picked := b.picked.ColRange(0, all.Cols)
+		pick(picked, all, gaps)
+		e.MulAT(dst, &root, &picked, kernels.Epilogue{})
+	}
+	turn(&b.directions, d.parts.Whitening)
+	turn(&b.units, d.unitProducts)
+}
+
+func pick(dst, src tensor.Matrix, rows []int) {
+	for i, row := range rows {
+		copy(dst.Row(i), src.Row(row))
+	}
 }
 
 // forgive takes from a point's squared distance to each unit the part that lies in the blind directions.
 func (b *blindness) forgive(e *kernels.Engine, squares, point []float32) {
-	for i := range b.directions.Rows {
-		b.own[i] = float32(dot(b.directions.Row(i), point))
+	own, hidden, row := asRow(b.own), asRow(b.hidden), asRow(point)
+	if b.directions.Rows > 0 {
+		e.MulBT(&own, &row, &b.directions, kernels.Epilogue{})
 	}
-	own, hidden := asRow(b.own), asRow(b.hidden)
 	e.Distances(&hidden, &own, &b.units, nil)
 	e.MulAdd(asRow(squares), hidden, asRow(b.minusOnes), asRow(squares))
 }

@@ -40,11 +40,13 @@ type Detector struct {
 	known      [][]Standing // of each category of each field
 	textFields []int
 
-	whitening         *kernels.Frozen // or nil
-	whiteningSquares  []float64       // the squared length of each of its rows
-	crowdShares       []float32       // of a crowd, that each unit's rows make
-	units, transposed tensor.Matrix   // whitened
-	unitsAlong        tensor.Matrix   // any directions
+	units, transposed tensor.Matrix // whitened
+	unitsAlong        tensor.Matrix // any directions
+	crowdShares       []float32     // of a crowd, that each unit's rows make
+
+	// Any whitening, and the products of its rows with each other and with the whitened units.
+	whitening                   *kernels.Frozen
+	inputProducts, unitProducts tensor.Matrix
 }
 
 // New checks the parts of a detector for the rows of a schema, and keeps them.
@@ -87,14 +89,13 @@ func assemble(encoding *encode.Encoding, p Parts) *Detector {
 	for _, weight := range p.Weights {
 		d.crowdShares = append(d.crowdShares, float32(float64(weight)/crowdRows))
 	}
-	if w := p.Whitening; w.Rows > 0 {
-		d.whitening = kernels.Best().Freeze(w)
-		for j := range w.Rows {
-			d.whiteningSquares = append(d.whiteningSquares, dot(w.Row(j), w.Row(j)))
-		}
-	}
 	d.units, d.transposed = p.whitenedUnits()
 	d.unitsAlong = p.unitsAlong()
+	if w, e := p.Whitening, kernels.NewEngine(1); w.Rows > 0 {
+		d.whitening, d.inputProducts, d.unitProducts = e.Freeze(w), tensor.New(w.Rows, w.Rows), tensor.New(w.Rows, d.units.Rows)
+		e.MulBT(&d.inputProducts, &w, &w, kernels.Epilogue{})
+		e.Mul(&d.unitProducts, &w, &d.transposed, kernels.Epilogue{})
+	}
 	return d
 }
 

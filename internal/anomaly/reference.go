@@ -157,26 +157,30 @@ func (r *Reference) usualResiduals(e *kernels.Engine, x tensor.Matrix, winners [
 }
 
 // whitening returns the W for which W·Wᵀ is the inverse of products/rows + floor·I.
-// It is the transposed inverse of that matrix's Cholesky factor.
 func whitening(products tensor.Matrix, rows int, floor float64) tensor.Matrix {
-	n := products.Rows
-	factor, w := tensor.New(n, n), tensor.New(n, n)
-	for i := range n {
-		row := factor.Row(i)
+	w := tensor.New(products.Rows, products.Rows)
+	invertRoot(w, products, 1/float64(rows), floor)
+	return w
+}
+
+// invertRoot sets w to the transposed inverse of the Cholesky factor of scale·m + floor·I. It leaves that factor in the lower half of m.
+func invertRoot(w, m tensor.Matrix, scale, floor float64) {
+	for i := range m.Rows {
+		row := m.Row(i)
 		for j := range i + 1 {
-			rest := float64(products.Row(i)[j])/float64(rows) - dot(row[:j], factor.Row(j))
+			rest := scale*float64(row[j]) - dot(row[:j], m.Row(j))
 			if j < i {
-				row[j] = float32(rest / float64(factor.Row(j)[j]))
+				row[j] = float32(rest / float64(m.Row(j)[j]))
 			} else {
 				row[j] = float32(math.Sqrt(max(rest+floor, floor)))
 			}
 		}
 		for j := range i {
-			w.Row(j)[i] = -float32(dot(row[:i], w.Row(j))) / row[i]
+			w.Row(j)[i] = -float32(dot(row[j:i], w.Row(j)[j:])) / row[i]
 		}
+		clear(w.Row(i)[:i])
 		w.Row(i)[i] = 1 / row[i]
 	}
-	return w
 }
 
 // dot takes as many terms as a has.
