@@ -44,9 +44,9 @@ func strength(g Grid, bubble bool, a, b int, radius float64) float64 {
 // eachStyle runs a test on every kind of grid and neighbourhood, with and without missing values.
 func eachStyle(t *testing.T, test func(e *kernels.Engine, m *Map, bubble bool, x tensor.Matrix) (got, want tensor.Matrix)) {
 	for _, s := range kernels.Available() {
-		for style := range 16 {
-			g, bubble, gaps := Grid{6, 3, style&1 != 0, style&2 != 0}, style&4 != 0, float32(style&8)/80
-			got, want := test(s.NewEngine(1), newMap(s, g, cloud(18, 5, 0, 0, 1)), bubble, cloud(100, 5, 0, gaps, 2))
+		for style := range 32 {
+			g, bubble, gaps := Grid{6, 3 + style/16, style&1 != 0, style&2 != 0}, style&4 != 0, float32(style&8)/80
+			got, want := test(s.NewEngine(1), newMap(s, g, cloud(g.Units(), 5, 0, 0, 1)), bubble, cloud(100, 5, 0, gaps, 2))
 			for u := range g.Units() {
 				if d := kernels.SquaredDistance(want.Row(u), got.Row(u), 1); !(d < 1e-10) {
 					t.Fatalf("%v, %+v, bubble %v, gaps %v: unit %d is %v, want %v", s, g, bubble, gaps, u, got.Row(u), want.Row(u))

@@ -2,6 +2,7 @@ package som
 
 import (
 	"context"
+	"math"
 
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
@@ -40,10 +41,16 @@ func (n *neighbourhood) around(s kernels.Set, dst []float32, winner int, radius,
 }
 
 // A smoother computes, for every unit, the sum of all units' rows weighted by the neighbourhood.
+//
+// A Gaussian is the product of one across the grid and one down it, which makes that far cheaper. The rows of a
+// hexagonal grid are of two kinds, shifted or not, and the first factor then depends on the kinds of the two rows.
 type smoother struct {
 	*neighbourhood
-	weights, halfway tensor.Matrix
-	across, down     tensor.Matrix // squared distances along one axis, if the axes separate
+	weights tensor.Matrix
+
+	across  [][]tensor.Matrix // squared distances along a row, by the kinds of the rows that take and give; nil if the axes do not separate
+	down    tensor.Matrix     // and between rows
+	halfway tensor.Matrix
 }
 
 func newSmoother(n *neighbourhood, cols int) *smoother {
@@ -51,50 +58,79 @@ func newSmoother(n *neighbourhood, cols int) *smoother {
 		blockRows   = 96      // units whose weights are held at once
 		longestAxis = 1 << 10 // whose distances are worth a table
 	)
-	g, s := n.grid, &smoother{neighbourhood: n}
-	if n.bubble || g.Hex || max(g.Width, g.Height) > longestAxis {
+	g, s, longest := n.grid, &smoother{neighbourhood: n}, max(n.grid.Width, n.grid.Height)
+	if twisted := g.Torus && g.shift(g.Height) != 0; n.bubble || twisted || longest > longestAxis {
 		s.weights = tensor.New(min(blockRows, g.Units()), g.Units())
 		return s
 	}
-	axis := func(side int, squared func(offset int) float64) tensor.Matrix {
+	axis := func(side int, shift, step float64) tensor.Matrix {
 		m := tensor.New(side, side)
 		for i := range side {
 			for j := range side {
-				m.Row(i)[j] = float32(squared(j - i))
+				offset := float64(j-i) + shift
+				if g.Torus {
+					offset = math.Remainder(offset, float64(side))
+				}
+				m.Row(i)[j] = float32(offset * step * offset * step)
 			}
 		}
 		return m
 	}
-	s.across = axis(g.Width, func(offset int) float64 { return g.squaredOffset(0, 0, offset) })
-	s.down = axis(g.Height, func(offset int) float64 { return g.squaredOffset(0, offset, 0) })
-	s.weights, s.halfway = tensor.New(max(g.Width, g.Height), max(g.Width, g.Height)), tensor.New(g.Units(), cols)
+	kinds := 1
+	if g.Hex {
+		kinds = min(2, g.Height)
+	}
+	s.across, s.down = make([][]tensor.Matrix, kinds), axis(g.Height, 0, g.rowHeight())
+	for taker := range kinds {
+		for giver := range kinds {
+			s.across[taker] = append(s.across[taker], axis(g.Width, g.shift(giver)-g.shift(taker), 1))
+		}
+	}
+	s.weights, s.halfway = tensor.New(kinds*longest, longest), tensor.New(g.Units(), cols)
 	return s
 }
 
 // smooth leaves dst unfinished if the context ends. Both matrices must come from tensor.New.
 func (s *smoother) smooth(ctx context.Context, e *kernels.Engine, dst, src tensor.Matrix, radius float32) {
-	g := s.grid
-	if s.across.Rows == 0 {
-		for first := 0; first < g.Units() && ctx.Err() == nil; first += s.weights.Rows {
-			block := dst.RowRange(first, min(first+s.weights.Rows, g.Units()))
-			weights := s.weights.RowRange(0, block.Rows)
-			for i := range block.Rows {
-				s.around(e.Set, weights.Row(i), first+i, radius, 1)
-			}
-			e.Mul(&block, &weights, &src, kernels.Epilogue{})
+	if s.across != nil {
+		for kind := range s.across {
+			s.smoothByAxes(e, dst, src, kind, -0.5/(radius*radius))
 		}
 		return
 	}
-
-	// A Gaussian on a rectangular grid is the product of one along each axis.
-	weights := s.weights.RowRange(0, g.Width).ColRange(0, g.Width)
-	e.Exp(weights, s.across, -0.5/(radius*radius), 1)
-	for first := 0; first < g.Units(); first += g.Width {
-		from, to := src.RowRange(first, first+g.Width), s.halfway.RowRange(first, first+g.Width)
-		e.Mul(&to, &weights, &from, kernels.Epilogue{})
+	for first, units := 0, s.grid.Units(); first < units && ctx.Err() == nil; first += s.weights.Rows {
+		block := dst.RowRange(first, min(first+s.weights.Rows, units))
+		weights := s.weights.RowRange(0, block.Rows)
+		e.Each(block.Rows, func(i, _ int) { s.around(e.Set, weights.Row(i), first+i, radius, 1) })
+		e.Mul(&block, &weights, &src, kernels.Epilogue{})
 	}
-	weights = s.weights.RowRange(0, g.Height).ColRange(0, g.Height)
-	e.Exp(weights, s.down, -0.5/(radius*radius), 1)
-	from, to := tensor.Dense(g.Height, g.Width*src.Stride, s.halfway.Data), tensor.Dense(g.Height, g.Width*dst.Stride, dst.Data)
+}
+
+// smoothByAxes serves the rows of the grid that are of one kind. The weights are exp(scale * squared distance).
+func (s *smoother) smoothByAxes(e *kernels.Engine, dst, src tensor.Matrix, kind int, scale float32) {
+	const taskTerms = 1 << 20
+	g, kinds := s.grid, len(s.across)
+	across := func(giver int) tensor.Matrix {
+		return s.weights.RowRange(giver*g.Width, (giver+1)*g.Width).ColRange(0, g.Width)
+	}
+	for giver, squares := range s.across[kind] {
+		e.Exp(across(giver), squares, scale, 1)
+	}
+	tasks := min(e.Threads(), 1+src.Rows*src.Cols/(taskTerms/g.Width))
+	e.Each(tasks, func(task, worker int) {
+		for row := g.Height * task / tasks; row < g.Height*(task+1)/tasks; row++ {
+			lo, hi := row*g.Width, (row+1)*g.Width
+			to, weights, from := s.halfway.RowRange(lo, hi), across(row%kinds), src.RowRange(lo, hi)
+			e.Worker(worker).Mul(&to, &weights, &from, kernels.Epilogue{})
+		}
+	})
+
+	ofKind := func(m tensor.Matrix) tensor.Matrix {
+		return tensor.Matrix{Data: m.Data[kind*m.Stride:], Rows: ceilDiv(g.Height-kind, kinds), Cols: m.Cols, Stride: kinds * m.Stride}
+	}
+	byGridRow := func(m tensor.Matrix) tensor.Matrix { return tensor.Dense(g.Height, g.Width*m.Stride, m.Data) }
+	to, squares, from := ofKind(byGridRow(dst)), ofKind(s.down), byGridRow(s.halfway)
+	weights := s.weights.RowRange(0, to.Rows).ColRange(0, g.Height)
+	e.Exp(weights, squares, scale, 1)
 	e.Mul(&to, &weights, &from, kernels.Epilogue{})
 }
