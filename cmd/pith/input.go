@@ -65,15 +65,6 @@ func readRows(c *cli.Call, use func(io.Reader) (notices []string, err error)) er
 	return err
 }
 
-// readModel reads a model that predicts.
-func readModel(c *cli.Call, path string) (m *pith.Model, err error) {
-	err = c.Read(path, func(r io.Reader) error {
-		m, err = pith.Read(r)
-		return err
-	})
-	return m, err
-}
-
 // readModelOrMap reads a file of either kind, and leaves the other result nil.
 func readModelOrMap(c *cli.Call, path string) (model *pith.Model, som *pith.Map, err error) {
 	err = c.Read(path, func(r io.Reader) error {
