@@ -39,7 +39,7 @@ func newModel(fitted fit.Model, classes []string, training Training) *Model {
 }
 
 // WithThreads returns the same model, but one that uses at most that many threads for
-// a batch or a file. With 1, all work stays on the calling goroutine. Zero stands for all processors.
+// a batch, a file or an update. With 1, all work stays on the calling goroutine. Zero stands for all processors.
 func (m *Model) WithThreads(threads int) *Model {
 	limited := *m
 	limited.threads = max(threads, 0)

@@ -143,7 +143,7 @@ func (u *updater) finish(ctx context.Context) (*Model, error) {
 		return nil, errNoLabels
 	}
 	m, training := u.original, u.original.Training()
-	outcome, err := fit.Update{Model: m.fitted(), Earlier: training.Rows, ClassWeights: training.ClassWeights}.Run(ctx, u.sample, u.newcomers.Names())
+	outcome, err := fit.Update{Model: m.fitted(), Earlier: training.Rows, ClassWeights: training.ClassWeights, Threads: m.threads}.Run(ctx, u.sample, u.newcomers.Names())
 	if err != nil {
 		return nil, err
 	}
@@ -152,7 +152,7 @@ func (u *updater) finish(ctx context.Context) (*Model, error) {
 		training.Positive = m.classes[positive]
 	}
 	training.Estimate, training.HeldOut = nil, ""
-	updated := newModel(outcome.Model, m.classes, training)
+	updated := newModel(outcome.Model, m.classes, training).WithThreads(m.threads)
 	updated.effect = UpdateEffect{outcome.HeldOut, outcome.Before, outcome.After}
 	return updated, nil
 }

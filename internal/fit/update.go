@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -11,11 +12,12 @@ import (
 	"github.com/pith/pith/tensor"
 )
 
-// An Update teaches a model new rows, without the earlier ones, on the calling goroutine.
+// An Update teaches a model new rows, without the earlier ones.
 type Update struct {
 	Model                  // which stays as it is
 	Earlier      int       // rows that it has learned
 	ClassWeights []float32 // or nil
+	Threads      int       // at most, or 0 for all
 }
 
 // An Outcome is an updated model, and the error or RMSE before and after on some held-out rows, if there were any to spare.
@@ -28,19 +30,24 @@ type Outcome struct {
 func (m *Model) numeric() bool { return m.Target != encode.Target{} }
 
 // Run learns all of a sample's rows. names has the new categories of each field, as [encode.Encoding.Extend] takes them.
-// To measure what that does, it first learns the same without a fifth of the rows.
+// To measure what that does, it also learns the same without a fifth of the rows.
 func (u Update) Run(ctx context.Context, s *Sample, names [][]string) (o Outcome, err error) {
-	e, schema := kernels.NewEngine(1), u.Encoding.Schema()
+	schema := u.Encoding.Schema()
 	s.sort(schema, names)
-	if kept, held := s.split(schema); len(held) > 0 {
-		trial, err := u.learn(ctx, e, kept, names, s.weight())
-		if err != nil {
-			return o, err
-		}
-		o.HeldOut, o.Before, o.After = len(held), u.measure(e, u.Model, held, names), u.measure(e, trial, held, names)
+	kept, held := s.split(schema)
+	var trialErr error
+	tasks := []func(e *kernels.Engine){func(e *kernels.Engine) { o.Model, err = u.learn(ctx, e, s.rows, names, s.weight()) }}
+	if o.HeldOut = len(held); len(held) > 0 {
+		tasks = append(tasks, func(e *kernels.Engine) {
+			var trial Model
+			if trial, trialErr = u.learn(ctx, e, kept, names, s.weight()); trialErr == nil {
+				o.Before, o.After = u.measure(e, u.Model, held, names), u.measure(e, trial, held, names)
+			}
+		})
 	}
-	o.Model, err = u.learn(ctx, e, s.rows, names, s.weight())
-	return o, err
+	e := kernels.NewEngine(u.Threads)
+	e.Once(len(tasks), len(tasks), func(task, worker int) { tasks[task](e.Worker(worker)) })
+	return o, cmp.Or(err, trialErr)
 }
 
 // measure returns the error or RMSE of u's model, or of an update of it, on some rows.
