@@ -20,6 +20,7 @@ func (c *Call) Read(path string, read func(io.Reader) error) error {
 		defer file.Close()
 		name, r = path, file
 	}
+	widenPipe(r)
 	if err := read(r); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
