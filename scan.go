@@ -60,7 +60,10 @@ func (s stream[T]) read(ctx context.Context, r io.Reader, o StreamOptions) (noti
 
 // scan is like read, for a file that is open.
 func (s stream[T]) scan(ctx context.Context, scanner *dataset.Scanner) (notices []string, err error) {
-	const blockBytes, printedBytes = 4 << 20, 16 // at most in a block; as a rule in an answer
+	const (
+		blockBytes   = 2 << 20 // of values, answers and their text, at most
+		printedBytes = 16      // of a number
+	)
 	rowBytes := 8*s.width() + s.answerSize*(int(reflect.TypeFor[T]().Size())+printedBytes)
 	err = scanner.Blocks(s.threads, blockBytes/rowBytes, func() dataset.Handler { return &answers[T]{stream: s, ctx: ctx} })
 	switch {

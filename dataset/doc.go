@@ -11,8 +11,8 @@
 // in [Table.Targets]. Its values decide which, unless a [Task] does.
 //
 // A table's [Schema] is all that a model keeps of its training file. With it,
-// a [Scanner] streams the rows of later files in the same terms, and a
-// [Vocabulary] says which category or class a text is.
+// a [Scanner] streams the rows of later files in the same terms, one by one or in
+// blocks on several threads, and a [Vocabulary] says which category or class a text is.
 //
 // A [Splitter] finds the rows that are related, and holds them out together.
 // [Split] merely divides rows so that each part keeps the proportions of the

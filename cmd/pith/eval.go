@@ -22,12 +22,14 @@ var evalCommand = cli.Command{
 		flags.StringVar(&marker.Column, "label", "", "for a map, the `column` that marks anomalies (default: the map's label)")
 		flags.StringVar(&marker.Anomaly, "anomaly", "", "for a map, the `value` that marks an anomaly (default: 1, true, yes or anomaly)")
 		integer := flags.Bool("integer", false, "measure the integer form, which answers exactly as export -format c-int does")
-		return func(c *cli.Call) error { return eval(c, marker, *integer, *asJSON) }
+		var threads int
+		cli.Threads(flags, &threads)
+		return func(c *cli.Call) error { return eval(c, marker, threads, *integer, *asJSON) }
 	},
 }
 
-func eval(c *cli.Call, marker pith.Marker, integer, asJSON bool) error {
-	m, som, err := readModelOrMap(c, c.Operands[0])
+func eval(c *cli.Call, marker pith.Marker, threads int, integer, asJSON bool) error {
+	m, som, err := readThreaded(c, c.Operands[0], threads)
 	switch {
 	case err != nil:
 		return err

@@ -77,6 +77,20 @@ func readModelOrMap(c *cli.Call, path string) (model *pith.Model, som *pith.Map,
 	return model, som, err
 }
 
+// readThreaded is like readModelOrMap, and limits the threads of the result.
+func readThreaded(c *cli.Call, path string, threads int) (model *pith.Model, som *pith.Map, err error) {
+	if threads < 0 {
+		return nil, nil, cli.Usagef("-threads may not be negative")
+	}
+	switch model, som, err = readModelOrMap(c, path); {
+	case err != nil:
+		return nil, nil, err
+	case som != nil:
+		return nil, som.WithThreads(threads), nil
+	}
+	return model.WithThreads(threads), nil, nil
+}
+
 // title names a table in a report, without telling where it is kept.
 func title(what string, paths ...string) string {
 	if paths[0] == "-" {

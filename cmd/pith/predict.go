@@ -31,10 +31,7 @@ var predictCommand = cli.Command{
 }
 
 func predict(c *cli.Call, o pith.StreamOptions, threads int, proba bool, threshold string) error {
-	if threads < 0 {
-		return cli.Usagef("-threads may not be negative")
-	}
-	model, som, err := readModelOrMap(c, c.Operands[0])
+	model, som, err := readThreaded(c, c.Operands[0], threads)
 	if err != nil {
 		return err
 	}
@@ -52,11 +49,11 @@ func predict(c *cli.Call, o pith.StreamOptions, threads int, proba bool, thresho
 	return readRows(c, func(r io.Reader) (notices []string, err error) {
 		switch {
 		case som != nil:
-			notices, err = writePlaces(out, som.WithThreads(threads), r, o)
+			notices, err = writePlaces(out, som, r, o)
 		case model.Numeric():
-			notices, err = writeValues(out, model.WithThreads(threads), r, o)
+			notices, err = writeValues(out, model, r, o)
 		default:
-			notices, err = writeClasses(out, model.WithThreads(threads), r, o, proba, cutoff)
+			notices, err = writeClasses(out, model, r, o, proba, cutoff)
 		}
 		if err == nil {
 			err = out.begin()
