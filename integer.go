@@ -40,9 +40,11 @@ func (m *Model) Integer() (*IntegerModel, error) {
 	return &IntegerModel{m, form, sync.Pool{New: func() any { return form.NewRunner() }}}, nil
 }
 
+var errSensorInteger = errors.New("what learned from a sensor log has no integer form")
+
 func (m *Model) integerForm() (*integer.Model, error) {
 	if m.sensor != nil {
-		return nil, errors.New("what learned from a sensor log has no integer form")
+		return nil, errSensorInteger
 	}
 	if bits := m.training.Bits; bits == 8 || bits == 16 {
 		return integer.New(program.New(m.encoding, m.network), integer.Options{Target: m.target, Bits: bits})
@@ -69,16 +71,23 @@ func (m *IntegerModel) Form() *integer.Model { return m.form }
 // those of its column; nil categories are all missing. It returns an index into [Model.Classes], or a number.
 // Unless probabilities is nil, it receives that of every class, where 65535 is certain. Once warm, it allocates nothing.
 func (m *IntegerModel) Predict(numbers, categories []int32, probabilities []uint16) (int32, error) {
-	wanted, texts := len(m.form.Units), m.model.width()-len(m.form.Units)
-	switch {
-	case len(numbers) != wanted || categories != nil && len(categories) != texts:
-		return 0, fmt.Errorf("the row has %d numbers and %d categories, but the model takes %d and %d", len(numbers), len(categories), wanted, texts)
-	case probabilities != nil && len(probabilities) != m.form.Classes:
+	if err := m.model.checkIntegers(numbers, categories, len(m.form.Units)); err != nil {
+		return 0, err
+	}
+	if probabilities != nil && len(probabilities) != m.form.Classes {
 		return 0, errProbabilities(len(probabilities), m.form.Classes)
 	}
 	r := m.runners.Get().(*integer.Runner)
 	defer m.runners.Put(r)
 	return r.Predict(numbers, categories, probabilities), nil
+}
+
+// checkIntegers reports whether a row has the wanted count of numbers, and no categories or all the others.
+func (c *columns) checkIntegers(numbers, categories []int32, wanted int) error {
+	if texts := c.width() - wanted; len(numbers) != wanted || categories != nil && len(categories) != texts {
+		return fmt.Errorf("the row has %d numbers and %d categories, but the model takes %d and %d", len(numbers), len(categories), wanted, texts)
+	}
+	return nil
 }
 
 // EvaluateCSV is like [Model.EvaluateCSV]. It rounds each number to its unit.

@@ -24,6 +24,7 @@ type Map struct {
 	som      *som.Map
 	summary  MapSummary
 	detector *anomaly.Detector // nil in a map of version 1
+	budget   mapBudget         // zero for none
 	scratch  *sync.Pool        // of *mapScratch
 }
 
@@ -35,12 +36,18 @@ type MapOptions struct {
 
 	// FalseAlarms is the share of normal rows that may be called anomalous; 0.01 by default.
 	FalseAlarms float64
+
+	// Budget is the most bytes of flash that the map's c-int export may take on a Cortex-M0+; no limit by default.
+	// The map then has the largest grid that fits, unless one is given. If none does, the error is a [*BudgetError].
+	// It trains for 20 epochs by default, and reports no Progress.
+	Budget   int
+	reserved int // of the budget, for code that makes the columns
 }
 
 // Validate reports whether the options make sense, whatever the table.
 func (o MapOptions) Validate() error {
-	if o.Clusters < 0 || o.Threads < 0 {
-		return errors.New("clusters and threads may not be negative")
+	if o.Clusters < 0 || o.Threads < 0 || o.Budget < 0 {
+		return errors.New("clusters, threads and budget may not be negative")
 	}
 	return cmp.Or(anomaly.CheckFalseAlarms(o.FalseAlarms), o.Options.Validate())
 }
@@ -53,9 +60,13 @@ func FitMap(ctx context.Context, t *dataset.Table, o MapOptions) (*Map, error) {
 	}
 	e := kernels.NewEngine(o.Threads)
 	t = t.WithoutWildValues()
+	if o.Budget > 0 {
+		return fitWithinBudget(ctx, e, t, o)
+	}
 	frame := encode.NewFrame(t)
 	encoding := frame.Learn(e, nil, encode.Tamed)
-	if err := fit.CheckValues(t.Rows(), encoding.Width()); err != nil {
+	x, rows, err := placeableRows(e, frame, t.Rows(), encoding)
+	if err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithCancel(ctx)
@@ -63,7 +74,6 @@ func FitMap(ctx context.Context, t *dataset.Table, o MapOptions) (*Map, error) {
 	defer fitDetector() // so that nothing reads the table after an error
 	defer cancel()
 
-	x, rows := withoutBlankRows(frame.Encode(e, encoding, nil))
 	fitted, err := som.Fit(ctx, e, x, o.Options)
 	if err != nil {
 		return nil, err
@@ -98,9 +108,12 @@ func blank(row []float32) bool {
 	return !slices.ContainsFunc(row, func(v float32) bool { return v == v })
 }
 
-// withoutBlankRows reuses x, and also returns which rows it kept.
-func withoutBlankRows(x tensor.Matrix) (_ tensor.Matrix, kept []int) {
-	kept = make([]int, 0, x.Rows)
+// placeableRows returns the inputs of those of a frame's rows that have a value, and which rows they are.
+func placeableRows(e *kernels.Engine, frame *encode.Frame, rows int, encoding *encode.Encoding) (x tensor.Matrix, kept []int, err error) {
+	if err := fit.CheckValues(rows, encoding.Width()); err != nil {
+		return x, nil, err
+	}
+	x, kept = frame.Encode(e, encoding, nil), make([]int, 0, rows)
 	for i := range x.Rows {
 		if blank(x.Row(i)) {
 			continue
@@ -110,7 +123,7 @@ func withoutBlankRows(x tensor.Matrix) (_ tensor.Matrix, kept []int) {
 		}
 		kept = append(kept, i)
 	}
-	return x.RowRange(0, len(kept)), kept
+	return x.RowRange(0, len(kept)), kept, nil
 }
 
 func newMap(encoding *encode.Encoding, fitted *som.Map, summary MapSummary, detector *anomaly.Detector) *Map {

@@ -1,6 +1,7 @@
 package pith
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -25,6 +26,9 @@ func (m *Map) WriteTo(w io.Writer) (int64, error) {
 			tensors[directionsName] = p.Directions
 		}
 	}
+	if m.budget.Bytes > 0 {
+		more["budget"] = m.budget
+	}
 	return m.write(w, mapKind, more, tensors)
 }
 
@@ -38,9 +42,10 @@ func ReadMap(r io.Reader) (*Map, error) {
 	var grid som.Grid
 	var s MapSummary
 	var p *anomaly.Parts
+	var budget mapBudget
 	file, encoding, err := read(r, true)
 	if err == nil {
-		err = entries{"grid": &grid, "summary": &s, "anomaly": &p}.parse(file)
+		err = entries{"grid": &grid, "summary": &s, "anomaly": &p, "budget": &budget}.parse(file)
 	}
 	if err != nil {
 		return nil, err
@@ -64,7 +69,11 @@ func ReadMap(r io.Reader) (*Map, error) {
 			return nil, damaged(err)
 		}
 	}
+	if budget != (mapBudget{}) && (budget.Reserved < 0 || budget.Bytes <= budget.Reserved || p == nil || p.Grid != grid || len(p.Inputs) != encoding.Width()) {
+		return nil, damaged(errors.New("its budget does not fit its anomaly score"))
+	}
 	m := newMap(encoding, fitted, s, detector)
+	m.budget = budget
 	if m.sensor, err = readSensor(file, encoding); err != nil {
 		return nil, err
 	}

@@ -105,6 +105,12 @@ func (m *Map) locate(s *mapScratch, values []float64) Place {
 
 // locateBlock takes the values of as many rows as there are places, which are no more than a scorer can measure.
 func (m *Map) locateBlock(s *mapScratch, places []Place, values []float64) {
+	if s.instead != nil {
+		for i := range places {
+			places[i] = s.instead(values[i*m.width():][:m.width()])
+		}
+		return
+	}
 	s.inputs.Resize(len(places), s.inputs.Cols)
 	s.encoder.Encode(s.inputs, values)
 	m.som.BestOfEach(s.units[:], s.distances[:], s.inputs)
@@ -135,6 +141,7 @@ type mapScratch struct {
 	values  []float64
 	inputs  tensor.Matrix
 	scorer  *anomaly.Scorer
+	instead func(values []float64) Place // of those, for an [IntegerMap]
 
 	units     [anomaly.BlockRows]int
 	distances [anomaly.BlockRows]float64

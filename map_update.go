@@ -18,6 +18,7 @@ import (
 // for no more than they do, or than 2,000 rows if they are fewer, so it fades with each update.
 // The threshold follows the new rows. Memory is bounded, and the work is done on the calling goroutine.
 // The columns, the grid and the [MapSummary], with each unit's cluster and label, stay as they are.
+// A map that has a budget keeps within it, or the update fails.
 func (m *Map) Update(ctx context.Context, rows []float32) (*Map, error) {
 	n, err := m.countRows(rows)
 	if err != nil {
@@ -95,16 +96,19 @@ func (u *mapUpdater) finish(ctx context.Context) (_ *Map, err error) {
 	if err != nil {
 		return nil, err
 	}
-	units := m.som.Codebook()
-	x := anomaly.WithPast(anomaly.Encode(e, m.encoding, rows), units, m.summary.Hits)
-	moved, err := som.Fit(ctx, e, x, som.Options{Grid: m.som.Grid(), Start: units, Epochs: epochs, Radius: [2]float64{firstRadius}})
-	if err != nil {
-		return nil, err
-	}
 	for _, row := range rows {
 		parts.Schema.Widen(row)
 	}
 	encoding, err := encode.New(parts)
+	if err != nil {
+		return nil, err
+	}
+	if m.budget.Bytes > 0 {
+		return m.updatedWithinBudget(e, encoding, detector, rows)
+	}
+	units := m.som.Codebook()
+	x := anomaly.WithPast(anomaly.Encode(e, m.encoding, rows), units, m.summary.Hits)
+	moved, err := som.Fit(ctx, e, x, som.Options{Grid: m.som.Grid(), Start: units, Epochs: epochs, Radius: [2]float64{firstRadius}})
 	if err != nil {
 		return nil, err
 	}

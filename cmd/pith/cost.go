@@ -6,8 +6,8 @@ import (
 	"github.com/pith/pith"
 )
 
-func integerCost(m *pith.Model) (*pith.Cost, error) {
-	whole, err := m.Integer()
+// integerCost takes what the method Integer of a model or a map returns.
+func integerCost(whole interface{ Cost() pith.Cost }, err error) (*pith.Cost, error) {
 	if err != nil {
 		return nil, err
 	}

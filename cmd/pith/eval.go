@@ -33,10 +33,8 @@ func eval(c *cli.Call, marker pith.Marker, threads int, integer, asJSON bool) er
 	switch {
 	case err != nil:
 		return err
-	case som != nil && integer:
-		return cli.Usagef("-integer is only for a model")
 	case som != nil:
-		return evalMap(c, som, marker, asJSON)
+		return evalMap(c, som, marker, integer, asJSON)
 	case marker != pith.Marker{}:
 		return cli.Usagef("-label and -anomaly are only for a map")
 	}

@@ -26,7 +26,7 @@ type language struct {
 	som   func(m *pith.Map, name string) ([]byte, error)
 }
 
-var languages = map[string]language{"go": {export.Go, export.MapGo}, "c": {export.C, export.MapC}, "c-int": {export.CInt, nil}}
+var languages = map[string]language{"go": {export.Go, export.MapGo}, "c": {export.C, export.MapC}, "c-int": {export.CInt, export.MapCInt}}
 
 func writeSource(c *cli.Call, format, name string) error {
 	translate, known := languages[format]
@@ -44,20 +44,18 @@ func writeSource(c *cli.Call, format, name string) error {
 		return errors.New("what learned from a sensor log cannot be exported")
 	}
 	var source []byte
-	switch {
-	case som == nil:
-		source, err = translate.model(model, name)
-	case translate.som == nil:
-		err = cli.Usagef("the format %s is only for a model", format)
-	default:
+	cost := func() (*pith.Cost, error) { return integerCost(model.Integer()) }
+	if som != nil {
+		cost = func() (*pith.Cost, error) { return integerCost(som.Integer()) }
 		source, err = translate.som(som, name)
+	} else {
+		source, err = translate.model(model, name)
 	}
 	if err != nil {
 		return err
 	}
 	if format == "c-int" {
-		cost, err := integerCost(model)
-		cli.PrintTable(c.Stderr, costSummary(cost, err))
+		cli.PrintTable(c.Stderr, costSummary(cost()))
 	}
 	_, err = c.Stdout.Write(source)
 	return err

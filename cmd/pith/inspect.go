@@ -32,14 +32,14 @@ func inspect(c *cli.Call, asJSON bool) error {
 	case som != nil && asJSON:
 		return c.PrintJSON(describeMap(som))
 	case som != nil:
-		cli.PrintTable(c.Stdout, append(mapSummary(som), alarmSummary(som)...))
+		cli.PrintTable(c.Stdout, slices.Concat(mapSummary(som), alarmSummary(som), costSummary(integerCost(som.Integer()))))
 		printSegments(c, som)
 		printColumns(c, som.Columns(), nil)
 		return nil
 	}
 
 	d := describeModel(model)
-	if d.Cost, err = integerCost(model); asJSON {
+	if d.Cost, err = integerCost(model.Integer()); asJSON {
 		return c.PrintJSON(d)
 	}
 	summary := append(trainingSummary(model), []string{"label", cmp.Or(d.Label, "(no column)")})

@@ -35,6 +35,7 @@ func setupMap(flags *flag.FlagSet) func(*cli.Call) error {
 	cli.Positive(flags, &o.Epochs, "epochs", "pass over the rows `N` times (default: 100, or fewer for a large table)")
 	cli.Positive(flags, &o.Clusters, "clusters", "divide the units into `N` regions (default: by the map)")
 	cli.Positive(flags, &o.FalseAlarms, "false-alarms", "call this `SHARE` of normal rows anomalous (default: 0.01)")
+	budgetFlag(flags, &o.Budget)
 	flags.BoolVar(&o.Online, "online", false, "learn row by row, not by the batch rule")
 	flags.BoolVar(&o.Bubble, "bubble", false, "use a bubble neighbourhood, not a Gaussian")
 	flags.BoolVar(&o.Sample, "sample", false, "start from random rows, not from the two main components")
@@ -67,7 +68,11 @@ func setupMap(flags *flag.FlagSet) func(*cli.Call) error {
 		if *asJSON {
 			return c.PrintJSON(describeMap(m))
 		}
-		cli.PrintTable(c.Stdout, append(mapSummary(m), alarmSummary(m)...))
+		summary := append(mapSummary(m), alarmSummary(m)...)
+		if o.Budget > 0 {
+			summary = append(summary, costSummary(integerCost(m.Integer()))...)
+		}
+		cli.PrintTable(c.Stdout, summary)
 		printSegments(c, m)
 		return nil
 	}

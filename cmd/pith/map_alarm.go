@@ -50,10 +50,18 @@ func appendAlarm(dst []byte, p pith.Place) []byte {
 	return cli.AppendCell(append(dst, ",1,"...), strings.Join(columns, "; "))
 }
 
-func evalMap(c *cli.Call, m *pith.Map, marker pith.Marker, asJSON bool) error {
+func evalMap(c *cli.Call, m *pith.Map, marker pith.Marker, integer, asJSON bool) error {
+	evaluate := m.EvaluateCSV
+	if integer {
+		whole, err := m.Integer()
+		if err != nil {
+			return err
+		}
+		evaluate = whole.EvaluateCSV
+	}
 	var d pith.Detection
 	err := readLabelled(c, m.Sensor(), func(r io.Reader) (notices []string, err error) {
-		d, notices, err = m.EvaluateCSV(context.Background(), r, marker)
+		d, notices, err = evaluate(context.Background(), r, marker)
 		return notices, err
 	}, func(paths []string) (notices []string, err error) {
 		d, notices, err = m.EvaluateFiles(context.Background(), marker, paths...)

@@ -39,13 +39,15 @@ func mapSummary(m *pith.Map) [][]string {
 // describeMap returns what -json prints for a map.
 func describeMap(m *pith.Map) any {
 	g := m.SOM().Grid()
+	cost, _ := integerCost(m.Integer())
 	return struct {
 		Kind       string   `json:"kind"`
 		Grid       som.Grid `json:"grid"`
 		Parameters int      `json:"parameters"`
 		pith.MapSummary
-		Alarm   *pith.Alarm        `json:"alarm,omitempty"`
-		Columns []dataset.Field    `json:"columns"`
-		Sensor  *sensorDescription `json:"sensor,omitempty"`
-	}{"map", g, g.Units() * m.Encoding().Width(), m.Summary(), alarmOf(m), m.Columns().Fields, describeSensor(m.Sensor())}
+		*pith.Cost                    // of the integer form, if it has one
+		Alarm      *pith.Alarm        `json:"alarm,omitempty"`
+		Columns    []dataset.Field    `json:"columns"`
+		Sensor     *sensorDescription `json:"sensor,omitempty"`
+	}{"map", g, g.Units() * m.Encoding().Width(), m.Summary(), cost, alarmOf(m), m.Columns().Fields, describeSensor(m.Sensor())}
 }

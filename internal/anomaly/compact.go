@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/kernels"
@@ -14,16 +15,15 @@ import (
 // A compact detector is one for a small device. Its grid is chosen, so that its units can also serve as
 // the map's. It has a few directions in place of a whitening, and one byte holds each of their numbers.
 
-// A Plan says how to fit a compact detector.
-type Plan struct {
-	som.Options     // with a grid of some size
-	Directions  int // fewer than the inputs, and at most MostDirections
-}
-
 // FitCompact is like [Fit] for a compact detector.
 func FitCompact(ctx context.Context, e *kernels.Engine, t *dataset.Table, falseAlarms float64, plan Plan) (*Detector, error) {
 	plan.Epochs = cmp.Or(plan.Epochs, 2*epochs) // people will look at these units
-	return fit(e, t, falseAlarms, func(e *kernels.Engine, r *Reference, x tensor.Matrix) error {
+	plan.Progress = nil                         // since there are several fits
+	p, schema := outline(e, t, falseAlarms)
+	for j := range p.Inputs {
+		p.Inputs[j].Offset = 0 // which no distance depends on, and a device can do without
+	}
+	return p.fit(e, t, schema, func(e *kernels.Engine, r *Reference, x tensor.Matrix) error {
 		r.Grid = plan.Grid
 		winners, err := r.train(ctx, e, x, plan.Options)
 		if err == nil {
@@ -50,12 +50,12 @@ func (r *Reference) schedule(rows int) som.Options {
 	if r.Compact() { // each unit must stay the kind of row that its cluster and label describe
 		return som.Options{Grid: r.Grid, Start: r.Units, Epochs: epochs, Radius: [2]float64{0.5}}
 	}
-	side := int(math.Sqrt(float64(MostUnits(rows))))
+	side := int(math.Sqrt(float64(mostUnits(rows))))
 	return som.Options{Grid: som.Grid{Width: side, Height: side}, Epochs: epochs}
 }
 
-// MostUnits is the number of units that a detector has a use for, given that many rows.
-func MostUnits(rows int) int {
+// mostUnits is the number of units that a detector has a use for, given that many rows.
+func mostUnits(rows int) int {
 	return min(longestSide*longestSide, int(unitsPerRoot*math.Sqrt(float64(rows))), (rows+3)/4)
 }
 
@@ -95,9 +95,22 @@ func roundTo(values tensor.Matrix, step float32) {
 	}
 }
 
-// WithThreshold returns the detector that has another threshold.
-func (d *Detector) WithThreshold(threshold float64) *Detector {
-	changed := *d
-	changed.parts.Threshold = threshold
+// Covering returns the detector with a threshold at which another way to find a row's strangeness, before
+// any rules, flags no more rows of a table than its own way does. That is higher, if it differs at all.
+func (d *Detector) Covering(e *kernels.Engine, t *dataset.Table, other func(row []float64) float64) *Detector {
+	const near = 0.8 // of the threshold; the ways are not so far apart
+	rows, changed, flagged := newSample(e, t, sampleSize(d.parts.FalseAlarms)).rows, *d, 0
+	var others []float64
+	for i, score := range d.scoreAll(e, rows) {
+		if score > near*d.parts.Threshold {
+			others = append(others, other(rows[i]))
+		}
+		if score > d.parts.Threshold {
+			flagged++
+		}
+	}
+	if slices.Sort(others); flagged < len(others) {
+		changed.parts.Threshold = max(d.parts.Threshold, others[len(others)-1-flagged])
+	}
 	return &changed
 }

@@ -102,6 +102,9 @@ func assemble(encoding *encode.Encoding, p Parts) *Detector {
 // Parts returns the parts, which must not be changed.
 func (d *Detector) Parts() Parts { return d.parts }
 
+// Encoding returns that of the inputs.
+func (d *Detector) Encoding() *encode.Encoding { return d.encoding }
+
 // A Standing is what a detector knows of a category.
 type Standing uint8
 

@@ -30,8 +30,10 @@ func (r *Reference) learnDirections(e *kernels.Engine, residuals tensor.Matrix, 
 		for i, variance := range along {
 			kept[i] = usual / (float64(variance) + floor)
 		}
-		r.Directions = roundedDirections(axes, kept)
-		for j := range r.Shares {
+		if directions := roundedDirections(axes, kept); mostDiscount(directions) > 0 {
+			r.Directions = directions
+		}
+		for j := range r.Directions.Rows {
 			for i, v := range r.Directions.Row(j) {
 				r.Shares[j] = max(r.Shares[j]-along[i]*v*v, 0)
 			}

@@ -37,7 +37,8 @@ func sampleSize(falseAlarms float64) int {
 
 // Fit learns what is normal from a valid table, of which some row has a value. It ignores any label, and dates.
 func Fit(ctx context.Context, e *kernels.Engine, t *dataset.Table, falseAlarms float64) (*Detector, error) {
-	return fit(e, t, falseAlarms, func(e *kernels.Engine, r *Reference, x tensor.Matrix) error {
+	p, schema := outline(e, t, falseAlarms)
+	return p.fit(e, t, schema, func(e *kernels.Engine, r *Reference, x tensor.Matrix) error {
 		winners, err := r.train(ctx, e, x, r.schedule(x.Rows))
 		if err == nil {
 			r.learnScatter(e, x, winners)
@@ -46,8 +47,8 @@ func Fit(ctx context.Context, e *kernels.Engine, t *dataset.Table, falseAlarms f
 	})
 }
 
-// fit leaves it to its caller to learn a reference from the inputs of some rows.
-func fit(e *kernels.Engine, t *dataset.Table, falseAlarms float64, learn func(e *kernels.Engine, r *Reference, x tensor.Matrix) error) (*Detector, error) {
+// outline returns parts that have their inputs and rules, and the schema of their rows.
+func outline(e *kernels.Engine, t *dataset.Table, falseAlarms float64) (Parts, dataset.Schema) {
 	scaled := encode.NewFrame(t).Learn(e, nil, encode.Robust).Parts()
 	p := Parts{Alarm: Alarm{FalseAlarms: cmp.Or(falseAlarms, defaultFalseAlarms)}}
 	isDate := func(field int) bool { return slices.Contains(t.Layout.Dates, t.Columns[field].Name) }
@@ -58,11 +59,16 @@ func fit(e *kernels.Engine, t *dataset.Table, falseAlarms float64, learn func(e 
 		}
 	}
 	p.Rules = slices.DeleteFunc(findRules(t, scaled.Schema, p.FalseAlarms), func(r Rule) bool { return isDate(r.Field) })
-	encoding, err := newEncoding(scaled.Schema, p.Inputs)
+	return p, scaled.Schema
+}
+
+// fit completes an outline. It leaves it to its caller to learn a reference from the inputs of some rows.
+func (p Parts) fit(e *kernels.Engine, t *dataset.Table, schema dataset.Schema, learn func(e *kernels.Engine, r *Reference, x tensor.Matrix) error) (*Detector, error) {
+	encoding, err := newEncoding(schema, p.Inputs)
 	if err != nil {
 		return nil, err
 	}
-	s := newSample(e, t, sampleSize(falseAlarms))
+	s := newSample(e, t, sampleSize(p.FalseAlarms))
 	return calibrate(e, s, p.FalseAlarms, func(e *kernels.Engine, rows [][]float64) (*Detector, error) {
 		p := p
 		if err := learn(e, &p.Reference, Encode(e, encoding, rows)); err != nil {

@@ -41,6 +41,7 @@ type intListing struct {
 	Table     map[string]integer.Table
 	Functions []function
 	Divides   bool // what follows the inputs calls ratio
+	Alarmed   bool // an unknown category differs from a missing one
 }
 
 // A function is tabulated in the table of that name.

@@ -2,6 +2,7 @@ package export
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -35,8 +36,12 @@ var mapSamples = sync.OnceValue(func() (all []mapSample) {
 	}
 	tables["text"].Columns = slices.DeleteFunc(tables["text"].Columns, func(c dataset.Column) bool { return c.Codes == nil })
 	for name, t := range tables {
-		rows := rowsOf(t)
-		for suffix, o := range mapOptions(len(t.Columns)) {
+		rows, least := rowsOf(t), leastBudget(t)
+		options := map[string]pith.MapOptions{"": {Options: som.Options{Grid: som.Grid{Width: 5, Height: 3}, Epochs: 10}}, "_small": {Budget: 2 * least}}
+		if name == "iris" {
+			options["_least"] = pith.MapOptions{Budget: least}
+		}
+		for suffix, o := range options {
 			m := must(pith.FitMap(ctx, t, o))
 			add(name+suffix, m, rows[max(len(rows)-150, 0):])
 			if name == "mixed" {
@@ -51,10 +56,14 @@ var mapSamples = sync.OnceValue(func() (all []mapSample) {
 	return all
 })
 
-func mapOptions(columns int) map[string]pith.MapOptions {
-	return map[string]pith.MapOptions{
-		"": {Options: som.Options{Grid: som.Grid{Width: 5, Height: 3}, Epochs: 10}},
+// leastBudget returns that of a table.
+func leastBudget(t *dataset.Table) int {
+	var small *pith.BudgetError
+	_, err := pith.FitMap(context.Background(), t, pith.MapOptions{Budget: 1})
+	if !errors.As(err, &small) {
+		panic(err)
 	}
+	return small.Least
 }
 
 // linkedTable has no label, a date, and columns that each follow one of three causes.
