@@ -50,7 +50,7 @@ func fitChannel(values []float64) Channel {
 		mostDigits = 300
 	)
 	centre, extent := centreAndExtent(values)
-	room := min(finest/extent, math.MaxInt32/(math.Abs(centre)+headroom*extent))
+	room := min(max(finest/extent, 1), math.MaxInt32/(math.Abs(centre)+headroom*extent))
 	digits := int(min(max(math.Floor(math.Log10(room)), -mostDigits), mostDigits))
 	for digits > 0 && allWhole(values, math.Pow10(digits-1)) {
 		digits--

@@ -117,11 +117,13 @@ func (b *Bank) Names(channels []string) []string {
 
 func (f *Feature) appendName(name []byte, channels []string) []byte {
 	name = append(name, [...]string{Share: "share of", Mean: "mean of", Size: "size of", Peak: "peak of"}[f.Pool]...)
+	plus := " "
 	for k, c := range f.Channels {
 		if c == NoChannel {
 			continue
 		}
-		name = append(append(append(name, [...]string{" ", " - ", " + ", " - "}[k]...), channels[c]...), '[')
+		name = append(append(append(name, [...]string{plus, " - "}[k%2]...), channels[c]...), '[')
+		plus = " + "
 		if f.Places[k] > 0 {
 			name = append(name, '+')
 		}
