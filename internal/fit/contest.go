@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"math"
 	"slices"
 
 	"github.com/pith/pith/encode"
@@ -15,6 +16,7 @@ type entry struct {
 	tests    []Test     // by fold
 	exams    []exam     // by fold
 	graduate *graduate  // if it got a head start
+	handicap float64    // the logarithm of a factor on its loss
 }
 
 // contest trains every recipe without each fold, and tests it there. The best then learns from all rows, and is calibrated.
@@ -109,9 +111,15 @@ func (f *fitter) compete(entries []entry, folds [][]int, most int, last bool) er
 
 // winner returns the entry with the least loss, once calibrated, on the tested rows that keep accepts, or on all.
 func (p *problem) winner(entries []entry, keep func(row int) bool) int {
+	const negligible = 0.02 // the loss of a row; it lets a handicap decide between entries that are all but perfect
 	losses := make([]float64, len(entries))
 	for i := range entries {
-		losses[i] = p.calibratedLoss(only(entries[i].tests, keep))
+		tests := only(entries[i].tests, keep)
+		loss := p.calibratedLoss(tests)
+		for _, t := range tests {
+			loss += negligible * float64(len(t.Rows))
+		}
+		losses[i] = loss * math.Exp(entries[i].handicap)
 	}
 	return slices.Index(losses, slices.Min(losses))
 }

@@ -2,7 +2,6 @@ package fit
 
 import (
 	"context"
-	"slices"
 
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/encode"
@@ -44,13 +43,13 @@ func RunSeries(ctx context.Context, job Job, q Request, s Series) (*SeriesResult
 	bank = bank.Extend(s.Examples, s.features(), rng)
 	p.Table = withColumns(bank.Columns(e, s.Channels, s.Examples))
 	p.frame = encode.NewFrame(p.Table)
-	c, err := newCourse(e, p, s, bank, rng)
+	c, err := newCourse(e, p, q, s, bank, rng)
 	if err != nil {
 		return nil, err
 	}
 	p.inputsByColumn = c.inputsByChannel
 	p.Plan.recipes = func(Size) []Recipe { return nil }
-	p.Plan.run = func(f *fitter, _ []Recipe) (*Result, error) { return c.contest(f, q) }
+	p.Plan.run = func(f *fitter, _ []Recipe) (*Result, error) { return c.contest(f) }
 	r, err := p.solve(ctx, e)
 	if err != nil {
 		return nil, err
@@ -92,32 +91,4 @@ func (c *course) inputsByChannel(e *encode.Encoding) [][]int {
 		}
 	}
 	return inputs
-}
-
-// contest tests every style on each fold. The best then learns from all rows, and is calibrated.
-func (c *course) contest(f *fitter, q Request) (*Result, error) {
-	styles, folds := c.styles(q), f.folds()
-	entries := make([]entry, len(styles))
-	for i := range entries {
-		entries[i].tests, entries[i].exams = make([]Test, len(folds)), make([]exam, len(folds))
-	}
-	tasks := len(styles) * len(folds)
-	err := f.each(tasks, float64(tasks)/float64(tasks+1), func(task int, f *fitter) error {
-		i, k := task/len(folds), task%len(folds)
-		m, err := c.learn(f, q, styles[i], f.without(folds[k]))
-		if err == nil {
-			entries[i].tests[k], entries[i].exams[k] = f.test(m, f.frame, folds[k]), exam{m, f.frame, folds[k]}
-		}
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	best, r := f.winner(entries, nil), &Result{}
-	if r.Model, err = c.learn(f, q, styles[best], f.without(nil)); err != nil || len(folds) == 0 {
-		return r, err
-	}
-	r.Tests, r.exams = f.fairTests(entries), slices.Clone(entries[best].exams)
-	f.calibrateResult(r, entries[best].tests)
-	return r, nil
 }

@@ -16,18 +16,20 @@ import (
 type course struct {
 	*problem
 	Series
+	request  Request
 	bank     *series.Bank
 	encoding *encode.Encoding // an input for each feature
 	x        tensor.Matrix    // a row for each example, and then as many for each round of warped copies
 }
 
 // newCourse takes a problem whose table has the bank's features.
-func newCourse(e *kernels.Engine, p *problem, s Series, bank *series.Bank, rng *rand.Rand) (c *course, err error) {
+func newCourse(e *kernels.Engine, p *problem, q Request, s Series, bank *series.Bank, rng *rand.Rand) (c *course, err error) {
 	rows := len(s.Examples)
 	if err := CheckValues(rows, bank.Width()); err != nil {
 		return nil, err
 	}
-	c = &course{problem: p, Series: s, bank: bank, x: tensor.New((1+s.copies())*rows, bank.Width())}
+	c = &course{problem: p, Series: s, request: q, bank: bank}
+	c.x = tensor.New((1+c.copies())*rows, bank.Width())
 	for j, column := range p.Table.Columns {
 		for i, v := range column.Numbers {
 			c.x.Data[i*c.x.Stride+j] = float32(v)

@@ -3,69 +3,102 @@ package fit
 import (
 	"math"
 
-	"github.com/pith/pith/infomax"
 	"github.com/pith/pith/net"
 )
 
 var (
-	featuresLaw = law{value: 2000, at: 500, power: -0.35, least: 300, most: 2000} // of examples
-	thriftLaw   = law{value: 2000, at: 2e6, power: -0.5, least: 200, most: 2000}  // the same, of samples
-	viewsLaw    = law{value: 15_000, at: 600, power: 0.6, least: 15_000, most: 1e6} // of rows
+	featuresLaw      = law{value: 2000, at: 500, power: -0.35, least: 300, most: 2000}   // of examples
+	thriftLaw        = law{value: 2000, at: 2e6, power: -0.5, least: 200, most: 2000}    // the same, of samples
+	viewsLaw         = law{value: 15_000, at: 600, power: 0.7, least: 15_000, most: 1e6} // of rows, by a network in training
+	patienceLaw      = law{value: 1, at: 600, power: -0.7, least: 0.15, most: 1}         // of rows, a factor of the rate
+	seriesNeuronsLaw = law{value: 16, at: 1000, power: 0.33, least: 16, most: 64}        // of examples times outputs
 )
 
 // features returns how many to try: fewer where each costs more, for many or long examples.
 func (s *Series) features() int {
+	const quickShare = 0.3
 	samples := 0.0
 	for _, x := range s.Examples {
 		samples += float64(len(x[0]))
 	}
-	features := int(min(featuresLaw.of(float64(len(s.Examples))), thriftLaw.of(samples)))
+	features := min(featuresLaw.of(float64(len(s.Examples))), thriftLaw.of(samples))
 	if s.Quick {
-		return features / 3
+		features *= quickShare
 	}
-	return features
+	return int(features)
 }
 
-// copies returns how many warped ones to make of each example. Many examples need none.
-func (s *Series) copies() int {
-	const enough, most = 600, 5
-	return min(enough/len(s.Examples), most)
-}
-
-// A seriesStyle is a way to learn from features.
+// A seriesStyle is a recipe for features. Its rate and penalties are relative to
+// the number of inputs, since many features say nearly the same.
 type seriesStyle struct {
 	hidden bool // without a hidden layer, the head reads the inputs
-	copies bool
+	copies bool // it also learns from any warped copies of the examples
+
+	views, rate, l2 float64 // factors
+	gateL1          float64 // 0 has no gates
+	handicap        float64 // in a contest
 }
 
-// styles returns those worth trying.
-func (c *course) styles(q Request) []seriesStyle {
-	return []seriesStyle{{hidden: len(q.Hidden) > 0, copies: c.Table.Targets == nil}}
+var (
+	// broad is for few examples, of which all features together say more than any choice among them could.
+	broad = seriesStyle{copies: true, views: 1, rate: 10, l2: 2}
+	// sparse takes its place where there are examples enough to choose by.
+	sparse = seriesStyle{views: 0.7, rate: 5, l2: 2, gateL1: 1}
+	// choosy is for labels that a few features decide, perhaps together, and for those that a warp would change.
+	choosy = seriesStyle{hidden: true, views: 0.35, rate: 30, l2: 2, gateL1: 3, handicap: 0.1}
+)
+
+// styles returns those to try.
+func (c *course) styles() []seriesStyle {
+	first := broad
+	if c.copies() == 0 {
+		first = sparse
+	}
+	first.hidden = len(c.request.Hidden) > 0 || c.request.Method != SIM
+	return []seriesStyle{first, choosy}
 }
 
-// learn returns a model of some rows.
-func (c *course) learn(f *fitter, q Request, st seriesStyle, rows []int) (Model, error) {
-	const rate, l2, blend = 10, 1.5e-3, 1.8
-	data, size := c.data(rows, st.copies), c.size(len(rows))
-	s := &student{shaped: &shaped{encoding: c.encoding, target: c.zScores}}
-	s.network = net.Network{net.NewLayer(size.head(), data.X.Cols, size.outputs(), 0, f.rng)}
-	if st.hidden {
-		r := q.recipe(style{layers: 1, neurons: 0.5, steps: 20}, size)
-		stack, err := r.start.pretrain(f.ctx, f.engine, data.X.Sample(r.start.rows()).Clone(), f.rng)
-		if err != nil {
-			return Model{}, err
-		}
-		s.network = append(stack, infomax.Head(stack, size.head(), size.outputs(), f.rng))
+// copies returns how many warped ones to make of each example. Many examples need
+// none, and a number, such as a speed or a time, is too likely to change with the warp.
+func (c *course) copies() int {
+	const enough, most = 600, 5
+	if c.Table.Targets != nil {
+		return 0
 	}
-	copy(s.network[len(s.network)-1].(*net.Dense).Bias, c.logPriors)
-	n, width := float64(data.Rows()), float64(data.X.Cols)
-	config := net.Config{
-		Epochs: int(math.Ceil(viewsLaw.of(n) / n)), Batch: 32, Rand: f.rng, ClassWeights: c.classWeights,
-		Rate: float32(rate / width), L2: float32(l2 * width / float64(len(rows))), Anneal: true, WarmUp: 0.05,
+	return min(enough/len(c.Examples), most)
+}
+
+// recipe returns that of a hidden layer for some rows.
+func (c *course) recipe(rows int) Recipe {
+	const pretrainingSteps = 5
+	q, size := c.request, c.size(rows)
+	if len(q.Hidden) == 0 && q.Method != SOM {
+		q.Hidden = []int{16 * int(math.Round(seriesNeuronsLaw.of(float64(rows*size.outputs()))/16))}
 	}
-	if size.Classes > 0 {
-		config.Blend = blend
+	st := plain
+	st.steps = pretrainingSteps
+	return q.recipe(st, size)
+}
+
+// config returns how a pupil learns in a share of the usual views.
+func (p *pupil) config(share float64) net.Config {
+	const (
+		batch, warmUp, mostRate = 32, 0.05, 0.03
+		blend                   = 1.8 // far more than for a table, since a class varies in few of so many directions
+		gateTravel              = 1.8 // how far a gain, which starts at 1, can move in all
+	)
+	st, rows, inputs := p.style, float64(p.data.Rows()), float64(p.data.X.Cols)
+	c := net.Config{
+		Epochs: int(math.Ceil(share * viewsLaw.of(rows) / rows)), Batch: batch, Anneal: true, WarmUp: warmUp, Centred: true,
+		Rate: float32(min(st.rate/inputs, mostRate) * patienceLaw.of(rows)),
+		L2:   float32(st.l2 * math.Sqrt(inputs/featuresLaw.most) / float64(p.examples)),
 	}
-	err := f.finish(s, data, config)
-	return s.model(), err
+	if p.data.Labels != nil {
+		c.Blend = blend
+	}
+	if c.Gates = p.gates; c.Gates != nil {
+		steps := float64(c.Epochs) * math.Ceil(rows/batch)
+		c.Gates.Rate, c.Gates.L1 = float32(2*gateTravel/steps), float32(st.gateL1/inputs)
+	}
+	return c
 }

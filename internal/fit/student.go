@@ -42,13 +42,18 @@ func (s *student) model() Model {
 	if s.gates == nil {
 		return m
 	}
-	var open []int
+	open := s.openInputs()
+	m.Encoding, m.Network = m.Encoding.Pick(open), m.Network.WithInputs(open)
+	return m
+}
+
+// openInputs returns those whose gates are open.
+func (s *student) openInputs() (open []int) {
 	widest := net.ArgMax(s.gates.Gains) // stays even if it is closed, since a network needs an input
 	for input, group := range s.gates.Group {
 		if s.gates.Gains[group] > 0 || group == widest {
 			open = append(open, input)
 		}
 	}
-	m.Encoding, m.Network = m.Encoding.Pick(open), m.Network.WithInputs(open)
-	return m
+	return open
 }

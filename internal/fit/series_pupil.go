@@ -1,0 +1,94 @@
+package fit
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/pith/pith/infomax"
+	"github.com/pith/pith/net"
+	"github.com/pith/pith/tensor"
+)
+
+// A pupil is a student of a course, with its rows in terms of the inputs that it has left.
+type pupil struct {
+	student
+	teacher  *fitter
+	style    seriesStyle
+	data     net.Data
+	examples int // of which the data may have copies
+}
+
+// refresher is the share of the usual views in which a pupil gets over the loss of some inputs.
+const refresher = 0.5
+
+// teach returns a pupil that has learned some rows, and has dropped the features whose gates closed.
+func (c *course) teach(f *fitter, st seriesStyle, rows []int) (*pupil, error) {
+	p := c.newPupil(f, st, rows)
+	if err := p.begin(c.recipe(len(rows))); err != nil {
+		return nil, err
+	}
+	if _, dense := p.network[0].(*net.Dense); dense && st.gateL1 > 0 {
+		p.gates = net.NewGates(tensor.Sample(c.x.Cols, c.x.Cols))
+	}
+	if err := p.study(st.views); err != nil || p.gates == nil {
+		return p, err
+	}
+	p.keep(p.openInputs())
+	p.gates = nil
+	return p, p.study(refresher)
+}
+
+// newPupil returns one that has no network yet.
+func (c *course) newPupil(f *fitter, st seriesStyle, rows []int) *pupil {
+	s := student{shaped: &shaped{encoding: c.encoding, target: c.zScores}}
+	return &pupil{student: s, teacher: f, style: st, data: c.data(rows, st.copies), examples: len(rows)}
+}
+
+// begin makes the network, with a recipe's hidden layers if the style has any. Its head starts at the priors.
+func (p *pupil) begin(r Recipe) error {
+	f, inputs, outputs := p.teacher, p.data.X.Cols, p.teacher.size(0).outputs()
+	if p.recipe = r; p.style.hidden {
+		if err := CheckWeights(inputs, r.Hidden, outputs); err != nil {
+			return err
+		}
+		stack, err := r.start.pretrain(f.ctx, f.engine, p.data.X.Sample(r.start.rows()), f.rng)
+		if err != nil {
+			return err
+		}
+		p.network = append(stack, infomax.Head(stack, r.Head, outputs, f.rng))
+	} else {
+		p.network = net.Network{net.NewLayer(r.Head, inputs, outputs, 0, f.rng)}
+	}
+	copy(p.network[len(p.network)-1].(*net.Dense).Bias, f.logPriors)
+	return nil
+}
+
+// study trains for a share of the usual views, as half of the work that is left.
+func (p *pupil) study(share float64) error {
+	f, c := *p.teacher, p.config(share)
+	if _, gaussian := p.network[0].(*net.Radial); gaussian {
+		epochs := c.Epochs
+		p.moments = momentsOf(f.engine.Set, p.data.X)
+		c = p.recipe.config(&p.student, f.size(p.data.Rows()))
+		c.Epochs = epochs
+	}
+	c.Rand, c.ClassWeights, f.progress = f.rng, f.classWeights, &f.progress.split(0.5, 1)[0]
+	return f.finish(&p.student, p.data, c)
+}
+
+// keep drops all other inputs. They have mean 0, so the biases stay right.
+func (p *pupil) keep(inputs []int) {
+	if len(inputs) < p.data.X.Cols {
+		p.shaped = &shaped{encoding: p.encoding.Pick(inputs), target: p.target}
+		p.network, p.data.X = p.network.WithInputs(inputs), p.data.X.PickCols(inputs)
+	}
+}
+
+// weightiest returns that many inputs, in order: those with the largest weights.
+func (p *pupil) weightiest(count int) []int {
+	weights := p.network[0].Parameters()[0].Values
+	squares, inputs := make([]float32, weights.Rows), tensor.Sample(weights.Rows, weights.Rows)
+	p.teacher.engine.DotRows(squares, weights, weights)
+	slices.SortStableFunc(inputs, func(a, b int) int { return cmp.Compare(squares[b], squares[a]) })
+	return slices.Sorted(slices.Values(inputs[:count]))
+}
