@@ -1,6 +1,7 @@
 package integer
 
 import (
+	"encoding/binary"
 	"errors"
 	"math"
 	"slices"
@@ -31,6 +32,7 @@ type mapInput struct {
 type legend struct {
 	cluster uint32
 	label   uint32 `c:"optional"`
+	favour  uint32 `c:"optional"` // 1 if the unit wins ties with earlier ones
 }
 
 // A Matrix holds signed numbers in as few bytes as it can: a stored s stands for (s - Zero) * Step.
@@ -96,15 +98,30 @@ func NewMap(source *program.Map, units []Unit) (*Map, error) {
 	if m.Codebook, err = roundedMatrix(counts(source.Units, p.Inputs, mapGain), width); err != nil {
 		return nil, err
 	}
-	for u, cluster := range source.Clusters {
-		if m.legends = append(m.legends, legend{cluster: uint32(cluster)}); len(source.Labels) > 0 {
-			m.legends[u].label = uint32(source.Labels[u])
-		}
-	}
+	m.addLegends()
 	if a != nil {
 		err = m.addAlarm(p, reaches, alarmGain)
 	}
 	return m, err
+}
+
+// addLegends favours the busiest of units that rounding has made equal. Where many
+// rows are the same, as when a machine is idle, several units lie within a hair of them.
+func (m *Map) addLegends() {
+	busiest := map[string]int{} // the hits, by the unit's numbers
+	for u, hits := range m.Source.Hits {
+		l := legend{cluster: uint32(m.Source.Clusters[u])}
+		if len(m.Source.Labels) > 0 {
+			l.label = uint32(m.Source.Labels[u])
+		}
+		key, _ := binary.Append(nil, binary.LittleEndian, m.Codebook.stored[u*m.Codebook.Cols:][:m.Codebook.Cols])
+		if most, found := busiest[string(key)]; !found {
+			busiest[string(key)] = hits
+		} else if hits > most {
+			busiest[string(key)], l.favour = hits, 1
+		}
+		m.legends = append(m.legends, l)
+	}
 }
 
 // planMapReaches is like [Encoding.planReaches]. It gives up the farthest tails, where they would blur the usual values.

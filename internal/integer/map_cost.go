@@ -8,7 +8,7 @@ func (m *Map) Cost() Cost {
 	c, a, inputs, stack := m.Encoding.Cost(), m.Alarm, m.Codebook.Cols, 16
 	c.Flash += m.fixedFlash() + m.sizedCode(m.Codebook.Rows, a != nil && a.Directions.Rows > 0)
 	for _, t := range m.sizedTables() {
-		c.Flash += t.Bytes()
+		c.Flash += t.Bytes() + when(t.Has("favour"), 24)
 	}
 	c.Operations = m.Codebook.Rows * inputs
 	c.Instructions += 24*m.Width + m.Codebook.Rows*(30+24*inputs)

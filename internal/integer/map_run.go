@@ -105,7 +105,7 @@ func (r *MapRunner) gather(numbers []int32) (wild int) {
 }
 
 func (r *MapRunner) place(x []int32) Place {
-	m, winner, least, blank := r.m, 0, uint32(math.MaxUint32), true
+	m, winner, least, blank := r.m, 0, uint32(saturated+1), true
 	for _, v := range x {
 		blank = blank && v == gap
 	}
@@ -113,7 +113,7 @@ func (r *MapRunner) place(x []int32) Place {
 		return Place{-1, -1, -1, -1, -1, 0}
 	}
 	for u := range m.Codebook.Rows {
-		if s := square(r.difference(x, &m.Codebook, u)); s < least {
+		if s := square(r.difference(x, &m.Codebook, u)); s < least+m.legends[u].favour {
 			winner, least = u, s
 		}
 	}

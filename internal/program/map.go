@@ -22,8 +22,8 @@ type Map struct {
 
 // A Legend says what each unit stands for.
 type Legend struct {
-	Clusters, Labels []int
-	Classes          []string // which the labels index, if there are any
+	Hits, Clusters, Labels []int
+	Classes                []string // which the labels index, if there are any
 }
 
 // An Alarm scores a row as an [anomaly.Scorer] does.

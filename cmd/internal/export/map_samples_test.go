@@ -50,6 +50,9 @@ var mapSamples = sync.OnceValue(func() (all []mapSample) {
 			}
 		}
 	}
+	idle := linkedTable(4).Pick(append(make([]int, 500), newRand().Perm(200)...)) // several units lie at its common row
+	idle.Columns, idle.Layout.Dates = idle.Columns[1:], nil
+	add("idle", must(pith.FitMap(ctx, idle, pith.MapOptions{})), rowsOf(idle)[450:600])
 	m := must(pith.LoadMap("../../../testdata/v1/map.pith"))
 	add("version1", m, version1Rows(m.Encoding().Schema()))
 	slices.SortFunc(all, func(a, b mapSample) int { return slices.Compare([]byte(a.Name), []byte(b.Name)) })

@@ -17,7 +17,8 @@ import (
 	"github.com/pith/pith/cmd/internal/testmodule"
 )
 
-// mapTolerance is that of a distance or a score, relative to it or to 1. docs/embedding.md states it.
+// mapTolerance is that of a distance or a score, relative to it or, if that is greater, to 1 or the threshold.
+// docs/embedding.md states it.
 const mapTolerance = 1e-3
 
 func TestMapGo(t *testing.T) {
@@ -65,14 +66,15 @@ func writeMaps(t *testing.T, m *testmodule.Module, driver, path string, export f
 // compareMaps is like compare, for maps.
 func compareMaps(t *testing.T, output []byte, asSeen func(string) string) {
 	r := bytes.NewReader(output)
-	difference := func(got, want float64) float64 {
+	difference := func(got, want, least float64) float64 {
 		if math.IsNaN(got) && math.IsNaN(want) {
 			return 0
 		}
-		return math.Abs(got-want) / max(want, 1)
+		return math.Abs(got-want) / max(want, least, 1)
 	}
 	for _, s := range mapSamples() {
 		worst := 0.0
+		alarm, _ := s.Alarm()
 		for i, row := range s.rows {
 			row.Categories = slices.Clone(row.Categories)
 			for j, name := range row.Categories {
@@ -81,7 +83,7 @@ func compareMaps(t *testing.T, output []byte, asSeen func(string) string) {
 			var got pith.Place
 			must(fmt.Fscan(r, &got.Unit, &got.X, &got.Y, &got.Distance, &got.Cluster, &got.AnomalyScore, &got.Anomalous, &got.Label))
 			want := must(s.LocateRow(row))
-			worst = max(worst, difference(got.Distance, want.Distance), difference(got.AnomalyScore, want.AnomalyScore))
+			worst = max(worst, difference(got.Distance, want.Distance, 1), difference(got.AnomalyScore, want.AnomalyScore, alarm.Threshold))
 			got.Distance, got.AnomalyScore, want.Distance, want.AnomalyScore = 0, 0, 0, 0
 			if want.Label, want.Unusual = fmt.Sprintf("x%x", asSeen(want.Label)), got.Unusual; got != want {
 				t.Errorf("%s, row %d: got %.200s, want %.200s", s.Name, i, fmt.Sprint(got), fmt.Sprint(want))
