@@ -21,10 +21,7 @@ func newSketch(s summary, knots, inputs int) sketch {
 	r, positions := newRuler(k.Curve), make([]float32, len(s.sample))
 	r.measure(positions, 1, s.sample, 1)
 	for _, position := range positions {
-		below := min(int(position), len(k.Knots)-2)
-		share := position - float32(below)
-		k.weights[below] += (1 - share) / float32(len(s.sample))
-		k.weights[below+1] += share / float32(len(s.sample))
+		k.weigh(position, len(s.sample))
 	}
 
 	// The first input is like that of [Robust]. Each other is steepest in its own part of the knots.
@@ -43,6 +40,14 @@ func newSketch(s summary, knots, inputs int) sketch {
 		k.shapes = append(k.shapes, k.shape(lo+hi, straightShare*(hi-lo), partGain))
 	}
 	return k
+}
+
+// weigh shares one of that many rows between the knots on either side of its position.
+func (k *sketch) weigh(position float32, rows int) {
+	below := min(int(position), len(k.Knots)-2)
+	share := position - float32(below)
+	k.weights[below] += (1 - share) / float32(rows)
+	k.weights[below+1] += share / float32(rows)
 }
 
 // shape returns gain * asinh((x - centre) / unit) at each knot, less its mean. A gain of 0 gives it variance 1.

@@ -77,7 +77,7 @@ func (f *Frame) learn(e *kernels.Engine, rows []int, scaling Scaling, sampleSize
 		switch {
 		case c.withoutValue:
 		case c.Codes != nil:
-			inputs = categoryInputs(&c.Column, rows, scaling)
+			inputs = categoryInputs(&c.Column, rows, scaling, mostCategoryInputs)
 		default:
 			numbers := slices.Grow(scratch[worker], len(rows))[:len(rows)]
 			for i, row := range rows {
@@ -123,8 +123,10 @@ func countGaps(c *dataset.Column, rows []int) (gaps int) {
 	return gaps
 }
 
-func categoryInputs(c *dataset.Column, rows []int, scaling Scaling) (inputs []Input) {
-	const most = 1000
+const mostCategoryInputs = 1000
+
+// categoryInputs returns those of the commonest categories.
+func categoryInputs(c *dataset.Column, rows []int, scaling Scaling, most int) (inputs []Input) {
 	counts, present := make([]int, len(c.Categories)), 0
 	for _, row := range rows {
 		if code := c.Codes[row]; code >= 0 {
