@@ -65,12 +65,13 @@ func Fit(ctx context.Context, t *dataset.Table, o Options) (*Model, error) {
 	o = o.withDefaults()
 	r, err := fit.Run(ctx, o.job(t))
 	if err != nil {
-		return nil, err
+		return nil, publicError(err)
 	}
 	m := newModel(r.Model, slices.Clone(t.Classes), record(o.Method, t, r))
+	m.training.Budget = o.Budget
 	if o.Test != nil {
 		m.training.HeldOut = "those of the test file"
-		if m.training.Estimate, _, err = m.EvaluateCSV(ctx, bytes.NewReader(test)); err != nil {
+		if m.training.Estimate, _, err = m.evaluateAsBudgeted(ctx, bytes.NewReader(test)); err != nil {
 			return nil, fmt.Errorf("the test file: %w", err)
 		}
 	}

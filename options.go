@@ -56,6 +56,11 @@ type Options struct {
 	Balanced bool // weigh all classes alike, however many rows they have
 	Compact  bool // prune inputs and hidden layers as far as validation error allows
 
+	// Budget, unless it is 0, is the most bytes of flash that the model's c-int export may take on a Cortex-M0+.
+	// The model is the most accurate that was found to fit, and of equally accurate ones that with the fewest operations.
+	// Its estimate is that of the integer form, and Hidden is the most that it may have. Too small a budget gives a [*BudgetError].
+	Budget int
+
 	// Estimate also measures the error and the importance of each column, on rows that the
 	// measured network has not learned from. With Paper or Compact that takes further fits. See [Training].
 	Estimate bool
@@ -103,7 +108,7 @@ func (o Options) Validate() error {
 	case o.R > 0 && o.Without:
 		return fmt.Errorf("r is %v, but Without stands for 0", o.R)
 	}
-	return nil
+	return o.checkBudget()
 }
 
 // withDefaults fills in all that does not depend on the table.
@@ -127,6 +132,9 @@ func (o Options) job(t *dataset.Table) fit.Job {
 	job := fit.Job{Table: t, Balanced: o.Balanced, Estimate: o.Estimate && o.Test == nil && o.TestFiles == nil, Explain: o.Estimate, Seed: o.Seed, Threads: o.Threads}
 	if job.Plan = request.Everyday(o.Quick, o.Compact); o.Paper {
 		job.Plan = request.Paper(o.Compact)
+	}
+	if o.Budget > 0 {
+		job.Plan = request.Within(job.Plan, fit.Budget{Bytes: o.Budget, Quick: o.Quick})
 	}
 	if o.Progress != nil {
 		job.Progress = func(p fit.Progress) { o.Progress(Progress(p)) }

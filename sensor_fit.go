@@ -21,6 +21,9 @@ func FitSeries(ctx context.Context, set *series.Set, o Options) (*Model, error) 
 	if o = o.withDefaults(); o.Paper {
 		return nil, errors.New("the papers' recipe is for tables, not for logs")
 	}
+	if o.Budget > 0 {
+		return nil, errors.New("a budget is for tables, not for logs")
+	}
 	if err := cmp.Or(checkLabel(set.Table), o.checkBalance(set.Table)); err != nil {
 		return nil, err
 	}

@@ -41,6 +41,8 @@ type Training struct {
 	// Compaction is nil without [Options.Compact].
 	Compaction *Compaction `json:"compaction,omitempty"`
 
+	// Budget is that of [Options]. With one, the estimate is that of [Model.Integer].
+	Budget int `json:"budget,omitempty"`
 	// Bits is the width of the weights in [Model.Integer], 8 or 16, if the fit has settled that.
 	Bits int `json:"bits,omitempty"`
 }
@@ -81,7 +83,7 @@ func (m *Model) Training() Training {
 // record describes how a model came about.
 func record(method Method, t *dataset.Table, r *fit.Result) Training {
 	training := Training{Method: method, Rows: t.Rows(), Positive: positiveOf(t), ClassWeights: r.ClassWeights, Compaction: (*Compaction)(r.Compaction)}
-	training.Importance = rankColumns(t, r.Importance)
+	training.Importance, training.Bits = rankColumns(t, r.Importance), r.Bits
 	for _, firing := range r.Firing {
 		training.Layers = append(training.Layers, LayerFiring{firing.Information(), firing.Active(), firing.ByRank()})
 	}

@@ -153,6 +153,9 @@ func (u *updater) finish(ctx context.Context) (*Model, error) {
 	}
 	training.Estimate, training.HeldOut = nil, ""
 	updated := newModel(outcome.Model, m.classes, training).WithThreads(m.threads)
+	if err := updated.checkUpdatedCost(); err != nil {
+		return nil, err
+	}
 	updated.effect = UpdateEffect{outcome.HeldOut, outcome.Before, outcome.After}
 	return updated, nil
 }

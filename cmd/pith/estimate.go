@@ -105,7 +105,11 @@ func estimateSummary(m *pith.Model) (rows [][]string) {
 	t := m.Training()
 	measure, format := errorName(m)
 	if e := t.Estimate; e != nil {
-		rows = append(rows, []string{measure, fmt.Sprintf("%s on %d held-out %ss", format(e.Error()), e.Rows(), pages.Example(m.Sensor()))})
+		figure := fmt.Sprintf("%s on %d held-out %ss", format(e.Error()), e.Rows(), pages.Example(m.Sensor()))
+		if t.Budget > 0 {
+			figure += ", in integers"
+		}
+		rows = append(rows, []string{measure, figure})
 	}
 	if t.HeldOut != "" {
 		rows = append(rows, []string{"held out", t.HeldOut})

@@ -108,6 +108,7 @@ type modelDescription struct {
 	Parameters int         `json:"parameters"`
 	estimateDescription
 	*pith.Cost                    // of the integer form, if it has one
+	Budget     int                `json:"budget,omitempty"`
 	Compaction *pith.Compaction   `json:"compaction,omitempty"`
 	Label      string             `json:"label"`
 	Classes    []string           `json:"classes,omitempty"`
@@ -127,7 +128,7 @@ type layerDescription struct {
 func describeModel(m *pith.Model) modelDescription {
 	t, n, schema := m.Training(), m.Network(), m.Columns()
 	d := modelDescription{
-		Kind: "classifier", Method: t.Method, Rows: t.Rows, Parameters: m.Parameters(), estimateDescription: describeEstimate(m), Compaction: t.Compaction,
+		Kind: "classifier", Method: t.Method, Rows: t.Rows, Parameters: m.Parameters(), estimateDescription: describeEstimate(m), Compaction: t.Compaction, Budget: t.Budget,
 		Label: schema.Label, Classes: m.Classes(), Columns: schema.Fields, Importance: t.Importance, Sensor: describeSensor(m.Sensor()),
 	}
 	if m.Numeric() {

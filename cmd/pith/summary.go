@@ -11,10 +11,16 @@ import (
 )
 
 func printTraining(c *cli.Call, m *pith.Model, asJSON bool) error {
-	if asJSON {
-		return c.PrintJSON(describeModel(m))
+	d, summary := describeModel(m), trainingSummary(m)
+	if d.Budget > 0 {
+		var err error
+		d.Cost, err = integerCost(m.Integer())
+		summary = append(summary, costSummary(d.Cost, err)...)
 	}
-	cli.PrintTable(c.Stdout, trainingSummary(m))
+	if asJSON {
+		return c.PrintJSON(d)
+	}
+	cli.PrintTable(c.Stdout, summary)
 	printJudgement(c, m, m.Training().Estimate)
 	printImportant(c, m)
 	return nil
@@ -45,6 +51,9 @@ func trainingSummary(m *pith.Model) [][]string {
 		measure, format := errorName(m)
 		rows = append(rows, []string{"pruning", fmt.Sprintf("%d to %d parameters, validation %s %s to %s",
 			c.ParametersBefore, c.ParametersAfter, measure, format(c.ErrorBefore), format(c.ErrorAfter))})
+	}
+	if t.Budget > 0 {
+		rows = append(rows, []string{"budget", fmt.Sprintf("%d bytes of flash, without probabilities", t.Budget)})
 	}
 	return append(rows, estimateSummary(m)...)
 }

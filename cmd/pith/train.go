@@ -45,6 +45,7 @@ func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
 	flags.BoolVar(&o.Literal, "literal", false, "for som: do not scale each row's Gaussians to sum to 1")
 	flags.BoolVar(&o.Balanced, "balanced", false, "weigh all classes alike, however many rows they have")
 	flags.BoolVar(&o.Compact, "compact", false, "prune inputs and hidden layers as far as validation error allows")
+	budgetFlag(flags, &o.Budget)
 	flags.BoolVar(&o.Estimate, "estimate", true, "print and save the error and each column's importance, on held-out rows")
 	flags.Uint64Var(&o.Seed, "seed", 0, "seed `N` of all random choices")
 	cli.Threads(flags, &o.Threads)

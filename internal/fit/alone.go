@@ -30,6 +30,7 @@ func (a alone) run(f *fitter, recipes []Recipe) (*Result, error) {
 		r, err := a.fit(f, recipes, frame, held)
 		if err == nil {
 			tests[i-1], exams[i-1] = f.test(r.Model, frame, held), exam{r.Model, frame, held}
+			tests[i-1].by = exams[i-1]
 		}
 		return err
 	})

@@ -143,8 +143,12 @@ func (p *problem) fairTests(entries []entry) (fair []Test) {
 			best = &entries[p.winner(entries, others)]
 		}
 		boldness := p.boldness(only(best.tests, others))
-		for _, t := range only(best.tests, mine) {
-			fair = append(fair, p.calibrated(t, boldness))
+		for k, t := range only(best.tests, mine) {
+			t = p.calibrated(t, boldness)
+			t.by = exam{best.exams[k].Model, best.exams[k].frame, t.Rows}
+			t.by.Network = t.by.Network.Clone()
+			p.calibrate(&t.by.Model, boldness)
+			fair = append(fair, t)
 		}
 	}
 	return fair
@@ -168,13 +172,18 @@ func only(tests []Test, keep func(row int) bool) (parts []Test) {
 				kept = append(kept, i)
 			}
 		}
-		part := Test{Rows: tensor.Elements(t.Rows, kept), Values: tensor.Elements(t.Values, kept)}
-		if t.Values == nil {
-			part.Probabilities = t.Probabilities.Pick(kept)
-		}
-		parts = append(parts, part)
+		parts = append(parts, t.pick(kept))
 	}
 	return parts
+}
+
+// pick returns the test of only some of t's rows, given their places in it.
+func (t Test) pick(kept []int) Test {
+	part := Test{Rows: tensor.Elements(t.Rows, kept), Values: tensor.Elements(t.Values, kept)}
+	if t.Values == nil {
+		part.Probabilities = t.Probabilities.Pick(kept)
+	}
+	return part
 }
 
 // conclude has the winner learn from all rows, and calibrates it.

@@ -61,6 +61,7 @@ type Result struct {
 	ClassWeights []float32        // nil unless balanced
 	Firing       []infomax.Firing // of each hidden layer
 	Compaction   *Compaction      // nil unless compact
+	Bits         int              // of the weights in the integer form; 0 without a budget
 	Tests        []Test           // none without an estimate
 	HeldOut      string           // how their rows were chosen
 	Importance   []Importance     // of each column; nil unless explained
@@ -76,6 +77,8 @@ type Test struct {
 	Rows          []int
 	Probabilities tensor.Matrix // for classes
 	Values        []float64     // for numbers
+
+	by exam // what gave the answers, in the tests of a [Result]
 }
 
 // Run does a job.

@@ -74,6 +74,11 @@ func (f *fitter) test(m Model, frame *encode.Frame, rows []int) Test {
 		frame.Fill(f.engine, x, encoding, rows[lo:hi])
 		predictor.Predict(answers.RowRange(lo, hi), x)
 	}
+	return m.testOf(rows, answers)
+}
+
+// testOf returns the test in which the model's network gave those answers.
+func (m Model) testOf(rows []int, answers tensor.Matrix) Test {
 	if !m.numeric() {
 		return Test{Rows: rows, Probabilities: answers}
 	}
