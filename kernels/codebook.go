@@ -34,6 +34,7 @@ func NewCodebook(order []int32, regionPatches int, centre []float32) *Codebook {
 		panels: tensor.New(patches*(len(centre)+2), patchUnits),
 		moves:  make([]float32, patches*patchUnits), falls: make([]float32, ceilDiv(patches, regionPatches)),
 	}
+	touched(c.panels.Data)
 	for slot := range c.moves {
 		unit := order[min(slot, len(order)-1)]
 		c.slots = append(c.slots, Pick{Row: unit, Other: unit})

@@ -2,7 +2,6 @@ package kernels
 
 import (
 	"math"
-	"sync"
 	"unsafe"
 
 	"github.com/pith/pith/tensor"
@@ -23,8 +22,8 @@ type search struct {
 	least  [MaxQueryRows]uint64  // the least squared distance so far, above its slot
 	second [MaxQueryRows]uint32
 
-	listed [MaxQueryRows + 8]int32 // the rows that need the region in hand
-	found  [4][MaxQueryRows]uint32 // what twoLeast says of them
+	listed [MaxQueryRows + mostLanes]int32 // the rows that need the region in hand
+	found  [4][MaxQueryRows]uint32         // what twoLeast says of them
 
 	rivals []pair // of a row that is in doubt
 }
@@ -44,9 +43,9 @@ func (e *Engine) Nearest(winners []int32, q *Query) (measured int) {
 	floor := share*c.radius*c.radius + underflow
 	e.beginSearch(q, share, floor)
 
-	marks, patches := e.loosen(q), c.patches()
+	marks, patches := e.loosen(q, s.upper[:]), c.patches()
 	for region := range q.lower.Rows {
-		listed := s.list(bitsOf(marks.from(region, 0).data), q.lower.Cols)
+		listed := e.list(s.listed[:], marks.from(region, 0))
 		for patch := region * c.regionPatches; listed > 0 && patch < min((region+1)*c.regionPatches, patches); patch++ {
 			e.measure(q, patch, listed)
 			s.merge(bitsOf(q.lower.Row(region)), patch, listed)
@@ -120,54 +119,6 @@ func (e *Engine) beginSearch(q *Query, share, floor float32) {
 
 func (s *search) sumsSpan() span { return span{unsafe.Slice(&s.sums[0].square, 4*MaxQueryRows), 4} }
 
-// loosen makes the bounds true of the units as they now are. It marks the rows that need each region, as expire does.
-func (e *Engine) loosen(q *Query) (marks span) {
-	marks = e.partial.span(q.lower.Rows, patchUnits)
-	e.expire(&rowArgs{
-		rows: q.lower.Rows, whole: q.lower.Cols / patchUnits, x: 1 - 4*roundoff,
-		dst: span{q.lower.Data, q.lower.Stride}, a: span{e.search.upper[:], 0}, b: span{q.book.falls, 1}, c: marks,
-	})
-	return marks
-}
-
-// markedRows has, for each byte of marks, how many rows it marks and their distances from the first that it could.
-type markedRows struct {
-	counts [256]uint8
-	rows   [256]fourPairs
-}
-
-// fourPairs are eight int32, which can be added two at a time.
-type fourPairs [4]uint64
-
-var markTable = sync.OnceValue(func() *markedRows {
-	t := new(markedRows)
-	for marks := range t.rows {
-		for bit := range 8 {
-			if marks>>bit&1 != 0 {
-				(*[8]int32)(unsafe.Pointer(&t.rows[marks]))[t.counts[marks]] = int32(bit * patchUnits)
-				t.counts[marks]++
-			}
-		}
-	}
-	return t
-})
-
-// list turns a region's marks into rows, and returns their number. Like merge it does not branch, since no branch could be predicted.
-func (s *search) list(marks []uint32, rows int) int {
-	const both = 1<<32 + 1
-	t, words, n := markTable(), (*[patchUnits]uint32)(marks), uint(0)
-	for first := 0; first < rows; first += 8 * patchUnits {
-		base, shift := uint64(first)*both, uint(first/patchUnits)%32
-		for _, word := range words {
-			marked := uint8(word >> shift)
-			from, to := &t.rows[marked], (*fourPairs)(unsafe.Pointer(&s.listed[n%MaxQueryRows]))
-			to[0], to[1], to[2], to[3] = from[0]+base, from[1]+base, from[2]+base, from[3]+base
-			n, base = n+uint(t.counts[marked]), base+both
-		}
-	}
-	return int(n)
-}
-
 // measure finds the two nearest units of a patch for each listed row.
 func (e *Engine) measure(q *Query, patch, listed int) {
 	const tallestTile = 8
@@ -188,7 +139,7 @@ func (e *Engine) measure(q *Query, patch, listed int) {
 	e.twoLeast(&p)
 }
 
-// merge adds what was found in a patch to what is known of the listed rows.
+// merge adds what was found in a patch to what is known of the listed rows. It does not branch, since no branch could be predicted.
 func (s *search) merge(lower []uint32, patch, listed int) {
 	first := uint64(patch * patchUnits)
 	for i, row := range s.listed[:min(listed, MaxQueryRows)] {

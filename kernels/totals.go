@@ -15,7 +15,11 @@ type Totals struct {
 
 // NewTotals returns so many empty sums.
 func NewTotals(sums int, centre []float32) *Totals {
-	empty := func() tensor.Matrix { return tensor.New(sums, len(centre)+1) }
+	empty := func() tensor.Matrix {
+		m := tensor.New(sums, len(centre)+1)
+		touched(m.Data)
+		return m
+	}
 	return &Totals{empty(), empty(), centre, empty(), empty()}
 }
 

@@ -16964,16 +16964,16 @@ TEXT ·expireAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS constants<>+32(SB), Y0
 	VMOVUPS constants<>+1504(SB), Y1
 	VMOVUPS constants<>+1376(SB), Y2
-	VBROADCASTSS rowArgs_x(DI), Y3
+	VBROADCASTSS searchArgs_x(DI), Y3
 	MOVQ $0, AX
 
 l1:
-	MOVQ rowArgs_rows(DI), BX
+	MOVQ searchArgs_rows(DI), BX
 	LEAQ 1(AX), CX
 	CMPQ BX, CX
 	JLT l2
-	MOVQ rowArgs_b+span_data(DI), BX
-	MOVQ rowArgs_b+span_stride(DI), CX
+	MOVQ searchArgs_b+span_data(DI), BX
+	MOVQ searchArgs_b+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	IMULQ AX, CX
 	LEAQ 0(BX)(CX*1), BX
@@ -16985,22 +16985,34 @@ l1:
 	PCALIGN $16
 
 l4:
-	MOVQ rowArgs_dst+span_data(DI), DX
-	MOVQ rowArgs_dst+span_stride(DI), SI
+	MOVQ searchArgs_dst+span_data(DI), DX
+	MOVQ searchArgs_dst+span_stride(DI), SI
 	LEAQ (SI*4), SI
 	IMULQ AX, SI
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(DX)(BX*1), DX
-	MOVQ rowArgs_a+span_data(DI), SI
+	MOVQ searchArgs_a+span_data(DI), SI
 	LEAQ 0(SI)(BX*1), SI
-	VMOVUPS Y0, Y5
-	VMOVUPS Y1, Y6
-	MOVQ rowArgs_whole(DI), R8
-	CMPQ R8, $1
+	MOVQ searchArgs_c+span_data(DI), R8
+	MOVQ searchArgs_c+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	IMULQ AX, R9
+	LEAQ 0(R8)(R9*1), R8
+	LEAQ 0(R8)(BX*1), R8
+	MOVQ searchArgs_whole(DI), R9
+	CMPQ R9, $1
 	JLT l5
 	PCALIGN $16
 
 l6:
+	MOVQ $8, R10
+	VMOVUPS Y0, Y5
+	VMOVUPS Y1, Y6
+	CMPQ R10, $1
+	JLT l7
+	PCALIGN $16
+
+l8:
 	VMOVUPS 0(DX), Y7
 	VFMADD213PS Y4, Y3, Y7
 	VMOVUPS 0(SI), Y8
@@ -17013,17 +17025,42 @@ l6:
 	VPADDD Y6, Y6, Y6
 	LEAQ 64(DX), DX
 	LEAQ 64(SI), SI
-	DECQ R8
+	DECQ R10
+	JNE l8
+
+l7:
+	VMOVUPS Y5, 0(R8)
+	LEAQ 64(R8), R8
+	DECQ R9
 	JNE l6
 
 l5:
-	MOVQ rowArgs_c+span_data(DI), DX
-	MOVQ rowArgs_c+span_stride(DI), SI
-	LEAQ (SI*4), SI
-	IMULQ AX, SI
-	LEAQ 0(DX)(SI*1), DX
-	LEAQ 0(DX)(BX*1), DX
-	VMOVUPS Y5, 0(DX)
+	MOVQ searchArgs_tail(DI), R9
+	VMOVUPS Y0, Y5
+	VMOVUPS Y1, Y6
+	CMPQ R9, $1
+	JLT l9
+	PCALIGN $16
+
+l10:
+	VMOVUPS 0(DX), Y7
+	VFMADD213PS Y4, Y3, Y7
+	VMOVUPS 0(SI), Y8
+	VCMPPS $0x11, Y7, Y8, Y9
+	VBLENDVPS Y9, Y7, Y2, Y9
+	VMOVUPS Y9, 0(DX)
+	VCMPPS $0x11, Y7, Y8, Y7
+	VBLENDVPS Y7, Y0, Y6, Y7
+	VPXOR Y7, Y5, Y5
+	VPADDD Y6, Y6, Y6
+	LEAQ 64(DX), DX
+	LEAQ 64(SI), SI
+	DECQ R9
+	JNE l10
+
+l9:
+	VMOVUPS Y5, 0(R8)
+	LEAQ 64(R8), R8
 	LEAQ 32(BX), BX
 	DECQ CX
 	JNE l4
@@ -17033,6 +17070,52 @@ l3:
 	JMP l1
 
 l2:
+	VZEROUPPER
+	RET
+
+TEXT ·listMarkedAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	VMOVUPS constants<>+32(SB), Y0
+	VMOVUPS constants<>+1536(SB), Y1
+	VMOVUPS constants<>+1568(SB), Y2
+	MOVQ searchArgs_a+span_data(DI), AX
+	MOVQ searchArgs_dst+span_data(DI), BX
+	MOVQ searchArgs_table+span_data(DI), CX
+	VMOVUPS Y0, Y3
+	MOVQ searchArgs_rows(DI), DX
+	CMPQ DX, $1
+	JLT l1
+	PCALIGN $16
+
+l2:
+	MOVQ $16, SI
+	CMPQ SI, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	MOVLQSX 0(AX), R8
+	LEAQ 0(CX)(R8*1), R8
+	VMOVUPS 0(R8), Y4
+	VPADDD Y3, Y4, Y4
+	VMOVUPS Y4, 0(BX)
+	MOVLQSX 32(R8), R9
+	LEAQ 0(BX)(R9*1), BX
+	VBROADCASTSS 32(R8), Y4
+	VPADDD Y4, Y0, Y0
+	VPADDD Y1, Y3, Y3
+	LEAQ 4(AX), AX
+	DECQ SI
+	JNE l4
+
+l3:
+	VPADDD Y2, Y3, Y3
+	DECQ DX
+	JNE l2
+
+l1:
+	MOVQ searchArgs_c+span_data(DI), AX
+	VMOVSS X0, 0(AX)
 	VZEROUPPER
 	RET
 
@@ -17256,42 +17339,42 @@ l1:
 	VUNPCKLPD Y9, Y5, Y3
 	VUNPCKHPD Y9, Y5, Y9
 	VCMPPS $0x11, Y0, Y12, Y4
-	VBLENDVPS Y4, constants<>+1536(SB), Y1, Y4
+	VBLENDVPS Y4, constants<>+1600(SB), Y1, Y4
 	VMINPS Y0, Y12, Y5
 	VMAXPS Y0, Y12, Y12
 	VMINPS Y0, Y12, Y12
 	VCMPPS $0x11, Y5, Y11, Y7
-	VBLENDVPS Y7, constants<>+1568(SB), Y4, Y7
+	VBLENDVPS Y7, constants<>+1632(SB), Y4, Y7
 	VMINPS Y5, Y11, Y4
 	VMAXPS Y5, Y11, Y5
 	VMINPS Y12, Y5, Y12
 	VCMPPS $0x11, Y4, Y2, Y5
-	VBLENDVPS Y5, constants<>+1600(SB), Y7, Y5
+	VBLENDVPS Y5, constants<>+1664(SB), Y7, Y5
 	VMINPS Y4, Y2, Y7
 	VMAXPS Y4, Y2, Y4
 	VMINPS Y12, Y4, Y12
 	VCMPPS $0x11, Y7, Y10, Y2
-	VBLENDVPS Y2, constants<>+1632(SB), Y5, Y2
+	VBLENDVPS Y2, constants<>+1696(SB), Y5, Y2
 	VMINPS Y7, Y10, Y4
 	VMAXPS Y7, Y10, Y7
 	VMINPS Y12, Y7, Y12
 	VCMPPS $0x11, Y4, Y8, Y5
-	VBLENDVPS Y5, constants<>+1664(SB), Y2, Y5
+	VBLENDVPS Y5, constants<>+1728(SB), Y2, Y5
 	VMINPS Y4, Y8, Y2
 	VMAXPS Y4, Y8, Y4
 	VMINPS Y12, Y4, Y12
 	VCMPPS $0x11, Y2, Y6, Y4
-	VBLENDVPS Y4, constants<>+1696(SB), Y5, Y4
+	VBLENDVPS Y4, constants<>+1760(SB), Y5, Y4
 	VMINPS Y2, Y6, Y5
 	VMAXPS Y2, Y6, Y2
 	VMINPS Y12, Y2, Y12
 	VCMPPS $0x11, Y5, Y3, Y2
-	VBLENDVPS Y2, constants<>+1728(SB), Y4, Y2
+	VBLENDVPS Y2, constants<>+1792(SB), Y4, Y2
 	VMINPS Y5, Y3, Y4
 	VMAXPS Y5, Y3, Y5
 	VMINPS Y12, Y5, Y12
 	VCMPPS $0x11, Y4, Y9, Y3
-	VBLENDVPS Y3, constants<>+1760(SB), Y2, Y3
+	VBLENDVPS Y3, constants<>+1824(SB), Y2, Y3
 	VMINPS Y4, Y9, Y2
 	VMAXPS Y4, Y9, Y4
 	VMINPS Y12, Y4, Y12
@@ -17328,42 +17411,42 @@ l1:
 	VUNPCKLPD Y11, Y7, Y5
 	VUNPCKHPD Y11, Y7, Y11
 	VCMPPS $0x11, Y2, Y15, Y6
-	VBLENDVPS Y6, constants<>+1792(SB), Y3, Y6
+	VBLENDVPS Y6, constants<>+1856(SB), Y3, Y6
 	VMINPS Y2, Y15, Y3
 	VMAXPS Y2, Y15, Y2
 	VMINPS Y12, Y2, Y12
 	VCMPPS $0x11, Y3, Y14, Y2
-	VBLENDVPS Y2, constants<>+1824(SB), Y6, Y2
+	VBLENDVPS Y2, constants<>+1888(SB), Y6, Y2
 	VMINPS Y3, Y14, Y6
 	VMAXPS Y3, Y14, Y3
 	VMINPS Y12, Y3, Y12
 	VCMPPS $0x11, Y6, Y4, Y3
-	VBLENDVPS Y3, constants<>+1856(SB), Y2, Y3
+	VBLENDVPS Y3, constants<>+1920(SB), Y2, Y3
 	VMINPS Y6, Y4, Y2
 	VMAXPS Y6, Y4, Y6
 	VMINPS Y12, Y6, Y12
 	VCMPPS $0x11, Y2, Y13, Y4
-	VBLENDVPS Y4, constants<>+1888(SB), Y3, Y4
+	VBLENDVPS Y4, constants<>+1952(SB), Y3, Y4
 	VMINPS Y2, Y13, Y3
 	VMAXPS Y2, Y13, Y2
 	VMINPS Y12, Y2, Y12
 	VCMPPS $0x11, Y3, Y10, Y2
-	VBLENDVPS Y2, constants<>+1920(SB), Y4, Y2
+	VBLENDVPS Y2, constants<>+1984(SB), Y4, Y2
 	VMINPS Y3, Y10, Y4
 	VMAXPS Y3, Y10, Y3
 	VMINPS Y12, Y3, Y12
 	VCMPPS $0x11, Y4, Y8, Y3
-	VBLENDVPS Y3, constants<>+1952(SB), Y2, Y3
+	VBLENDVPS Y3, constants<>+2016(SB), Y2, Y3
 	VMINPS Y4, Y8, Y2
 	VMAXPS Y4, Y8, Y4
 	VMINPS Y12, Y4, Y12
 	VCMPPS $0x11, Y2, Y5, Y4
-	VBLENDVPS Y4, constants<>+1984(SB), Y3, Y4
+	VBLENDVPS Y4, constants<>+2048(SB), Y3, Y4
 	VMINPS Y2, Y5, Y3
 	VMAXPS Y2, Y5, Y2
 	VMINPS Y12, Y2, Y12
 	VCMPPS $0x11, Y3, Y11, Y2
-	VBLENDVPS Y2, constants<>+2016(SB), Y4, Y2
+	VBLENDVPS Y2, constants<>+2080(SB), Y4, Y2
 	VMINPS Y3, Y11, Y4
 	VMAXPS Y3, Y11, Y3
 	VMINPS Y12, Y3, Y12
@@ -17373,7 +17456,7 @@ l1:
 	LEAQ (AX*4), CX
 	LEAQ 0(BX)(CX*1), BX
 	VSQRTPS Y4, Y3
-	VPAND constants<>+2048(SB), Y2, Y2
+	VPAND constants<>+2112(SB), Y2, Y2
 	VMOVUPS Y4, 0(BX)
 	MOVQ searchArgs_dst+span_stride(DI), CX
 	LEAQ (CX*4), CX
@@ -18752,76 +18835,84 @@ DATA constants<>+1472(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+1480(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+1488(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+1496(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1504(SB)/8, $0x0000000100000001
-DATA constants<>+1512(SB)/8, $0x0000000100000001
-DATA constants<>+1520(SB)/8, $0x0000000100000001
-DATA constants<>+1528(SB)/8, $0x0000000100000001
-DATA constants<>+1536(SB)/8, $0x4b0000004b000000
-DATA constants<>+1544(SB)/8, $0x4b0000004b000000
-DATA constants<>+1552(SB)/8, $0x4b0000004b000000
-DATA constants<>+1560(SB)/8, $0x4b0000004b000000
-DATA constants<>+1568(SB)/8, $0x4b0000014b000001
-DATA constants<>+1576(SB)/8, $0x4b0000014b000001
-DATA constants<>+1584(SB)/8, $0x4b0000014b000001
-DATA constants<>+1592(SB)/8, $0x4b0000014b000001
-DATA constants<>+1600(SB)/8, $0x4b0000024b000002
-DATA constants<>+1608(SB)/8, $0x4b0000024b000002
-DATA constants<>+1616(SB)/8, $0x4b0000024b000002
-DATA constants<>+1624(SB)/8, $0x4b0000024b000002
-DATA constants<>+1632(SB)/8, $0x4b0000034b000003
-DATA constants<>+1640(SB)/8, $0x4b0000034b000003
-DATA constants<>+1648(SB)/8, $0x4b0000034b000003
-DATA constants<>+1656(SB)/8, $0x4b0000034b000003
-DATA constants<>+1664(SB)/8, $0x4b0000044b000004
-DATA constants<>+1672(SB)/8, $0x4b0000044b000004
-DATA constants<>+1680(SB)/8, $0x4b0000044b000004
-DATA constants<>+1688(SB)/8, $0x4b0000044b000004
-DATA constants<>+1696(SB)/8, $0x4b0000054b000005
-DATA constants<>+1704(SB)/8, $0x4b0000054b000005
-DATA constants<>+1712(SB)/8, $0x4b0000054b000005
-DATA constants<>+1720(SB)/8, $0x4b0000054b000005
-DATA constants<>+1728(SB)/8, $0x4b0000064b000006
-DATA constants<>+1736(SB)/8, $0x4b0000064b000006
-DATA constants<>+1744(SB)/8, $0x4b0000064b000006
-DATA constants<>+1752(SB)/8, $0x4b0000064b000006
-DATA constants<>+1760(SB)/8, $0x4b0000074b000007
-DATA constants<>+1768(SB)/8, $0x4b0000074b000007
-DATA constants<>+1776(SB)/8, $0x4b0000074b000007
-DATA constants<>+1784(SB)/8, $0x4b0000074b000007
-DATA constants<>+1792(SB)/8, $0x4b0000084b000008
-DATA constants<>+1800(SB)/8, $0x4b0000084b000008
-DATA constants<>+1808(SB)/8, $0x4b0000084b000008
-DATA constants<>+1816(SB)/8, $0x4b0000084b000008
-DATA constants<>+1824(SB)/8, $0x4b0000094b000009
-DATA constants<>+1832(SB)/8, $0x4b0000094b000009
-DATA constants<>+1840(SB)/8, $0x4b0000094b000009
-DATA constants<>+1848(SB)/8, $0x4b0000094b000009
-DATA constants<>+1856(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+1864(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+1872(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+1880(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+1888(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+1896(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+1904(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+1912(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+1920(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+1928(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+1936(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+1944(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+1952(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+1960(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+1968(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+1976(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+1984(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+1992(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+2000(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+2008(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+2016(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+2024(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+2032(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+2040(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+2048(SB)/8, $0x0000000f0000000f
-DATA constants<>+2056(SB)/8, $0x0000000f0000000f
-DATA constants<>+2064(SB)/8, $0x0000000f0000000f
-DATA constants<>+2072(SB)/8, $0x0000000f0000000f
-GLOBL constants<>(SB), RODATA|NOPTR, $2080
+DATA constants<>+1504(SB)/8, $0x0000004000000040
+DATA constants<>+1512(SB)/8, $0x0000004000000040
+DATA constants<>+1520(SB)/8, $0x0000004000000040
+DATA constants<>+1528(SB)/8, $0x0000004000000040
+DATA constants<>+1536(SB)/8, $0x0000000100000001
+DATA constants<>+1544(SB)/8, $0x0000000100000001
+DATA constants<>+1552(SB)/8, $0x0000000100000001
+DATA constants<>+1560(SB)/8, $0x0000000100000001
+DATA constants<>+1568(SB)/8, $0x0000007000000070
+DATA constants<>+1576(SB)/8, $0x0000007000000070
+DATA constants<>+1584(SB)/8, $0x0000007000000070
+DATA constants<>+1592(SB)/8, $0x0000007000000070
+DATA constants<>+1600(SB)/8, $0x4b0000004b000000
+DATA constants<>+1608(SB)/8, $0x4b0000004b000000
+DATA constants<>+1616(SB)/8, $0x4b0000004b000000
+DATA constants<>+1624(SB)/8, $0x4b0000004b000000
+DATA constants<>+1632(SB)/8, $0x4b0000014b000001
+DATA constants<>+1640(SB)/8, $0x4b0000014b000001
+DATA constants<>+1648(SB)/8, $0x4b0000014b000001
+DATA constants<>+1656(SB)/8, $0x4b0000014b000001
+DATA constants<>+1664(SB)/8, $0x4b0000024b000002
+DATA constants<>+1672(SB)/8, $0x4b0000024b000002
+DATA constants<>+1680(SB)/8, $0x4b0000024b000002
+DATA constants<>+1688(SB)/8, $0x4b0000024b000002
+DATA constants<>+1696(SB)/8, $0x4b0000034b000003
+DATA constants<>+1704(SB)/8, $0x4b0000034b000003
+DATA constants<>+1712(SB)/8, $0x4b0000034b000003
+DATA constants<>+1720(SB)/8, $0x4b0000034b000003
+DATA constants<>+1728(SB)/8, $0x4b0000044b000004
+DATA constants<>+1736(SB)/8, $0x4b0000044b000004
+DATA constants<>+1744(SB)/8, $0x4b0000044b000004
+DATA constants<>+1752(SB)/8, $0x4b0000044b000004
+DATA constants<>+1760(SB)/8, $0x4b0000054b000005
+DATA constants<>+1768(SB)/8, $0x4b0000054b000005
+DATA constants<>+1776(SB)/8, $0x4b0000054b000005
+DATA constants<>+1784(SB)/8, $0x4b0000054b000005
+DATA constants<>+1792(SB)/8, $0x4b0000064b000006
+DATA constants<>+1800(SB)/8, $0x4b0000064b000006
+DATA constants<>+1808(SB)/8, $0x4b0000064b000006
+DATA constants<>+1816(SB)/8, $0x4b0000064b000006
+DATA constants<>+1824(SB)/8, $0x4b0000074b000007
+DATA constants<>+1832(SB)/8, $0x4b0000074b000007
+DATA constants<>+1840(SB)/8, $0x4b0000074b000007
+DATA constants<>+1848(SB)/8, $0x4b0000074b000007
+DATA constants<>+1856(SB)/8, $0x4b0000084b000008
+DATA constants<>+1864(SB)/8, $0x4b0000084b000008
+DATA constants<>+1872(SB)/8, $0x4b0000084b000008
+DATA constants<>+1880(SB)/8, $0x4b0000084b000008
+DATA constants<>+1888(SB)/8, $0x4b0000094b000009
+DATA constants<>+1896(SB)/8, $0x4b0000094b000009
+DATA constants<>+1904(SB)/8, $0x4b0000094b000009
+DATA constants<>+1912(SB)/8, $0x4b0000094b000009
+DATA constants<>+1920(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+1928(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+1936(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+1944(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+1952(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+1960(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+1968(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+1976(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+1984(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+1992(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+2000(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+2008(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+2016(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+2024(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+2032(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+2040(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+2048(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+2056(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+2064(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+2072(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+2080(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+2088(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+2096(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+2104(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+2112(SB)/8, $0x0000000f0000000f
+DATA constants<>+2120(SB)/8, $0x0000000f0000000f
+DATA constants<>+2128(SB)/8, $0x0000000f0000000f
+DATA constants<>+2136(SB)/8, $0x0000000f0000000f
+GLOBL constants<>(SB), RODATA|NOPTR, $2144

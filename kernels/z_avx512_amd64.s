@@ -24252,16 +24252,16 @@ TEXT ·expireAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS constants<>+832(SB), Z0
 	VMOVUPS constants<>+2944(SB), Z1
 	VMOVUPS constants<>+2688(SB), Z2
-	VBROADCASTSS rowArgs_x(DI), Z3
+	VBROADCASTSS searchArgs_x(DI), Z3
 	MOVQ $0, AX
 
 l1:
-	MOVQ rowArgs_rows(DI), BX
+	MOVQ searchArgs_rows(DI), BX
 	LEAQ 1(AX), CX
 	CMPQ BX, CX
 	JLT l2
-	MOVQ rowArgs_b+span_data(DI), BX
-	MOVQ rowArgs_b+span_stride(DI), CX
+	MOVQ searchArgs_b+span_data(DI), BX
+	MOVQ searchArgs_b+span_stride(DI), CX
 	LEAQ (CX*4), CX
 	IMULQ AX, CX
 	LEAQ 0(BX)(CX*1), BX
@@ -24273,22 +24273,34 @@ l1:
 	PCALIGN $16
 
 l4:
-	MOVQ rowArgs_dst+span_data(DI), DX
-	MOVQ rowArgs_dst+span_stride(DI), SI
+	MOVQ searchArgs_dst+span_data(DI), DX
+	MOVQ searchArgs_dst+span_stride(DI), SI
 	LEAQ (SI*4), SI
 	IMULQ AX, SI
 	LEAQ 0(DX)(SI*1), DX
 	LEAQ 0(DX)(BX*1), DX
-	MOVQ rowArgs_a+span_data(DI), SI
+	MOVQ searchArgs_a+span_data(DI), SI
 	LEAQ 0(SI)(BX*1), SI
-	VMOVUPS Z0, Z5
-	VMOVUPS Z1, Z6
-	MOVQ rowArgs_whole(DI), R8
-	CMPQ R8, $1
+	MOVQ searchArgs_c+span_data(DI), R8
+	MOVQ searchArgs_c+span_stride(DI), R9
+	LEAQ (R9*4), R9
+	IMULQ AX, R9
+	LEAQ 0(R8)(R9*1), R8
+	LEAQ 0(R8)(BX*1), R8
+	MOVQ searchArgs_whole(DI), R9
+	CMPQ R9, $1
 	JLT l5
 	PCALIGN $16
 
 l6:
+	MOVQ $8, R10
+	VMOVUPS Z0, Z5
+	VMOVUPS Z1, Z6
+	CMPQ R10, $1
+	JLT l7
+	PCALIGN $16
+
+l8:
 	VMOVUPS 0(DX), Z7
 	VFMADD213PS Z4, Z3, Z7
 	VMOVUPS 0(SI), Z8
@@ -24301,17 +24313,42 @@ l6:
 	VPADDD Z6, Z6, Z6
 	LEAQ 64(DX), DX
 	LEAQ 64(SI), SI
-	DECQ R8
+	DECQ R10
+	JNE l8
+
+l7:
+	VMOVUPS Z5, 0(R8)
+	LEAQ 64(R8), R8
+	DECQ R9
 	JNE l6
 
 l5:
-	MOVQ rowArgs_c+span_data(DI), DX
-	MOVQ rowArgs_c+span_stride(DI), SI
-	LEAQ (SI*4), SI
-	IMULQ AX, SI
-	LEAQ 0(DX)(SI*1), DX
-	LEAQ 0(DX)(BX*1), DX
-	VMOVUPS Z5, 0(DX)
+	MOVQ searchArgs_tail(DI), R9
+	VMOVUPS Z0, Z5
+	VMOVUPS Z1, Z6
+	CMPQ R9, $1
+	JLT l9
+	PCALIGN $16
+
+l10:
+	VMOVUPS 0(DX), Z7
+	VFMADD213PS Z4, Z3, Z7
+	VMOVUPS 0(SI), Z8
+	VCMPPS $0x11, Z7, Z8, K2
+	VBLENDMPS Z7, Z2, K2, Z9
+	VMOVUPS Z9, 0(DX)
+	VCMPPS $0x11, Z7, Z8, K2
+	VBLENDMPS Z0, Z6, K2, Z7
+	VPXORD Z7, Z5, Z5
+	VPADDD Z6, Z6, Z6
+	LEAQ 64(DX), DX
+	LEAQ 64(SI), SI
+	DECQ R9
+	JNE l10
+
+l9:
+	VMOVUPS Z5, 0(R8)
+	LEAQ 64(R8), R8
 	LEAQ 64(BX), BX
 	DECQ CX
 	JNE l4
@@ -24321,6 +24358,52 @@ l3:
 	JMP l1
 
 l2:
+	VZEROUPPER
+	RET
+
+TEXT ·listMarkedAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	VMOVUPS constants<>+832(SB), Z0
+	VMOVUPS constants<>+3008(SB), Z1
+	VMOVUPS constants<>+3072(SB), Z2
+	MOVQ searchArgs_a+span_data(DI), AX
+	MOVQ searchArgs_dst+span_data(DI), BX
+	MOVQ searchArgs_table+span_data(DI), CX
+	VMOVUPS Z0, Z3
+	MOVQ searchArgs_rows(DI), DX
+	CMPQ DX, $1
+	JLT l1
+	PCALIGN $16
+
+l2:
+	MOVQ $16, SI
+	CMPQ SI, $1
+	JLT l3
+	PCALIGN $16
+
+l4:
+	MOVLQSX 0(AX), R8
+	LEAQ 0(CX)(R8*1), R8
+	VMOVUPS 0(R8), Z4
+	VPADDD Z3, Z4, Z4
+	VMOVUPS Z4, 0(BX)
+	MOVLQSX 32(R8), R9
+	LEAQ 0(BX)(R9*1), BX
+	VBROADCASTSS 32(R8), Z4
+	VPADDD Z4, Z0, Z0
+	VPADDD Z1, Z3, Z3
+	LEAQ 4(AX), AX
+	DECQ SI
+	JNE l4
+
+l3:
+	VPADDD Z2, Z3, Z3
+	DECQ DX
+	JNE l2
+
+l1:
+	MOVQ searchArgs_c+span_data(DI), AX
+	VMOVSS X0, 0(AX)
 	VZEROUPPER
 	RET
 
@@ -24530,17 +24613,17 @@ TEXT ·twoLeastAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	VMOVUPS constants<>+2688(SB), Z0
 	VMOVUPS constants<>+832(SB), Z1
-	VMOVUPS constants<>+3008(SB), Z2
-	VMOVUPS constants<>+3072(SB), Z3
-	VMOVUPS constants<>+3136(SB), Z4
-	VMOVUPS constants<>+3200(SB), Z5
-	VMOVUPS constants<>+3264(SB), Z6
-	VMOVUPS constants<>+3328(SB), Z7
-	VMOVUPS constants<>+3392(SB), Z8
-	VMOVUPS constants<>+3456(SB), Z9
-	VMOVUPS constants<>+3520(SB), Z10
-	VMOVUPS constants<>+3584(SB), Z11
-	VMOVUPS constants<>+3648(SB), Z12
+	VMOVUPS constants<>+3136(SB), Z2
+	VMOVUPS constants<>+3200(SB), Z3
+	VMOVUPS constants<>+3264(SB), Z4
+	VMOVUPS constants<>+3328(SB), Z5
+	VMOVUPS constants<>+3392(SB), Z6
+	VMOVUPS constants<>+3456(SB), Z7
+	VMOVUPS constants<>+3520(SB), Z8
+	VMOVUPS constants<>+3584(SB), Z9
+	VMOVUPS constants<>+3648(SB), Z10
+	VMOVUPS constants<>+3712(SB), Z11
+	VMOVUPS constants<>+3776(SB), Z12
 	MOVQ $0, AX
 
 l1:
@@ -24689,27 +24772,27 @@ l1:
 	VMAXPS Z15, Z13, Z15
 	VMINPS Z31, Z15, Z31
 	VCMPPS $0x11, Z17, Z22, K2
-	VBLENDMPS constants<>+3712(SB), Z16, K2, Z16
+	VBLENDMPS constants<>+3840(SB), Z16, K2, Z16
 	VMINPS Z17, Z22, Z13
 	VMAXPS Z17, Z22, Z17
 	VMINPS Z31, Z17, Z31
 	VCMPPS $0x11, Z13, Z19, K2
-	VBLENDMPS constants<>+3776(SB), Z16, K2, Z16
+	VBLENDMPS constants<>+3904(SB), Z16, K2, Z16
 	VMINPS Z13, Z19, Z15
 	VMAXPS Z13, Z19, Z13
 	VMINPS Z31, Z13, Z31
 	VCMPPS $0x11, Z15, Z18, K2
-	VBLENDMPS constants<>+3840(SB), Z16, K2, Z16
+	VBLENDMPS constants<>+3968(SB), Z16, K2, Z16
 	VMINPS Z15, Z18, Z13
 	VMAXPS Z15, Z18, Z15
 	VMINPS Z31, Z15, Z31
 	VCMPPS $0x11, Z13, Z14, K2
-	VBLENDMPS constants<>+3904(SB), Z16, K2, Z16
+	VBLENDMPS constants<>+4032(SB), Z16, K2, Z16
 	VMINPS Z13, Z14, Z15
 	VMAXPS Z13, Z14, Z13
 	VMINPS Z31, Z13, Z31
 	VCMPPS $0x11, Z15, Z28, K2
-	VBLENDMPS constants<>+3968(SB), Z16, K2, Z16
+	VBLENDMPS constants<>+4096(SB), Z16, K2, Z16
 	VMINPS Z15, Z28, Z13
 	VMAXPS Z15, Z28, Z15
 	VMINPS Z31, Z15, Z31
@@ -24719,7 +24802,7 @@ l1:
 	LEAQ (AX*4), CX
 	LEAQ 0(BX)(CX*1), BX
 	VSQRTPS Z13, Z14
-	VPANDD constants<>+4032(SB), Z16, Z16
+	VPANDD constants<>+4160(SB), Z16, Z16
 	VMOVUPS Z13, 0(BX)
 	MOVQ searchArgs_dst+span_stride(DI), CX
 	LEAQ (CX*4), CX
@@ -26247,148 +26330,164 @@ DATA constants<>+2912(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+2920(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+2928(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+2936(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+2944(SB)/8, $0x0000000100000001
-DATA constants<>+2952(SB)/8, $0x0000000100000001
-DATA constants<>+2960(SB)/8, $0x0000000100000001
-DATA constants<>+2968(SB)/8, $0x0000000100000001
-DATA constants<>+2976(SB)/8, $0x0000000100000001
-DATA constants<>+2984(SB)/8, $0x0000000100000001
-DATA constants<>+2992(SB)/8, $0x0000000100000001
-DATA constants<>+3000(SB)/8, $0x0000000100000001
-DATA constants<>+3008(SB)/8, $0x4b0000004b000000
-DATA constants<>+3016(SB)/8, $0x4b0000004b000000
-DATA constants<>+3024(SB)/8, $0x4b0000004b000000
-DATA constants<>+3032(SB)/8, $0x4b0000004b000000
-DATA constants<>+3040(SB)/8, $0x4b0000004b000000
-DATA constants<>+3048(SB)/8, $0x4b0000004b000000
-DATA constants<>+3056(SB)/8, $0x4b0000004b000000
-DATA constants<>+3064(SB)/8, $0x4b0000004b000000
-DATA constants<>+3072(SB)/8, $0x4b0000014b000001
-DATA constants<>+3080(SB)/8, $0x4b0000014b000001
-DATA constants<>+3088(SB)/8, $0x4b0000014b000001
-DATA constants<>+3096(SB)/8, $0x4b0000014b000001
-DATA constants<>+3104(SB)/8, $0x4b0000014b000001
-DATA constants<>+3112(SB)/8, $0x4b0000014b000001
-DATA constants<>+3120(SB)/8, $0x4b0000014b000001
-DATA constants<>+3128(SB)/8, $0x4b0000014b000001
-DATA constants<>+3136(SB)/8, $0x4b0000024b000002
-DATA constants<>+3144(SB)/8, $0x4b0000024b000002
-DATA constants<>+3152(SB)/8, $0x4b0000024b000002
-DATA constants<>+3160(SB)/8, $0x4b0000024b000002
-DATA constants<>+3168(SB)/8, $0x4b0000024b000002
-DATA constants<>+3176(SB)/8, $0x4b0000024b000002
-DATA constants<>+3184(SB)/8, $0x4b0000024b000002
-DATA constants<>+3192(SB)/8, $0x4b0000024b000002
-DATA constants<>+3200(SB)/8, $0x4b0000034b000003
-DATA constants<>+3208(SB)/8, $0x4b0000034b000003
-DATA constants<>+3216(SB)/8, $0x4b0000034b000003
-DATA constants<>+3224(SB)/8, $0x4b0000034b000003
-DATA constants<>+3232(SB)/8, $0x4b0000034b000003
-DATA constants<>+3240(SB)/8, $0x4b0000034b000003
-DATA constants<>+3248(SB)/8, $0x4b0000034b000003
-DATA constants<>+3256(SB)/8, $0x4b0000034b000003
-DATA constants<>+3264(SB)/8, $0x4b0000044b000004
-DATA constants<>+3272(SB)/8, $0x4b0000044b000004
-DATA constants<>+3280(SB)/8, $0x4b0000044b000004
-DATA constants<>+3288(SB)/8, $0x4b0000044b000004
-DATA constants<>+3296(SB)/8, $0x4b0000044b000004
-DATA constants<>+3304(SB)/8, $0x4b0000044b000004
-DATA constants<>+3312(SB)/8, $0x4b0000044b000004
-DATA constants<>+3320(SB)/8, $0x4b0000044b000004
-DATA constants<>+3328(SB)/8, $0x4b0000054b000005
-DATA constants<>+3336(SB)/8, $0x4b0000054b000005
-DATA constants<>+3344(SB)/8, $0x4b0000054b000005
-DATA constants<>+3352(SB)/8, $0x4b0000054b000005
-DATA constants<>+3360(SB)/8, $0x4b0000054b000005
-DATA constants<>+3368(SB)/8, $0x4b0000054b000005
-DATA constants<>+3376(SB)/8, $0x4b0000054b000005
-DATA constants<>+3384(SB)/8, $0x4b0000054b000005
-DATA constants<>+3392(SB)/8, $0x4b0000064b000006
-DATA constants<>+3400(SB)/8, $0x4b0000064b000006
-DATA constants<>+3408(SB)/8, $0x4b0000064b000006
-DATA constants<>+3416(SB)/8, $0x4b0000064b000006
-DATA constants<>+3424(SB)/8, $0x4b0000064b000006
-DATA constants<>+3432(SB)/8, $0x4b0000064b000006
-DATA constants<>+3440(SB)/8, $0x4b0000064b000006
-DATA constants<>+3448(SB)/8, $0x4b0000064b000006
-DATA constants<>+3456(SB)/8, $0x4b0000074b000007
-DATA constants<>+3464(SB)/8, $0x4b0000074b000007
-DATA constants<>+3472(SB)/8, $0x4b0000074b000007
-DATA constants<>+3480(SB)/8, $0x4b0000074b000007
-DATA constants<>+3488(SB)/8, $0x4b0000074b000007
-DATA constants<>+3496(SB)/8, $0x4b0000074b000007
-DATA constants<>+3504(SB)/8, $0x4b0000074b000007
-DATA constants<>+3512(SB)/8, $0x4b0000074b000007
-DATA constants<>+3520(SB)/8, $0x4b0000084b000008
-DATA constants<>+3528(SB)/8, $0x4b0000084b000008
-DATA constants<>+3536(SB)/8, $0x4b0000084b000008
-DATA constants<>+3544(SB)/8, $0x4b0000084b000008
-DATA constants<>+3552(SB)/8, $0x4b0000084b000008
-DATA constants<>+3560(SB)/8, $0x4b0000084b000008
-DATA constants<>+3568(SB)/8, $0x4b0000084b000008
-DATA constants<>+3576(SB)/8, $0x4b0000084b000008
-DATA constants<>+3584(SB)/8, $0x4b0000094b000009
-DATA constants<>+3592(SB)/8, $0x4b0000094b000009
-DATA constants<>+3600(SB)/8, $0x4b0000094b000009
-DATA constants<>+3608(SB)/8, $0x4b0000094b000009
-DATA constants<>+3616(SB)/8, $0x4b0000094b000009
-DATA constants<>+3624(SB)/8, $0x4b0000094b000009
-DATA constants<>+3632(SB)/8, $0x4b0000094b000009
-DATA constants<>+3640(SB)/8, $0x4b0000094b000009
-DATA constants<>+3648(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+3656(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+3664(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+3672(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+3680(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+3688(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+3696(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+3704(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+3712(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+3720(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+3728(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+3736(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+3744(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+3752(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+3760(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+3768(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+3776(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+3784(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+3792(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+3800(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+3808(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+3816(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+3824(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+3832(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+3840(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+3848(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+3856(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+3864(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+3872(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+3880(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+3888(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+3896(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+3904(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+3912(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+3920(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+3928(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+3936(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+3944(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+3952(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+3960(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+3968(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+3976(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+3984(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+3992(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+4000(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+4008(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+4016(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+4024(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+4032(SB)/8, $0x0000000f0000000f
-DATA constants<>+4040(SB)/8, $0x0000000f0000000f
-DATA constants<>+4048(SB)/8, $0x0000000f0000000f
-DATA constants<>+4056(SB)/8, $0x0000000f0000000f
-DATA constants<>+4064(SB)/8, $0x0000000f0000000f
-DATA constants<>+4072(SB)/8, $0x0000000f0000000f
-DATA constants<>+4080(SB)/8, $0x0000000f0000000f
-DATA constants<>+4088(SB)/8, $0x0000000f0000000f
-GLOBL constants<>(SB), RODATA|NOPTR, $4096
+DATA constants<>+2944(SB)/8, $0x0000004000000040
+DATA constants<>+2952(SB)/8, $0x0000004000000040
+DATA constants<>+2960(SB)/8, $0x0000004000000040
+DATA constants<>+2968(SB)/8, $0x0000004000000040
+DATA constants<>+2976(SB)/8, $0x0000004000000040
+DATA constants<>+2984(SB)/8, $0x0000004000000040
+DATA constants<>+2992(SB)/8, $0x0000004000000040
+DATA constants<>+3000(SB)/8, $0x0000004000000040
+DATA constants<>+3008(SB)/8, $0x0000000100000001
+DATA constants<>+3016(SB)/8, $0x0000000100000001
+DATA constants<>+3024(SB)/8, $0x0000000100000001
+DATA constants<>+3032(SB)/8, $0x0000000100000001
+DATA constants<>+3040(SB)/8, $0x0000000100000001
+DATA constants<>+3048(SB)/8, $0x0000000100000001
+DATA constants<>+3056(SB)/8, $0x0000000100000001
+DATA constants<>+3064(SB)/8, $0x0000000100000001
+DATA constants<>+3072(SB)/8, $0x0000007000000070
+DATA constants<>+3080(SB)/8, $0x0000007000000070
+DATA constants<>+3088(SB)/8, $0x0000007000000070
+DATA constants<>+3096(SB)/8, $0x0000007000000070
+DATA constants<>+3104(SB)/8, $0x0000007000000070
+DATA constants<>+3112(SB)/8, $0x0000007000000070
+DATA constants<>+3120(SB)/8, $0x0000007000000070
+DATA constants<>+3128(SB)/8, $0x0000007000000070
+DATA constants<>+3136(SB)/8, $0x4b0000004b000000
+DATA constants<>+3144(SB)/8, $0x4b0000004b000000
+DATA constants<>+3152(SB)/8, $0x4b0000004b000000
+DATA constants<>+3160(SB)/8, $0x4b0000004b000000
+DATA constants<>+3168(SB)/8, $0x4b0000004b000000
+DATA constants<>+3176(SB)/8, $0x4b0000004b000000
+DATA constants<>+3184(SB)/8, $0x4b0000004b000000
+DATA constants<>+3192(SB)/8, $0x4b0000004b000000
+DATA constants<>+3200(SB)/8, $0x4b0000014b000001
+DATA constants<>+3208(SB)/8, $0x4b0000014b000001
+DATA constants<>+3216(SB)/8, $0x4b0000014b000001
+DATA constants<>+3224(SB)/8, $0x4b0000014b000001
+DATA constants<>+3232(SB)/8, $0x4b0000014b000001
+DATA constants<>+3240(SB)/8, $0x4b0000014b000001
+DATA constants<>+3248(SB)/8, $0x4b0000014b000001
+DATA constants<>+3256(SB)/8, $0x4b0000014b000001
+DATA constants<>+3264(SB)/8, $0x4b0000024b000002
+DATA constants<>+3272(SB)/8, $0x4b0000024b000002
+DATA constants<>+3280(SB)/8, $0x4b0000024b000002
+DATA constants<>+3288(SB)/8, $0x4b0000024b000002
+DATA constants<>+3296(SB)/8, $0x4b0000024b000002
+DATA constants<>+3304(SB)/8, $0x4b0000024b000002
+DATA constants<>+3312(SB)/8, $0x4b0000024b000002
+DATA constants<>+3320(SB)/8, $0x4b0000024b000002
+DATA constants<>+3328(SB)/8, $0x4b0000034b000003
+DATA constants<>+3336(SB)/8, $0x4b0000034b000003
+DATA constants<>+3344(SB)/8, $0x4b0000034b000003
+DATA constants<>+3352(SB)/8, $0x4b0000034b000003
+DATA constants<>+3360(SB)/8, $0x4b0000034b000003
+DATA constants<>+3368(SB)/8, $0x4b0000034b000003
+DATA constants<>+3376(SB)/8, $0x4b0000034b000003
+DATA constants<>+3384(SB)/8, $0x4b0000034b000003
+DATA constants<>+3392(SB)/8, $0x4b0000044b000004
+DATA constants<>+3400(SB)/8, $0x4b0000044b000004
+DATA constants<>+3408(SB)/8, $0x4b0000044b000004
+DATA constants<>+3416(SB)/8, $0x4b0000044b000004
+DATA constants<>+3424(SB)/8, $0x4b0000044b000004
+DATA constants<>+3432(SB)/8, $0x4b0000044b000004
+DATA constants<>+3440(SB)/8, $0x4b0000044b000004
+DATA constants<>+3448(SB)/8, $0x4b0000044b000004
+DATA constants<>+3456(SB)/8, $0x4b0000054b000005
+DATA constants<>+3464(SB)/8, $0x4b0000054b000005
+DATA constants<>+3472(SB)/8, $0x4b0000054b000005
+DATA constants<>+3480(SB)/8, $0x4b0000054b000005
+DATA constants<>+3488(SB)/8, $0x4b0000054b000005
+DATA constants<>+3496(SB)/8, $0x4b0000054b000005
+DATA constants<>+3504(SB)/8, $0x4b0000054b000005
+DATA constants<>+3512(SB)/8, $0x4b0000054b000005
+DATA constants<>+3520(SB)/8, $0x4b0000064b000006
+DATA constants<>+3528(SB)/8, $0x4b0000064b000006
+DATA constants<>+3536(SB)/8, $0x4b0000064b000006
+DATA constants<>+3544(SB)/8, $0x4b0000064b000006
+DATA constants<>+3552(SB)/8, $0x4b0000064b000006
+DATA constants<>+3560(SB)/8, $0x4b0000064b000006
+DATA constants<>+3568(SB)/8, $0x4b0000064b000006
+DATA constants<>+3576(SB)/8, $0x4b0000064b000006
+DATA constants<>+3584(SB)/8, $0x4b0000074b000007
+DATA constants<>+3592(SB)/8, $0x4b0000074b000007
+DATA constants<>+3600(SB)/8, $0x4b0000074b000007
+DATA constants<>+3608(SB)/8, $0x4b0000074b000007
+DATA constants<>+3616(SB)/8, $0x4b0000074b000007
+DATA constants<>+3624(SB)/8, $0x4b0000074b000007
+DATA constants<>+3632(SB)/8, $0x4b0000074b000007
+DATA constants<>+3640(SB)/8, $0x4b0000074b000007
+DATA constants<>+3648(SB)/8, $0x4b0000084b000008
+DATA constants<>+3656(SB)/8, $0x4b0000084b000008
+DATA constants<>+3664(SB)/8, $0x4b0000084b000008
+DATA constants<>+3672(SB)/8, $0x4b0000084b000008
+DATA constants<>+3680(SB)/8, $0x4b0000084b000008
+DATA constants<>+3688(SB)/8, $0x4b0000084b000008
+DATA constants<>+3696(SB)/8, $0x4b0000084b000008
+DATA constants<>+3704(SB)/8, $0x4b0000084b000008
+DATA constants<>+3712(SB)/8, $0x4b0000094b000009
+DATA constants<>+3720(SB)/8, $0x4b0000094b000009
+DATA constants<>+3728(SB)/8, $0x4b0000094b000009
+DATA constants<>+3736(SB)/8, $0x4b0000094b000009
+DATA constants<>+3744(SB)/8, $0x4b0000094b000009
+DATA constants<>+3752(SB)/8, $0x4b0000094b000009
+DATA constants<>+3760(SB)/8, $0x4b0000094b000009
+DATA constants<>+3768(SB)/8, $0x4b0000094b000009
+DATA constants<>+3776(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+3784(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+3792(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+3800(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+3808(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+3816(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+3824(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+3832(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+3840(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+3848(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+3856(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+3864(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+3872(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+3880(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+3888(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+3896(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+3904(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+3912(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+3920(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+3928(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+3936(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+3944(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+3952(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+3960(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+3968(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+3976(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+3984(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+3992(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+4000(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+4008(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+4016(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+4024(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+4032(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+4040(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+4048(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+4056(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+4064(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+4072(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+4080(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+4088(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+4096(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+4104(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+4112(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+4120(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+4128(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+4136(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+4144(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+4152(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+4160(SB)/8, $0x0000000f0000000f
+DATA constants<>+4168(SB)/8, $0x0000000f0000000f
+DATA constants<>+4176(SB)/8, $0x0000000f0000000f
+DATA constants<>+4184(SB)/8, $0x0000000f0000000f
+DATA constants<>+4192(SB)/8, $0x0000000f0000000f
+DATA constants<>+4200(SB)/8, $0x0000000f0000000f
+DATA constants<>+4208(SB)/8, $0x0000000f0000000f
+DATA constants<>+4216(SB)/8, $0x0000000f0000000f
+GLOBL constants<>(SB), RODATA|NOPTR, $4224

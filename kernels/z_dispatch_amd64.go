@@ -581,12 +581,12 @@ func (s Set) pairDistances(p *searchArgs) {
 }
 
 //go:noescape
-func expireAVX2(p *rowArgs)
+func expireAVX2(p *searchArgs)
 
 //go:noescape
-func expireAVX512(p *rowArgs)
+func expireAVX512(p *searchArgs)
 
-func (s Set) expire(p *rowArgs) {
+func (s Set) expire(p *searchArgs) {
 	if s == AVX2 {
 		expireAVX2(p)
 		return
@@ -596,6 +596,24 @@ func (s Set) expire(p *rowArgs) {
 		return
 	}
 	expirePortable(p)
+}
+
+//go:noescape
+func listMarkedAVX2(p *searchArgs)
+
+//go:noescape
+func listMarkedAVX512(p *searchArgs)
+
+func (s Set) listMarked(p *searchArgs) {
+	if s == AVX2 {
+		listMarkedAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		listMarkedAVX512(p)
+		return
+	}
+	listMarkedPortable(p)
 }
 
 //go:noescape

@@ -357,14 +357,25 @@ func (s Set) pairDistances(p *searchArgs) {
 }
 
 //go:noescape
-func expireNEON(p *rowArgs)
+func expireNEON(p *searchArgs)
 
-func (s Set) expire(p *rowArgs) {
+func (s Set) expire(p *searchArgs) {
 	if s == NEON {
 		expireNEON(p)
 		return
 	}
 	expirePortable(p)
+}
+
+//go:noescape
+func listMarkedNEON(p *searchArgs)
+
+func (s Set) listMarked(p *searchArgs) {
+	if s == NEON {
+		listMarkedNEON(p)
+		return
+	}
+	listMarkedPortable(p)
 }
 
 //go:noescape

@@ -132,8 +132,12 @@ func (s Set) pairDistances(p *searchArgs) {
 	pairDistancesPortable(p)
 }
 
-func (s Set) expire(p *rowArgs) {
+func (s Set) expire(p *searchArgs) {
 	expirePortable(p)
+}
+
+func (s Set) listMarked(p *searchArgs) {
+	listMarkedPortable(p)
 }
 
 func (s Set) measurePatch(p *searchArgs) {

@@ -43527,17 +43527,17 @@ l2:
 TEXT ·expireNEON(SB), NOSPLIT, $0-8
 	MOVD p+0(FP), R26
 	MOVD $constants<>(SB), R25
-	ADD $rowArgs_x, R26, R24
+	ADD $searchArgs_x, R26, R24
 	VLD1R (R24), [V0.S4]
 	MOVD $0, R0
 
 l1:
-	MOVD (rowArgs_rows)(R26), R1
+	MOVD (searchArgs_rows)(R26), R1
 	ADD $1, R0, R2
 	CMP R2, R1
 	BLT l2
-	MOVD (rowArgs_b+span_data)(R26), R1
-	MOVD (rowArgs_b+span_stride)(R26), R2
+	MOVD (searchArgs_b+span_data)(R26), R1
+	MOVD (searchArgs_b+span_stride)(R26), R2
 	LSL $2, R2, R2
 	MUL R0, R2, R2
 	ADD R2, R1, R2
@@ -43549,22 +43549,67 @@ l1:
 	PCALIGN $16
 
 l4:
-	MOVD (rowArgs_dst+span_data)(R26), R3
-	MOVD (rowArgs_dst+span_stride)(R26), R4
+	MOVD (searchArgs_dst+span_data)(R26), R3
+	MOVD (searchArgs_dst+span_stride)(R26), R4
 	LSL $2, R4, R4
 	MUL R0, R4, R4
 	ADD R4, R3, R4
 	ADD R1, R4, R4
-	MOVD (rowArgs_a+span_data)(R26), R3
+	MOVD (searchArgs_a+span_data)(R26), R3
 	ADD R1, R3, R3
-	FMOVQ 208(R25), F2
-	FMOVQ 736(R25), F3
-	MOVD (rowArgs_whole)(R26), R5
+	MOVD (searchArgs_c+span_data)(R26), R5
+	MOVD (searchArgs_c+span_stride)(R26), R6
+	LSL $2, R6, R6
+	MUL R0, R6, R6
+	ADD R6, R5, R6
+	ADD R1, R6, R6
+	MOVD (searchArgs_whole)(R26), R5
 	CMP $1, R5
 	BLT l5
 	PCALIGN $16
 
 l6:
+	MOVD $8, R7
+	FMOVQ 208(R25), F2
+	FMOVQ 736(R25), F3
+	CMP $1, R7
+	BLT l7
+	PCALIGN $16
+
+l8:
+	FMOVQ 0(R4), F4
+	VMOV V1.B16, V5.B16
+	VFMLA V0.S4, V4.S4, V5.S4
+	FMOVQ 0(R3), F4
+	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
+	FMOVQ 672(R25), F7
+	VBSL V7.B16, V5.B16, V6.B16
+	FMOVQ F6, 0(R4)
+	WORD $0x6ea4e4a5 // fcmgt v5.4s, v5.4s, v4.4s
+	FMOVQ 208(R25), F4
+	VBSL V3.B16, V4.B16, V5.B16
+	VEOR V5.B16, V2.B16, V2.B16
+	VADD V3.S4, V3.S4, V3.S4
+	ADD $64, R4, R4
+	ADD $64, R3, R3
+	SUBS $1, R7
+	BNE l8
+
+l7:
+	FMOVQ F2, 0(R6)
+	ADD $64, R6, R6
+	SUBS $1, R5
+	BNE l6
+
+l5:
+	MOVD (searchArgs_tail)(R26), R5
+	FMOVQ 208(R25), F2
+	FMOVQ 736(R25), F3
+	CMP $1, R5
+	BLT l9
+	PCALIGN $16
+
+l10:
 	FMOVQ 0(R4), F4
 	VMOV V1.B16, V5.B16
 	VFMLA V0.S4, V4.S4, V5.S4
@@ -43581,16 +43626,11 @@ l6:
 	ADD $64, R4, R4
 	ADD $64, R3, R3
 	SUBS $1, R5
-	BNE l6
+	BNE l10
 
-l5:
-	MOVD (rowArgs_c+span_data)(R26), R3
-	MOVD (rowArgs_c+span_stride)(R26), R4
-	LSL $2, R4, R4
-	MUL R0, R4, R4
-	ADD R4, R3, R4
-	ADD R1, R4, R4
-	FMOVQ F2, 0(R4)
+l9:
+	FMOVQ F2, 0(R6)
+	ADD $64, R6, R6
 	ADD $16, R1, R1
 	SUBS $1, R2
 	BNE l4
@@ -43600,6 +43640,57 @@ l3:
 	B l1
 
 l2:
+	RET
+
+TEXT ·listMarkedNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	MOVD (searchArgs_a+span_data)(R26), R0
+	MOVD (searchArgs_dst+span_data)(R26), R1
+	MOVD (searchArgs_table+span_data)(R26), R2
+	FMOVQ 208(R25), F0
+	FMOVQ 208(R25), F1
+	MOVD (searchArgs_rows)(R26), R3
+	CMP $1, R3
+	BLT l1
+	PCALIGN $16
+
+l2:
+	MOVD $16, R4
+	CMP $1, R4
+	BLT l3
+	PCALIGN $16
+
+l4:
+	MOVW (R0), R5
+	ADD R5, R2, R5
+	FMOVQ 0(R5), F2
+	VADD V0.S4, V2.S4, V2.S4
+	FMOVQ F2, 0(R1)
+	FMOVQ 16(R5), F2
+	VADD V0.S4, V2.S4, V2.S4
+	FMOVQ F2, 16(R1)
+	ADD $32, R5, R6
+	MOVW (R6), R6
+	ADD R6, R1, R1
+	ADD $32, R5, R5
+	VLD1R (R5), [V2.S4]
+	VADD V2.S4, V1.S4, V1.S4
+	FMOVQ 752(R25), F2
+	VADD V2.S4, V0.S4, V0.S4
+	ADD $4, R0, R0
+	SUBS $1, R4
+	BNE l4
+
+l3:
+	FMOVQ 768(R25), F2
+	VADD V2.S4, V0.S4, V0.S4
+	SUBS $1, R3
+	BNE l2
+
+l1:
+	MOVD (searchArgs_c+span_data)(R26), R0
+	FMOVS F1, (R0)
 	RET
 
 TEXT ·measurePatchNEON(SB), NOSPLIT, $0-8
@@ -43922,7 +44013,7 @@ l1:
 	FMOVQ 672(R25), F1
 	WORD $0x6ea6e421 // fcmgt v1.4s, v1.4s, v6.4s
 	FMOVQ 208(R25), F2
-	FMOVQ 752(R25), F4
+	FMOVQ 784(R25), F4
 	VBSL V2.B16, V4.B16, V1.B16
 	FMOVQ 672(R25), F2
 	WORD $0x4ea2f4c2 // fmin v2.4s, v6.4s, v2.4s
@@ -43931,19 +44022,19 @@ l1:
 	FMOVQ 672(R25), F4
 	WORD $0x4ea4f4c6 // fmin v6.4s, v6.4s, v4.4s
 	WORD $0x6ea5e444 // fcmgt v4.4s, v2.4s, v5.4s
-	FMOVQ 768(R25), F7
+	FMOVQ 800(R25), F7
 	VBSL V1.B16, V7.B16, V4.B16
 	WORD $0x4ea2f4a1 // fmin v1.4s, v5.4s, v2.4s
 	WORD $0x4e22f4a5 // fmax v5.4s, v5.4s, v2.4s
 	WORD $0x4ea6f4a5 // fmin v5.4s, v5.4s, v6.4s
 	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	FMOVQ 784(R25), F6
+	FMOVQ 816(R25), F6
 	VBSL V4.B16, V6.B16, V2.B16
 	WORD $0x4ea1f404 // fmin v4.4s, v0.4s, v1.4s
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	WORD $0x4ea5f400 // fmin v0.4s, v0.4s, v5.4s
 	WORD $0x6ea3e481 // fcmgt v1.4s, v4.4s, v3.4s
-	FMOVQ 800(R25), F5
+	FMOVQ 832(R25), F5
 	VBSL V2.B16, V5.B16, V1.B16
 	WORD $0x4ea4f462 // fmin v2.4s, v3.4s, v4.4s
 	WORD $0x4e24f463 // fmax v3.4s, v3.4s, v4.4s
@@ -43961,25 +44052,25 @@ l1:
 	VZIP1 V6.D2, V4.D2, V0.D2
 	VZIP2 V6.D2, V4.D2, V6.D2
 	WORD $0x6ea9e444 // fcmgt v4.4s, v2.4s, v9.4s
-	FMOVQ 816(R25), F5
+	FMOVQ 848(R25), F5
 	VBSL V1.B16, V5.B16, V4.B16
 	WORD $0x4ea2f521 // fmin v1.4s, v9.4s, v2.4s
 	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
 	WORD $0x4ea3f529 // fmin v9.4s, v9.4s, v3.4s
 	WORD $0x6ea8e422 // fcmgt v2.4s, v1.4s, v8.4s
-	FMOVQ 832(R25), F3
+	FMOVQ 864(R25), F3
 	VBSL V4.B16, V3.B16, V2.B16
 	WORD $0x4ea1f503 // fmin v3.4s, v8.4s, v1.4s
 	WORD $0x4e21f508 // fmax v8.4s, v8.4s, v1.4s
 	WORD $0x4ea9f508 // fmin v8.4s, v8.4s, v9.4s
 	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
-	FMOVQ 848(R25), F4
+	FMOVQ 880(R25), F4
 	VBSL V2.B16, V4.B16, V1.B16
 	WORD $0x4ea3f402 // fmin v2.4s, v0.4s, v3.4s
 	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
 	WORD $0x4ea8f400 // fmin v0.4s, v0.4s, v8.4s
 	WORD $0x6ea6e443 // fcmgt v3.4s, v2.4s, v6.4s
-	FMOVQ 864(R25), F4
+	FMOVQ 896(R25), F4
 	VBSL V1.B16, V4.B16, V3.B16
 	WORD $0x4ea2f4c1 // fmin v1.4s, v6.4s, v2.4s
 	WORD $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
@@ -43997,25 +44088,25 @@ l1:
 	VZIP1 V5.D2, V2.D2, V0.D2
 	VZIP2 V5.D2, V2.D2, V5.D2
 	WORD $0x6ea9e422 // fcmgt v2.4s, v1.4s, v9.4s
-	FMOVQ 880(R25), F4
+	FMOVQ 912(R25), F4
 	VBSL V3.B16, V4.B16, V2.B16
 	WORD $0x4ea1f523 // fmin v3.4s, v9.4s, v1.4s
 	WORD $0x4e21f529 // fmax v9.4s, v9.4s, v1.4s
 	WORD $0x4ea6f529 // fmin v9.4s, v9.4s, v6.4s
 	WORD $0x6ea8e461 // fcmgt v1.4s, v3.4s, v8.4s
-	FMOVQ 896(R25), F4
+	FMOVQ 928(R25), F4
 	VBSL V2.B16, V4.B16, V1.B16
 	WORD $0x4ea3f502 // fmin v2.4s, v8.4s, v3.4s
 	WORD $0x4e23f508 // fmax v8.4s, v8.4s, v3.4s
 	WORD $0x4ea9f508 // fmin v8.4s, v8.4s, v9.4s
 	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
-	FMOVQ 912(R25), F4
+	FMOVQ 944(R25), F4
 	VBSL V1.B16, V4.B16, V3.B16
 	WORD $0x4ea2f401 // fmin v1.4s, v0.4s, v2.4s
 	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
 	WORD $0x4ea8f400 // fmin v0.4s, v0.4s, v8.4s
 	WORD $0x6ea5e422 // fcmgt v2.4s, v1.4s, v5.4s
-	FMOVQ 928(R25), F4
+	FMOVQ 960(R25), F4
 	VBSL V3.B16, V4.B16, V2.B16
 	WORD $0x4ea1f4a3 // fmin v3.4s, v5.4s, v1.4s
 	WORD $0x4e21f4a5 // fmax v5.4s, v5.4s, v1.4s
@@ -44033,25 +44124,25 @@ l1:
 	VZIP1 V6.D2, V1.D2, V0.D2
 	VZIP2 V6.D2, V1.D2, V6.D2
 	WORD $0x6ea9e461 // fcmgt v1.4s, v3.4s, v9.4s
-	FMOVQ 944(R25), F4
+	FMOVQ 976(R25), F4
 	VBSL V2.B16, V4.B16, V1.B16
 	WORD $0x4ea3f522 // fmin v2.4s, v9.4s, v3.4s
 	WORD $0x4e23f529 // fmax v9.4s, v9.4s, v3.4s
 	WORD $0x4ea5f529 // fmin v9.4s, v9.4s, v5.4s
 	WORD $0x6ea8e443 // fcmgt v3.4s, v2.4s, v8.4s
-	FMOVQ 960(R25), F4
+	FMOVQ 992(R25), F4
 	VBSL V1.B16, V4.B16, V3.B16
 	WORD $0x4ea2f501 // fmin v1.4s, v8.4s, v2.4s
 	WORD $0x4e22f508 // fmax v8.4s, v8.4s, v2.4s
 	WORD $0x4ea9f508 // fmin v8.4s, v8.4s, v9.4s
 	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	FMOVQ 976(R25), F4
+	FMOVQ 1008(R25), F4
 	VBSL V3.B16, V4.B16, V2.B16
 	WORD $0x4ea1f403 // fmin v3.4s, v0.4s, v1.4s
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	WORD $0x4ea8f400 // fmin v0.4s, v0.4s, v8.4s
 	WORD $0x6ea6e461 // fcmgt v1.4s, v3.4s, v6.4s
-	FMOVQ 992(R25), F4
+	FMOVQ 1024(R25), F4
 	VBSL V2.B16, V4.B16, V1.B16
 	WORD $0x4ea3f4c2 // fmin v2.4s, v6.4s, v3.4s
 	WORD $0x4e23f4c6 // fmax v6.4s, v6.4s, v3.4s
@@ -44064,7 +44155,7 @@ l1:
 	LSL $2, R0, R2
 	ADD R2, R1, R2
 	WORD $0x6ea1f840 // fsqrt v0.4s, v2.4s
-	FMOVQ 1008(R25), F3
+	FMOVQ 1040(R25), F3
 	VAND V3.B16, V1.B16, V3.B16
 	FMOVQ F2, 0(R2)
 	MOVD (searchArgs_dst+span_stride)(R26), R1
@@ -45763,40 +45854,44 @@ DATA constants<>+704(SB)/8, $0x3e8000003e800000
 DATA constants<>+712(SB)/8, $0x3e8000003e800000
 DATA constants<>+720(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+728(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+736(SB)/8, $0x0000000100000001
-DATA constants<>+744(SB)/8, $0x0000000100000001
-DATA constants<>+752(SB)/8, $0x4b0000004b000000
-DATA constants<>+760(SB)/8, $0x4b0000004b000000
-DATA constants<>+768(SB)/8, $0x4b0000014b000001
-DATA constants<>+776(SB)/8, $0x4b0000014b000001
-DATA constants<>+784(SB)/8, $0x4b0000024b000002
-DATA constants<>+792(SB)/8, $0x4b0000024b000002
-DATA constants<>+800(SB)/8, $0x4b0000034b000003
-DATA constants<>+808(SB)/8, $0x4b0000034b000003
-DATA constants<>+816(SB)/8, $0x4b0000044b000004
-DATA constants<>+824(SB)/8, $0x4b0000044b000004
-DATA constants<>+832(SB)/8, $0x4b0000054b000005
-DATA constants<>+840(SB)/8, $0x4b0000054b000005
-DATA constants<>+848(SB)/8, $0x4b0000064b000006
-DATA constants<>+856(SB)/8, $0x4b0000064b000006
-DATA constants<>+864(SB)/8, $0x4b0000074b000007
-DATA constants<>+872(SB)/8, $0x4b0000074b000007
-DATA constants<>+880(SB)/8, $0x4b0000084b000008
-DATA constants<>+888(SB)/8, $0x4b0000084b000008
-DATA constants<>+896(SB)/8, $0x4b0000094b000009
-DATA constants<>+904(SB)/8, $0x4b0000094b000009
-DATA constants<>+912(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+920(SB)/8, $0x4b00000a4b00000a
-DATA constants<>+928(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+936(SB)/8, $0x4b00000b4b00000b
-DATA constants<>+944(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+952(SB)/8, $0x4b00000c4b00000c
-DATA constants<>+960(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+968(SB)/8, $0x4b00000d4b00000d
-DATA constants<>+976(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+984(SB)/8, $0x4b00000e4b00000e
-DATA constants<>+992(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+1000(SB)/8, $0x4b00000f4b00000f
-DATA constants<>+1008(SB)/8, $0x0000000f0000000f
-DATA constants<>+1016(SB)/8, $0x0000000f0000000f
-GLOBL constants<>(SB), RODATA|NOPTR, $1024
+DATA constants<>+736(SB)/8, $0x0000004000000040
+DATA constants<>+744(SB)/8, $0x0000004000000040
+DATA constants<>+752(SB)/8, $0x0000000100000001
+DATA constants<>+760(SB)/8, $0x0000000100000001
+DATA constants<>+768(SB)/8, $0x0000007000000070
+DATA constants<>+776(SB)/8, $0x0000007000000070
+DATA constants<>+784(SB)/8, $0x4b0000004b000000
+DATA constants<>+792(SB)/8, $0x4b0000004b000000
+DATA constants<>+800(SB)/8, $0x4b0000014b000001
+DATA constants<>+808(SB)/8, $0x4b0000014b000001
+DATA constants<>+816(SB)/8, $0x4b0000024b000002
+DATA constants<>+824(SB)/8, $0x4b0000024b000002
+DATA constants<>+832(SB)/8, $0x4b0000034b000003
+DATA constants<>+840(SB)/8, $0x4b0000034b000003
+DATA constants<>+848(SB)/8, $0x4b0000044b000004
+DATA constants<>+856(SB)/8, $0x4b0000044b000004
+DATA constants<>+864(SB)/8, $0x4b0000054b000005
+DATA constants<>+872(SB)/8, $0x4b0000054b000005
+DATA constants<>+880(SB)/8, $0x4b0000064b000006
+DATA constants<>+888(SB)/8, $0x4b0000064b000006
+DATA constants<>+896(SB)/8, $0x4b0000074b000007
+DATA constants<>+904(SB)/8, $0x4b0000074b000007
+DATA constants<>+912(SB)/8, $0x4b0000084b000008
+DATA constants<>+920(SB)/8, $0x4b0000084b000008
+DATA constants<>+928(SB)/8, $0x4b0000094b000009
+DATA constants<>+936(SB)/8, $0x4b0000094b000009
+DATA constants<>+944(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+952(SB)/8, $0x4b00000a4b00000a
+DATA constants<>+960(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+968(SB)/8, $0x4b00000b4b00000b
+DATA constants<>+976(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+984(SB)/8, $0x4b00000c4b00000c
+DATA constants<>+992(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+1000(SB)/8, $0x4b00000d4b00000d
+DATA constants<>+1008(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+1016(SB)/8, $0x4b00000e4b00000e
+DATA constants<>+1024(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+1032(SB)/8, $0x4b00000f4b00000f
+DATA constants<>+1040(SB)/8, $0x0000000f0000000f
+DATA constants<>+1048(SB)/8, $0x0000000f0000000f
+GLOBL constants<>(SB), RODATA|NOPTR, $1056

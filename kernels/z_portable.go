@@ -11897,7 +11897,7 @@ l3:
 l2:
 }
 
-func expirePortable(p *rowArgs) {
+func expirePortable(p *searchArgs) {
 	var (
 		b   = unsafe.Pointer(unsafe.SliceData(p.b.data))
 		dst = unsafe.Pointer(unsafe.SliceData(p.dst.data))
@@ -11909,6 +11909,8 @@ func expirePortable(p *rowArgs) {
 		i3  int
 		i4  int
 		i5  int
+		i6  int
+		i7  int
 		v0  float32
 		v1  float32
 		v2  float32
@@ -11947,14 +11949,26 @@ l4:
 	i3 = i3 + i1
 	i4 = 0
 	i4 = i4 + i1
-	v2 = float32(0)
-	v3 = float32(1e-45)
-	i5 = p.whole
-	if i5 < 1 {
+	i5 = 0
+	i6 = p.c.stride
+	i6 = i6 * 4
+	i6 = i6 * i0
+	i5 = i5 + i6
+	i5 = i5 + i1
+	i6 = p.whole
+	if i6 < 1 {
 		goto l5
 	}
 
 l6:
+	i7 = 8
+	v2 = float32(0)
+	v3 = float32(9e-44)
+	if i7 < 1 {
+		goto l7
+	}
+
+l8:
 	v4 = *(*float32)(unsafe.Add(dst, i3))
 	v4 = v4*v0 + v1
 	v5 = *(*float32)(unsafe.Add(a, i4))
@@ -11965,18 +11979,43 @@ l6:
 	v3 = math.Float32frombits(math.Float32bits(v3) + math.Float32bits(v3))
 	i3 = i3 + 64
 	i4 = i4 + 64
-	if i5--; i5 != 0 {
+	if i7--; i7 != 0 {
+		goto l8
+	}
+
+l7:
+	*(*float32)(unsafe.Add(c, i5)) = v2
+	i5 = i5 + 64
+	if i6--; i6 != 0 {
 		goto l6
 	}
 
 l5:
-	i3 = 0
-	i4 = p.c.stride
-	i4 = i4 * 4
-	i4 = i4 * i0
-	i3 = i3 + i4
-	i3 = i3 + i1
-	*(*float32)(unsafe.Add(c, i3)) = v2
+	i6 = p.tail
+	v2 = float32(0)
+	v3 = float32(9e-44)
+	if i6 < 1 {
+		goto l9
+	}
+
+l10:
+	v4 = *(*float32)(unsafe.Add(dst, i3))
+	v4 = v4*v0 + v1
+	v5 = *(*float32)(unsafe.Add(a, i4))
+	v6 = choose(v5 < v4, v4, math.Float32frombits(0x7f800000))
+	*(*float32)(unsafe.Add(dst, i3)) = v6
+	v5 = choose(v5 < v4, float32(0), v3)
+	v2 = math.Float32frombits(math.Float32bits(v2) ^ math.Float32bits(v5))
+	v3 = math.Float32frombits(math.Float32bits(v3) + math.Float32bits(v3))
+	i3 = i3 + 64
+	i4 = i4 + 64
+	if i6--; i6 != 0 {
+		goto l10
+	}
+
+l9:
+	*(*float32)(unsafe.Add(c, i5)) = v2
+	i5 = i5 + 64
 	i1 = i1 + 4
 	if i2--; i2 != 0 {
 		goto l4
@@ -11987,6 +12026,87 @@ l3:
 	goto l1
 
 l2:
+}
+
+func listMarkedPortable(p *searchArgs) {
+	var (
+		a     = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		table = unsafe.Pointer(unsafe.SliceData(p.table.data))
+		dst   = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		c     = unsafe.Pointer(unsafe.SliceData(p.c.data))
+		i0    int
+		i1    int
+		i2    int
+		i3    int
+		i4    int
+		i5    int
+		i6    int
+		v0    float32
+		v1    float32
+		v2    float32
+	)
+	i0 = 0
+	i1 = 0
+	i2 = 0
+	v0 = float32(0)
+	v1 = float32(0)
+	i3 = p.rows
+	if i3 < 1 {
+		goto l1
+	}
+
+l2:
+	i4 = 16
+	if i4 < 1 {
+		goto l3
+	}
+
+l4:
+	i5 = int(*(*int32)(unsafe.Add(a, i0)))
+	i5 = i2 + i5
+	v2 = *(*float32)(unsafe.Add(table, i5))
+	v2 = math.Float32frombits(math.Float32bits(v2) + math.Float32bits(v0))
+	*(*float32)(unsafe.Add(dst, i1)) = v2
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), 4))
+	v2 = math.Float32frombits(math.Float32bits(v2) + math.Float32bits(v0))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 4)) = v2
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), 8))
+	v2 = math.Float32frombits(math.Float32bits(v2) + math.Float32bits(v0))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 8)) = v2
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), 12))
+	v2 = math.Float32frombits(math.Float32bits(v2) + math.Float32bits(v0))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 12)) = v2
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), 16))
+	v2 = math.Float32frombits(math.Float32bits(v2) + math.Float32bits(v0))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 16)) = v2
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), 20))
+	v2 = math.Float32frombits(math.Float32bits(v2) + math.Float32bits(v0))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 20)) = v2
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), 24))
+	v2 = math.Float32frombits(math.Float32bits(v2) + math.Float32bits(v0))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 24)) = v2
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), 28))
+	v2 = math.Float32frombits(math.Float32bits(v2) + math.Float32bits(v0))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i1), 28)) = v2
+	i6 = int(*(*int32)(unsafe.Add(unsafe.Add(table, i5), 32)))
+	i1 = i1 + i6
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(table, i5), 32))
+	v1 = math.Float32frombits(math.Float32bits(v1) + math.Float32bits(v2))
+	v0 = math.Float32frombits(math.Float32bits(v0) + 0x1)
+	i0 = i0 + 4
+	if i4--; i4 != 0 {
+		goto l4
+	}
+
+l3:
+	v0 = math.Float32frombits(math.Float32bits(v0) + 0x70)
+	if i3--; i3 != 0 {
+		goto l2
+	}
+
+l1:
+	i0 = 0
+	*(*float32)(unsafe.Add(c, i0)) = v1
 }
 
 func measurePatchPortable(p *searchArgs) {

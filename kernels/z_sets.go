@@ -12,6 +12,7 @@ var geometries = [...]geometry{
 const (
 	rowTileWidth = 8
 	patchUnits   = 16
+	bandBlocks   = 8
 	peakChains   = 12
 	adamBeta1    = 0.9
 	adamBeta2    = 0.999

@@ -59,7 +59,8 @@ var kernels = []kernel{
 	{"installPatch", "rowArgs", installPatch},
 	{"centre", "searchArgs", centreRows},
 	{"pairDistances", "searchArgs", pairDistances},
-	{"expire", "rowArgs", expire},
+	{"expire", "searchArgs", expire},
+	{"listMarked", "searchArgs", listMarked},
 	{"measurePatch", "searchArgs", measurePatch},
 	{"twoLeast", "searchArgs", twoLeast},
 	{"tally", "tallyArgs", tally},
@@ -171,8 +172,8 @@ func geometry() string {
 		fmt.Fprintf(&out, "%s: {name: %q, lanes: %d, laneBits: %d, tileWidth: %d, tileHeight: %d, cache: %d},\n",
 			s.name, strings.ToLower(s.name), s.lanes, bits.TrailingZeros(uint(s.lanes)), width, s.heights[width-1], s.cacheKB<<10/4)
 	}
-	fmt.Fprintf(&out, "}\n\nconst (\nrowTileWidth = %d\npatchUnits = %d\npeakChains = %d\nadamBeta1 = %v\nadamBeta2 = %v\n)\n\nconst (\n",
-		rowTileWidth, patchUnits, peakChains, adamBeta1, adamBeta2)
+	fmt.Fprintf(&out, "}\n\nconst (\nrowTileWidth = %d\npatchUnits = %d\nbandBlocks = %d\npeakChains = %d\nadamBeta1 = %v\nadamBeta2 = %v\n)\n\nconst (\n",
+		rowTileWidth, patchUnits, bandBlocks, peakChains, adamBeta1, adamBeta2)
 	for i, e := range epilogues {
 		fmt.Fprintf(&out, "%sEpilogue = %d\n", e.name, i)
 	}

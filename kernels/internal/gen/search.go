@@ -75,27 +75,57 @@ func (p place) addSquare(sum, x Vec, span string) (difference Vec) {
 	return difference
 }
 
-// expire sets each row i of dst, which has "whole" blocks of 16 bounds, to x*dst + b[i].
-// Where a bound no longer exceeds a, it becomes infinite and a bit is set:
-// for place j of block k, bit k of the word c[i,j].
+// bandBlocks is the number of blocks of 16 rows that make a band, whose marks share 16 words.
+const bandBlocks = 8
+
+// expire sets each row i of dst, which has "whole" bands of bounds and "tail" further blocks, to x*dst + b[i].
+// Where a bound no longer exceeds a, it becomes infinite and is marked in row i of c: for place j
+// of block k, by bit 6+k of word j of its band. Such a word is the offset of a row of listMarked's table.
 func expire(m *machine) {
 	shrink, row := m.Param("x"), m.Counter(Imm(0))
 	m.Chunks(row, 1, "rows", func() {
 		fall := m.Broadcast(at(m.Row("b", row)))
 		eachPatchVector(m, func(offset Int) {
-			bounds, limits := m.Plus(m.Row("dst", row), offset), m.Plus(m.Start("a"), offset)
-			word, bit := m.Var(m.Const(0)), m.Var(m.Bits(1))
-			m.Repeat(m.Arg("whole"), func() {
-				bound, limit := m.MulAdd(m.Load(at(bounds), nil), shrink, fall), m.Load(at(limits), nil)
-				m.Store(at(bounds), m.IfLess(limit, bound, bound, m.Const(math.Inf(1))), nil)
-				m.Set(word, m.Xor(word, m.IfLess(limit, bound, m.Const(0), bit)))
-				m.Set(bit, m.AddInt(bit, bit))
-				m.Advance(bounds, Imm(4*patchUnits))
-				m.Advance(limits, Imm(4*patchUnits))
-			})
-			m.Store(at(m.Plus(m.Row("c", row), offset)), word, nil)
+			bounds, limits, marks := m.Plus(m.Row("dst", row), offset), m.Plus(m.Start("a"), offset), m.Plus(m.Row("c", row), offset)
+			band := func(blocks Int) {
+				word, bit := m.Var(m.Const(0)), m.Var(m.Bits(4*patchUnits))
+				m.Repeat(blocks, func() {
+					bound, limit := m.MulAdd(m.Load(at(bounds), nil), shrink, fall), m.Load(at(limits), nil)
+					m.Store(at(bounds), m.IfLess(limit, bound, bound, m.Const(math.Inf(1))), nil)
+					m.Set(word, m.Xor(word, m.IfLess(limit, bound, m.Const(0), bit)))
+					m.Set(bit, m.AddInt(bit, bit))
+					m.Advance(bounds, Imm(4*patchUnits))
+					m.Advance(limits, Imm(4*patchUnits))
+				})
+				m.Store(at(marks), word, nil)
+				m.Advance(marks, Imm(4*patchUnits))
+			}
+			m.Repeat(m.Arg("whole"), func() { band(m.Counter(Imm(bandBlocks))) })
+			band(m.Arg("tail"))
 		})
 	})
+}
+
+// listMarked lists in dst, as int32, the places that the words of a mark, which expire wrote for "rows" bands.
+// A row of "table" has the places that its word would mark if it were the first, and in column 8 their size in bytes.
+// c gets the size of the list, after which 16 values may be overwritten.
+func listMarked(m *machine) {
+	words, list, table := m.Start("a"), m.Start("dst"), m.Start("table")
+	first, size := m.Var(m.Const(0)), m.Var(m.Const(0))
+	m.Repeat(m.Arg("rows"), func() {
+		m.Repeat(m.Counter(Imm(patchUnits)), func() {
+			row := m.Plus(table, m.LoadInt(at(words)))
+			for v := range ceilDiv(bandBlocks, m.lanes) {
+				m.Store(m.At(list, Index{}, v), m.AddInt(m.Load(m.At(row, Index{}, v), nil), first), nil)
+			}
+			m.Advance(list, m.LoadInt(Mem{base: row, offset: 4 * bandBlocks}))
+			m.Set(size, m.AddInt(size, m.Broadcast(Mem{base: row, offset: 4 * bandBlocks})))
+			m.Set(first, m.AddInt(first, m.Bits(1)))
+			m.Advance(words, Imm(4))
+		})
+		m.Set(first, m.AddInt(first, m.Bits((bandBlocks-1)*patchUnits)))
+	})
+	m.StoreFirst(at(m.Start("c")), size)
 }
 
 // measurePatch sets row i of dst to the squared distances from the panel b to a row of "whole" values, whose number is c[i].
