@@ -35,10 +35,13 @@ func (s Set) Least(distances []float32, terms int, exact func(index int) (distan
 // SquaredDistance compares, in float64, the values of x that are not NaN with every step-th value of unit.
 func SquaredDistance(x, unit []float32, step int) (sum float64) {
 	for k, v := range x {
-		if v == v {
-			d := float64(v) - float64(unit[k*step])
-			sum += d * d
+		w := unit[k*step]
+		bits := math.Float32bits(v)
+		if other := math.Float32bits(w); v != v { // a choice of integers needs no branch
+			bits = other
 		}
+		d := float64(math.Float32frombits(bits)) - float64(w)
+		sum += d * d
 	}
 	return sum
 }

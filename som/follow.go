@@ -1,7 +1,6 @@
 package som
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -37,13 +36,17 @@ const (
 	leastRegions = 16
 )
 
+func regionPatches(units, rows int) int {
+	return ceilDiv(ceilDiv(units, kernels.PatchUnits), max(mostBounds/rows, leastRegions))
+}
+
 func newFollower(e *kernels.Engine, grid Grid, x tensor.Matrix, gaps bool) *follower {
 	const centreRows = 256
 	f := &follower{engine: e, x: x, gaps: gaps, centre: columnMeans(e.Set, x.Sample(centreRows))}
-	regionPatches := ceilDiv(ceilDiv(grid.Units(), kernels.PatchUnits), max(mostBounds/x.Rows, leastRegions))
-	f.book = kernels.NewCodebook(grid.inRegions(regionPatches*kernels.PatchUnits), regionPatches, f.centre)
+	patches := regionPatches(grid.Units(), x.Rows)
+	f.book = kernels.NewCodebook(grid.inRegions(patches*kernels.PatchUnits), patches, f.centre)
 	f.totals = kernels.NewTotals(grid.Units(), f.centre)
-	for rows := range slices.Chunk(byGaps(x, gaps), partRows(x, e.Threads())) {
+	for _, rows := range intoParts(x, gaps, e.Threads()) {
 		f.parts = append(f.parts, part{rows: rows})
 	}
 	const partsPerThread = 64 // between tallies
@@ -52,71 +55,6 @@ func newFollower(e *kernels.Engine, grid Grid, x tensor.Matrix, gaps bool) *foll
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
-
-// partRows is the size of parts that stay in the cache, and share evenly among the threads.
-func partRows(x tensor.Matrix, threads int) int {
-	const mostValues, leastRows = 1 << 16, 128
-	most := max(leastRows, min(kernels.MaxQueryRows, mostValues/x.Cols))
-	return max(leastRows/2, ceilDiv(x.Rows, ceilDiv(x.Rows, most*threads)*threads))
-}
-
-// byGaps orders the rows by how many values they miss, since a row costs as much as the worst of its part.
-func byGaps(x tensor.Matrix, gaps bool) []int32 {
-	order := make([]int32, x.Rows)
-	if !gaps {
-		for i := range order {
-			order[i] = int32(i)
-		}
-		return order
-	}
-	counts, next := make([]int32, x.Rows), make([]int, x.Cols+2)
-	for i := range counts {
-		counts[i] = int32(kernels.CountGaps(x.Row(i)))
-		next[counts[i]+1]++
-	}
-	for n := range x.Cols {
-		next[n+1] += next[n]
-	}
-	for i, n := range counts {
-		order[next[n]] = int32(i)
-		next[n]++
-	}
-	return order
-}
-
-// inRegions orders the units so that each run of that many lies close together.
-func (g Grid) inRegions(size int) []int32 {
-	type point struct{ along, across, unit int32 }
-	var halve func(points []point)
-	halve = func(points []point) {
-		if len(points) <= size {
-			return
-		}
-		low, high := points[0], points[0]
-		for _, p := range points {
-			low.along, low.across = min(low.along, p.along), min(low.across, p.across)
-			high.along, high.across = max(high.along, p.along), max(high.across, p.across)
-		}
-		if high.across-low.across > high.along-low.along {
-			for i, p := range points {
-				points[i] = point{p.across, p.along, p.unit}
-			}
-			slices.SortFunc(points, func(a, b point) int { return cmp.Or(int(a.along-b.along), int(a.across-b.across)) })
-		}
-		half := ceilDiv(len(points), size) / 2 * size
-		halve(points[:half])
-		halve(points[half:])
-	}
-	points, order := make([]point, g.Units()), make([]int32, g.Units())
-	for u := range points {
-		points[u] = point{int32(u / g.Width), int32(u % g.Width), int32(u)}
-	}
-	halve(points)
-	for i, p := range points {
-		order[i] = p.unit
-	}
-	return order
-}
 
 // follow brings the winners and the totals up to date with a codebook. If the context ends it leaves some behind.
 func (f *follower) follow(ctx context.Context, codebook tensor.Matrix) error {

@@ -85,3 +85,25 @@ func TestBatchMeanOfManyLikeRows(t *testing.T) {
 		}
 	}
 }
+
+func TestFewRowsPayForOneThatMissesMuch(t *testing.T) {
+	x := cloud(1500, 20, 0, 0, 1)
+	copy(x.Row(700), slices.Repeat([]float32{nan}, 15))
+	parts := intoParts(x, true, 1)
+	if rows := slices.Sorted(slices.Values(slices.Concat(parts...))); len(rows) != x.Rows || len(slices.Compact(rows)) != x.Rows {
+		t.Fatal("the parts do not hold each row once")
+	}
+	if parts[0][0] != 700 || len(parts[0]) > 100 || len(parts[1]) < 400 {
+		t.Errorf("the first parts have %d and %d rows, from row %d", len(parts[0]), len(parts[1]), parts[0][0])
+	}
+}
+
+func TestBoundsStayWithinTheirMemory(t *testing.T) {
+	const units = 2500
+	for _, rows := range []int{1, 100_000, 1_000_000, 100_000_000} {
+		regions := ceilDiv(units, regionPatches(units, rows)*kernels.PatchUnits)
+		if regions > leastRegions && regions > mostBounds/rows || regions < leastRegions/2 {
+			t.Errorf("%d rows have %d bounds each", rows, regions)
+		}
+	}
+}

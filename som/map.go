@@ -5,8 +5,8 @@
 //
 // A NaN is a missing value, and is left out of distances and updates. Winners
 // are exact: they are those that direct float64 differences give, and ties go
-// to the lowest unit. No result depends on the number of threads, and memory
-// never grows with rows times units.
+// to the lowest unit. No result depends on the number of threads. The bounds that
+// speed up [Fit] take at most 64 MB, or 64 bytes a row if that is more.
 package som
 
 import (

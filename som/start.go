@@ -88,7 +88,8 @@ type axis struct {
 // principalAxes finds the two main components of a sample of the rows, by
 // subspace iteration. It needs no covariance matrix, so wide data is cheap.
 func principalAxes(ctx context.Context, e *kernels.Engine, x tensor.Matrix, mean []float32, gaps bool) (axes [2]axis) {
-	const sampleRows, rounds, tolerance = 4096, 200, 1e-8
+	const sampleRows, tolerance = 4096, 1e-8
+	const leastRounds, mostRounds, mostTerms = 30, 200, 1 << 27 // axes that settle slowly hardly differ from the next ones
 	sample := x.Sample(sampleRows)
 	scale := normalize(e.Set, sample, mean, gaps)
 	basis, scores, rng := tensor.New(2, x.Cols), tensor.New(sample.Rows, 2), rand.New(rand.NewPCG(1, 1))
@@ -98,6 +99,7 @@ func principalAxes(ctx context.Context, e *kernels.Engine, x tensor.Matrix, mean
 			basis.Row(a)[k] = float32(rng.NormFloat64())
 		}
 	}
+	rounds := max(leastRounds, min(mostRounds, mostTerms/sample.Rows/sample.Cols))
 	for round := 0; round < rounds && ctx.Err() == nil; round++ {
 		settled := true
 		for a := range axes {
