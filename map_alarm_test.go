@@ -158,6 +158,27 @@ func TestAlarmIsTheSameOnAnyThreadsAndAfterSaving(t *testing.T) {
 	}
 }
 
+func TestRowsOfAFileGetThePlacesOfSingleRows(t *testing.T) {
+	m, rows, rng := pumpMap(pumps(1, 300, 0), pith.MapOptions{}), pumps(2, 130, 1), rand.New(rand.NewPCG(1, 2))
+	text := "mode,speed,power,heat,noise,flow,firmware\n"
+	for _, row := range rows {
+		for range rng.IntN(3) {
+			row.Numbers[rng.IntN(5)] = math.NaN()
+		}
+		text += row.Categories[0] + "," + strings.ReplaceAll(strings.Trim(fmt.Sprint(row.Numbers), "[]"), " ", ",") + "\n"
+	}
+	must(m.LocateCSV(background, strings.NewReader(text), func(got pith.Place) error {
+		if want := must(m.LocateRow(rows[0])); got != want {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+		rows = rows[1:]
+		return nil
+	}))
+	if len(rows) > 0 {
+		t.Errorf("%d rows got no place", len(rows))
+	}
+}
+
 func TestUpdateFollowsDrift(t *testing.T) {
 	drifted := func(seed uint64, n int) []pith.Row {
 		rows := pumps(seed, n, 4)

@@ -78,3 +78,35 @@ func TestReservoirIsBoundedOrderedAndEven(t *testing.T) {
 		t.Errorf("%d rows are kept, around row %v", len(kept), middle)
 	}
 }
+
+func TestAGapTakesTheValueThatBringsTheRowNearest(t *testing.T) {
+	d, _, rows := fitNoise(t, 4)
+	s, row := d.NewScorer(), rows[0]
+	near := func(a, b float64) float32 {
+		row[0], row[2] = a, b
+		s.Score(row)
+		return s.crowd.Least
+	}
+	least := float32(math.Inf(1))
+	for a := -2.5; a < 2.5; a += 0.05 {
+		for b := -2.5; b < 2.5; b += 0.05 {
+			least = min(least, near(a, b))
+		}
+	}
+	if got := near(math.NaN(), math.NaN()); got > least+1e-4 || got < least-0.01 {
+		t.Errorf("the least squared distance is %v with gaps, and %v with any values", got, least)
+	}
+}
+
+func TestHeldOutRowsAreEnoughForTheThreshold(t *testing.T) {
+	for rows, want := range map[int][]int{2000: {400, 400, 400, 0}, 4400: {1100}, 6000: {1200}} {
+		numbers := make([]float64, rows)
+		for i, x := range rand.New(rand.NewPCG(1, 1)).Perm(rows) {
+			numbers[i] = float64(x)
+		}
+		sets := newSample(kernels.NewEngine(1), &dataset.Table{Columns: []dataset.Column{{Name: "x", Numbers: numbers}}}, rows).heldOut(0.01)
+		if !slices.EqualFunc(sets, want, func(set []int, size int) bool { return math.Abs(float64(len(set)-size)) < 20 }) {
+			t.Errorf("of %d rows, %d sets are held out, first %d; want %v", rows, len(sets), len(sets[0]), want)
+		}
+	}
+}

@@ -3,7 +3,7 @@ package main
 import "math"
 
 // These kernels search for a map's nearest unit, a patch of units at a time.
-// A patch's panel has a column per unit: its values, then minus their sum of squares, then a 0.
+// A patch's panel has a column per unit: its values taken from the centre, then minus their sum of squares, then a 0.
 
 // patchUnits is a whole number of vectors in every set.
 const patchUnits = 16
