@@ -93,6 +93,7 @@ func (a *answers[T]) Prepare(b *dataset.Block) {
 		for row := lo; row < hi && a.format != nil; row++ {
 			a.text = a.format(a.text, b, row, a.of(row))
 		}
+		a.text = slices.Grow(a.text, len(a.text)/hi*(b.Rows()-hi)) // at once, which leaves less garbage
 	}
 }
 

@@ -173,7 +173,9 @@ func randomNumeral(rng *rand.Rand) string {
 		return fmt.Sprintf("%se%+03d", s, rng.IntN(80)-40)
 	case 2: // half way between two floats, or nearly
 		return strconv.FormatUint((1<<53+rng.Uint64N(1<<20)|1)<<rng.IntN(10)+rng.Uint64N(3)-1, 10)
-	case 3:
+	case 3: // in one of a thousand, the last bits decide the rounding
+		return fmt.Sprintf("0.%019d", rng.Uint64N(1e19))
+	case 4:
 		return strconv.FormatFloat(rng.NormFloat64(), 'g', -1, 64)
 	}
 	return s
@@ -183,7 +185,7 @@ func TestStripsOfNumbersAgreeWithStrconv(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 0))
 	var f figures
 	words, others := 0, 0
-	for round := range 1500 {
+	for round := range 2000 {
 		m, spelled := []mark{point, comma, unknownMark}[round%3], spelling{decimals: rng.IntN(4)}
 		s, cells := strip{stride: 1, lines: make([]int, stripRows-round%2)}, []string{}
 		for range s.rows() {
