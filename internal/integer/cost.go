@@ -1,9 +1,6 @@
 package integer
 
-import (
-	"math/bits"
-	"slices"
-)
+import "math/bits"
 
 // A Cost is what a row takes on a Cortex-M0+, built by gcc -Os. Flash and stack are upper bounds, in bytes.
 type Cost struct {
@@ -14,97 +11,115 @@ type Cost struct {
 	Instructions           int `json:"instructions"` // an estimate, without probabilities
 }
 
-// The figures below were measured on the templates of the export, whose tests hold them to the linked sizes.
+// The sizes of code below are the most that gcc 12 made of the export's templates, over hundreds of
+// random models. The export's tests hold their sums to the linked sizes.
+const (
+	callFlash   = 16 // of each call that predict makes
+	ratioFlash  = 52
+	calleeStack = 96 // the deepest of any chain of calls from predict, and on an AVR too
+)
 
-// A routine is a function of the C that goes through a table.
+// A routine is a function of the C that goes through a table, which is named.
 type routine struct {
 	table        string
-	flash, stack int // with its call
-	perRow       int // instructions
+	flash, loop  int // the second is saved if the table has one row
+	instructions int // for each row
 }
 
-var encoders = []routine{
-	{"cycles", 100, 64, 900},
-	{"limits", 64, 24, 18},
-	{"lookups", 72, 24, 20},
-	{"searches", 112, 48, 150},
-	{"curves", 128, 40, 42},
-	{"scales", 100, 40, 30},
-	{"flags", 60, 24, 14},
-}
-
-const ratioFlash = 48
-
-// Cost returns that of the encoding's tables and functions, with the stack that these take beyond the inputs.
+// Cost returns that of the encoding's tables, functions and calls. Its stack is what it needs beside the inputs.
 func (e *Encoding) Cost() (c Cost) {
 	tables := map[string]Table{}
 	for _, t := range e.Tables() {
 		tables[t.Name] = t
 		c.Flash += t.Bytes()
 	}
-	for _, r := range encoders {
+	derived, wide := when(e.count > 0, 24), e.knots != nil && len(e.knots[0].heights) > 1
+	nudge := when(tables["scales"].Has("nudge"), 20+when(tables["scales"].Has("drop"), 12))
+	scale := 100 + nudge
+	if e.Asinh.values != nil {
+		scale = 208 + min(nudge, 8)
+	}
+	for _, r := range []routine{
+		{"cycles", 88 + ratioFlash, 20, 900},
+		{"limits", 52, 8, 18},
+		{"lookups", 52, 8, 20},
+		{"searches", 112, 28, 120},
+		{"curves", 120 + derived + when(wide, 32) + when(e.Bisects(), 20-when(wide, 12)), 28, 40},
+		{"scales", scale + derived, 16, 32},
+		{"flags", 48, 12, 16},
+	} {
 		if rows := tables[r.table].Rows; rows > 0 {
-			c.Flash, c.Stack, c.Instructions = c.Flash+r.flash, max(c.Stack, r.stack), c.Instructions+rows*r.perRow
+			c.Flash += callFlash + r.flash - when(rows == 1, r.loop)
+			c.Instructions += 20 + rows*r.instructions
 		}
 	}
-	c.Flash += when(e.cycles != nil, ratioFlash) +
-		when(e.count > 0, when(e.curves != nil, 24)+when(e.scales != nil, 24)) +
-		when(e.Bisects(), 24) + when(tables["knots"].Has("drop"), 8) + when(e.knots != nil && len(e.knots[0].heights) > 1, 40) +
-		when(tables["scales"].Has("drop"), 8) + when(tables["scales"].Has("nudge"), 16) + when(e.Asinh.values != nil, 104)
 	for _, s := range e.scales {
-		c.Instructions += when(s.gain > 0, 34)
+		c.Instructions += when(s.gain > 0, 36)
 	}
-	knots := e.knots
 	for _, curve := range e.curves {
-		search := 3 * int(curve.pieces)
+		search := 4 * int(curve.pieces)
 		if e.Bisects() {
-			search = 12 * bits.Len32(curve.pieces)
+			search = 14 * bits.Len32(curve.pieces)
 		}
-		c.Instructions, knots = c.Instructions+search+14*(len(knots[0].heights)-1), knots[curve.pieces+1:]
+		c.Instructions += search + when(wide, 14*len(e.knots[0].heights))
 	}
-	c.Stack += 4 * e.count
-	c.FlashWithProbabilities = c.Flash
+	c.FlashWithProbabilities, c.Stack = c.Flash, 4*e.count+calleeStack
 	return c
 }
 
 // Cost returns that of the model's export.
 func (m *Model) Cost() Cost {
-	c, wide := m.Encoding.Cost(), m.Bits > 8
-	halving := 0
+	const predictStack = 48
+	c, room := m.Encoding.Cost(), m.Room()
+	vectors := roundUp(2*room.Even, 4) + roundUp(2*room.Odd, 4) + 4*room.Sums
+	c.Stack += vectors + predictStack
+	m.addFlash(&c, vectors+4*m.count)
+	m.addWork(&c)
+	return c
+}
+
+// addFlash takes the bytes of predict's arrays, since larger offsets take more code.
+func (m *Model) addFlash(c *Cost, arrays int) {
+	const argmax, softmax, decay, exponentiate, measure = 28, 100, 52, 36, 168
+	halving, padded, exponential := 0, false, m.Last().Activation == "exponentiate"
 	for _, t := range m.layerTables() {
 		if t.Name == "halving" {
-			halving = t.Bytes() + 56
+			halving = t.Bytes() + decay
 		} else {
-			c.Flash += t.Bytes()
+			c.Flash, padded = c.Flash+t.Bytes(), padded || t.Has("zeros")
 		}
 	}
-	c.Flash += 16 + 96 + 20*len(m.Layers) + when(m.Sigmoid.values != nil, 80) + when(m.radial != nil, 160) +
-		16 + (8+when(wide, 2))*m.Unrolling() + when(m.Ragged(), 40) + when(m.Classes == 0, 16) + when(m.Activates("exponentiate"), 40)
+	predict := 24 + callFlash*(len(m.Layers)+len(m.radial)) + when(exponential, 12) + when(arrays > 120, 16+2*len(m.Layers))
+	weigh := 120 + when(padded, 16) + when(m.Sigmoid.values != nil, 84)
+	dot := roundUp(12+(6+m.Bits/4)*m.Unrolling, 4)
+	c.Flash += predict + weigh + dot + when(m.radial != nil, measure) + when(m.Activates("exponentiate"), exponentiate)
 
-	argmax, softmax := 32, halving+100+when(m.cycles == nil, ratioFlash)
-	switch {
-	case m.Activates("softmax"):
-		c.Flash, argmax, softmax = c.Flash+argmax+softmax, 0, 0
-	case m.radial != nil || m.Last().Activation == "exponentiate":
-		c.Flash, softmax = c.Flash+halving, softmax-halving
+	// Each of these is linked once, for the first that needs it.
+	choosing, sharing := argmax, softmax+when(m.cycles == nil, ratioFlash)
+	link := func(needed bool, parts ...*int) (bytes int) {
+		for _, part := range parts {
+			if needed {
+				bytes, *part = bytes+*part, 0
+			}
+		}
+		return bytes
 	}
-	c.FlashWithProbabilities = c.Flash + when(m.Classes > 0, argmax+softmax+32)
-	c.Flash += when(m.Classes > 0 && m.Classes != 2, argmax+8)
+	c.Flash += link(m.Activates("softmax"), &choosing, &sharing) + link(m.radial != nil || exponential, &halving) + link(m.Classes > 0 && m.Classes != 2, &choosing)
+	c.FlashWithProbabilities = c.Flash + link(m.Classes > 0, &choosing, &sharing, &halving) + when(m.Classes > 0, 28)
+}
 
-	room := m.Room()
-	c.Stack = roundUp(2*room.Even, 4) + roundUp(2*room.Odd, 4) + 4*room.Sums + 40 + max(c.Stack, 4*m.count+80)
-
-	c.Operations = len(m.weights) + len(m.centres)
-	c.Instructions += 30 + 8*m.Classes + 20*len(m.centres) + 100*len(m.widths)
-	for _, l := range m.dense {
-		turns, rest := int(l.inputs)/m.Unrolling(), int(l.inputs)%m.Unrolling()
-		perProduct := 4 + when(wide, 1)
-		c.Instructions += 30 + 5*int(l.inputs) + int(l.neurons)*(30+int(l.inputs)*perProduct+4*(turns+rest))
+func (m *Model) addWork(c *Cost) {
+	c.Operations = len(m.centres)
+	c.Instructions += 10 + 8*m.Classes + 22*len(m.centres) + 110*len(m.widths) + m.loopInstructions(m.Unrolling)
+	for _, l := range m.Layers {
+		if l.Operation == "measure" {
+			c.Instructions += when(l.Activation == "softmax", 400)
+			continue
+		}
+		inputs := int(m.dense[l.Number].inputs)
+		c.Operations += inputs * l.Neurons
+		c.Instructions += 44 + 5*inputs + l.Neurons*(26+when(l.Activation == "sigmoid", 28))
 	}
-	if i := slices.IndexFunc(m.Layers, func(l Layer) bool { return l.Activation == "sigmoid" }); i >= 0 {
-		c.Instructions += 24 * (len(m.biases) - m.Last().Neurons)
-	}
-	return c
 }
 
 // when returns n if a condition holds, and otherwise 0.

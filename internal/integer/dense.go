@@ -13,7 +13,12 @@ import (
 // A weight is stored with half its range added, since Thumb-1 loads unsigned numbers faster, and
 // sums wrap around until that is taken off again. A weight of 16 bits has 8 of fraction, which
 // each product drops. The lowest five bits of a bias also say how far its sum is shifted right.
-type dense struct{ inputs, neurons, weight, bias uint32 }
+type dense struct {
+	inputs, neurons, weight, bias uint32
+
+	// The C puts zeros after the inputs to fill the last turn of its loop, which then reads some of the next neuron's weights.
+	zeros uint32 `c:"optional"`
+}
 
 // A neuron is the real weights and the bias of one sum.
 type neuron struct {
@@ -21,10 +26,15 @@ type neuron struct {
 	bias    float64
 }
 
-func neuronsOf(s program.Step) []neuron {
+// neuronsOf returns those of a program's step i.
+func neuronsOf(p *program.Program, i int) []neuron {
+	s := p.Steps[i]
 	neurons := make([]neuron, s.To.Length)
 	for j := range neurons {
 		neurons[j] = neuron{column(s.Constants[0].Values, j, len(neurons)), float64(s.Constants[1].Values[j])}
+	}
+	if activationOf(p, i) == "softmax" {
+		return differences(neurons)
 	}
 	return neurons
 }
@@ -44,6 +54,16 @@ func (n neuron) sum(inputs []float64) float64 {
 		sum += float64(w * inputs[i])
 	}
 	return sum
+}
+
+// steepest returns the most by which a step of one integer input changes the sum.
+func (n neuron) steepest(from vector) (most float64) {
+	for i, s := range from.slots {
+		if s.Gain != 0 {
+			most = max(most, math.Abs(n.weights[i]/s.Gain))
+		}
+	}
+	return most
 }
 
 // times returns the neuron whose sum is factor*sum + offset.
@@ -91,7 +111,7 @@ func largestWeights(neurons []neuron) []float64 {
 
 // addDense appends a layer. Its rounding errors vanish at the typical inputs.
 func (m *Model) addDense(neurons []neuron, from vector) error {
-	m.dense = append(m.dense, dense{uint32(from.width), uint32(len(neurons)), uint32(len(m.weights)), uint32(len(m.biases))})
+	m.dense = append(m.dense, dense{uint32(from.width), uint32(len(neurons)), uint32(len(m.weights)), uint32(len(m.biases)), 0})
 	for _, n := range neurons {
 		if !m.addNeuron(n, from) {
 			return errors.New("its weights are too large for sums of 32 bits")
@@ -103,12 +123,7 @@ func (m *Model) addDense(neurons []neuron, from vector) error {
 // addNeuron finds the finest scale at which the weights fit their bits and no inputs can make the sum overflow.
 func (m *Model) addNeuron(n neuron, from vector) bool {
 	half, fraction := math.Ldexp(1, m.Bits-1), math.Ldexp(1, m.Bits-8)
-	largest := 0.0
-	for i, s := range from.slots {
-		if s.Gain != 0 {
-			largest = max(largest, math.Abs(n.weights[i]/s.Gain)*fraction)
-		}
-	}
+	largest := n.steepest(from) * fraction
 	for shift := 30; shift > 0; shift-- {
 		unit := math.Ldexp(1, shift)
 		if !(largest*unit < half-0.5) {
@@ -134,6 +149,34 @@ func (m *Model) addNeuron(n neuron, from vector) bool {
 		}
 	}
 	return false
+}
+
+// unroll chooses the products in a turn of the loop. More take fewer instructions, but more flash.
+func (m *Model) unroll() {
+	const most, perProduct = 16, 16 // the instructions of a row that a product's flash is worth
+	least := math.MaxInt
+	for products := 1; products <= most; products++ {
+		if price := m.loopInstructions(products) + perProduct*products; price < least {
+			m.Unrolling, least = products, price
+		}
+	}
+	for i := range m.dense {
+		l := &m.dense[i]
+		l.zeros = uint32(roundUp(int(l.inputs), m.Unrolling)) - l.inputs
+		for len(m.weights) < int(l.weight+l.inputs*l.neurons+l.zeros) {
+			m.weights = append(m.weights, 0)
+		}
+	}
+}
+
+// loopInstructions returns those that a row spends in a loop of that many products.
+func (m *Model) loopInstructions(products int) (total int) {
+	const perTurn = 4
+	perProduct := 3 + m.Bits/8
+	for _, l := range m.dense {
+		total += int(l.neurons) * roundUp(int(l.inputs), products) / products * (perProduct*products + perTurn)
+	}
+	return total
 }
 
 // weigh sets the sums of a layer.

@@ -25,9 +25,10 @@ type Options struct {
 // A Model is the integer form of a classifier or a regression. It is immutable.
 type Model struct {
 	*Encoding
-	Bits    int
-	Layers  []Layer
-	Classes int // 0 if it predicts a number
+	Bits      int
+	Unrolling int // the products that the C adds in each turn of its loop
+	Layers    []Layer
+	Classes   int // 0 if it predicts a number
 
 	// A number is Offset plus what the last layer gives, in the unit Result.
 	Result Unit
@@ -70,95 +71,90 @@ func outputs(typical []float64, top float64) vector {
 }
 
 // New returns the integer form of a program. It does not judge how faithful that is: see [Faithful].
-func New(p *program.Program, o Options) (_ *Model, err error) {
+func New(p *program.Program, o Options) (*Model, error) {
 	m := &Model{Bits: o.Bits, target: o.Target, categories: len(p.Texts), Halving: halving()}
 	if o.Target.Scale == 0 {
 		m.Classes = p.Result().Length
 	}
-	var from vector
-	for i, s := range p.Steps {
-		if s.Constants == nil {
-			continue
-		}
-		l := Layer{Operation: s.Name, Neurons: s.To.Length}
-		if i+1 < len(p.Steps) && p.Steps[i+1].Constants == nil {
-			l.Activation = p.Steps[i+1].Name
-		}
-		// The first layer decides how the inputs are best scaled.
-		inputs := func(gains []float64) (vector, error) {
-			if i > 0 {
-				return from, nil
-			}
-			if m.Encoding, err = NewEncoding(p, Demand{Gains: gains, Fine: o.Bits > 8, Units: o.Units}); err != nil {
-				return vector{}, err
-			}
-			return vector{m.Slots, m.Width, make([]float64, len(m.Slots))}, nil
-		}
-		if from, err = m.addLayer(l, s, inputs); err != nil {
-			return nil, fmt.Errorf("the model has no integer form: %w", err)
-		}
+	if err := m.addLayers(p, o); err != nil {
+		return nil, fmt.Errorf("the model has no integer form: %w", err)
 	}
+	m.unroll()
 	return m, nil
 }
 
-// addLayer appends a layer, and returns what it gives the next one.
-func (m *Model) addLayer(l Layer, s program.Step, inputs func(gains []float64) (vector, error)) (vector, error) {
-	if l.Operation == "measure" {
-		from, err := inputs(column(s.Constants[1].Values, 0, 1))
-		if err != nil {
-			return vector{}, err
-		}
-		top := float64(1 << 15)
-		if l.Activation == "softmax" {
-			top = math.MaxUint16
-		}
-		l.Number = len(m.radial)
-		m.Layers = append(m.Layers, l)
-		return outputs(make([]float64, l.Neurons), top), m.addRadial(s, from)
+func (m *Model) addLayers(p *program.Program, o Options) (err error) {
+	if m.Encoding, err = NewEncoding(p, Demand{Gains: gainsFor(p), Fine: o.Bits > 8, Units: o.Units}); err != nil {
+		return err
 	}
+	from := vector{m.Slots, m.Width, make([]float64, len(m.Slots))}
+	for i := 0; i < len(p.Steps) && err == nil; i++ {
+		switch s := p.Steps[i]; s.Name {
+		case "measure":
+			from, err = m.addGaussians(s, activationOf(p, i), from)
+		case "weigh":
+			from, err = m.addNeurons(neuronsOf(p, i), activationOf(p, i), from)
+		}
+	}
+	return err
+}
 
-	neurons := m.inSums(neuronsOf(s), l.Activation)
-	gains := largestWeights(neurons)
+// activationOf returns the name of the step that changes the result of step i in place, if there is one.
+func activationOf(p *program.Program, i int) string {
+	if i+1 < len(p.Steps) && p.Steps[i+1].Constants == nil {
+		return p.Steps[i+1].Name
+	}
+	return ""
+}
+
+// gainsFor returns the sizes of the inputs that suit a program's first layer.
+func gainsFor(p *program.Program) []float64 {
+	if first := p.Steps[0]; first.Name == "measure" {
+		return column(first.Constants[1].Values, 0, 1)
+	}
+	gains := largestWeights(neuronsOf(p, 0))
 	if slices.Max(gains) == 0 {
 		gains[0] = 1 // C has no empty arrays
 	}
-	from, err := inputs(gains)
-	if err != nil {
-		return vector{}, err
-	}
-	typical := make([]float64, len(neurons))
-	for j, n := range neurons {
-		typical[j] = 1 / (1 + math.Exp(-n.sum(from.typical)/one))
-	}
-	l.Number, l.Neurons = len(m.dense), len(neurons)
-	m.Layers = append(m.Layers, l)
-	return outputs(typical, 2*middle), m.addDense(neurons, from)
+	return gains
 }
 
-// inSums scales some neurons to give what the integer form of their activation takes, and prepares that.
-func (m *Model) inSums(neurons []neuron, activation string) []neuron {
+// addGaussians appends a layer, and returns what it gives the next one.
+func (m *Model) addGaussians(s program.Step, activation string, from vector) (vector, error) {
+	top := float64(2 * middle)
+	if activation == "softmax" {
+		top = math.MaxUint16
+	}
+	m.Layers = append(m.Layers, Layer{"measure", len(m.radial), activation, s.To.Length})
+	return outputs(make([]float64, s.To.Length), top), m.addRadial(s, from)
+}
+
+// addNeurons does the same. It scales their sums to what the integer form of the activation takes.
+func (m *Model) addNeurons(neurons []neuron, activation string, from vector) (vector, error) {
 	var factor, offset float64
 	switch activation {
 	case "sigmoid":
 		factor, m.Sigmoid = one, newSigmoid(m.Bits > 8)
 	case "softmax":
-		factor, neurons = one*math.Log2E, differences(neurons)
+		factor = one * math.Log2E
 	case "exponentiate":
-		factor, offset = -one*math.Log2E, one*(30-math.Log2(m.chooseResult()))
+		factor, offset = -one*math.Log2E, one*(30-math.Log2(m.chooseResult(0)))
 	default:
-		factor = m.chooseResult()
+		factor = m.chooseResult(neurons[0].steepest(from))
 	}
+	typical := make([]float64, len(neurons))
 	for j, n := range neurons {
-		neurons[j] = n.times(factor, offset)
+		typical[j], neurons[j] = 1/(1+math.Exp(-n.sum(from.typical))), n.times(factor, offset)
 	}
-	return neurons
+	m.Layers = append(m.Layers, Layer{"weigh", len(m.dense), activation, len(neurons)})
+	return outputs(typical, 2*middle), m.addDense(neurons, from)
 }
 
-// chooseResult sets the unit of a predicted number, and returns the steps in an answer of 1.
-// No layer gives more than 1<<30, so there is room for the offset.
-func (m *Model) chooseResult() float64 {
-	const leastSteps = 4096
-	m.Result.Step = powerOfTen(m.target.Scale / leastSteps)
+// chooseResult sets the unit of a predicted number, and returns the steps in an answer of 1. They are fewer if
+// a step of an input would be too many of them. No layer gives more than 1<<30, so there is room for the offset.
+func (m *Model) chooseResult(steepest float64) float64 {
+	const leastSteps, mostPerInput = 4096, 50
+	m.Result.Step = powerOfTen(m.target.Scale * max(1.0/leastSteps, 10*steepest/mostPerInput))
 	if math.Abs(m.target.Offset/m.Result.Step) >= 1<<29 {
 		m.Result.Origin = m.target.Offset
 	}
@@ -191,33 +187,20 @@ func (m *Model) layerTables() []Table {
 	}
 }
 
-// Unrolling returns the products that the C adds in each turn of its loop. More take fewer instructions, but 8 bytes each.
-func (m *Model) Unrolling() int {
-	switch n := len(m.weights); {
-	case n < 48:
-		return 1
-	case n < 1500:
-		return 4
-	}
-	return 8
-}
-
-// Ragged reports whether that loop leaves some products of a layer over.
-func (m *Model) Ragged() bool {
-	return slices.ContainsFunc(m.dense, func(l dense) bool { return int(l.inputs)%m.Unrolling() != 0 })
-}
-
-// Room returns the elements of the two vectors that the layers write in turn, and of the one that holds sums.
+// Room returns the elements of the two vectors that the layers read in turn, and of the one that holds sums.
 func (m *Model) Room() (room struct{ Even, Odd, Sums int }) {
-	room.Even, room.Sums = m.Width, max(m.Classes, 1)
-	for i, l := range m.Hidden() {
-		if i%2 == 0 {
-			room.Odd = max(room.Odd, l.Neurons)
-		} else {
-			room.Even = max(room.Even, l.Neurons)
-		}
+	room.Sums = max(m.Classes, 1)
+	for i, l := range m.Layers {
+		var inputs uint32
 		if l.Operation == "measure" {
-			room.Sums = max(room.Sums, l.Neurons)
+			inputs, room.Sums = m.radial[l.Number].inputs, max(room.Sums, l.Neurons)
+		} else {
+			inputs = m.dense[l.Number].inputs + m.dense[l.Number].zeros
+		}
+		if i%2 == 0 {
+			room.Even = max(room.Even, int(inputs))
+		} else {
+			room.Odd = max(room.Odd, int(inputs))
 		}
 	}
 	return room
