@@ -33,7 +33,7 @@ func (e *Encoding) Cost() (c Cost) {
 		tables[t.Name] = t
 		c.Flash += t.Bytes()
 	}
-	derived, wide := when(e.count > 0, 24), e.knots != nil && len(e.knots[0].heights) > 1
+	derived, wide := when(e.count > 0, 8+when(len(e.Units) > 0, 16)), e.knots != nil && len(e.knots[0].heights) > 1
 	nudge := when(tables["scales"].Has("nudge"), 20+when(tables["scales"].Has("drop"), 12))
 	scale := 100 + nudge
 	if e.Asinh.values != nil {
@@ -43,7 +43,7 @@ func (e *Encoding) Cost() (c Cost) {
 		{"cycles", 88 + ratioFlash, 20, 900},
 		{"limits", 52, 8, 18},
 		{"lookups", 52, 8, 20},
-		{"searches", 112, 28, 120},
+		{"searches", 112 - when(len(e.keys) == 1, 20), 28, 120},
 		{"curves", 120 + derived + when(wide, 32) + when(e.Bisects(), 20-when(wide, 12)), 28, 40},
 		{"scales", scale + derived, 16, 32},
 		{"flags", 48, 12, 16},
