@@ -84,12 +84,17 @@ type Summary struct {
 }
 
 func (o Outcomes) overSeeds(figure func(seed int) float64) Summary {
-	s, n := Summary{Min: math.Inf(1), Max: math.Inf(-1)}, len(o[0])
+	return Summarize(len(o[0]), figure)
+}
+
+// Summarize describes the figures from 0 to n-1.
+func Summarize(n int, figure func(i int) float64) Summary {
+	s := Summary{Min: math.Inf(1), Max: math.Inf(-1)}
 	var squares float64
-	for seed := range n { // Welford's recurrence
-		v := figure(seed)
+	for i := range n { // Welford's recurrence
+		v := figure(i)
 		delta := v - s.Mean
-		s.Mean += delta / float64(seed+1)
+		s.Mean += delta / float64(i+1)
 		squares += delta * (v - s.Mean)
 		s.Min, s.Max = min(s.Min, v), max(s.Max, v)
 	}

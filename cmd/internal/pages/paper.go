@@ -27,7 +27,11 @@ func Paper(results []paper.Result) report.Page {
 			}
 			errors.Series = append(errors.Series, series)
 		}
-		page.Sections = append(page.Sections, report.Section{Heading: r.Title, Text: r.Caveat, Figures: []report.Figure{paperTable(r), information, errors}})
+		var figures []report.Figure
+		for _, t := range paperTables(r) {
+			figures = append(figures, t)
+		}
+		page.Sections = append(page.Sections, report.Section{Heading: r.Title, Text: r.Caveat, Figures: append(figures, information, errors)})
 	}
 	return page
 }
@@ -35,11 +39,33 @@ func Paper(results []paper.Result) report.Page {
 // PaperTables returns the tables of [Paper], with titles.
 func PaperTables(results []paper.Result) (tables []report.Table) {
 	for _, r := range results {
-		t := paperTable(r)
-		t.Title = strings.TrimSpace(r.Title + "\n" + r.Caveat)
-		tables = append(tables, t)
+		own := paperTables(r)
+		own[0].Title = strings.TrimSpace(r.Title + "\n" + r.Caveat)
+		tables = append(tables, own...)
 	}
 	return tables
+}
+
+func paperTables(r paper.Result) []report.Table {
+	if r.Rows[0].Studies == nil {
+		return []report.Table{paperTable(r)}
+	}
+	return []report.Table{paperTable(r), studyTable(r)}
+}
+
+// studyTable has the paper's own method, by the protocol that the paper appears to use.
+func studyTable(r paper.Result) report.Table {
+	t := report.Table{
+		Title:  fmt.Sprintf("%s in studies of %d splits, with %s chosen by test error", r.Rows[0].Method, paper.StudyRuns, r.Sweep.Parameter),
+		Header: []string{"layers", "mean", "sd", "min", "max", "flattery", "published", "studies as good"},
+		Note:   "Each study gives one mean. Flattery is how far it lies under that of a choice on validation rows.",
+	}
+	for _, row := range r.Rows[:len(r.Sweep.Depths)] {
+		s := row.Studies
+		cells := appendShares([]string{fmt.Sprint(row.Layers)}, s.Error.Mean, s.Error.SD, s.Error.Min, s.Error.Max, s.Flattery.Mean, row.Published.Mean)
+		t.Rows = append(t.Rows, append(cells, fmt.Sprintf("%d of %d", s.AsGood, s.Count)))
+	}
+	return t
 }
 
 // paperTable has our test errors on the left, and on the right as much as was published.

@@ -3,12 +3,14 @@ package paper
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/internal/trial"
+	"github.com/pith/pith/net"
 	"github.com/pith/pith/testdata"
 )
 
@@ -56,15 +58,48 @@ func TestPublicExperiments(t *testing.T) {
 	}
 }
 
-// checkPublished holds the papers' own methods to the published errors.
+// checkPublished holds the papers' own methods to the published errors, by the papers' own protocol.
+// A published mean is one study, so it may lie two standard errors of such a difference under the mean of ours.
 func checkPublished(t *testing.T, r Result) {
+	var flattery float64
 	for _, layers := range r.Sweep.Depths {
 		row := r.row(r.methods[0].name, layers)
-		ours, limit := row.Error.Mean-2*r.standardError(row.Error), row.Published.Mean+row.Published.SD
-		t.Logf("%s at depth %d: mean %.4f, less two standard errors %.4f, limit %.3f", row.Name(), layers, row.Error.Mean, ours, limit)
-		if ours > limit {
+		lead, chance := row.Studies.Error.Mean-row.Published.Mean, 2*row.Error.SD*math.Sqrt(1.0/StudyRuns+1/float64(r.Seeds))
+		t.Logf("%s at depth %d: the published mean leads by %.4f, and chance explains %.4f", row.Name(), layers, lead, chance)
+		if flattery += row.Studies.Flattery.Mean; lead > chance {
 			t.Errorf("%s at depth %d is worse than published", row.Name(), layers)
 		}
+	}
+	if r.Sweep.Parameter == "sigma" && flattery <= 0 {
+		t.Errorf("choosing sigma by test error flatters by %.4f, over all depths", flattery)
+	}
+}
+
+// Five learners are alike, and all get a tenth of 35 test rows wrong.
+func TestAStudyFlattersALearnerThatItChoosesByTestError(t *testing.T) {
+	const studies, rows, truth = 400, 35, 0.1
+	rng, o := rand.New(rand.NewPCG(1, 2)), make(trial.Outcomes, 5)
+	draw := func() (share float64) {
+		for range rows {
+			if rng.Float64() < truth {
+				share += 1.0 / rows
+			}
+		}
+		return share
+	}
+	for learner := range o {
+		for range studies*StudyRuns + 3 {
+			o[learner] = append(o[learner], trial.Outcome{Scores: []trial.Score{{Validation: net.Score{Error: draw()}, TestError: draw()}}})
+		}
+	}
+	const leastOfFive = 1.163 // standard deviations under the mean, for normal numbers
+	deviation := math.Sqrt(truth * (1 - truth) / (rows * StudyRuns))
+	s, tolerance := studiesOf(o, 0, truth-deviation), 4*deviation/math.Sqrt(studies)
+	if want := leastOfFive * deviation; s.Count != studies || math.Abs(s.Flattery.Mean-want) > tolerance || math.Abs(s.Error.Mean+want-truth) > tolerance {
+		t.Errorf("got %+v, want a flattery of %.4f", s, want)
+	}
+	if alone := studiesOf(o[:1], 0, truth-deviation); alone.Flattery.Max != 0 || alone.AsGood == 0 || 2*alone.AsGood > s.AsGood {
+		t.Errorf("with nothing to choose there is %+v, and with five %+v", alone, s)
 	}
 }
 

@@ -36,6 +36,7 @@ type Row struct {
 	Error trial.Summary `json:"error"`
 	// Best is the sigma or r of least mean validation error, or 0.
 	Best      float64   `json:"best,omitempty"`
+	Studies   *Studies  `json:"studies,omitempty"`
 	Published Published `json:"published"`
 }
 
@@ -111,6 +112,7 @@ func (r *Result) add(m method, o trial.Outcomes, tables map[place]Published) {
 	depths := r.depthsOf(m)
 	for i, layers := range depths {
 		row := Row{Method: m.name, Variant: m.variant, Layers: layers, Error: o.TunedError(i), Published: tables[place{r.Name, m.name, layers}]}
+		row.Studies = studiesOf(o, i, row.Published.Mean)
 		if m.values != nil {
 			row.Best = m.values[o.Best(i)]
 			r.Sweep.TestError = append(r.Sweep.TestError, o.TestError(i))
