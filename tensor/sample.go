@@ -1,6 +1,7 @@
 package tensor
 
 import (
+	"math/bits"
 	"math/rand/v2"
 )
 
@@ -16,19 +17,19 @@ func Sample(n, most int) []int {
 		}
 		return indices
 	}
-	taken := make([]uint8, n)
+	taken := make([]uint64, (n+63)/64) // a bit for each index
 	rng := rand.New(rand.NewPCG(uint64(n), uint64(most)))
 	for last := n - most; last < n; last++ { // Floyd's algorithm
 		i := rng.IntN(last + 1)
-		if taken[i] == 1 {
+		if taken[i/64]>>(i%64)&1 == 1 {
 			i = last
 		}
-		taken[i] = 1
+		taken[i/64] |= 1 << (i % 64)
 	}
-	indices = indices[:most]
-	for i, found := 0, 0; found < most; i++ { // without a branch, which could not be predicted
-		indices[found] = i
-		found += int(taken[i])
+	for k, word := range taken {
+		for ; word != 0; word &= word - 1 {
+			indices = append(indices, 64*k+bits.TrailingZeros64(word))
+		}
 	}
 	return indices
 }
