@@ -3,6 +3,8 @@ package fit
 import (
 	"math"
 	"slices"
+
+	"github.com/pith/pith/tensor"
 )
 
 // A rung is one of the ever smaller models that a style gives, from 0.
@@ -26,7 +28,7 @@ func (c *course) contest(f *fitter) (*Result, error) {
 	var rungs []rung
 	for i, st := range styles {
 		for depth, e := range c.entries(f, ladders[i*len(folds):][:len(folds)], folds) {
-			e.handicap += st.handicap
+			e.handicap += st.handicap / math.Sqrt(float64(len(c.Examples)))
 			entries, rungs = append(entries, e), append(rungs, rung{st, depth})
 		}
 	}
@@ -82,14 +84,15 @@ func (c *course) thrift() float64 {
 // ladder returns up to that many models of some rows, each with fewer features than the last.
 func (c *course) ladder(f *fitter, st seriesStyle, rows []int, rungs int) (models []Model, err error) {
 	const shrink, fewest = 0.6, 8
-	p, err := c.teach(f, st, rows)
-	for err == nil {
+	room := c.scratch.Get().(*tensor.Matrix)
+	defer c.scratch.Put(room)
+	p := c.newPupil(f, st, rows, *room)
+	for err = p.learn(); err == nil; err = p.study(refresher) {
 		models = append(models, p.model())
 		if len(models) == rungs || p.network.Inputs() <= fewest {
 			break
 		}
 		p.keep(p.weightiest(int(shrink * float64(p.network.Inputs()))))
-		err = p.study(refresher)
 	}
 	return models, err
 }

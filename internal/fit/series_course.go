@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"github.com/pith/pith/encode"
 	"github.com/pith/pith/kernels"
@@ -20,6 +21,7 @@ type course struct {
 	bank     *series.Bank
 	encoding *encode.Encoding // an input for each feature
 	x        tensor.Matrix    // a row for each example, and then as many for each round of warped copies
+	scratch  sync.Pool        // of *tensor.Matrix, each with room for x
 }
 
 // newCourse takes a problem whose table has the bank's features.
@@ -30,6 +32,10 @@ func newCourse(e *kernels.Engine, p *problem, q Request, s Series, bank *series.
 	}
 	c = &course{problem: p, Series: s, request: q, bank: bank}
 	c.x = tensor.New((1+c.copies())*rows, bank.Width())
+	c.scratch.New = func() any {
+		room := tensor.New(c.x.Rows, c.x.Cols)
+		return &room
+	}
 	for j, column := range p.Table.Columns {
 		for i, v := range column.Numbers {
 			c.x.Data[i*c.x.Stride+j] = float32(v)
@@ -89,15 +95,18 @@ func (c *course) scale(s kernels.Set) []encode.Input {
 	return inputs
 }
 
-// data returns the inputs and labels of some rows of the table, and perhaps of their copies.
-func (c *course) data(rows []int, withCopies bool) net.Data {
+// data returns the inputs and labels of some rows of the table, and perhaps of their copies. It keeps the inputs in some room.
+func (c *course) data(room tensor.Matrix, rows []int, withCopies bool) net.Data {
 	all, originals := slices.Clone(rows), slices.Clone(rows)
 	for first := len(c.Examples); withCopies && first < c.x.Rows; first += len(c.Examples) {
 		for _, row := range rows {
 			all, originals = append(all, first+row), append(originals, row)
 		}
 	}
-	d := net.Data{X: c.x.Pick(all), Labels: tensor.Elements(c.Table.Labels, originals)}
+	d := net.Data{X: room.RowRange(0, len(all)), Labels: tensor.Elements(c.Table.Labels, originals)}
+	for i, row := range all {
+		copy(d.X.Row(i), c.x.Row(row))
+	}
 	if c.Table.Targets != nil {
 		d.Targets = tensor.Dense(len(all), 1, make([]float32, len(all)))
 		for i, row := range originals {

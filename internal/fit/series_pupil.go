@@ -21,33 +21,32 @@ type pupil struct {
 // refresher is the share of the usual views in which a pupil gets over the loss of some inputs.
 const refresher = 0.5
 
-// teach returns a pupil that has learned some rows, and has dropped the features whose gates closed.
-func (c *course) teach(f *fitter, st seriesStyle, rows []int) (*pupil, error) {
-	p := c.newPupil(f, st, rows)
-	if err := p.begin(c.recipe(len(rows))); err != nil {
-		return nil, err
+// newPupil returns one that has no network yet, and keeps the inputs of its rows in some room.
+func (c *course) newPupil(f *fitter, st seriesStyle, rows []int, room tensor.Matrix) *pupil {
+	s := student{shaped: &shaped{encoding: c.encoding, target: c.zScores}, recipe: c.recipe(len(rows))}
+	return &pupil{student: s, teacher: f, style: st, data: c.data(room, rows, st.copies), examples: len(rows)}
+}
+
+// learn trains a new network, and drops the features whose gates close.
+func (p *pupil) learn() error {
+	if err := p.begin(); err != nil {
+		return err
 	}
-	if _, dense := p.network[0].(*net.Dense); dense && st.gateL1 > 0 {
-		p.gates = net.NewGates(tensor.Sample(c.x.Cols, c.x.Cols))
+	if _, dense := p.network[0].(*net.Dense); dense && p.style.gateL1 > 0 {
+		p.gates = net.NewGates(tensor.Sample(p.data.X.Cols, p.data.X.Cols))
 	}
-	if err := p.study(st.views); err != nil || p.gates == nil {
-		return p, err
+	if err := p.study(p.style.views); err != nil || p.gates == nil {
+		return err
 	}
 	p.keep(p.openInputs())
 	p.gates = nil
-	return p, p.study(refresher)
+	return p.study(refresher)
 }
 
-// newPupil returns one that has no network yet.
-func (c *course) newPupil(f *fitter, st seriesStyle, rows []int) *pupil {
-	s := student{shaped: &shaped{encoding: c.encoding, target: c.zScores}}
-	return &pupil{student: s, teacher: f, style: st, data: c.data(rows, st.copies), examples: len(rows)}
-}
-
-// begin makes the network, with a recipe's hidden layers if the style has any. Its head starts at the priors.
-func (p *pupil) begin(r Recipe) error {
-	f, inputs, outputs := p.teacher, p.data.X.Cols, p.teacher.size(0).outputs()
-	if p.recipe = r; p.style.hidden {
+// begin makes the network, with the recipe's hidden layers if the style has any. Its head starts at the priors.
+func (p *pupil) begin() error {
+	f, r, inputs, outputs := p.teacher, p.recipe, p.data.X.Cols, p.teacher.size(0).outputs()
+	if p.style.hidden {
 		if err := CheckWeights(inputs, r.Hidden, outputs); err != nil {
 			return err
 		}

@@ -7,11 +7,12 @@ import (
 )
 
 var (
-	featuresLaw      = law{value: 2000, at: 500, power: -0.35, least: 300, most: 2000}   // of examples
-	thriftLaw        = law{value: 2000, at: 2e6, power: -0.5, least: 200, most: 2000}    // the same, of samples
-	viewsLaw         = law{value: 15_000, at: 600, power: 0.7, least: 15_000, most: 1e6} // of rows, by a network in training
-	patienceLaw      = law{value: 1, at: 600, power: -0.7, least: 0.15, most: 1}         // of rows, a factor of the rate
-	seriesNeuronsLaw = law{value: 16, at: 1000, power: 0.33, least: 16, most: 64}        // of examples times outputs
+	featuresLaw      = law{value: 2000, at: 500, power: -0.35, least: 300, most: 2000} // of examples
+	thriftLaw        = law{value: 2000, at: 2e6, power: -0.5, least: 200, most: 2000}  // the same, of samples
+	viewsLaw         = law{value: 15_000, at: 600, power: 0.7, least: 9000, most: 1e6} // of rows, by a network in training
+	patienceLaw      = law{value: 1, at: 600, power: -0.7, least: 0.15, most: 1}       // of rows, a factor of the rate
+	pretrainingLaw   = law{value: 1, at: 100, power: 1, least: 2, most: 50}            // steps, of examples
+	seriesNeuronsLaw = law{value: 16, at: 1000, power: 0.33, least: 16, most: 64}      // of examples times outputs
 )
 
 // features returns how many to try: fewer where each costs more, for many or long examples.
@@ -34,18 +35,19 @@ type seriesStyle struct {
 	hidden bool // without a hidden layer, the head reads the inputs
 	copies bool // it also learns from any warped copies of the examples
 
+	batch           int
 	views, rate, l2 float64 // factors
 	gateL1          float64 // 0 has no gates
-	handicap        float64 // in a contest
+	handicap        float64 // in a contest, over the root of the number of examples
 }
 
 var (
 	// broad is for few examples, of which all features together say more than any choice among them could.
-	broad = seriesStyle{copies: true, views: 1, rate: 10, l2: 2}
+	broad = seriesStyle{copies: true, batch: 32, views: 1.15, rate: 10, l2: 2}
 	// sparse takes its place where there are examples enough to choose by.
-	sparse = seriesStyle{views: 0.7, rate: 5, l2: 2, gateL1: 1}
+	sparse = seriesStyle{batch: 64, views: 0.7, rate: 5, l2: 2, gateL1: 1}
 	// choosy is for labels that a few features decide, perhaps together, and for those that a warp would change.
-	choosy = seriesStyle{hidden: true, views: 0.35, rate: 30, l2: 2, gateL1: 3, handicap: 0.1}
+	choosy = seriesStyle{hidden: true, batch: 32, views: 0.45, rate: 30, l2: 2, gateL1: 3, handicap: 2}
 )
 
 // styles returns those to try.
@@ -70,26 +72,25 @@ func (c *course) copies() int {
 
 // recipe returns that of a hidden layer for some rows.
 func (c *course) recipe(rows int) Recipe {
-	const pretrainingSteps = 5
 	q, size := c.request, c.size(rows)
 	if len(q.Hidden) == 0 && q.Method != SOM {
 		q.Hidden = []int{16 * int(math.Round(seriesNeuronsLaw.of(float64(rows*size.outputs()))/16))}
 	}
 	st := plain
-	st.steps = pretrainingSteps
+	st.steps = int(pretrainingLaw.of(float64(rows)))
 	return q.recipe(st, size)
 }
 
 // config returns how a pupil learns in a share of the usual views.
 func (p *pupil) config(share float64) net.Config {
 	const (
-		batch, warmUp, mostRate = 32, 0.05, 0.03
-		blend                   = 1.8 // far more than for a table, since a class varies in few of so many directions
-		gateTravel              = 1.8 // how far a gain, which starts at 1, can move in all
+		warmUp, mostRate = 0.05, 0.03
+		blend            = 2.2 // far more than for a table, since a class varies in few of so many directions
+		gateTravel       = 1.8 // how far a gain, which starts at 1, can move in all
 	)
 	st, rows, inputs := p.style, float64(p.data.Rows()), float64(p.data.X.Cols)
 	c := net.Config{
-		Epochs: int(math.Ceil(share * viewsLaw.of(rows) / rows)), Batch: batch, Anneal: true, WarmUp: warmUp, Centred: true,
+		Epochs: int(math.Ceil(share * viewsLaw.of(rows) / rows)), Batch: st.batch, Anneal: true, WarmUp: warmUp, Centred: true,
 		Rate: float32(min(st.rate/inputs, mostRate) * patienceLaw.of(rows)),
 		L2:   float32(st.l2 * math.Sqrt(inputs/featuresLaw.most) / float64(p.examples)),
 	}
@@ -97,7 +98,7 @@ func (p *pupil) config(share float64) net.Config {
 		c.Blend = blend
 	}
 	if c.Gates = p.gates; c.Gates != nil {
-		steps := float64(c.Epochs) * math.Ceil(rows/batch)
+		steps := float64(c.Epochs) * math.Ceil(rows/float64(st.batch))
 		c.Gates.Rate, c.Gates.L1 = float32(2*gateTravel/steps), float32(st.gateL1/inputs)
 	}
 	return c
