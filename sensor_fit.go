@@ -21,20 +21,19 @@ func FitSeries(ctx context.Context, set *series.Set, o Options) (*Model, error) 
 	if o = o.withDefaults(); o.Paper {
 		return nil, errors.New("the papers' recipe is for tables, not for logs")
 	}
-	if o.Budget > 0 {
-		return nil, errors.New("a budget is for tables, not for logs")
-	}
 	if err := cmp.Or(checkLabel(set.Table), o.checkBalance(set.Table)); err != nil {
 		return nil, err
 	}
 	channels := set.Sensor.Channels()
-	r, err := fit.RunSeries(ctx, o.job(set.Table), o.request(), fit.Series{Channels: channels, Examples: set.Examples, Quick: o.Quick, Compact: o.Compact})
+	s := fit.Series{Channels: channels, Examples: set.Examples, Quick: o.Quick, Compact: o.Compact, Budget: o.Budget}
+	r, err := fit.RunSeries(ctx, o.job(set.Table), o.request(), s)
 	if err != nil {
-		return nil, err
+		return nil, publicError(err)
 	}
 	measured := r.Importance
 	r.Importance = nil
 	training := record(o.Method, r.Table, r.Result)
+	training.Budget = o.Budget
 	if training.Importance = rankColumns(channelTable(channels), measured); training.Estimate != nil {
 		training.HeldOut = set.HeldOut
 	}
@@ -75,6 +74,7 @@ func FitSeriesMap(ctx context.Context, set *series.Set, o MapOptions) (*Map, err
 	}
 	bank, t := series.ChooseForMap(set.Examples), *set.Table
 	t.Columns, t.Targets = bank.Columns(kernels.NewEngine(o.Threads), set.Sensor.Channels(), set.Examples), nil
+	o.reserved = bank.Cost(set.Sensor.Window).Flash
 	m, err := FitMap(ctx, &t, o)
 	if err != nil {
 		return nil, err

@@ -111,17 +111,21 @@ func (f *fitter) compete(entries []entry, folds [][]int, most int, last bool) er
 
 // winner returns the entry with the least loss, once calibrated, on the tested rows that keep accepts, or on all.
 func (p *problem) winner(entries []entry, keep func(row int) bool) int {
-	const negligible = 0.02 // the loss of a row; it lets a handicap decide between entries that are all but perfect
 	losses := make([]float64, len(entries))
 	for i := range entries {
 		tests := only(entries[i].tests, keep)
-		loss := p.calibratedLoss(tests)
-		for _, t := range tests {
-			loss += negligible * float64(len(t.Rows))
-		}
-		losses[i] = loss * math.Exp(entries[i].handicap)
+		losses[i] = (p.calibratedLoss(tests) + p.negligibleLoss(tests)) * math.Exp(entries[i].handicap)
 	}
 	return slices.Index(losses, slices.Min(losses))
+}
+
+// negligibleLoss returns that of all but perfect answers. Among such entries only a handicap should decide.
+func (p *problem) negligibleLoss(tests []Test) (loss float64) {
+	const ofClass, ofNumber = 0.02, 1e-4
+	for _, t := range tests {
+		loss += ofClass*float64(t.Probabilities.Rows) + ofNumber*float64(len(t.Values))
+	}
+	return loss
 }
 
 func (p *problem) calibratedLoss(tests []Test) (loss float64) {
@@ -193,15 +197,15 @@ func (f *fitter) conclude(winner *entry, tests []Test) (*Result, error) {
 		return nil, err
 	}
 	r := &Result{Model: s.model(), Tests: tests, exams: winner.exams}
-	f.calibrateResult(r, winner.tests)
+	f.calibrate(&r.Model, f.calibrateExams(r.exams, winner.tests))
 	return r, nil
 }
 
-// calibrateResult gives a result's model, and those of its exams, the boldness that suits some tests.
-func (p *problem) calibrateResult(r *Result, tests []Test) {
+// calibrateExams gives the models of some exams the boldness that suits their tests, and returns that.
+func (p *problem) calibrateExams(exams []exam, tests []Test) float64 {
 	boldness := p.boldness(tests)
-	p.calibrate(&r.Model, boldness)
-	for k := range r.exams {
-		p.calibrate(&r.exams[k].Model, boldness)
+	for k := range exams {
+		p.calibrate(&exams[k].Model, boldness)
 	}
+	return boldness
 }

@@ -15,6 +15,7 @@ type Series struct {
 	Channels       []string
 	Examples       []series.Example // one for each row
 	Quick, Compact bool
+	Budget         int // the most bytes of flash for the integer form and its features, or 0
 }
 
 // A SeriesResult is a model that reads the features of a bank. Its importance is that of each channel.
@@ -54,15 +55,19 @@ func RunSeries(ctx context.Context, job Job, q Request, s Series) (*SeriesResult
 	if err != nil {
 		return nil, err
 	}
+	return c.trim(r)
+}
 
-	kept := fieldsOf(r.Encoding)
-	bank, columns := bank.Pick(kept), tensor.Elements(p.Table.Columns, kept)
-	for j, name := range bank.Names(s.Channels) {
-		columns[j].Name = name
+// trim changes a result to one whose columns are only the features that it reads.
+func (c *course) trim(r *Result) (_ *SeriesResult, err error) {
+	kept, t := fieldsOf(r.Encoding), *c.Table
+	bank := c.bank.Pick(kept)
+	t.Columns = tensor.Elements(t.Columns, kept)
+	for j, name := range bank.Names(c.Channels) {
+		t.Columns[j].Name = name
 	}
-	t := withColumns(columns)
-	r.Encoding, err = encodingOf(t, r.Encoding.Parts().Inputs)
-	return &SeriesResult{r, bank, t}, err
+	r.Encoding, err = encodingOf(&t, r.Encoding.Parts().Inputs)
+	return &SeriesResult{r, bank, &t}, err
 }
 
 // fieldsOf returns the field of each input.

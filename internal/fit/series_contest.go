@@ -2,97 +2,95 @@ package fit
 
 import (
 	"math"
-	"slices"
 
-	"github.com/pith/pith/tensor"
+	"github.com/pith/pith/net"
 )
 
-// A rung is one of the ever smaller models that a style gives, from 0.
-type rung struct {
-	style seriesStyle
-	depth int
-}
-
-// contest tests every style on each fold. The best then learns from all rows, and is calibrated.
+// contest tests each size of every style on each fold. The best then learns from all rows, and is calibrated.
 func (c *course) contest(f *fitter) (*Result, error) {
-	styles, folds := c.styles(), f.folds()
-	ladders := make([][]Model, len(styles)*len(folds))
-	err := f.each(len(ladders), float64(len(ladders))/float64(len(ladders)+1), func(task int, f *fitter) (err error) {
-		ladders[task], err = c.ladder(f, styles[task/len(folds)], f.without(folds[task%len(folds)]), c.rungs())
+	styles, err := c.affordable(f, c.styles())
+	if err != nil {
+		return nil, err
+	}
+	rungs, _ := c.sizes()
+	folds := f.folds()
+	models := make([][]Model, len(styles)*len(folds))
+	err = f.each(len(models), float64(len(models))/float64(len(models)+1), func(task int, f *fitter) (err error) {
+		models[task], err = c.descend(f, ladder{styles[task/len(folds)], f.without(folds[task%len(folds)]), rungs, 1})
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	var entries []entry
-	var rungs []rung
+	var ladders []ladder // that end in each entry
 	for i, st := range styles {
-		for depth, e := range c.entries(f, ladders[i*len(folds):][:len(folds)], folds) {
-			e.handicap += st.handicap / math.Sqrt(float64(len(c.Examples)))
-			entries, rungs = append(entries, e), append(rungs, rung{st, depth})
+		for rung, e := range c.entries(f, st, models[i*len(folds):][:len(folds)], folds) {
+			entries, ladders = append(entries, e), append(ladders, ladder{st, nil, rung + 1, 1})
 		}
 	}
 
 	best := f.winner(entries, nil)
-	ladder, err := c.ladder(f, rungs[best].style, f.without(nil), rungs[best].depth+1)
+	r, final := &Result{Tests: f.fairTests(entries), exams: entries[best].exams}, ladders[best]
+	if final.rows = f.without(nil); len(folds) > 0 {
+		final.boldness = f.calibrateExams(r.exams, entries[best].tests)
+	}
+	own, err := c.descend(f, final)
 	if err != nil {
 		return nil, err
 	}
 	f.progress.report(Progress{Done: 1})
-	r := &Result{Model: ladder[len(ladder)-1]}
-	if len(folds) > 0 {
-		r.Tests, r.exams = f.fairTests(entries), slices.Clone(entries[best].exams)
-		f.calibrateResult(r, entries[best].tests)
+	if r.Model = own[len(own)-1]; c.Compact {
+		largest := entries[best-final.rungs+1]
+		r.Compaction = &Compaction{own[0].Network.Parameters(), r.Network.Parameters(), f.errorOn(largest.tests), f.errorOn(entries[best].tests)}
 	}
-	return r, nil
+	if c.Budget == 0 {
+		return r, nil
+	}
+	var fair []exam
+	for _, t := range r.Tests {
+		fair = append(fair, t.by)
+	}
+	return f.testIntegers(r, draftBits, fair)
 }
 
-// entries tests each rung of a style, given its ladder for each fold. Larger models get a handicap.
-func (c *course) entries(f *fitter, ladders [][]Model, folds [][]int) []entry {
+// entries tests each rung of a style, given its models for each fold. Larger ones get a handicap. On few
+// examples a small model would often win by luck, so within a budget it must then be all but perfect.
+func (c *course) entries(f *fitter, st seriesStyle, models [][]Model, folds [][]int) []entry {
+	const enoughToCompare = 1000
 	rungs := 1
-	for _, ladder := range ladders {
-		rungs = max(rungs, len(ladder))
+	for _, own := range models {
+		rungs = max(rungs, len(own))
 	}
+	_, thrift := c.sizes()
 	entries := make([]entry, rungs)
-	for depth := range entries {
-		e := &entries[depth]
-		for k, ladder := range ladders {
-			m := ladder[min(depth, len(ladder)-1)]
+	for rung := range entries {
+		e := &entries[rung]
+		e.handicap = st.handicap / math.Sqrt(float64(len(c.Examples)))
+		for k, own := range models {
+			m := own[min(rung, len(own)-1)]
 			e.tests, e.exams = append(e.tests, f.test(m, f.frame, folds[k])), append(e.exams, exam{m, f.frame, folds[k]})
-			e.handicap += c.thrift() * math.Log(float64(m.Network.Inputs())) / float64(len(folds))
+			e.handicap += thrift * math.Log(float64(m.Network.Inputs())) / float64(len(folds))
+		}
+		if rung > 0 && c.Budget > 0 && len(c.Examples) < enoughToCompare && f.calibratedLoss(e.tests) > f.negligibleLoss(e.tests) {
+			return entries[:rung]
 		}
 	}
 	return entries
 }
 
-// rungs returns how many sizes of model to try in each style.
-func (c *course) rungs() int {
-	if c.Compact {
-		return 12
-	}
-	return 1
-}
-
-// thrift returns the power of the number of features by which a model's loss is multiplied, so that of equally good ones the smallest wins.
-func (c *course) thrift() float64 {
-	if c.Compact {
-		return 0.15
-	}
-	return 0
-}
-
-// ladder returns up to that many models of some rows, each with fewer features than the last.
-func (c *course) ladder(f *fitter, st seriesStyle, rows []int, rungs int) (models []Model, err error) {
-	const shrink, fewest = 0.6, 8
-	room := c.scratch.Get().(*tensor.Matrix)
-	defer c.scratch.Put(room)
-	p := c.newPupil(f, st, rows, *room)
-	for err = p.learn(); err == nil; err = p.study(refresher) {
-		models = append(models, p.model())
-		if len(models) == rungs || p.network.Inputs() <= fewest {
-			break
+// errorOn returns the share of wrong classes in some tests, or the root mean square of the misses.
+func (p *problem) errorOn(tests []Test) float64 {
+	var rows, wrong float64
+	for _, t := range tests {
+		for i, row := range t.Rows {
+			if rows++; t.Values == nil && net.ArgMax(t.Probabilities.Row(i)) != p.Table.Labels[row] {
+				wrong++
+			}
 		}
-		p.keep(p.weightiest(int(shrink * float64(p.network.Inputs()))))
 	}
-	return models, err
+	if p.Table.Targets != nil {
+		return p.zScores.Scale * math.Sqrt(p.totalLoss(tests)/max(rows, 1))
+	}
+	return wrong / max(rows, 1)
 }

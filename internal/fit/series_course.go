@@ -18,6 +18,7 @@ type course struct {
 	*problem
 	Series
 	request  Request
+	window   int // samples, in a stream
 	bank     *series.Bank
 	encoding *encode.Encoding // an input for each feature
 	x        tensor.Matrix    // a row for each example, and then as many for each round of warped copies
@@ -30,7 +31,7 @@ func newCourse(e *kernels.Engine, p *problem, q Request, s Series, bank *series.
 	if err := CheckValues(rows, bank.Width()); err != nil {
 		return nil, err
 	}
-	c = &course{problem: p, Series: s, request: q, bank: bank}
+	c = &course{problem: p, Series: s, request: q, window: series.UsualLength(s.Examples), bank: bank}
 	c.x = tensor.New((1+c.copies())*rows, bank.Width())
 	c.scratch.New = func() any {
 		room := tensor.New(c.x.Rows, c.x.Cols)

@@ -56,7 +56,7 @@ func (c *course) styles() []seriesStyle {
 	if c.copies() == 0 {
 		first = sparse
 	}
-	first.hidden = len(c.request.Hidden) > 0 || c.request.Method != SIM
+	first.hidden = c.Budget == 0 && (len(c.request.Hidden) > 0 || c.request.Method != SIM)
 	return []seriesStyle{first, choosy}
 }
 

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -136,5 +137,31 @@ func TestSeriesEstimateHoldsOutGroups(t *testing.T) {
 	}
 	if right == 0 || right > 65 {
 		t.Errorf("%d of 120 arbitrary classes are said to be predictable", right)
+	}
+}
+
+func TestSeriesBudgetCoversTheFeatures(t *testing.T) {
+	table, s := recordings(45, gestures, 1)
+	job, q := Job{Table: table, Threads: 1}, Request{Method: SIM}
+	s.Budget = 100
+	var small *BudgetError
+	if _, err := RunSeries(t.Context(), job, q, s); !errors.As(err, &small) {
+		t.Fatalf("a budget of 100 bytes gave %v", err)
+	}
+	for budget, mostWrong := range map[int]float64{small.Least: 0.67, 2500: 0.08} {
+		s.Budget = budget
+		r := runSeries(t, job, q, s)
+		flash := Budget{}.price(r.Model, r.Bits).Flash + r.Bank.Cost(48).Flash
+		if wrong := errorOnNew(r, gestures); flash > budget || wrong > mostWrong || len(r.Tests) == 0 {
+			t.Errorf("a budget of %d gave %d bytes, an error of %.3f and %d tests", budget, flash, wrong, len(r.Tests))
+		}
+	}
+}
+
+func TestSeriesOfTwoSilentRecordings(t *testing.T) {
+	table := &dataset.Table{Classes: []string{"a", "b"}, Labels: []int{0, 1}, Groups: []int32{0, 1}}
+	s := Series{Channels: []string{"x"}, Examples: []series.Example{{{0}}, {{0, 0, 0}}}, Quick: true, Budget: 4000}
+	if r := runSeries(t, Job{Table: table, Explain: true}, Request{Method: SIM}, s); r.Bank.Validate() != nil || r.Network.Validate() != nil {
+		t.Errorf("the bank is %+v", r.Bank)
 	}
 }

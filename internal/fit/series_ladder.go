@@ -1,0 +1,107 @@
+package fit
+
+import (
+	"slices"
+
+	"github.com/pith/pith/series"
+	"github.com/pith/pith/tensor"
+)
+
+// A ladder is ever smaller models of some rows, each of which has the weightiest features of the one before.
+type ladder struct {
+	style    seriesStyle
+	rows     []int
+	rungs    int     // at most
+	boldness float64 // of its models
+}
+
+// sizes returns how many rungs to try, and the power of the number of features by
+// which a model's loss is multiplied, so that of equally good ones the smallest wins.
+func (s *Series) sizes() (rungs int, thrift float64) {
+	switch {
+	case s.Compact:
+		return 12, 0.15
+	case s.Budget > 0:
+		return 5, 0.05
+	}
+	return 1, 0
+}
+
+// descend returns the models of a ladder, from the first that fits any budget.
+func (c *course) descend(f *fitter, l ladder) (models []Model, err error) {
+	const shrink, fewest = 0.6, 8
+	room := c.scratch.Get().(*tensor.Matrix)
+	defer c.scratch.Put(room)
+	p := c.newPupil(f, l.style, l.rows, *room)
+	model := func() Model {
+		m := p.model()
+		f.calibrate(&m, l.boldness)
+		return m
+	}
+	for err = p.learn(); err == nil; err = p.study(refresher) {
+		m, inputs := model(), p.network.Inputs()
+		floor := max(int(shrink*float64(inputs)), 1)
+		flash := c.flash(m)
+		if flash <= c.Budget {
+			if models = append(models, m); len(models) == l.rungs || inputs <= fewest {
+				break
+			}
+			p.keep(p.weightiest(floor))
+			continue
+		}
+		if inputs == 1 {
+			return nil, &BudgetError{c.Budget, flash}
+		}
+		for ; flash > c.Budget && inputs > floor; flash = c.flash(model()) { // no further than it must
+			inputs = max(int(float64(inputs)*float64(c.Budget)/float64(flash)), floor)
+			p.keep(p.weightiest(inputs))
+		}
+	}
+	return models, err
+}
+
+// flash returns the bytes of a model's integer form with its features, or 0 if there is no budget.
+func (c *course) flash(m Model) int {
+	if c.Budget == 0 {
+		return 0
+	}
+	r, err := c.trim(&Result{Model: m})
+	if err != nil {
+		return unaffordable.Flash
+	}
+	return Budget{}.price(r.Model, draftBits).Flash + r.Bank.Cost(c.window).Flash
+}
+
+// affordable returns the styles of which a model of one feature fits any budget. The first is the cheapest.
+func (c *course) affordable(f *fitter, styles []seriesStyle) ([]seriesStyle, error) {
+	const slack = 24 // bytes, since another feature may need wider numbers
+	if c.Budget == 0 {
+		return styles, nil
+	}
+	dearest := slices.IndexFunc(c.bank.Features, func(f series.Feature) bool { return f.Pool == series.Size })
+	least := make([]int, len(styles))
+	err := f.each(len(styles), 0, func(i int, f *fitter) error {
+		rows := tensor.Sample(len(c.Examples), 64)
+		p := c.newPupil(f, styles[i], rows, tensor.New((1+c.copies())*len(rows), c.x.Cols))
+		if err := p.begin(); err != nil {
+			return err
+		}
+		p.keep([]int{dearest})
+		err := p.study(refresher)
+		least[i] = c.flash(p.model()) + slack
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if least[0] > c.Budget {
+		return nil, &BudgetError{c.Budget, least[0]}
+	}
+	var within []seriesStyle
+	for i, st := range styles {
+		if least[i] <= c.Budget {
+			within = append(within, st)
+		}
+	}
+	return within, nil
+}
