@@ -45,11 +45,11 @@ func (e *Engine) Nearest(winners []int32, q *Query) (measured int) {
 
 	marks, patches := e.loosen(q, s.upper[:]), c.patches()
 	for region := range q.lower.Rows {
-		listed := e.list(s.listed[:], marks.from(region, 0))
-		for patch := region * c.regionPatches; listed > 0 && patch < min((region+1)*c.regionPatches, patches); patch++ {
-			e.measure(q, patch, listed)
-			s.merge(bitsOf(q.lower.Row(region)), patch, listed)
-			measured += listed
+		if listed := e.list(s.listed[:], marks.from(region, 0)); listed > 0 {
+			first, end := region*c.regionPatches, min((region+1)*c.regionPatches, patches)
+			e.searchRegion(q, first, end, listed)
+			s.merge(bitsOf(q.lower.Row(region)), first*patchUnits, listed)
+			measured += listed * (end - first)
 		}
 	}
 
@@ -118,38 +118,6 @@ func (e *Engine) beginSearch(q *Query, share, floor float32) {
 }
 
 func (s *search) sumsSpan() span { return span{unsafe.Slice(&s.sums[0].square, 4*MaxQueryRows), 4} }
-
-// measure finds the two nearest units of a patch for each listed row.
-func (e *Engine) measure(q *Query, patch, listed int) {
-	const tallestTile = 8
-	s, dims := e.search, len(q.book.centre)
-	rows, squares := roundUp(listed, tallestTile), e.strip.span(MaxQueryRows, patchUnits)
-	*(*[tallestTile]int32)(s.listed[listed:]) = [tallestTile]int32{}
-	var p searchArgs
-	p.whole, p.tail, p.a, p.b, p.table, p.sums = dims, q.gaps.stride, s.points, q.book.panel(patch), q.gaps, s.sumsSpan()
-	for done := 0; done < rows; done += p.rows {
-		if p.rows = rows - done; int64(p.rows)*int64(dims) > callBudget {
-			p.rows = min(p.rows, roundUp(ceilDiv(callBudget, dims), tallestTile))
-		}
-		p.dst, p.c = squares.from(done, 0), span{wordsOf(s.listed[done:]), 1}
-		e.measurePatch(&p)
-	}
-	p.rows, p.a = listed+geometries[e.Set].lanes-1, squares
-	p.dst = span{unsafe.Slice((*float32)(unsafe.Pointer(&s.found)), len(s.found)*MaxQueryRows), MaxQueryRows}
-	e.twoLeast(&p)
-}
-
-// merge adds what was found in a patch to what is known of the listed rows. It does not branch, since no branch could be predicted.
-func (s *search) merge(lower []uint32, patch, listed int) {
-	first := uint64(patch * patchUnits)
-	for i, row := range s.listed[:min(listed, MaxQueryRows)] {
-		row := uint(row) % MaxQueryRows
-		old, own := s.least[row], uint64(s.found[0][i])<<32|first|uint64(s.found[3][i])
-		s.least[row] = min(old, own)
-		s.second[row] = min(s.second[row], s.found[1][i], uint32(max(old, own)>>32))
-		lower[row] = min(lower[row], s.found[2][i])
-	}
-}
 
 // bitsOf views values as their bits.
 func bitsOf(values []float32) []uint32 {

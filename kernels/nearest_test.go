@@ -27,7 +27,7 @@ func TestNearestIsExact(t *testing.T) {
 				for r := 0; gaps && dims > 2 && r < 2*rows; r++ {
 					x.Row(l.rng.IntN(rows))[1+l.rng.IntN(dims-1)] = nan
 				}
-				book := NewCodebook(upTo(n), 1+i%2, l.row(dims, offset, offset+1))
+				book := NewCodebook(upTo(n), 1+i%3, l.row(dims, offset, offset+1))
 				query, winners := NewQuery(book, x, upTo(rows), gaps), make([]int32, rows)
 				for step := range 7 {
 					for u := range n {
@@ -35,6 +35,10 @@ func TestNearestIsExact(t *testing.T) {
 					}
 					if row := x.Row(l.rng.IntN(rows)); step%2 == 1 && CountGaps(row) == 0 {
 						copy(units.Row(l.rng.IntN(n)), row)
+					}
+					if step == 5 && n > PatchUnits { // a tie at one place of two patches
+						copy(units.Row(PatchUnits), units.Row(0))
+						units.Row(PatchUnits)[0] = math.Nextafter32(units.Row(0)[0], 0)
 					}
 					if l.Update(book, units); step == 3 {
 						continue

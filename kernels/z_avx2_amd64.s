@@ -17290,6 +17290,75 @@ l2:
 	VZEROUPPER
 	RET
 
+TEXT ·foldPatchAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	VMOVUPS constants<>+1376(SB), Y0
+	VMOVUPS constants<>+32(SB), Y1
+	VBROADCASTSS searchArgs_x(DI), Y2
+	MOVQ searchArgs_tail(DI), AX
+	CMPQ AX, $0
+	JNE l1
+	MOVQ $0, AX
+	MOVQ searchArgs_a+span_data(DI), BX
+	MOVQ searchArgs_dst+span_data(DI), CX
+	MOVQ searchArgs_b+span_data(DI), DX
+	MOVQ searchArgs_c+span_data(DI), SI
+	MOVQ searchArgs_rows(DI), R8
+	IMUL3Q $2, R8, R8
+	CMPQ R8, $1
+	JLT l2
+	PCALIGN $16
+
+l3:
+	VMOVUPS 0(BX)(AX*1), Y3
+	VMOVUPS Y3, 0(CX)(AX*1)
+	VMOVUPS Y0, 0(DX)(AX*1)
+	VMOVUPS Y2, 0(SI)(AX*1)
+	LEAQ 32(AX), AX
+	DECQ R8
+	JNE l3
+
+l2:
+
+l1:
+	MOVQ searchArgs_tail(DI), AX
+	CMPQ AX, $0
+	JEQ l4
+	MOVQ $0, AX
+	MOVQ searchArgs_a+span_data(DI), BX
+	MOVQ searchArgs_dst+span_data(DI), CX
+	MOVQ searchArgs_b+span_data(DI), DX
+	MOVQ searchArgs_c+span_data(DI), SI
+	MOVQ searchArgs_rows(DI), R8
+	IMUL3Q $2, R8, R8
+	CMPQ R8, $1
+	JLT l5
+	PCALIGN $16
+
+l6:
+	VMOVUPS 0(BX)(AX*1), Y0
+	VMOVUPS 0(CX)(AX*1), Y3
+	VMINPS Y3, Y0, Y4
+	VMAXPS Y3, Y0, Y5
+	VMAXPS Y1, Y5, Y5
+	VMOVUPS 0(DX)(AX*1), Y6
+	VMINPS Y6, Y5, Y6
+	VMOVUPS 0(SI)(AX*1), Y5
+	VCMPPS $0x11, Y3, Y0, Y3
+	VBLENDVPS Y3, Y2, Y5, Y3
+	VMOVUPS Y4, 0(CX)(AX*1)
+	VMOVUPS Y6, 0(DX)(AX*1)
+	VMOVUPS Y3, 0(SI)(AX*1)
+	LEAQ 32(AX), AX
+	DECQ R8
+	JNE l6
+
+l5:
+
+l4:
+	VZEROUPPER
+	RET
+
 TEXT ·twoLeastAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	VMOVUPS constants<>+1376(SB), Y0

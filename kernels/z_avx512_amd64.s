@@ -24609,6 +24609,75 @@ l2:
 	VZEROUPPER
 	RET
 
+TEXT ·foldPatchAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	VMOVUPS constants<>+2688(SB), Z0
+	VMOVUPS constants<>+832(SB), Z1
+	VBROADCASTSS searchArgs_x(DI), Z2
+	MOVQ searchArgs_tail(DI), AX
+	CMPQ AX, $0
+	JNE l1
+	MOVQ $0, AX
+	MOVQ searchArgs_a+span_data(DI), BX
+	MOVQ searchArgs_dst+span_data(DI), CX
+	MOVQ searchArgs_b+span_data(DI), DX
+	MOVQ searchArgs_c+span_data(DI), SI
+	MOVQ searchArgs_rows(DI), R8
+	IMUL3Q $1, R8, R8
+	CMPQ R8, $1
+	JLT l2
+	PCALIGN $16
+
+l3:
+	VMOVUPS 0(BX)(AX*1), Z3
+	VMOVUPS Z3, 0(CX)(AX*1)
+	VMOVUPS Z0, 0(DX)(AX*1)
+	VMOVUPS Z2, 0(SI)(AX*1)
+	LEAQ 64(AX), AX
+	DECQ R8
+	JNE l3
+
+l2:
+
+l1:
+	MOVQ searchArgs_tail(DI), AX
+	CMPQ AX, $0
+	JEQ l4
+	MOVQ $0, AX
+	MOVQ searchArgs_a+span_data(DI), BX
+	MOVQ searchArgs_dst+span_data(DI), CX
+	MOVQ searchArgs_b+span_data(DI), DX
+	MOVQ searchArgs_c+span_data(DI), SI
+	MOVQ searchArgs_rows(DI), R8
+	IMUL3Q $1, R8, R8
+	CMPQ R8, $1
+	JLT l5
+	PCALIGN $16
+
+l6:
+	VMOVUPS 0(BX)(AX*1), Z0
+	VMOVUPS 0(CX)(AX*1), Z3
+	VMINPS Z3, Z0, Z4
+	VMAXPS Z3, Z0, Z5
+	VMAXPS Z1, Z5, Z5
+	VMOVUPS 0(DX)(AX*1), Z6
+	VMINPS Z6, Z5, Z6
+	VMOVUPS 0(SI)(AX*1), Z5
+	VCMPPS $0x11, Z3, Z0, K2
+	VBLENDMPS Z2, Z5, K2, Z3
+	VMOVUPS Z4, 0(CX)(AX*1)
+	VMOVUPS Z6, 0(DX)(AX*1)
+	VMOVUPS Z3, 0(SI)(AX*1)
+	LEAQ 64(AX), AX
+	DECQ R8
+	JNE l6
+
+l5:
+
+l4:
+	VZEROUPPER
+	RET
+
 TEXT ·twoLeastAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	VMOVUPS constants<>+2688(SB), Z0

@@ -635,6 +635,24 @@ func (s Set) measurePatch(p *searchArgs) {
 }
 
 //go:noescape
+func foldPatchAVX2(p *searchArgs)
+
+//go:noescape
+func foldPatchAVX512(p *searchArgs)
+
+func (s Set) foldPatch(p *searchArgs) {
+	if s == AVX2 {
+		foldPatchAVX2(p)
+		return
+	}
+	if s == AVX512 {
+		foldPatchAVX512(p)
+		return
+	}
+	foldPatchPortable(p)
+}
+
+//go:noescape
 func twoLeastAVX2(p *searchArgs)
 
 //go:noescape

@@ -390,6 +390,17 @@ func (s Set) measurePatch(p *searchArgs) {
 }
 
 //go:noescape
+func foldPatchNEON(p *searchArgs)
+
+func (s Set) foldPatch(p *searchArgs) {
+	if s == NEON {
+		foldPatchNEON(p)
+		return
+	}
+	foldPatchPortable(p)
+}
+
+//go:noescape
 func twoLeastNEON(p *searchArgs)
 
 func (s Set) twoLeast(p *searchArgs) {

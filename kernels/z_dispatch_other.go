@@ -144,6 +144,10 @@ func (s Set) measurePatch(p *searchArgs) {
 	measurePatchPortable(p)
 }
 
+func (s Set) foldPatch(p *searchArgs) {
+	foldPatchPortable(p)
+}
+
 func (s Set) twoLeast(p *searchArgs) {
 	twoLeastPortable(p)
 }

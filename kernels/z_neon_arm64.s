@@ -43983,6 +43983,87 @@ l6:
 l2:
 	RET
 
+TEXT ·foldPatchNEON(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R26
+	MOVD $constants<>(SB), R25
+	ADD $searchArgs_x, R26, R24
+	VLD1R (R24), [V0.S4]
+	MOVD (searchArgs_tail)(R26), R0
+	CMP $0, R0
+	BNE l1
+	MOVD $0, R0
+	MOVD (searchArgs_a+span_data)(R26), R1
+	MOVD (searchArgs_dst+span_data)(R26), R2
+	MOVD (searchArgs_b+span_data)(R26), R3
+	MOVD (searchArgs_c+span_data)(R26), R4
+	MOVD (searchArgs_rows)(R26), R5
+	LSL $2, R5, R5
+	CMP $1, R5
+	BLT l2
+	PCALIGN $16
+
+l3:
+	ADD R0, R1, R6
+	FMOVQ 0(R6), F1
+	ADD R0, R2, R6
+	FMOVQ F1, 0(R6)
+	FMOVQ 672(R25), F1
+	ADD R0, R3, R6
+	FMOVQ F1, 0(R6)
+	ADD R0, R4, R6
+	FMOVQ F0, 0(R6)
+	ADD $16, R0, R0
+	SUBS $1, R5
+	BNE l3
+
+l2:
+
+l1:
+	MOVD (searchArgs_tail)(R26), R0
+	CMP $0, R0
+	BEQ l4
+	MOVD $0, R0
+	MOVD (searchArgs_a+span_data)(R26), R1
+	MOVD (searchArgs_dst+span_data)(R26), R2
+	MOVD (searchArgs_b+span_data)(R26), R3
+	MOVD (searchArgs_c+span_data)(R26), R4
+	MOVD (searchArgs_rows)(R26), R5
+	LSL $2, R5, R5
+	CMP $1, R5
+	BLT l5
+	PCALIGN $16
+
+l6:
+	ADD R0, R1, R6
+	FMOVQ 0(R6), F1
+	ADD R0, R2, R6
+	FMOVQ 0(R6), F2
+	WORD $0x4ea2f423 // fmin v3.4s, v1.4s, v2.4s
+	WORD $0x4e22f424 // fmax v4.4s, v1.4s, v2.4s
+	FMOVQ 208(R25), F5
+	WORD $0x4e25f484 // fmax v4.4s, v4.4s, v5.4s
+	ADD R0, R3, R6
+	FMOVQ 0(R6), F5
+	WORD $0x4ea5f484 // fmin v4.4s, v4.4s, v5.4s
+	ADD R0, R4, R6
+	FMOVQ 0(R6), F5
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	VBSL V5.B16, V0.B16, V2.B16
+	ADD R0, R2, R6
+	FMOVQ F3, 0(R6)
+	ADD R0, R3, R6
+	FMOVQ F4, 0(R6)
+	ADD R0, R4, R6
+	FMOVQ F2, 0(R6)
+	ADD $16, R0, R0
+	SUBS $1, R5
+	BNE l6
+
+l5:
+
+l4:
+	RET
+
 TEXT ·twoLeastNEON(SB), NOSPLIT, $0-8
 	MOVD p+0(FP), R26
 	MOVD $constants<>(SB), R25

@@ -12360,6 +12360,92 @@ l6:
 l2:
 }
 
+func foldPatchPortable(p *searchArgs) {
+	var (
+		a   = unsafe.Pointer(unsafe.SliceData(p.a.data))
+		dst = unsafe.Pointer(unsafe.SliceData(p.dst.data))
+		b   = unsafe.Pointer(unsafe.SliceData(p.b.data))
+		c   = unsafe.Pointer(unsafe.SliceData(p.c.data))
+		i0  int
+		i1  int
+		i2  int
+		i3  int
+		i4  int
+		i5  int
+		v0  float32
+		v1  float32
+		v2  float32
+		v3  float32
+		v4  float32
+		v5  float32
+	)
+	v0 = p.x
+	i0 = p.tail
+	if i0 != 0 {
+		goto l1
+	}
+	i0 = 0
+	i1 = 0
+	i2 = 0
+	i3 = 0
+	i4 = 0
+	i5 = p.rows
+	i5 = i5 * 16
+	if i5 < 1 {
+		goto l2
+	}
+
+l3:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i0))
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i0)) = v1
+	*(*float32)(unsafe.Add(unsafe.Add(b, i3), i0)) = math.Float32frombits(0x7f800000)
+	*(*float32)(unsafe.Add(unsafe.Add(c, i4), i0)) = v0
+	i0 = i0 + 4
+	if i5--; i5 != 0 {
+		goto l3
+	}
+
+l2:
+
+l1:
+	i0 = p.tail
+	if i0 == 0 {
+		goto l4
+	}
+	i0 = 0
+	i1 = 0
+	i2 = 0
+	i3 = 0
+	i4 = 0
+	i5 = p.rows
+	i5 = i5 * 16
+	if i5 < 1 {
+		goto l5
+	}
+
+l6:
+	v1 = *(*float32)(unsafe.Add(unsafe.Add(a, i1), i0))
+	v2 = *(*float32)(unsafe.Add(unsafe.Add(dst, i2), i0))
+	v3 = choose(v1 < v2, v1, v2)
+	v4 = choose(v2 < v1, v1, v2)
+	v4 = choose(float32(0) < v4, v4, float32(0))
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(b, i3), i0))
+	v4 = choose(v4 < v5, v4, v5)
+	v5 = *(*float32)(unsafe.Add(unsafe.Add(c, i4), i0))
+	v1 = choose(v1 < v2, v0, v5)
+	*(*float32)(unsafe.Add(unsafe.Add(dst, i2), i0)) = v3
+	*(*float32)(unsafe.Add(unsafe.Add(b, i3), i0)) = v4
+	*(*float32)(unsafe.Add(unsafe.Add(c, i4), i0)) = v1
+	i0 = i0 + 4
+	if i5--; i5 != 0 {
+		goto l6
+	}
+
+l5:
+
+l4:
+}
+
 func twoLeastPortable(p *searchArgs) {
 	var (
 		a   = unsafe.Pointer(unsafe.SliceData(p.a.data))

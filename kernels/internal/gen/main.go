@@ -62,6 +62,7 @@ var kernels = []kernel{
 	{"expire", "searchArgs", expire},
 	{"listMarked", "searchArgs", listMarked},
 	{"measurePatch", "searchArgs", measurePatch},
+	{"foldPatch", "searchArgs", foldPatch},
 	{"twoLeast", "searchArgs", twoLeast},
 	{"tally", "tallyArgs", tally},
 	{"average", "rowArgs", averageRows},

@@ -183,6 +183,34 @@ func measurePatch(m *machine) {
 	})
 }
 
+// foldPatch adds "rows" rows of 16 values from a to those of earlier patches, or begins if "tail" is 0. Place by place,
+// dst keeps the least, b the second least but no less than 0, and c the x that came with the least.
+func foldPatch(m *machine) {
+	x := m.Param("x")
+	each := func(body func(load func(span string) Vec) (least, second, from Vec)) {
+		starts, offset := map[string]Int{}, Index{m.Counter(Imm(0)), 1}
+		for _, span := range []string{"a", "dst", "b", "c"} {
+			starts[span] = m.Start(span)
+		}
+		m.Repeat(m.Times(m.Arg("rows"), Imm(patchUnits/m.lanes)), func() {
+			least, second, from := body(func(span string) Vec { return m.Load(Mem{base: starts[span], index: offset}, nil) })
+			m.Store(Mem{base: starts["dst"], index: offset}, least, nil)
+			m.Store(Mem{base: starts["b"], index: offset}, second, nil)
+			m.Store(Mem{base: starts["c"], index: offset}, from, nil)
+			m.Advance(offset.Int, m.Vectors(1))
+		})
+	}
+	m.If(m.Arg("tail"), equal, Imm(0), func() {
+		each(func(load func(string) Vec) (_, _, _ Vec) { return load("a"), m.Const(math.Inf(1)), x })
+	})
+	m.If(m.Arg("tail"), unequal, Imm(0), func() {
+		each(func(load func(string) Vec) (_, _, _ Vec) {
+			v, least := load("a"), load("dst")
+			return m.Min(v, least), m.Min(m.Max(m.Max(v, least), m.Const(0)), load("b")), m.IfLess(v, least, x, load("c"))
+		})
+	})
+}
+
 // twoLeast reads rows of 16 values from a, a vector's worth of rows at a time. The columns of dst get
 // the least of each row and the second least, both no less than 0, the root of the least, and its place as an int32.
 func twoLeast(m *machine) {
