@@ -25,7 +25,7 @@ func (b mapBudget) check(flash int) error {
 	return nil
 }
 
-// fitWithinBudget fits the smallest map, whose cost tells that of any other size, and then the largest that fits.
+// fitWithinBudget fits the smallest map, whose cost tells that of any other size, and then the best that fits.
 // Such a map is a compact detector: one set of inputs and units gives both the place and the score.
 func fitWithinBudget(ctx context.Context, e *kernels.Engine, t *dataset.Table, o MapOptions) (*Map, error) {
 	const spare = 64 // bytes, since an update may need a few more
@@ -37,8 +37,12 @@ func fitWithinBudget(ctx context.Context, e *kernels.Engine, t *dataset.Table, o
 	if err := budget.check(small.Cost().Flash); err != nil {
 		return nil, err
 	}
+	plans, err := smallest.detector.LargerPlans(ctx, e, t, o.Options)
+	if err != nil {
+		return nil, err
+	}
 	flash := small.FlashBySize()
-	for _, plan := range anomaly.LargerPlans(o.Options, t.Rows(), smallest.encoding.Width()) {
+	for _, plan := range plans {
 		if budget.check(flash(plan.Grid.Units(), plan.Directions)+spare) != nil {
 			continue
 		}

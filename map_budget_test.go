@@ -115,3 +115,24 @@ func TestMapUpdateKeepsItsBudget(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestIntegerMapRefusesOnlyWhatRoundingSpoils(t *testing.T) {
+	switches, sparse := &dataset.Table{Columns: []dataset.Column{{Name: "a"}, {Name: "b"}}}, motorTable()
+	rng, rare := rand.New(rand.NewPCG(1, 1)), sparse.Columns[0].Numbers
+	for row := range rare {
+		if rare[row] = 0; row%500 == 0 {
+			rare[row] = 100 * rng.Float64()
+		}
+		for j := range switches.Columns {
+			switches.Columns[j].Numbers = append(switches.Columns[j].Numbers, float64(rng.IntN(2)))
+		}
+	}
+	sparse.Columns = sparse.Columns[:2]
+	o := pith.MapOptions{Options: som.Options{Epochs: 5}}
+	if _, err := must(pith.FitMap(t.Context(), switches, o)).Integer(); err == nil || !strings.Contains(err.Error(), "faithfully") {
+		t.Errorf("a map whose rows all lie on units gives %v", err)
+	}
+	if _, err := must(pith.FitMap(t.Context(), sparse, o)).Integer(); err != nil {
+		t.Errorf("a column of mostly zeros gives %v", err)
+	}
+}

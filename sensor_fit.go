@@ -72,6 +72,9 @@ func FitSeriesMap(ctx context.Context, set *series.Set, o MapOptions) (*Map, err
 	if err := cmp.Or(o.Validate(), set.Validate()); err != nil {
 		return nil, err
 	}
+	if o.Budget > 0 {
+		return nil, errors.New("a budget is for tables, not for logs")
+	}
 	bank, t := series.ChooseForMap(set.Examples), *set.Table
 	t.Columns, t.Targets = bank.Columns(kernels.NewEngine(o.Threads), set.Sensor.Channels(), set.Examples), nil
 	o.reserved = bank.Cost(set.Sensor.Window).Flash

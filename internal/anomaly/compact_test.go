@@ -111,3 +111,49 @@ func TestNewRefusesDirectionsThatDoNotFit(t *testing.T) {
 		}
 	}
 }
+
+func TestPlansHaveADirectionForEachCause(t *testing.T) {
+	const columns, rows, room = 80, 600, 20 // for units and directions
+	for causes, want := range map[int][2]int{0: {4, 8}, 12: {12, 13}} {
+		table, rng := &dataset.Table{Columns: make([]dataset.Column, columns)}, rand.New(rand.NewPCG(1, 1))
+		for range rows {
+			values := make([]float64, causes+1)
+			for i := range causes {
+				values[i] = 4 * rng.NormFloat64()
+			}
+			for j := range table.Columns {
+				c := &table.Columns[j]
+				c.Name, c.Numbers = strconv.Itoa(j), append(c.Numbers, values[j%max(causes, 1)]+rng.NormFloat64())
+			}
+		}
+		e := kernels.NewEngine(1)
+		smallest, err := FitCompact(t.Context(), e, table, 0, SmallestPlan(som.Options{}))
+		if err != nil {
+			t.Fatal(err)
+		}
+		plans, _ := smallest.LargerPlans(t.Context(), e, table, som.Options{})
+		if best := plans[slices.IndexFunc(plans, func(p Plan) bool { return p.Grid.Units()+p.Directions <= room })]; best.Directions < want[0] || best.Directions > want[1] {
+			t.Errorf("%d causes get %d directions and a grid of %v", causes, best.Directions, best.Grid)
+		}
+	}
+}
+
+func TestCoveringRaisesTheThresholdOnlyAsNeeded(t *testing.T) {
+	d, schema, rows := fitLinked(t, 2)
+	s, own := d.NewScorer(), flaggedShare(d, rows, func([]float64) {})
+	for _, excess := range []float64{0.9, 1.1} {
+		other := func(row []float64) float64 {
+			score, _ := s.Score(row)
+			return excess * score
+		}
+		threshold, share := d.Covering(kernels.NewEngine(1), Table(schema, rows), other).parts.Threshold, 0.0
+		for _, row := range rows {
+			if other(row) > threshold {
+				share += 1 / float64(len(rows))
+			}
+		}
+		if threshold < d.parts.Threshold || threshold > max(excess, 1)*d.parts.Threshold || share > own {
+			t.Errorf("scores of %v times as much take the threshold from %v to %v, and flag %v for %v", excess, d.parts.Threshold, threshold, share, own)
+		}
+	}
+}

@@ -8,8 +8,8 @@ import (
 	"github.com/pith/pith/tensor"
 )
 
-// MostDirections is as many as pay. Beyond that, the bytes are better spent on units.
-const MostDirections = 8
+// MostDirections is the most that a compact detector has.
+const MostDirections = 32
 
 // GapSweeps is how often each gap in turn takes the value that brings a row nearest to a unit, given the directions.
 const GapSweeps = 4
@@ -18,14 +18,11 @@ const GapSweeps = 4
 // each the length that discounts its variance to that of the other directions.
 func (r *Reference) learnDirections(e *kernels.Engine, residuals tensor.Matrix, count int) {
 	inputs := residuals.Cols
-	mean, variances := make([]float32, inputs), make([]float32, inputs)
-	e.Moments(mean, variances, residuals)
-	total := max(sum(variances), leastVariance)
-	floor := ridge * total / float64(inputs)
+	variances, floor := variancesOf(e, residuals)
 	r.Shares, r.Novelty, r.Directions = variances, 1, tensor.Matrix{}
 	if count > 0 {
 		axes, along := mainAxes(e, residuals, count)
-		usual := max(total-sum(along), 0)/float64(inputs-count) + floor
+		usual := max(sum(variances)-sum(along), 0)/float64(inputs-count) + floor
 		kept := make([]float64, count)
 		for i, variance := range along {
 			kept[i] = usual / (float64(variance) + floor)
@@ -39,10 +36,7 @@ func (r *Reference) learnDirections(e *kernels.Engine, residuals tensor.Matrix, 
 			}
 		}
 	}
-	total = max(sum(r.Shares), leastVariance)
-	for j := range r.Shares {
-		r.Shares[j] /= float32(total)
-	}
+	r.normalizeShares()
 }
 
 // mainAxes returns the first principal axes of x about 0, a row each, and the mean square along each.

@@ -105,10 +105,7 @@ func (r *Reference) train(ctx context.Context, e *kernels.Engine, x tensor.Matri
 // learnScatter measures how the rows of x usually differ from their units.
 func (r *Reference) learnScatter(e *kernels.Engine, x tensor.Matrix, winners []int) {
 	residuals := r.usualResiduals(e, x, winners)
-	mean, variances := make([]float32, x.Cols), make([]float32, x.Cols)
-	e.Moments(mean, variances, residuals)
-	total := max(sum(variances), leastVariance)
-	floor := ridge * total / float64(x.Cols)
+	variances, floor := variancesOf(e, residuals)
 	r.Shares, r.Novelty = variances, 1
 	if x.Cols <= mostWhitened {
 		products := tensor.New(x.Cols, x.Cols)
@@ -117,8 +114,19 @@ func (r *Reference) learnScatter(e *kernels.Engine, x tensor.Matrix, winners []i
 		for j, v := range variances {
 			r.Shares[j] = v / (v + float32(floor))
 		}
-		total = max(sum(r.Shares), leastVariance)
 	}
+	r.normalizeShares()
+}
+
+// variancesOf returns that of each input among some residuals, and the variance that every direction is granted.
+func variancesOf(e *kernels.Engine, residuals tensor.Matrix) (variances []float32, floor float64) {
+	variances = make([]float32, residuals.Cols)
+	e.Moments(make([]float32, residuals.Cols), variances, residuals)
+	return variances, ridge * max(sum(variances), leastVariance) / float64(residuals.Cols)
+}
+
+func (r *Reference) normalizeShares() {
+	total := max(sum(r.Shares), leastVariance)
 	for j := range r.Shares {
 		r.Shares[j] /= float32(total)
 	}

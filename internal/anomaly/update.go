@@ -69,11 +69,7 @@ func (a *Alarm) adjust(excess float64, rows int) {
 
 // adjust keeps each unit at the mean of its rows as those of x join them. Training anew would blur the units each time.
 func (r *Reference) adjust(ctx context.Context, e *kernels.Engine, x tensor.Matrix) error {
-	m, err := som.New(r.grid(), r.Units)
-	if err != nil {
-		return err
-	}
-	survey, err := m.Survey(ctx, e, x)
+	winners, err := r.winners(ctx, e, x)
 	if err != nil {
 		return err
 	}
@@ -82,7 +78,7 @@ func (r *Reference) adjust(ctx context.Context, e *kernels.Engine, x tensor.Matr
 	for u := range r.Weights {
 		r.Weights[u] *= fade
 	}
-	for i, winner := range survey.Winners {
+	for i, winner := range winners {
 		r.Weights[winner]++
 		unit := r.Units.Row(winner)
 		for j, v := range x.Row(i) {
@@ -93,6 +89,19 @@ func (r *Reference) adjust(ctx context.Context, e *kernels.Engine, x tensor.Matr
 	}
 	r.setUnits(r.Units)
 	return nil
+}
+
+// winners returns the unit of each row of x.
+func (r *Reference) winners(ctx context.Context, e *kernels.Engine, x tensor.Matrix) ([]int, error) {
+	m, err := som.New(r.grid(), r.Units)
+	if err != nil {
+		return nil, err
+	}
+	survey, err := m.Survey(ctx, e, x)
+	if err != nil {
+		return nil, err
+	}
+	return survey.Winners, nil
 }
 
 // WithPast returns the rows of x, and then at most as many, or leastPast, that stand

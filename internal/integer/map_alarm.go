@@ -1,7 +1,6 @@
 package integer
 
 import (
-	"errors"
 	"math"
 	"slices"
 
@@ -223,29 +222,5 @@ func (a *Alarm) addScore(source *program.Alarm, gain float64) error {
 	}
 	a.Near, a.Far = typical(source.Near, source.NearPower), typical(source.Far, source.FarPower)
 	a.Bias, a.Threshold, a.Novelty = saturate(math.Round(bias)), int32(threshold), uint32(min(squared*float64(source.Novelty), mostSquare))
-	return nil
-}
-
-// checkRounding fails if rounding would be felt in the distance of a row at the threshold.
-// A compact alarm is exempt, since its threshold was set with the rounding.
-func (m *Map) checkRounding(p *program.Program, inputGain, gain float64) error {
-	const mostShare, stepVariance = 0.01, 1.0 / 12
-	source, noise := m.Source.Alarm, 0.0
-	for j, in := range p.Inputs[source.First:] {
-		step := 1 / inputGain
-		if in.Scale != 0 {
-			drop, unit := m.scales[m.Slots[source.First+j].Index].drop, m.Units[in.Value].Step
-			if drop > 0 || unit > 1 || !p.Numbers[in.Value].Whole {
-				step = max(step, math.Ldexp(float64(in.Linear+in.Curved)*in.Scale*unit, int(drop)))
-			}
-		}
-		if len(source.Triangle) > 0 {
-			step = math.Hypot(step*length(source.Whitening.Row(j)), math.Sqrt2/gain)
-		}
-		noise += step * step * stepVariance
-	}
-	if !source.Compact() && noise > mostShare*(source.Near.Median+source.Floor)*source.Threshold*source.Threshold {
-		return errors.New("the map cannot be made integer faithfully, since rounding alone could raise its alarm: train it with a budget")
-	}
 	return nil
 }
