@@ -76,7 +76,7 @@ func placeKnots(s summary, knots int) []float64 {
 		value float64
 		count int
 	}
-	var runs []run
+	runs := make([]run, 0, len(s.sample))
 	for _, x := range s.sample {
 		if n := len(runs); n > 0 && runs[n-1].value == x {
 			runs[n-1].count++

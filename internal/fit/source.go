@@ -3,6 +3,7 @@ package fit
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/encode"
@@ -30,9 +31,10 @@ type source struct {
 }
 
 func (f *fitter) newSource(frame *encode.Frame, form *shaped, rows []int) *source {
-	s := &source{shaped: form, engine: f.engine, table: f.Table, frame: frame, rows: rows, parts: [][]int{rows}, loaded: -1}
+	s := &source{shaped: form, engine: f.engine, table: f.Table, frame: frame, rows: rows, parts: [][]int{slices.Clip(rows)}, loaded: -1}
 	if s.steps, _ = form.stepped(); len(rows) > form.partRows() {
-		s.parts = deal(rows, (len(rows)+form.partRows()-1)/form.partRows())
+		const finer = 3 // since every epoch must encode them all anyway, smaller parts cost nothing
+		s.parts = deal(rows, min(len(rows), finer*((len(rows)-1)/form.partRows()+1)))
 	}
 	return s
 }
@@ -43,16 +45,20 @@ func (s *shaped) partRows() int {
 	return max(1, partValues/tensor.Stride(steps.Width()))
 }
 
-// deal gives each run of n rows to the n parts in a random order. Every part
-// is then a fair sample of a sorted or periodic file, and reads it forwards.
+// deal cuts the rows into short runs, and gives each n of those to the n parts in a random order.
+// Every part is then a fair sample of a sorted or periodic file, and reads it forwards, in whole lines of the cache.
 func deal(rows []int, n int) [][]int {
-	rng := rand.New(rand.NewPCG(uint64(len(rows)), 0))
+	const longestRun, leastRuns = 16, 1000 // in a part
+	rng, run := rand.New(rand.NewPCG(uint64(len(rows)), 0)), max(1, min(longestRun, len(rows)/n/leastRuns))
 	parts, order := make([][]int, n), rng.Perm(n)
-	for i, row := range rows {
+	for k := range parts {
+		parts[k] = make([]int, 0, len(rows)/n+run)
+	}
+	for i := 0; i*run < len(rows); i++ {
 		if i%n == 0 {
 			rng.Shuffle(n, func(a, b int) { order[a], order[b] = order[b], order[a] })
 		}
-		parts[order[i%n]] = append(parts[order[i%n]], row)
+		parts[order[i%n]] = append(parts[order[i%n]], rows[i*run:min((i+1)*run, len(rows))]...)
 	}
 	return parts
 }
@@ -66,7 +72,7 @@ func (s *source) Part(i int) net.Data {
 	}
 	rows := s.parts[i]
 	if s.data.X.Rows == 0 { // with room for the longest part
-		s.data.X = tensor.New((len(s.rows)+len(s.parts)-1)/len(s.parts), s.steps.Width())
+		s.data.X = tensor.New(cap(rows), s.steps.Width())
 	}
 	s.data.X.Resize(len(rows), s.steps.Width())
 	s.frame.Fill(s.engine, s.data.X, s.steps, rows)
