@@ -21,7 +21,7 @@ var errNoLabels = errors.New("no row has a label")
 func (m *Model) EvaluateCSV(ctx context.Context, r io.Reader) (e *Evaluation, notices []string, err error) {
 	v := m.newEvaluator()
 	if m.sensor != nil {
-		notices, err = v.logReader(ctx)(r, "")
+		notices, err = v.logReader(ctx, m.windowAnswerer())(r, "")
 	} else {
 		notices, err = v.addTable(ctx, r, m.stream())
 	}

@@ -2,10 +2,8 @@ package pith
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"sync"
 
 	"github.com/pith/pith/internal/integer"
@@ -22,6 +20,7 @@ type IntegerModel struct {
 
 // A Cost is what an integer form takes on a Cortex-M0+: Flash, FlashWithProbabilities and Stack, which
 // are upper bounds in bytes, the Operations (multiply-adds) of a row, and an estimate of its Instructions.
+// For a sensor they are those of an answer with its features, and State is the size of a stream.
 type Cost = integer.Cost
 
 // A Unit says what an integer n stands for: Origin + n*Step. Its methods Quantize and Value convert.
@@ -34,18 +33,16 @@ const MissingInteger = integer.Missing
 // A model that was fitted to a budget has the form that was measured then.
 func (m *Model) Integer() (*IntegerModel, error) {
 	form, err := m.integerForm()
+	if err == nil && m.sensor != nil {
+		err = form.CheckFeatures()
+	}
 	if err != nil {
 		return nil, err
 	}
 	return &IntegerModel{m, form, sync.Pool{New: func() any { return form.NewRunner() }}}, nil
 }
 
-var errSensorInteger = errors.New("what learned from a sensor log has no integer form")
-
 func (m *Model) integerForm() (*integer.Model, error) {
-	if m.sensor != nil {
-		return nil, errSensorInteger
-	}
 	if bits := m.training.Bits; bits == 8 || bits == 16 {
 		return integer.New(program.New(m.encoding, m.network), integer.Options{Target: m.target, Bits: bits})
 	}
@@ -57,11 +54,11 @@ func (m *Model) integerForm() (*integer.Model, error) {
 }
 
 // Cost returns that of the export.
-func (m *IntegerModel) Cost() Cost { return m.form.Cost() }
+func (m *IntegerModel) Cost() Cost { return m.model.sensor.cost(m.form.Cost()) }
 
-// Units returns those of a row's numbers, and for a [Model.Numeric] model that of its result.
+// Units returns those of a row's numbers or of a sample's channels, and for a [Model.Numeric] model that of its result.
 func (m *IntegerModel) Units() (numbers []Unit, result Unit) {
-	return slices.Clone(m.form.Units), m.form.Result
+	return m.model.sensor.units(m.form.Units), m.form.Result
 }
 
 // Form returns the tables that the export prints. It is for the pith command.
@@ -84,6 +81,9 @@ func (m *IntegerModel) Predict(numbers, categories []int32, probabilities []uint
 
 // checkIntegers reports whether a row has the wanted count of numbers, and no categories or all the others.
 func (c *columns) checkIntegers(numbers, categories []int32, wanted int) error {
+	if c.sensor != nil {
+		return errNeedsSamples
+	}
 	if texts := c.width() - wanted; len(numbers) != wanted || categories != nil && len(categories) != texts {
 		return fmt.Errorf("the row has %d numbers and %d categories, but the model takes %d and %d", len(numbers), len(categories), wanted, texts)
 	}
@@ -92,6 +92,19 @@ func (c *columns) checkIntegers(numbers, categories []int32, wanted int) error {
 
 // EvaluateCSV is like [Model.EvaluateCSV]. It rounds each number to its unit.
 func (m *IntegerModel) EvaluateCSV(ctx context.Context, r io.Reader) (e *Evaluation, notices []string, err error) {
+	v := m.model.newEvaluator()
+	if m.model.sensor != nil {
+		notices, err = v.logReader(ctx, m.windowAnswerer())(r, "")
+	} else {
+		notices, err = v.addTable(ctx, r, m.stream())
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	return v.finish(notices)
+}
+
+func (m *IntegerModel) stream() stream[float32] {
 	s := m.model.stream()
 	size, width := s.answerSize, m.model.width()
 	s.answer = func(dst []float32, values []float64) {
@@ -101,9 +114,5 @@ func (m *IntegerModel) EvaluateCSV(ctx context.Context, r io.Reader) (e *Evaluat
 			r.Answer(dst[i*size:][:size], values[i*width:][:width])
 		}
 	}
-	v := m.model.newEvaluator()
-	if notices, err = v.addTable(ctx, r, s); err != nil {
-		return nil, nil, err
-	}
-	return v.finish(notices)
+	return s
 }

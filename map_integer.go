@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 	"sync"
 
 	"github.com/pith/pith/internal/integer"
@@ -24,6 +23,9 @@ type IntegerPlace = integer.Place
 // Integer returns the map's integer form, or an error if that would not answer faithfully.
 func (m *Map) Integer() (*IntegerMap, error) {
 	form, err := m.integerForm()
+	if err == nil && m.sensor != nil {
+		err = form.CheckFeatures()
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -31,9 +33,6 @@ func (m *Map) Integer() (*IntegerMap, error) {
 }
 
 func (m *Map) integerForm() (*integer.Map, error) {
-	if m.sensor != nil {
-		return nil, errSensorInteger
-	}
 	p, err := m.Program()
 	if err != nil {
 		return nil, err
@@ -42,10 +41,10 @@ func (m *Map) integerForm() (*integer.Map, error) {
 }
 
 // Cost returns that of the export. Its operations and instructions are those of a row that lacks no value.
-func (m *IntegerMap) Cost() Cost { return m.form.Cost() }
+func (m *IntegerMap) Cost() Cost { return m.source.sensor.cost(m.form.Cost()) }
 
-// Units returns those of a row's numbers.
-func (m *IntegerMap) Units() []Unit { return slices.Clone(m.form.Units) }
+// Units returns those of a row's numbers, or of a sample's channels.
+func (m *IntegerMap) Units() []Unit { return m.source.sensor.units(m.form.Units) }
 
 // Form returns the tables that the export prints. It is for the pith command.
 func (m *IntegerMap) Form() *integer.Map { return m.form }
@@ -67,6 +66,11 @@ func (m *IntegerMap) EvaluateCSV(ctx context.Context, r io.Reader, k Marker) (d 
 	if m.form.Alarm == nil {
 		return d, nil, errNoAlarm
 	}
+	return m.rounded().EvaluateCSV(ctx, r, k)
+}
+
+// rounded returns a copy of the map that answers by the integer form.
+func (m *IntegerMap) rounded() *Map {
 	rounded := *m.source
 	rounded.scratch = &sync.Pool{New: func() any {
 		runner := m.form.NewRunner()
@@ -75,7 +79,7 @@ func (m *IntegerMap) EvaluateCSV(ctx context.Context, r io.Reader, k Marker) (d 
 			return Place{Unit: int(p.Unit), AnomalyScore: float64(p.Score) / integer.TypicalScore, Anomalous: anomalous}
 		}}
 	}}
-	return rounded.EvaluateCSV(ctx, r, k)
+	return &rounded
 }
 
 var errNoAlarm = errors.New("the map is of version 1, so its integer form has no alarm to measure")

@@ -56,8 +56,20 @@ func (s *sensor) readFiles(paths, classes []string, read logReader) (notices []s
 
 // EvaluateFiles is like [Model.EvaluateCSV] for the files of a log. One that lacks the label's column is labelled by its name.
 func (m *Model) EvaluateFiles(ctx context.Context, paths ...string) (e *Evaluation, notices []string, err error) {
+	return m.evaluateFiles(ctx, paths, m.windowAnswerer())
+}
+
+// A windowAnswerer gives what a network does for the features of an example. It serves one goroutine.
+type windowAnswerer func(features []float64) []float32
+
+func (m *Model) windowAnswerer() windowAnswerer {
+	s := m.scratch.New().(*modelScratch)
+	return func(features []float64) []float32 { return s.predict(features).Row(0) }
+}
+
+func (m *Model) evaluateFiles(ctx context.Context, paths []string, answer windowAnswerer) (e *Evaluation, notices []string, err error) {
 	v := m.newEvaluator()
-	if notices, err = m.sensor.readFiles(paths, m.classes, v.logReader(ctx)); err != nil {
+	if notices, err = m.sensor.readFiles(paths, m.classes, v.logReader(ctx, answer)); err != nil {
 		return nil, nil, err
 	}
 	return v.finish(notices)
@@ -89,12 +101,10 @@ func (m *Model) eachLabelled(ctx context.Context, s *series.Sensor, r io.Reader,
 }
 
 // logReader adds the examples of each log. Those of one stretch count as related.
-func (v *evaluator) logReader(ctx context.Context) logReader {
+func (v *evaluator) logReader(ctx context.Context, answer windowAnswerer) logReader {
 	const stretchWindows = 8
 	m := v.model
 	return func(r io.Reader, label string) (notices []string, err error) {
-		s := m.scratch.Get().(*modelScratch)
-		defer m.scratch.Put(s)
 		var class string
 		var start int64 // of the stretch
 		defer v.tally.endGroup()
@@ -103,7 +113,7 @@ func (v *evaluator) logReader(ctx context.Context) logReader {
 				v.tally.endGroup()
 				class, start = x.Class(), first
 			}
-			return v.add(s.predict(x.Features()).Row(0), label, target, x.Line())
+			return v.add(answer(x.Features()), label, target, x.Line())
 		})
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/internal/fit"
+	"github.com/pith/pith/internal/integer"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/series"
 )
@@ -40,10 +41,15 @@ func FitSeries(ctx context.Context, set *series.Set, o Options) (*Model, error) 
 	m := newModel(r.Model, slices.Clone(set.Table.Classes), training)
 	m.sensor = newSensor(set, r.Bank)
 	switch {
+	case o.TestFiles != nil && o.Budget > 0:
+		var whole *IntegerModel
+		if whole, err = m.Integer(); err == nil {
+			m.training.Estimate, _, err = whole.EvaluateFiles(ctx, o.TestFiles...)
+		}
 	case o.TestFiles != nil:
 		m.training.Estimate, _, err = m.EvaluateFiles(ctx, o.TestFiles...)
 	case o.Test != nil:
-		m.training.Estimate, _, err = m.EvaluateCSV(ctx, o.Test)
+		m.training.Estimate, _, err = m.evaluateAsBudgeted(ctx, o.Test)
 	default:
 		return m, nil
 	}
@@ -72,12 +78,9 @@ func FitSeriesMap(ctx context.Context, set *series.Set, o MapOptions) (*Map, err
 	if err := cmp.Or(o.Validate(), set.Validate()); err != nil {
 		return nil, err
 	}
-	if o.Budget > 0 {
-		return nil, errors.New("a budget is for tables, not for logs")
-	}
 	bank, t := series.ChooseForMap(set.Examples), *set.Table
 	t.Columns, t.Targets = bank.Columns(kernels.NewEngine(o.Threads), set.Sensor.Channels(), set.Examples), nil
-	o.reserved = bank.Cost(set.Sensor.Window).Flash
+	o.reserved = integer.FeatureCost(bank, set.Sensor.Window).Flash
 	m, err := FitMap(ctx, &t, o)
 	if err != nil {
 		return nil, err

@@ -103,8 +103,8 @@ func TestPickedBankReadsOnlyItsChannels(t *testing.T) {
 			t.Errorf("%s has changed", column.Name)
 		}
 	}
-	if tracks := picked.NewExtractor().tracks; len(tracks) != 1 || picked.Cost(50).Instructions*2 != b.Cost(50).Instructions {
-		t.Errorf("half of the features read %v, at a cost of %+v", tracks, picked.Cost(50))
+	if tracks := picked.NewExtractor().tracks; len(tracks) != 1 {
+		t.Errorf("half of the features read %v", tracks)
 	}
 }
 

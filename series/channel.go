@@ -52,6 +52,9 @@ func fitChannel(values []float64) Channel {
 	centre, extent := centreAndExtent(values)
 	room := min(max(finest/extent, 1), math.MaxInt32/(math.Abs(centre)+headroom*extent))
 	digits := int(min(max(math.Floor(math.Log10(room)), -mostDigits), mostDigits))
+	if digits < 0 && max(-values[0], values[len(values)-1]) <= math.MaxInt32 && allWhole(values, 1) {
+		digits = 0
+	}
 	for digits > 0 && allWhole(values, math.Pow10(digits-1)) {
 		digits--
 	}

@@ -13,6 +13,7 @@ func TestChannelsFitAnyUnit(t *testing.T) {
 	}{
 		"counts":       {func(w float64) float64 { return math.Round(512 + 20*w) }, 1},
 		"large counts": {func(w float64) float64 { return math.Round(8e6 * w) }, 1},
+		"full counts":  {func(w float64) float64 { return math.Round(4e4*w) + 2.147e9 }, 1},
 		"hundredths":   {func(w float64) float64 { return math.Round(100*w) / 100 }, 100},
 		"float32":      {func(w float64) float64 { return float64(float32(math.Round(1000*w) / 1000)) }, 1000},
 		"pressure":     {func(w float64) float64 { return 101_325 + 3*w }, 0},

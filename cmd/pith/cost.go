@@ -24,9 +24,9 @@ func costSummary(cost *pith.Cost, err error) [][]string {
 	if cost.FlashWithProbabilities > cost.Flash {
 		flash += fmt.Sprintf(", or %d with probabilities", cost.FlashWithProbabilities)
 	}
-	return [][]string{
-		{"flash", flash},
-		{"stack", fmt.Sprintf("%d bytes", cost.Stack)},
-		{"operations", fmt.Sprintf("%d multiply-adds a row, in about %d instructions", cost.Operations, cost.Instructions)},
+	rows, unit := [][]string{{"flash", flash}, {"stack", fmt.Sprintf("%d bytes", cost.Stack)}}, "a row"
+	if cost.State > 0 {
+		rows, unit = append(rows, []string{"state", fmt.Sprintf("%d bytes for a stream", cost.State)}), "an answer"
 	}
+	return append(rows, []string{"operations", fmt.Sprintf("%d multiply-adds %s, in about %d instructions", cost.Operations, unit, cost.Instructions)})
 }

@@ -38,20 +38,20 @@ func eval(c *cli.Call, marker pith.Marker, threads int, integer, asJSON bool) er
 	case marker != pith.Marker{}:
 		return cli.Usagef("-label and -anomaly are only for a map")
 	}
-	evaluate := m.EvaluateCSV
+	evaluate, evaluateFiles := m.EvaluateCSV, m.EvaluateFiles
 	if integer {
 		whole, err := m.Integer()
 		if err != nil {
 			return err
 		}
-		evaluate = whole.EvaluateCSV
+		evaluate, evaluateFiles = whole.EvaluateCSV, whole.EvaluateFiles
 	}
 	var e *pith.Evaluation
 	err = readLabelled(c, m.Sensor(), func(r io.Reader) (notices []string, err error) {
 		e, notices, err = evaluate(context.Background(), r)
 		return notices, err
 	}, func(paths []string) (notices []string, err error) {
-		e, notices, err = m.EvaluateFiles(context.Background(), paths...)
+		e, notices, err = evaluateFiles(context.Background(), paths...)
 		return notices, err
 	})
 	if err != nil {

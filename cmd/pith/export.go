@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"flag"
 
 	"github.com/pith/pith"
@@ -39,9 +38,6 @@ func writeSource(c *cli.Call, format, name string) error {
 	model, som, err := readModelOrMap(c, c.Operands[0])
 	if err != nil {
 		return err
-	}
-	if som != nil && som.Sensor() != nil || som == nil && model.Sensor() != nil {
-		return errors.New("what learned from a sensor log cannot be exported")
 	}
 	var source []byte
 	cost := func() (*pith.Cost, error) { return integerCost(model.Integer()) }

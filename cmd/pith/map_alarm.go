@@ -51,20 +51,20 @@ func appendAlarm(dst []byte, p pith.Place) []byte {
 }
 
 func evalMap(c *cli.Call, m *pith.Map, marker pith.Marker, integer, asJSON bool) error {
-	evaluate := m.EvaluateCSV
+	evaluate, evaluateFiles := m.EvaluateCSV, m.EvaluateFiles
 	if integer {
 		whole, err := m.Integer()
 		if err != nil {
 			return err
 		}
-		evaluate = whole.EvaluateCSV
+		evaluate, evaluateFiles = whole.EvaluateCSV, whole.EvaluateFiles
 	}
 	var d pith.Detection
 	err := readLabelled(c, m.Sensor(), func(r io.Reader) (notices []string, err error) {
 		d, notices, err = evaluate(context.Background(), r, marker)
 		return notices, err
 	}, func(paths []string) (notices []string, err error) {
-		d, notices, err = m.EvaluateFiles(context.Background(), marker, paths...)
+		d, notices, err = evaluateFiles(context.Background(), marker, paths...)
 		return notices, err
 	})
 	if err != nil {

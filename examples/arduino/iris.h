@@ -13,12 +13,6 @@
 #ifdef __AVR__
 #include <avr/io.h>
 #include <avr/pgmspace.h>
-#if 1888 > FLASHEND || 1888 > 0xffff
-#error "the model is too large for this chip's flash: train it with -budget"
-#endif
-#if defined(RAMSTART) && 212 > RAMEND - RAMSTART
-#error "the model needs more stack than this chip has RAM: train it with -budget"
-#endif
 #define IRIS_FLASH PROGMEM
 #define IRIS_AT(x) (sizeof(x) == 1 ? (uint32_t)pgm_read_byte(&(x)) : sizeof(x) == 2 ? (uint32_t)pgm_read_word(&(x)) : (uint32_t)pgm_read_dword(&(x)))
 #define IRIS_SIGNED(x) (sizeof(x) == 2 ? (int32_t)(int16_t)pgm_read_word(&(x)) : (int32_t)pgm_read_dword(&(x)))
@@ -43,6 +37,16 @@
 #endif
 
 #define IRIS_MISSING (-2147483647L - 1)
+
+#ifdef __AVR__
+#if 1888 > FLASHEND || 1888 > 0xffff
+#error "the model is too large for this chip's flash: train it with -budget"
+#endif
+#if defined(RAMSTART) && 212 > RAMEND - RAMSTART
+#error "the model needs more stack than this chip has RAM: train it with -budget"
+#endif
+#endif
+
 #define IRIS_NUMBERS 4
 #define IRIS_CATEGORIES 0
 #define IRIS_CLASSES 3

@@ -3,6 +3,7 @@ package fit
 import (
 	"slices"
 
+	"github.com/pith/pith/internal/integer"
 	"github.com/pith/pith/series"
 	"github.com/pith/pith/tensor"
 )
@@ -69,7 +70,7 @@ func (c *course) flash(m Model) int {
 	if err != nil {
 		return unaffordable.Flash
 	}
-	return Budget{}.price(r.Model, draftBits).Flash + r.Bank.Cost(c.window).Flash
+	return Budget{}.price(r.Model, draftBits).Flash + integer.FeatureCost(r.Bank, c.window).Flash
 }
 
 // affordable returns the styles of which a model of one feature fits any budget. The first is the cheapest.

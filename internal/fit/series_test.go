@@ -9,6 +9,7 @@ import (
 
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/encode"
+	"github.com/pith/pith/internal/integer"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/net"
 	"github.com/pith/pith/series"
@@ -151,7 +152,7 @@ func TestSeriesBudgetCoversTheFeatures(t *testing.T) {
 	for budget, mostWrong := range map[int]float64{small.Least: 0.67, 2500: 0.08} {
 		s.Budget = budget
 		r := runSeries(t, job, q, s)
-		flash := Budget{}.price(r.Model, r.Bits).Flash + r.Bank.Cost(48).Flash
+		flash := Budget{}.price(r.Model, r.Bits).Flash + integer.FeatureCost(r.Bank, 48).Flash
 		if wrong := errorOnNew(r, gestures); flash > budget || wrong > mostWrong || len(r.Tests) == 0 {
 			t.Errorf("a budget of %d gave %d bytes, an error of %.3f and %d tests", budget, flash, wrong, len(r.Tests))
 		}

@@ -7,8 +7,9 @@ type Cost struct {
 	Flash                  int `json:"flash"` // for a caller that wants no probabilities
 	FlashWithProbabilities int `json:"flash_with_probabilities"`
 	Stack                  int `json:"stack"`
-	Operations             int `json:"operations"`   // multiply-adds in the layers
-	Instructions           int `json:"instructions"` // an estimate, without probabilities
+	Operations             int `json:"operations"`      // multiply-adds in the layers
+	Instructions           int `json:"instructions"`    // an estimate, without probabilities
+	State                  int `json:"state,omitempty"` // the bytes of a sensor's stream
 }
 
 // The sizes of code below are the most that gcc 12 made of the export's templates, over hundreds of

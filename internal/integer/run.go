@@ -67,11 +67,16 @@ func (r *Runner) sum(l Layer, x []uint16) []int32 {
 	return r.sums[:l.Neurons]
 }
 
-// Answer sets dst to what a network would give for a row in the form of [dataset.Scanner.Row]: the probabilities,
+// PredictRow is like [Runner.Predict] for a row in the form of [dataset.Scanner.Row].
+func (r *Runner) PredictRow(row []float64, probabilities []uint16) int32 {
+	r.m.Quantize(r.numbers, r.categories, row)
+	return r.Predict(r.numbers, r.categories, probabilities)
+}
+
+// Answer sets dst to what a network would give for such a row: the probabilities,
 // or the number as its target encodes it. It returns what [Runner.Predict] does, and that class has the first largest probability.
 func (r *Runner) Answer(dst []float32, row []float64) int {
-	r.m.Quantize(r.numbers, r.categories, row)
-	result := r.Predict(r.numbers, r.categories, r.probabilities)
+	result := r.PredictRow(row, r.probabilities)
 	if r.m.Classes == 0 {
 		dst[0] = r.m.target.Encode(r.m.Result.Value(result))
 		return int(result)

@@ -8,12 +8,14 @@ import (
 	"go/format"
 	"go/token"
 	"regexp"
+	"slices"
 	"text/template"
 
 	"github.com/pith/pith"
 )
 
-// templates holds a file for each kind of export. Those whose names end in _go, _c or _int define parts, which any of that language may use.
+// templates holds a file for each kind of export. Those whose names end in _go, _c or _int define parts, which any of that
+// language may use. Those in _any are for both kinds of C.
 //
 //go:embed *.tmpl
 var templates embed.FS
@@ -48,6 +50,6 @@ func render(file string, l literals, name string, data any) ([]byte, error) {
 		return nil, err
 	}
 	var source bytes.Buffer
-	err := template.Must(template.New(file).Funcs(l.functions()).ParseFS(templates, l.templates, file)).Execute(&source, data)
+	err := template.Must(template.New(file).Funcs(l.functions()).ParseFS(templates, slices.Concat(l.templates, []string{file})...)).Execute(&source, data)
 	return source.Bytes(), err
 }

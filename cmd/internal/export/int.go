@@ -1,13 +1,13 @@
 package export
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/internal/integer"
 	"github.com/pith/pith/internal/program"
+	"github.com/pith/pith/series"
 )
 
 // CInt returns one C99 header that computes a model's integer form, and all of whose identifiers start with the name.
@@ -16,11 +16,12 @@ func CInt(m *pith.Model, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return renderInt(program.New(m.Encoding(), nil), whole.Form(), m.Classes(), name)
+	return renderInt(program.New(m.Encoding(), nil), whole.Form(), m.Sensor(), m.Classes(), name)
 }
 
-func renderInt(p *program.Program, m *integer.Model, classes []string, name string) ([]byte, error) {
+func renderInt(p *program.Program, m *integer.Model, s *series.Sensor, classes []string, name string) ([]byte, error) {
 	l := newIntListing(p, m.Encoding, m.Tables(), m.Cost(), name)
+	l.addStream(s, answerOf(classes))
 	l.addFunction("sigmoid", m.Sigmoid)
 	l.addFunction("halving", m.Halving)
 	l.Divides = m.Classes > 0 || m.Activates("softmax")
@@ -34,14 +35,14 @@ func renderInt(p *program.Program, m *integer.Model, classes []string, name stri
 // An intListing is what the templates of the integer exports print, up to the inputs.
 type intListing struct {
 	*program.Program
-	Name      string
+	constants
 	Units     []integer.Unit
 	Encoding  *integer.Encoding
 	Cost      integer.Cost
-	Table     map[string]integer.Table
 	Functions []function
-	Divides   bool // what follows the inputs calls ratio
-	Alarmed   bool // an unknown category differs from a missing one
+	Stream    *stream // nil for a table
+	Divides   bool    // what follows the inputs calls ratio
+	Alarmed   bool    // an unknown category differs from a missing one
 }
 
 // A function is tabulated in the table of that name.
@@ -51,10 +52,7 @@ type function struct {
 }
 
 func newIntListing(p *program.Program, e *integer.Encoding, tables []integer.Table, cost integer.Cost, name string) *intListing {
-	l := &intListing{Program: p, Name: name, Units: e.Units, Encoding: e, Cost: cost, Table: map[string]integer.Table{}}
-	for _, t := range tables {
-		l.Table[t.Name] = t
-	}
+	l := &intListing{Program: p, constants: newConstants(name, tables), Units: e.Units, Encoding: e, Cost: cost}
 	l.addFunction("asinh", e.Asinh)
 	return l
 }
@@ -62,6 +60,12 @@ func newIntListing(p *program.Program, e *integer.Encoding, tables []integer.Tab
 func (l *intListing) addFunction(table string, f integer.Function) {
 	if l.Table[table].Rows > 0 {
 		l.Functions = append(l.Functions, function{table, f})
+	}
+}
+
+func (l *intListing) addStream(s *series.Sensor, a answer) {
+	if l.Stream = newStream(s, l.Name, a, true); s != nil {
+		l.Cost = l.Stream.Before(l.Cost)
 	}
 }
 
@@ -78,60 +82,6 @@ func (l *intListing) FirstCategories() string {
 		first = append(first, first[i]+len(f.Categories))
 	}
 	return strings.ReplaceAll(initializer(first, strconv.Itoa), "\n", "\n\t")
-}
-
-// Type returns that of the elements of a plain table.
-func (l *intListing) Type(table string) string { return fieldType(l.Table[table].Fields[0]) }
-
-func fieldType(f integer.Field) string {
-	if f.Signed {
-		return fmt.Sprintf("int%d_t", 8*f.Size)
-	}
-	return fmt.Sprintf("uint%d_t", 8*f.Size)
-}
-
-// Declare returns the definition of a table, if it has rows.
-func (l *intListing) Declare(table string) string {
-	t := l.Table[table]
-	if t.Rows == 0 {
-		return ""
-	}
-	element, values := l.Type(table), initializer(t.Fields[0].Values, intLiteral)
-	if t.Fields[0].Name != "" {
-		element, values = structOf(l.Name, t), rowsOfStructs(t)
-	}
-	return fmt.Sprintf("\nstatic const %s %s_%s[%d] %s_FLASH = {%s\n};\n", element, l.Name, t.Name, t.Rows, strings.ToUpper(l.Name), values)
-}
-
-func structOf(prefix string, t integer.Table) string {
-	var out strings.Builder
-	for _, f := range t.Fields {
-		if fmt.Fprintf(&out, "\t%s %s", fieldType(f), f.Name); f.Length > 0 {
-			fmt.Fprintf(&out, "[%d]", f.Length)
-		}
-		out.WriteString(";\n")
-	}
-	return fmt.Sprintf("struct %s_%s_row {\n%s}", prefix, t.Name, &out)
-}
-
-func rowsOfStructs(t integer.Table) string {
-	var out strings.Builder
-	for row := range t.Rows {
-		var members []string
-		for _, f := range t.Fields {
-			if f.Length == 0 {
-				members = append(members, intLiteral(f.Values[row]))
-				continue
-			}
-			var elements []string
-			for _, v := range f.Values[row*f.Length:][:f.Length] {
-				elements = append(elements, intLiteral(v))
-			}
-			members = append(members, "{"+strings.Join(elements, ", ")+"}")
-		}
-		out.WriteString("\n\t{" + strings.Join(members, ", ") + "},")
-	}
-	return out.String()
 }
 
 func intLiteral(n int64) string { return strconv.FormatInt(n, 10) }

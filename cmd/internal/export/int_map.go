@@ -13,7 +13,9 @@ func MapCInt(m *pith.Map, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return render("int_map.tmpl", intLiterals, name, newIntMapListing(whole.Form(), name))
+	l := newIntMapListing(whole.Form(), name)
+	l.addStream(m.Sensor(), aPlace)
+	return render("int_map.tmpl", intLiterals, name, l)
 }
 
 // An intMapListing is what the templates of a map's integer export print.

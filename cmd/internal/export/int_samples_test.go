@@ -46,7 +46,7 @@ func newIntSample(seed, rows int) intSample {
 }
 
 func (s intSample) source(name string) []byte {
-	return must(renderInt(s.program, s.Model, s.classes, name))
+	return must(renderInt(s.program, s.Model, nil, s.classes, name))
 }
 
 // answer returns the bytes of a row's result and of its probabilities.

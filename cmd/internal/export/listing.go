@@ -16,6 +16,7 @@ type listing struct {
 	Intake   *intake
 	MaxInput float64
 	lookup
+	Stream *stream // nil for a table
 
 	Classes []string // none for a number
 	Target  target
@@ -55,5 +56,6 @@ func modelListing(m *pith.Model, name string) *listing {
 			l.Intake.Needs64 = append(l.Intake.Needs64, m.Encoding().Schema().Label)
 		}
 	}
+	l.Stream = newStream(m.Sensor(), name, answerOf(l.Classes), false)
 	return l
 }

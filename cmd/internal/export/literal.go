@@ -16,15 +16,15 @@ type literals struct {
 	double       func(float64) string
 	floatSuffix  string
 	nan          string
-	single, wide string // the types of 32 and 64 bits
-	unsigned     string // the format of an unsigned type, given its bits
-	templates    string // the pattern of the files that define the language's templates
+	single, wide string   // the types of 32 and 64 bits
+	unsigned     string   // the format of an unsigned type, given its bits
+	templates    []string // the patterns of the files that define the language's templates
 }
 
 var (
-	goLiterals  = literals{strconv.QuoteToASCII, goDouble, "", "float32(math.NaN())", "float32", "float64", "uint%d", "*_go.tmpl"}
-	cLiterals   = literals{cString, cDouble, "f", "NAN", "float", "double", "uint%d_t", "*_c.tmpl"}
-	intLiterals = literals{quote: cString, double: cDouble, templates: "*_int.tmpl"}
+	goLiterals  = literals{strconv.QuoteToASCII, goDouble, "", "float32(math.NaN())", "float32", "float64", "uint%d", []string{"*_go.tmpl"}}
+	cLiterals   = literals{cString, cDouble, "f", "NAN", "float", "double", "uint%d_t", []string{"*_c.tmpl", "*_any.tmpl"}}
+	intLiterals = literals{quote: cString, double: cDouble, templates: []string{"*_int.tmpl", "*_any.tmpl"}}
 )
 
 // functions are those that templates may call.

@@ -46,7 +46,9 @@ func newMapListing(m *pith.Map, name string) (*mapListing, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &mapListing{newListing(p.Encoding, nil, name), p, p.Alarm, dataset.MissingWords(), anomaly.GapSweeps}, nil
+	l := newListing(p.Encoding, nil, name)
+	l.Stream = newStream(m.Sensor(), name, aPlace, false)
+	return &mapListing{l, p, p.Alarm, dataset.MissingWords(), anomaly.GapSweeps}, nil
 }
 
 // Threshold is a little over the map's. That is the score of a real row, and rounding must not flag all rows like it.
