@@ -117,7 +117,8 @@ func TestWildIntegersRaiseTheAlarm(t *testing.T) {
 	}
 }
 
-func TestIntegerMapCMatchesItsReference(t *testing.T) {
+// In the step "chips" of .ci/run, this also runs under the sanitizer.
+func TestIntegerMapOffChip(t *testing.T) {
 	compiler, err := exec.LookPath(cmp.Or(os.Getenv("CC"), "cc"))
 	if err != nil {
 		t.Skip("no C compiler")
@@ -131,6 +132,10 @@ func TestIntegerMapCMatchesItsReference(t *testing.T) {
 		rows, answers := s.mapJob(60)
 		source = fmt.Appendf(append(source, header...), mapAnswer, "answer_"+s.Name, s.Name, len(s.rows[0].Numbers))
 		calls += fmt.Sprintf("for (int i = 0; i < %d && fread(row, %d, 1, in); i++) answer_%s(row, out), fwrite(out, sizeof out, 1, stdout);\n", len(rows), len(rows[0]), s.Name)
+		calls += fmt.Sprintf("if (%s_predict(row, row + %d, NULL) != out[6]) return 1;\n", s.Name, len(s.rows[0].Numbers))
+		if _, alarmed := s.Alarm(); alarmed && len(s.rows[0].Categories) > 0 {
+			calls += fmt.Sprintf("if (%[1]s_category(0, \"new\") != -1 || %[1]s_category(0, \"\") != INT32_MIN) return 2;\n", s.Name)
+		}
 		input, want = append(input, slices.Concat(rows...)...), append(want, slices.Concat(answers...)...)
 	}
 	m.Write("rows", input)
