@@ -12,10 +12,11 @@ import (
 )
 
 var paperCommand = cli.Command{
-	Name:    "paper",
-	Summary: "Rerun the papers' experiments, and print the results beside the published ones",
-	Example: "bench paper -report paper.html",
-	Setup:   setupPaper,
+	Name:     "paper",
+	Summary:  "Rerun the papers' experiments, and print the results beside the published ones",
+	Example:  "bench paper -report paper.html",
+	Everyday: []string{"only", "report", "seeds"},
+	Setup:    setupPaper,
 }
 
 func setupPaper(flags *flag.FlagSet) func(*cli.Call) error {

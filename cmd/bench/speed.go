@@ -17,9 +17,10 @@ import (
 )
 
 var speedCommand = cli.Command{
-	Name:    "speed",
-	Summary: "Time matrix products, training, prediction and maps",
-	Example: "bench speed -only gemm,train",
+	Name:     "speed",
+	Summary:  "Time matrix products, training, prediction and maps",
+	Example:  "bench speed -only gemm,train",
+	Everyday: []string{"only", "workloads"},
 	Setup: func(flags *flag.FlagSet) func(*cli.Call) error {
 		var only []string
 		threads := 1

@@ -14,8 +14,9 @@ import (
 
 var evalCommand = cli.Command{
 	Name: "eval", Operands: []string{"MODEL", "DATA.csv"}, Several: true,
-	Summary: "Measure a model, or a map's alarms, on a labelled table or sensor log",
-	Example: "pith eval iris.pith testdata/iris.csv",
+	Summary:  "Measure a model, or a map's alarms, on a labelled table or sensor log",
+	Example:  "pith eval iris.pith testdata/iris.csv",
+	Everyday: []string{"label", "anomaly"},
 	Setup: func(flags *flag.FlagSet) func(*cli.Call) error {
 		asJSON := cli.JSON(flags)
 		var marker pith.Marker

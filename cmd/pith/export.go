@@ -10,8 +10,9 @@ import (
 
 var exportCommand = cli.Command{
 	Name: "export", Operands: []string{"MODEL"},
-	Summary: "Write a model or a map as standalone source code, in Go or C",
-	Example: "pith export iris.pith -format c -name iris > iris.h",
+	Summary:  "Write a model or a map as standalone source code, in Go or C",
+	Example:  "pith export iris.pith -format c -name iris > iris.h",
+	Everyday: []string{"format", "name"},
 	Setup: func(flags *flag.FlagSet) func(*cli.Call) error {
 		format := flags.String("format", "go", "the language, where c-int is C without floating point: `go|c|c-int`")
 		name := flags.String("name", "model", "the `name` of the Go package, or the prefix of the C identifiers")

@@ -16,8 +16,9 @@ import (
 
 var inspectCommand = cli.Command{
 	Name: "inspect", Operands: []string{"MODEL"},
-	Summary: "Show the columns and layers of a model, or the grid of a map",
-	Example: "pith inspect iris.pith",
+	Summary:  "Show the columns and layers of a model, or the grid of a map",
+	Example:  "pith inspect iris.pith",
+	Everyday: []string{"json"},
 	Setup: func(flags *flag.FlagSet) func(*cli.Call) error {
 		asJSON := cli.JSON(flags)
 		return func(c *cli.Call) error { return inspect(c, *asJSON) }

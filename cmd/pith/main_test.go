@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"encoding/csv"
 	"encoding/json"
+	"flag"
 	"os"
 	"path/filepath"
 	"slices"
@@ -177,7 +178,15 @@ func TestBadInputGetsOneLineAndLosesNothing(t *testing.T) {
 func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
 	for _, c := range program.Commands {
 		contain(t, succeed(t, "", "-h"), c.Name)
-		contain(t, succeed(t, "", c.Name, "-h"), "Example:\n  pith "+c.Name)
+		help := succeed(t, "", c.Name, "-h")
+		contain(t, help, "Example:\n  pith "+c.Name, "\n\nFlags:\n  -"+c.Everyday[0]+" ")
+		flags := flag.NewFlagSet("", flag.PanicOnError)
+		c.Setup(flags)
+		flags.VisitAll(func(f *flag.Flag) {
+			if strings.Count(help, "\n  -"+f.Name+" ") != 1 || strings.Contains(help, "Other flags") {
+				t.Fatalf("-%s is not shown once, or some flag has no topic:\n%s", f.Name, help)
+			}
+		})
 	}
 }
 

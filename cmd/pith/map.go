@@ -16,9 +16,10 @@ import (
 
 var mapCommand = cli.Command{
 	Name: "map", Operands: []string{"DATA.csv"}, Several: true,
-	Summary: "Train a self-organizing map on a table or a sensor log",
-	Example: "pith map -hex -grid 11x7 -report iris.html testdata/iris.csv",
-	Setup:   setupMap,
+	Summary:  "Train a self-organizing map on a table or a sensor log",
+	Example:  "pith map -hex -grid 11x7 -report iris.html testdata/iris.csv",
+	Everyday: []string{"o", "label", "ignore", "report", "false-alarms", "clusters", "grid"},
+	Setup:    setupMap,
 }
 
 func setupMap(flags *flag.FlagSet) func(*cli.Call) error {

@@ -16,8 +16,9 @@ import (
 
 var predictCommand = cli.Command{
 	Name: "predict", Operands: []string{"MODEL", "DATA.csv"},
-	Summary: "Write each row's class or number, or its place and anomaly score on a map, as CSV",
-	Example: "pith predict -proba iris.pith testdata/iris.csv > predictions.csv",
+	Summary:  "Write each row's class or number, or its place and anomaly score on a map, as CSV",
+	Example:  "pith predict -proba iris.pith testdata/iris.csv > predictions.csv",
+	Everyday: []string{"proba", "copy", "threshold", "strict"},
 	Setup: func(flags *flag.FlagSet) func(*cli.Call) error {
 		var o pith.StreamOptions
 		var threads int

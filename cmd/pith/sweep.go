@@ -13,9 +13,10 @@ import (
 
 var sweepCommand = cli.Command{
 	Name: "sweep", Operands: []string{"DATA.csv"},
-	Summary: "Measure information and error over sigma or r, depth and seeds",
-	Example: "pith sweep -sigma 2,10,50 -report sweep.html testdata/iris.csv",
-	Setup:   setupSweep,
+	Summary:  "Measure information and error over sigma or r, depth and seeds",
+	Example:  "pith sweep -sigma 2,10,50 -report sweep.html testdata/iris.csv",
+	Everyday: []string{"sigma", "r", "depths", "seeds", "split", "report"},
+	Setup:    setupSweep,
 }
 
 func setupSweep(flags *flag.FlagSet) func(*cli.Call) error {

@@ -14,9 +14,10 @@ import (
 
 var trainCommand = cli.Command{
 	Name: "train", Operands: []string{"DATA.csv"}, Several: true,
-	Summary: "Train a model of the classes or numbers of a table or a sensor log, and estimate its error",
-	Example: "pith train -o iris.pith testdata/iris.csv",
-	Setup:   setupTrain,
+	Summary:  "Train a model of the classes or numbers of a table or a sensor log, and estimate its error",
+	Example:  "pith train -o iris.pith testdata/iris.csv",
+	Everyday: []string{"o", "label", "ignore", "task", "quick", "balanced", "report"},
+	Setup:    setupTrain,
 }
 
 func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {

@@ -12,8 +12,9 @@ import (
 
 var updateCommand = cli.Command{
 	Name: "update", Operands: []string{"MODEL", "DATA.csv"}, Several: true,
-	Summary: "Teach a model or a map new rows, without the old ones",
-	Example: "pith update iris.pith new.csv -o iris2.pith",
+	Summary:  "Teach a model or a map new rows, without the old ones",
+	Example:  "pith update iris.pith new.csv -o iris2.pith",
+	Everyday: []string{"o"},
 	Setup: func(flags *flag.FlagSet) func(*cli.Call) error {
 		output, asJSON := flags.String("o", "", "save the result as `MODEL2`, which may be MODEL (required)"), cli.JSON(flags)
 		return func(c *cli.Call) error { return update(c, *output, *asJSON) }

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 )
 
 // A Command is one subcommand of a program.
@@ -18,6 +17,7 @@ type Command struct {
 	Several  bool     // the last may be given more than once
 	Summary  string
 	Example  string
+	Everyday []string // the flags that its help shows first
 	// Setup declares the flags, and returns the function that runs once they are parsed.
 	Setup func(flags *flag.FlagSet) func(c *Call) error
 }
@@ -46,6 +46,7 @@ func Usagef(format string, args ...any) error { return UsageError{fmt.Errorf(for
 type Program struct {
 	Name, Summary string
 	Commands      []Command
+	Topics        []Topic // of the flags that are not for everyday use
 }
 
 // Main runs the program and exits. Signals keep their default action: an
@@ -87,13 +88,7 @@ func (p Program) Run(args []string, stdin io.Reader, stdout, stderr io.Writer) i
 	case err == nil:
 		return 0
 	case errors.Is(err, flag.ErrHelp):
-		usage := strings.Join(append([]string{name}, command.Operands...), " ")
-		if command.Several {
-			usage += "..."
-		}
-		fmt.Fprintf(stdout, "usage: %s [flags]\n\n%s.\n\nExample:\n  %s\n\nFlags:\n", usage, command.Summary, command.Example)
-		call.flags.SetOutput(stdout)
-		call.flags.PrintDefaults()
+		p.commandHelp(stdout, command, call.flags)
 		return 0
 	case errors.As(err, new(UsageError)):
 		fmt.Fprintf(stderr, "%s: %s (see %[1]s -h)\n", name, Printable(err.Error()))
@@ -101,16 +96,6 @@ func (p Program) Run(args []string, stdin io.Reader, stdout, stderr io.Writer) i
 	}
 	fmt.Fprintf(stderr, "%s: %s\n", name, Printable(err.Error()))
 	return 1
-}
-
-func (p Program) help(w io.Writer) {
-	fmt.Fprintf(w, "%s\n\nusage: %s COMMAND [arguments]\n\n", p.Summary, p.Name)
-	var rows [][]string
-	for _, c := range p.Commands {
-		rows = append(rows, []string{"  " + c.Name, c.Summary})
-	}
-	PrintTable(w, rows)
-	fmt.Fprintf(w, "\n\"%s COMMAND -h\" shows a command's flags and an example.\n", p.Name)
 }
 
 // parse accepts flags before, between and after the operands. After "--" there are only operands.
