@@ -10,8 +10,6 @@ import (
 	"github.com/pith/pith/cmd/internal/chip"
 )
 
-const chipSpecimens = 24
-
 func (s intSample) job(probabilities bool) chip.Job {
 	job := chip.Job{Source: string(s.source("m")) + string(must(os.ReadFile("testdata/answer_int.c"))), AnswerSize: 4}
 	if probabilities {
@@ -25,7 +23,7 @@ func (s intSample) job(probabilities bool) chip.Job {
 
 func eachIntSample(t *testing.T, rows int, test func(*testing.T, intSample)) {
 	chip.Need(t)
-	for seed := range chipSpecimens {
+	for seed := range intSpecimens {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			test(t, newIntSample(seed, rows))

@@ -11,6 +11,8 @@ import (
 	"github.com/pith/pith/internal/program"
 )
 
+const intSpecimens = 24
+
 // An intSample is an integer form, and rows on which its C must give the same bits.
 type intSample struct {
 	*integer.Model
@@ -32,8 +34,13 @@ func newIntSample(seed, rows int) intSample {
 		s.Quantize(row, row[len(s.Units):], sp.Row())
 		s.rows = append(s.rows, row)
 	}
+	s.addExtremes(rows / 2)
+	return s
+}
+
+func (s *intSample) addExtremes(rows int) {
 	rng, extremes := newRand(), []int32{math.MaxInt32, -math.MaxInt32, integer.Missing, 0, -1, 1 << 16, 1<<18 + 1, -1 << 30}
-	for i := range rows / 2 {
+	for i := range rows {
 		row := slices.Repeat([]int32{extremes[i%len(extremes)]}, len(s.program.Fields))
 		for j := range row {
 			if i >= len(extremes) {
@@ -42,7 +49,6 @@ func newIntSample(seed, rows int) intSample {
 		}
 		s.rows = append(s.rows, row)
 	}
-	return s
 }
 
 func (s intSample) source(name string) []byte {
