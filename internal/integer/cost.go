@@ -35,10 +35,10 @@ func (e *Encoding) Cost() (c Cost) {
 		c.Flash += t.Bytes()
 	}
 	derived, wide := when(e.count > 0, 8+when(len(e.Units) > 0, 16)), e.knots != nil && len(e.knots[0].heights) > 1
-	nudge := when(tables["scales"].Has("nudge"), 20+when(tables["scales"].Has("drop"), 12))
-	scale := 100 + nudge
+	nudge := tables["scales"].Has("nudge")
+	scale := 108 + when(nudge, 20)
 	if e.Asinh.values != nil {
-		scale = 208 + min(nudge, 8)
+		scale = 212 + when(nudge, 12)
 	}
 	for _, r := range []routine{
 		{"cycles", 88 + ratioFlash, 20, 900},
@@ -46,7 +46,7 @@ func (e *Encoding) Cost() (c Cost) {
 		{"lookups", 52, 8, 20},
 		{"searches", 112 - when(len(e.keys) == 1, 20), 28, 120},
 		{"curves", 120 + derived + when(wide, 32) + when(e.Bisects(), 20-when(wide, 12)), 28, 40},
-		{"scales", scale + derived, 16, 32},
+		{"scales", scale + derived, 16 + when(e.Asinh.values != nil, 12), 32},
 		{"flags", 48, 12, 16},
 	} {
 		if rows := tables[r.table].Rows; rows > 0 {

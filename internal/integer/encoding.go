@@ -81,7 +81,7 @@ func NewEncoding(p *program.Program, d Demand) (*Encoding, error) {
 	}
 	for i, in := range p.Inputs {
 		if gain := gains[curved+i]; gain > 0 && !isText(p, in.Value) {
-			e.Slots[curved+i] = e.addScale(in, number(in.Value), units[in.Value], reaches[i], gain)
+			e.Slots[curved+i] = e.addScale(in, number(in.Value), units[in.Value], gain)
 		}
 	}
 	for i, in := range p.Inputs {

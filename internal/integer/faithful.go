@@ -3,8 +3,6 @@ package integer
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
-	"slices"
 
 	"github.com/pith/pith/encode"
 	"github.com/pith/pith/internal/program"
@@ -78,62 +76,3 @@ func (m *Model) distance(rows []float64, answers tensor.Matrix) float64 {
 	return math.Sqrt(squares / float64(answers.Rows))
 }
 
-// invent returns rows, one after another, that are about as the training rows were in each column by itself.
-func invent(p *program.Program, rows int) []float64 {
-	const gaps = 0.02
-	rng, values := rand.New(rand.NewPCG(1, 1)), make([]float64, rows*len(p.Fields))
-	number := 0
-	for j, f := range p.Fields {
-		draw := func() float64 { return float64(rng.IntN(len(f.Categories))) }
-		if len(f.Categories) == 0 {
-			draw = numbersLike(p, number, rng)
-			number++
-		}
-		for i := range rows {
-			x := draw()
-			if f.Range != nil {
-				x = min(max(x, f.Range.Least), f.Range.Greatest)
-			}
-			if f.Whole {
-				x = math.Round(x)
-			}
-			if !f.Complete && rng.Float64() < gaps {
-				x = math.NaN()
-			}
-			values[i*len(p.Fields)+j] = x
-		}
-	}
-	return values
-}
-
-// numbersLike returns a source of numbers for a column. It goes by the keys of
-// a lookup, or by knots, which are quantiles, or by the centres and scales of inputs.
-func numbersLike(p *program.Program, column int, rng *rand.Rand) func() float64 {
-	for _, d := range p.Derived {
-		switch {
-		case d.Value != column:
-		case d.Kind == encode.Lookup:
-			return func() float64 { return d.Keys[rng.IntN(len(d.Keys))] }
-		case p.Numbers[column].Range != nil:
-			r := *p.Numbers[column].Range
-			return func() float64 { return blend(r.Least, r.Greatest, rng.Float64()) }
-		}
-	}
-	if i := slices.IndexFunc(p.Curves, func(c program.Curve) bool { return c.Value == column }); i >= 0 {
-		c := p.Curves[i]
-		return func() float64 {
-			k := c.First + rng.IntN(c.Last-c.First)
-			return blend(p.Knots[k], p.Knots[k+1], rng.Float64())
-		}
-	}
-	inputs := slices.DeleteFunc(slices.Clone(p.Inputs), func(in program.Input) bool { return in.Value != column || in.Scale == 0 })
-	return func() float64 {
-		if len(inputs) == 0 {
-			return 0
-		}
-		in := inputs[rng.IntN(len(inputs))]
-		return in.Centre + rng.NormFloat64()/2/in.Scale
-	}
-}
-
-func blend(a, b, share float64) float64 { return float64((1-share)*a) + float64(share*b) }

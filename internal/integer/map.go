@@ -124,7 +124,7 @@ func (m *Map) addLegends() {
 	}
 }
 
-// planMapReaches is like [Encoding.planReaches]. It gives up the farthest tails, where they would blur the usual values.
+// planMapReaches is like [Encoding.planReaches]. It gives up the farthest tails, which would take range from the usual values.
 func (m *Map) planMapReaches(p *program.Program) ([]float64, error) {
 	const mostCurved = 1<<12 - 1
 	needs, reaches, octaves := needsOf(p, true), make([]float64, len(p.Inputs)), 0
@@ -197,7 +197,7 @@ func (m *Map) addInputs(p *program.Program, reaches, gains []float64, fine bool)
 		if in.Linear != 0 {
 			reaches[i] = middle / (gains[i] * float64(in.Linear))
 		}
-		m.Slots[i] = m.addScale(in, uint32(in.Value), unit, reaches[i], gains[i])
+		m.Slots[i] = m.addScale(in, uint32(in.Value), unit, gains[i])
 		m.scales[len(m.scales)-1].fill = 0
 	}
 	for i, in := range p.Inputs {

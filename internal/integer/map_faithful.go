@@ -15,9 +15,8 @@ func (m *Map) checkRounding(p *program.Program, inputGain, gain float64) error {
 	for j, in := range p.Inputs[source.First:] {
 		step := 1 / inputGain
 		if in.Scale != 0 {
-			drop, unit := m.scales[m.Slots[source.First+j].Index].drop, m.Units[in.Value].Step
-			if drop > 0 || unit > 1 || !p.Numbers[in.Value].Whole {
-				step = max(step, math.Ldexp(float64(in.Linear+in.Curved)*in.Scale*unit, int(drop)))
+			if unit := m.Units[in.Value].Step; unit > 1 || !p.Numbers[in.Value].Whole {
+				step = max(step, float64(in.Linear+in.Curved)*in.Scale*unit)
 			}
 		}
 		step *= math.Sqrt(offCentre(source, j, step/2))

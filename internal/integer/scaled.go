@@ -10,19 +10,21 @@ import (
 
 // A scale makes an input of a value's distance d from a centre, by way of
 //
-//	u = (min(d >> drop, 1<<distanceBits - 1) * factor ± nudge) / 2^shift
+//	u = (d*factor ± nudge) / 2^shift
 //
-// The input is that far from the middle or, if the scale has a gain, by asinh(u) times that.
+// A distance of more than distanceBits loses its lowest ones, so that the product fits.
+// The input is u from the middle or, if the scale has a gain, asinh(u) times that.
 type scale struct {
 	centre              int32
 	value, factor, fill uint32
 	shift               uint32
-	gain, drop, nudge   uint32 `c:"optional"` // the nudge is for a centre between two integers
+	gain, nudge         uint32 `c:"optional"` // the nudge is for a centre between two integers
 }
 
 const (
 	distanceBits = 18
 	factorBits   = 13
+	mostShift    = 30
 	octaveBits   = 16 // of the fraction of an argument of newAsinh
 )
 
@@ -57,8 +59,8 @@ func swing(in program.Input, u float64) float64 {
 	return float64(in.Linear)*u + float64(in.Curved)*math.Asinh(u)
 }
 
-// addScale appends an input that reads a value in some unit, and follows it to that reach.
-func (e *Encoding) addScale(in program.Input, value uint32, u Unit, reach, gain float64) Slot {
+// addScale appends an input that reads a value in some unit.
+func (e *Encoding) addScale(in program.Input, value uint32, u Unit, gain float64) Slot {
 	centre := math.Floor(u.count(in.Centre) + 1e-6)
 	s := scale{centre: saturate(centre), value: value}
 	perStep := math.Abs(in.Scale) * u.Step // u, for now
@@ -68,12 +70,11 @@ func (e *Encoding) addScale(in program.Input, value uint32, u Unit, reach, gain 
 		slope, gain = perStep, float64(s.gain)*one/(1<<15)/math.Abs(float64(in.Curved))
 	}
 	if slope > 0 {
-		s.drop = uint32(max(bits.Len32(uint32(min(reach/perStep, math.MaxUint32)))-distanceBits, 0))
 		_, exponent := math.Frexp(slope)
-		s.shift = uint32(min(max(factorBits-exponent-int(s.drop), 0), 30))
-		s.factor = uint32(min(math.Round(math.Ldexp(slope, int(s.drop+s.shift))), 1<<factorBits))
+		s.shift = uint32(min(max(factorBits-exponent, 0), 2*mostShift))
+		s.factor = uint32(min(math.Round(math.Ldexp(slope, int(s.shift))), 1<<factorBits))
 	}
-	if way := u.count(in.Centre) - centre; s.drop == 0 && way*perStep > 1.0/1024 {
+	if way := u.count(in.Centre) - centre; way*perStep > 1.0/1024 {
 		s.nudge = uint32(math.Round(way * float64(s.factor)))
 	}
 	if in.Scale*float64(in.Linear+in.Curved) < 0 {
@@ -94,12 +95,16 @@ func (s *scale) input(v int32, asinh Function) uint32 {
 	if v > s.centre {
 		d, nudge = -d, -nudge
 	}
-	u := min(d>>s.drop, 1<<distanceBits-1)*s.factor + nudge
-	y := min(u>>s.shift, middle-1)
+	shift := s.shift
+	for d>>distanceBits != 0 || shift > mostShift {
+		d, shift = d>>1, max(shift, 1)-1 // at a shift of 0, the input is at its end anyway
+	}
+	u := d*s.factor + nudge
+	y := min(u>>shift, middle-1)
 	if s.gain != 0 {
-		u += 1 << s.shift
+		u += 1 << shift
 		top := uint32(bits.Len32(u) - 1)
-		y = asinh.at((top-s.shift)<<octaveBits|u<<(32-top)>>(32-octaveBits)) * s.gain >> 15
+		y = asinh.at((top-shift)<<octaveBits|u<<(32-top)>>(32-octaveBits)) * s.gain >> 15
 	}
 	if v > s.centre {
 		return middle + y
