@@ -107,7 +107,7 @@ func overview(channels, samples int) (features []Feature) {
 func randomFeature(channels, samples int, rng *rand.Rand) Feature {
 	const (
 		places                              = MostPlace - LeastPlace + 1
-		ofSizes, ofHalves, ofLevels, across = 0.2, 1.0 / 3, 0.2, 0.5
+		ofSizes, ofHalves, ofLevels, across = 0.2, 0.2, 0.12, 0.5
 	)
 	longest := min(max(float64(samples-1)/(places-1), 1), MaxStep)
 	f := Feature{Step: int(math.Pow(longest+0.5, rng.Float64())), Hold: rng.IntN(2) == 0}

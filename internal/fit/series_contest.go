@@ -32,7 +32,8 @@ func (c *course) contest(f *fitter) (*Result, error) {
 
 	best := f.winner(entries, nil)
 	r, final := &Result{Tests: f.fairTests(entries), exams: entries[best].exams}, ladders[best]
-	if final.rows = f.without(nil); len(folds) > 0 {
+	final.rows, final.style.views = f.without(nil), final.style.finalViews
+	if len(folds) > 0 {
 		final.boldness = f.calibrateExams(r.exams, entries[best].tests)
 	}
 	own, err := c.descend(f, final)

@@ -84,13 +84,12 @@ func (c *course) affordable(f *fitter, styles []seriesStyle) ([]seriesStyle, err
 	err := f.each(len(styles), 0, func(i int, f *fitter) error {
 		rows := tensor.Sample(len(c.Examples), 64)
 		p := c.newPupil(f, styles[i], rows, tensor.New((1+c.copies())*len(rows), c.x.Cols))
-		if err := p.begin(); err != nil {
+		p.keep([]int{dearest})
+		if err := p.learn(); err != nil {
 			return err
 		}
-		p.keep([]int{dearest})
-		err := p.study(refresher)
 		least[i] = c.flash(p.model()) + slack
-		return err
+		return nil
 	})
 	if err != nil {
 		return nil, err

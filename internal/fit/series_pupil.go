@@ -29,6 +29,9 @@ func (c *course) newPupil(f *fitter, st seriesStyle, rows []int, room tensor.Mat
 
 // learn trains a new network, and drops the features whose gates close.
 func (p *pupil) learn() error {
+	if most := p.style.mostInputs; most > 0 {
+		p.keep(tensor.Sample(p.data.X.Cols, most))
+	}
 	if err := p.begin(); err != nil {
 		return err
 	}
@@ -77,9 +80,9 @@ func (p *pupil) study(share float64) error {
 
 // keep drops all other inputs. They have mean 0, so the biases stay right.
 func (p *pupil) keep(inputs []int) {
-	if len(inputs) < p.data.X.Cols {
-		p.shaped = &shaped{encoding: p.encoding.Pick(inputs), target: p.target}
-		p.network, p.data.X = p.network.WithInputs(inputs), p.data.X.PickCols(inputs)
+	p.shaped, p.data.X = &shaped{encoding: p.encoding.Pick(inputs), target: p.target}, p.data.X.PickCols(inputs)
+	if p.network != nil {
+		p.network = p.network.WithInputs(inputs)
 	}
 }
 

@@ -35,29 +35,31 @@ type seriesStyle struct {
 	hidden bool // without a hidden layer, the head reads the inputs
 	copies bool // it also learns from any warped copies of the examples
 
-	batch           int
-	views, rate, l2 float64 // factors
-	gateL1          float64 // 0 has no gates
-	handicap        float64 // in a contest, over the root of the number of examples
+	mostInputs        int // to begin with; 0 for all
+	batch             int
+	views, finalViews float64 // factors: for a fold, and for the model that is returned
+	rate, l2          float64 // factors
+	gateL1            float64 // 0 has no gates
+	handicap          float64 // in a contest, over the root of the number of examples
 }
 
 var (
 	// broad is for few examples, of which all features together say more than any choice among them could.
-	broad = seriesStyle{copies: true, batch: 32, views: 1.15, rate: 10, l2: 2}
+	broad = seriesStyle{copies: true, batch: 32, views: 0.8, finalViews: 1.6, rate: 10, l2: 2}
 	// sparse takes its place where there are examples enough to choose by.
-	sparse = seriesStyle{batch: 64, views: 0.7, rate: 5, l2: 2, gateL1: 1}
+	sparse = seriesStyle{batch: 64, views: 0.7, finalViews: 0.7, rate: 5, l2: 2, gateL1: 1}
 	// choosy is for labels that a few features decide, perhaps together, and for those that a warp would change.
-	choosy = seriesStyle{hidden: true, batch: 32, views: 0.45, rate: 30, l2: 2, gateL1: 3, handicap: 2}
+	choosy = seriesStyle{hidden: true, batch: 32, views: 0.45, finalViews: 0.6, rate: 30, l2: 2, gateL1: 3, handicap: 2}
 )
 
 // styles returns those to try.
 func (c *course) styles() []seriesStyle {
-	first := broad
-	if c.copies() == 0 {
-		first = sparse
+	first, second := sparse, choosy
+	if c.copies() > 0 {
+		first, second.mostInputs = broad, 800
 	}
 	first.hidden = c.Budget == 0 && (len(c.request.Hidden) > 0 || c.request.Method != SIM)
-	return []seriesStyle{first, choosy}
+	return []seriesStyle{first, second}
 }
 
 // copies returns how many warped ones to make of each example. Many examples need
