@@ -40,7 +40,6 @@ func (m *Model) updateByLogs(ctx context.Context, give func(logReader) ([]string
 	if err != nil {
 		return nil, nil, err
 	}
-	updated.sensor = m.sensor
 	return updated, append(m.withUnlabelled(notices, unlabelled), u.notices(updated)...), nil
 }
 

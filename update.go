@@ -153,6 +153,7 @@ func (u *updater) finish(ctx context.Context) (*Model, error) {
 	}
 	training.Estimate, training.HeldOut = nil, ""
 	updated := newModel(outcome.Model, m.classes, training).WithThreads(m.threads)
+	updated.sensor = m.sensor
 	if err := updated.checkUpdatedCost(); err != nil {
 		return nil, err
 	}

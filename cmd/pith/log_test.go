@@ -11,13 +11,36 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/pith/pith/cmd/internal/chip"
 )
 
-// The page's output is what its commands print, with ... for any lines.
 func TestThePageOnSensors(t *testing.T) {
 	if testing.Short() {
 		t.Skip("runs a compiler")
 	}
+	followPageOnSensors(t)
+}
+
+func TestThePageOnSensorsEndsOnAChip(t *testing.T) {
+	chip.Need(t)
+	sketch := must(os.ReadFile("../../examples/gestures/gestures.ino"))
+	followPageOnSensors(t)
+	must(0, os.WriteFile("examples/gestures/gestures.ino", sketch, 0o666))
+	lines, sizes, err := chip.Sketch("examples/gestures/gestures.ino")
+	if t.Log(sizes, lines); err != nil || len(lines) != 13 {
+		t.Fatalf("the sketch prints %d lines: %v", len(lines), err)
+	}
+	for i, line := range lines { // the gesture changes during the windows from the 6th to the 8th
+		want := fmt.Sprintf("%d ms %s", 1980+500*i, []string{"wave", "", "shake"}[min(i/5, 1)+i/8])
+		if !strings.HasPrefix(line, want) {
+			t.Errorf("the sketch prints %q, want %q", line, want)
+		}
+	}
+}
+
+// followPageOnSensors runs the page's commands in a new working directory. Its output is what they print, with ... for any lines.
+func followPageOnSensors(t *testing.T) {
 	page, root, commands := string(must(os.ReadFile("../../docs/sensors.md"))), must(filepath.Abs("../..")), 0
 	t.Chdir(t.TempDir())
 	for _, block := range regexp.MustCompile("(?s)```console(\n.*?)```").FindAllStringSubmatch(page, -1) {
@@ -29,7 +52,7 @@ func TestThePageOnSensors(t *testing.T) {
 			}
 		}
 	}
-	if commands < 7 {
+	if commands < 10 {
 		t.Errorf("found only %d commands", commands)
 	}
 }
@@ -50,6 +73,7 @@ func runLine(t *testing.T, root, line string) string {
 			t.Fatalf("%s: %s", line, stderr)
 		}
 		if redirected {
+			must(0, os.MkdirAll(filepath.Dir(target), 0o777))
 			must(0, os.WriteFile(target, []byte(stdout), 0o666))
 			return stderr
 		}

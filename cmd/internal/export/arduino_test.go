@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"regexp"
 	"runtime"
 	"testing"
 
@@ -31,17 +28,11 @@ func TestArduinoHeaderIsCurrent(t *testing.T) {
 
 func TestArduinoSketchRunsOnItsChip(t *testing.T) {
 	chip.Need(t)
-	built := t.TempDir()
-	output, err := exec.Command("arduino-builder", "-compile", "-fqbn", "arduino:avr:uno", "-warnings", "all",
-		"-hardware", "/usr/share/arduino/hardware", "-hardware", "/usr/share/arduino-builder", "-tools", "/usr/bin",
-		"-prefs", "compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__", // which Debian's core needs, and its avr-g++ lacks
-		"-build-path", built, sketchFolder+"arduino.ino").CombinedOutput()
-	if ourWarning := regexp.MustCompile(`(arduino\.ino|iris\.h):[\d:]+ warning`); err != nil || ourWarning.Match(output) {
-		t.Fatalf("%v\n%s", err, output)
+	lines, sizes, err := chip.Sketch(sketchFolder + "arduino.ino")
+	if t.Log(sizes); err != nil {
+		t.Fatal(err)
 	}
-	t.Logf("%s", regexp.MustCompile(`(?s)Sketch uses.*`).Find(output))
-
-	model, lines := must(pith.Load(sketchModel)), must(chip.Serial(filepath.Join(built, "arduino.ino.elf")))
+	model := must(pith.Load(sketchModel))
 	flowers := [][]float64{{5.1, 3.5, 1.4, 0.2}, {6.0, 2.7, 5.1, 1.6}, {5.7, 2.8, 4.1, 1.3}, {7.2, math.NaN(), 6.1, 2.5}}
 	if len(lines) != len(flowers) {
 		t.Fatalf("the sketch prints %q", lines)
