@@ -38,6 +38,8 @@ func TestCostsOnChips(t *testing.T) {
 	}{
 		{"Default", pith.Options{}},
 		{"`-compact`", pith.Options{Compact: true}},
+		{"`-budget 4096`", pith.Options{Budget: 4096}},
+		{"`-budget 1024`", pith.Options{Budget: 1024}},
 	} {
 		model := must(pith.Fit(t.Context(), training, kind.Options))
 		floats, integers := string(must(export.C(model, "m"))), string(must(export.CInt(model, "m")))
@@ -45,7 +47,7 @@ func TestCostsOnChips(t *testing.T) {
 
 		float := measure(t, kind.name+" | `c`", chip.Job{Source: floats + callPredict, Rows: doubles, AnswerSize: 1}, model, held)
 		integer := measure(t, kind.name+" | `c-int`", chip.Job{Source: integers + callPredict, Rows: counts, AnswerSize: 1}, model, held)
-		if integer.Flash >= float.Flash || integer.Instructions >= float.Instructions {
+		if overBudget := kind.Budget > 0 && integer.Flash > kind.Budget; overBudget || integer.Flash >= float.Flash || integer.Instructions >= float.Instructions {
 			t.Errorf("%s: integers cost a Cortex-M0+ %+v, and floats %+v", kind.name, integer, float)
 		}
 	}
