@@ -55,7 +55,7 @@ var (
 // styles returns those to try.
 func (c *course) styles() []seriesStyle {
 	first, second := sparse, choosy
-	if c.copies() > 0 {
+	if c.copies() > 0 { // the second seldom wins here, so it gets less of the time
 		first, second.mostInputs = broad, 800
 	}
 	first.hidden = c.Budget == 0 && (len(c.request.Hidden) > 0 || c.request.Method != SIM)
