@@ -2,7 +2,6 @@ package encode
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/pith/pith/tensor"
@@ -70,11 +69,11 @@ func (f *Frame) reach(in Input) float64 {
 
 // Straighten returns an unravelled encoding in which a share of the curves, and at least one, are plain inputs: those
 // that change its inputs x least, by their stakes. With linear it goes further, to inputs without asinh, and also changes
-// those that have it. order has the former place of each input, and is nil if there is nothing to change.
-func (st *Straightener) Straighten(e *Encoding, x tensor.Matrix, stakes []float32, share float64, linear bool) (_ *Encoding, order []int) {
+// those that have it. It also returns the new inputs and the former place of each, which are nil if there is nothing to change.
+func (st *Straightener) Straighten(e *Encoding, x tensor.Matrix, stakes []float32, share float64, linear bool) (_ *Encoding, _ tensor.Matrix, order []int) {
 	type change struct {
+		likeness
 		place int
-		to    Input
 		harm  float64
 	}
 	var changes []change
@@ -86,11 +85,11 @@ func (st *Straightener) Straighten(e *Encoding, x tensor.Matrix, stakes []float3
 		if curves := len(e.parts.Curves); candidates == nil || j >= curves && (!linear || e.parts.Inputs[j-curves].Curved == 0) {
 			continue
 		}
-		in, miss := likest(candidates, x.ColRange(j, j+1))
-		changes = append(changes, change{j, in, miss * float64(stakes[j])})
+		l := likest(candidates, x.ColRange(j, j+1))
+		changes = append(changes, change{l, j, l.miss * float64(stakes[j])})
 	}
 	if len(changes) == 0 {
-		return e, nil
+		return e, tensor.Matrix{}, nil
 	}
 	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(a.harm, b.harm) })
 	changes = changes[:max(1, int(share*float64(len(changes))))]
@@ -103,27 +102,46 @@ func (st *Straightener) Straighten(e *Encoding, x tensor.Matrix, stakes []float3
 			order = append(order, j)
 		}
 	}
-	p := e.Pick(order).parts
+	p, kept := e.Pick(order).parts, len(order)
 	for _, c := range changes {
-		p.Inputs, order = append(p.Inputs, c.to), append(order, c.place)
+		p.Inputs, order = append(p.Inputs, c.input()), append(order, c.place)
 	}
-	return assemble(p), order
-}
-
-// likest returns the candidate, scaled and shifted, that misses a column least, and the mean of its squared misses.
-func likest(candidates []candidate, column tensor.Matrix) (in Input, miss float64) {
-	var mean, squares float64
-	products, n := make([]float64, len(candidates)), float64(column.Rows)
-	for i := range column.Rows {
-		y := column.Data[i*column.Stride]
-		mean, squares = mean+float64(y), squares+float64(y*y)
-		for k := range candidates {
-			products[k] += float64(y * candidates[k].x[i])
+	x = x.PickCols(order)
+	for i := range x.Rows {
+		row := x.Row(i)[kept:]
+		for k := range row {
+			row[k] = changes[k].gain*changes[k].x[i] + changes[k].mean
 		}
 	}
-	best := slices.Index(products, slices.MaxFunc(products, func(a, b float64) int { return cmp.Compare(math.Abs(a), math.Abs(b)) }))
-	in, mean = candidates[max(best, 0)].Input, mean/n
-	gain := float32(products[max(best, 0)] / n)
-	in.Linear, in.Curved, in.Offset = gain*in.Linear, gain*in.Curved, gain*in.Offset+float32(mean)
-	return in, squares/n - mean*mean - float64(gain*gain)
+	return assemble(p), x, order
+}
+
+// A likeness is a candidate that is scaled and shifted to match a column, and the mean of its squared misses.
+type likeness struct {
+	*candidate
+	gain, mean float32
+	miss       float64
+}
+
+func (l likeness) input() Input {
+	in := l.Input
+	in.Linear, in.Curved, in.Offset = l.gain*in.Linear, l.gain*in.Curved, l.gain*in.Offset+l.mean
+	return in
+}
+
+// likest returns the best likeness of a column.
+func likest(candidates []candidate, column tensor.Matrix) (best likeness) {
+	n := float64(column.Rows)
+	for k := range candidates {
+		var sum, squares, products float64
+		for i, x := range candidates[k].x {
+			y := float64(column.Data[i*column.Stride])
+			sum, squares, products = sum+y, squares+y*y, products+y*float64(x)
+		}
+		mean, gain := sum/n, products/n
+		if miss := squares/n - mean*mean - gain*gain; k == 0 || miss < best.miss {
+			best = likeness{&candidates[k], float32(gain), float32(mean), miss}
+		}
+	}
+	return best
 }

@@ -20,17 +20,24 @@ func (e *Encoding) Unravel() *Encoding {
 // IndicateCommonest returns e, which was learned from the frame, with inputs for the commonest categories
 // of each column that has too many for an input each. Those can stand in for a lookup that costs too much.
 func (f *Frame) IndicateCommonest(e *Encoding) *Encoding {
-	p := e.parts
+	p, most := e.parts, max(mostWithoutLookup, mostIndicated/max(len(f.coded), 1))
 	p.Inputs = slices.Clone(p.Inputs)
 	for _, coded := range f.coded {
 		if c := &f.columns[coded.field]; c.withoutValue {
-			for _, in := range categoryInputs(&c.Column, f.rowsOrAll(nil), Robust, mostIndicated) {
+			for _, in := range categoryInputs(&c.Column, f.rowsOrAll(nil), Robust, most) {
 				in.Field = coded.field
 				p.Inputs = append(p.Inputs, in)
 			}
 		}
 	}
 	return assemble(p)
+}
+
+// OnlyCurves returns the encoding that gives just the inputs of e's curves.
+func (e *Encoding) OnlyCurves() *Encoding {
+	curved := *e
+	curved.parts.Inputs = nil
+	return &curved
 }
 
 // SpareKnots counts those that the curves could lose, and still be curves.

@@ -64,15 +64,15 @@ func TestStraighteningTakesTheStraightestCurve(t *testing.T) {
 	f, e := curvesOf(line, vee, func(x float64) float64 { return math.Asinh((x - 5) / 5.5) })
 	x, stakes := f.Encode(engine, e, nil), []float32{1e-3, 1, 1}
 	st := f.NewStraightener(f.rowsOrAll(nil))
-	plain, order := st.Straighten(e, x, stakes, 0.7, false)
+	plain, y, order := st.Straighten(e, x, stakes, 0.7, false)
 	if inputs := plain.Parts().Inputs; !slices.Equal(order, []int{1, 0, 2}) || inputs[0].Curved != 0 || inputs[1].Linear != 0 {
 		t.Fatalf("the order is %v, and the inputs are %+v", order, inputs)
 	}
-	if d := farthest(x.PickCols(order), f.Encode(engine, plain, nil)); d > 0.01 {
+	if d := max(farthest(x.PickCols(order), y), farthest(y, f.Encode(engine, plain, nil))); d > 0.01 {
 		t.Errorf("an input moved by %v", d)
 	}
-	linear, _ := st.Straighten(plain, x.PickCols(order), stakes, 1, true)
-	if _, order := st.Straighten(linear, f.Encode(engine, linear, nil), stakes, 1, true); order != nil || len(linear.Parts().Curves) > 0 {
+	linear, y, _ := st.Straighten(plain, y, stakes, 1, true)
+	if _, _, order := st.Straighten(linear, y, stakes, 1, true); order != nil || len(linear.Parts().Curves) > 0 {
 		t.Errorf("there is more to straighten in %+v", linear.Parts())
 	}
 }
@@ -80,7 +80,7 @@ func TestStraighteningTakesTheStraightestCurve(t *testing.T) {
 func TestAWildColumnIsNeverLinear(t *testing.T) {
 	f, e := curvesOf(line)
 	f.extents[0].Range.Greatest = 1e6
-	if _, order := f.NewStraightener(f.rowsOrAll(nil)).Straighten(e, f.Encode(engine, e, nil), []float32{1}, 1, true); order != nil {
+	if _, _, order := f.NewStraightener(f.rowsOrAll(nil)).Straighten(e, f.Encode(engine, e, nil), []float32{1}, 1, true); order != nil {
 		t.Error("it became linear")
 	}
 }
@@ -102,5 +102,17 @@ func TestMixedRowsAreRowsThatCouldBe(t *testing.T) {
 		if mixed.columns[0].Value(i) != f.columns[0].Value(from) || mixed.columns[3].Value(i) != f.columns[3].Value(from) {
 			t.Errorf("row %d has no store of its own, or not the statistics of that", i)
 		}
+	}
+}
+
+func TestTheCommonestOfManyCategoriesGetInputs(t *testing.T) {
+	table := storeTable(600, 100, func(store int, _ *rand.Rand) int { return store % 2 })
+	table.Columns = table.Columns[:1]
+	copy(table.Columns[0].Codes, slices.Repeat([]int32{99}, 30))
+	f := enrich(t, table)
+	e := f.Learn(engine, nil, Robust)
+	added := f.IndicateCommonest(e).Parts().Inputs[e.Width():]
+	if len(added) != mostIndicated || added[len(added)-1].Category != 99 {
+		t.Errorf("the added inputs are %+v", added)
 	}
 }

@@ -61,3 +61,13 @@ func TestPercentagesThatAreClassesGetAHint(t *testing.T) {
 	_, _, stderr := pipe(table, "train", "-", "-quick", "-hidden", "2")
 	contain(t, stderr, "-task regress")
 }
+
+func TestTrainingToABudgetTellsTheCost(t *testing.T) {
+	args := strings.Fields("train - -quick -hidden 3 -budget 900")
+	contain(t, succeed(t, visits(), args...), "900 bytes of flash", "in integers", "multiply-adds")
+	if fields := asJSON(succeed(t, visits(), append(args, "-json")...)); fields["budget"] != 900.0 || fields["flash"].(float64) > 900 {
+		t.Errorf("it prints %v", fields)
+	}
+	_, _, stderr := pipe(visits(), "train", "-", "-budget", "90")
+	contain(t, stderr, "the least that would is")
+}

@@ -53,20 +53,20 @@ func (q Request) Within(unlimited Plan, b Budget) Plan {
 		if err != nil {
 			return nil, err
 		}
-		t.tolerance = f.tolerance(r.Tests)
 		return t.economize(f, r)
 	}
 	return plan
 }
 
-// tolerance returns the standard error of a mean loss over the table's rows, going by some tests. On few rows it is a share of that loss.
-func (p *problem) tolerance(tests []Test) float64 {
+// tolerance returns the standard error of a mean loss over the table's rows, going by some tests.
+// On few rows it is only a share of that loss, or of the teacher's own in the quiz, where all losses may be smaller.
+func (p *problem) tolerance(tests []Test, t *tutor) float64 {
 	const least, mostShare = 1e-6, 0.1
 	var losses tally
 	rows := 0.0
-	for _, t := range tests {
-		for i := range t.Rows {
-			losses.add(p.loss(t.pick([]int{i})))
+	for _, test := range tests {
+		for i := range test.Rows {
+			losses.add(p.loss(test.pick([]int{i})))
 			rows++
 		}
 	}
@@ -75,6 +75,9 @@ func (p *problem) tolerance(tests []Test) float64 {
 	}
 	mean := losses.sum / rows
 	standardError := math.Sqrt(max(losses.squares/rows-mean*mean, 0) / float64(p.Table.Rows()))
+	if p.Table.Targets == nil {
+		mean = min(mean, t.ownLoss)
+	}
 	return max(min(standardError, mostShare*mean), least)
 }
 
@@ -82,12 +85,13 @@ func (p *problem) tolerance(tests []Test) float64 {
 // If that fits too, it stays unless a model with fewer operations is very like it, and does no worse in the tests.
 func (t *terms) economize(f *fitter, unlimited *Result) (*Result, error) {
 	const strictness = 4
+	teachers := append([]exam{{unlimited.Model, f.frame, nil}}, unlimited.exams...)
+	leader := f.newTutor(teachers[leadOf(teachers)])
+	t.tolerance = f.tolerance(unlimited.Tests, leader)
 	rival, bits := t.rival(f, unlimited)
 	if t.bar = math.Inf(1); bits > 0 {
 		t.bar, t.tolerance = 0, t.tolerance/strictness
 	}
-	teachers := append([]exam{{unlimited.Model, f.frame, nil}}, unlimited.exams...)
-	leader := f.newTutor(teachers[leadOf(teachers)])
 	best, err := t.compare(f, leader)
 	if err != nil {
 		return nil, err

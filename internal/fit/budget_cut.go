@@ -23,9 +23,11 @@ func (s *search) shrink(d draft, g goal) (_ draft, shrunk bool) {
 	const usualShare, longShare = 0.12, 0.3
 	for g.measure(d.Cost) > g.most && s.ctx.Err() == nil {
 		now, best, least := g.measure(d.Cost), d, math.Inf(1)
-		share := 1 - float64(g.most)/float64(now)
-		if share = min(share, longShare); share < longShare {
-			share = min(share, usualShare)
+		share, excess := usualShare, 1-float64(g.most)/float64(now)
+		if excess > longShare {
+			share = longShare
+		} else if g.most == s.Bytes { // tread carefully, so as to waste none of it
+			share = min(2*excess, usualShare)
 		}
 		s.tryCuts(d, share, func(m Model, x tensor.Matrix) {
 			next := s.redraft(d, m, x)
@@ -64,17 +66,16 @@ func (s *search) tryCuts(d draft, share float64, try func(m Model, x tensor.Matr
 		try(s.keep(d, kept), d.x.PickCols(kept))
 	}
 	if spare := d.Encoding.SpareKnots(); spare > 0 {
-		m := d.Model
-		m.Encoding = m.Encoding.DropKnots(part(2*spare), s.inputs(m.Encoding.Outline()), stakes)
-		try(m, s.inputs(m.Encoding))
+		m, x := d.Model, d.x.Clone()
+		m.Encoding = m.Encoding.DropKnots(part(2*spare), s.inputs(m.Encoding.OnlyCurves().Outline()), stakes)
+		curved := s.inputs(m.Encoding.OnlyCurves())
+		x.ColRange(0, curved.Cols).CopyFrom(curved)
+		try(m, x)
 	}
 	for _, linear := range []bool{false, true} {
 		for _, share := range []float64{2 * share, 1} { // the last input of a kind takes its code with it
-			m := d.Model
-			var order []int
-			if m.Encoding, order = s.straightener.Straighten(d.Encoding, d.x, stakes, share, linear); order != nil {
-				m.Network = m.Network.WithInputs(order)
-				try(m, s.inputs(m.Encoding))
+			if encoding, x, order := s.straightener.Straighten(d.Encoding, d.x, stakes, share, linear); order != nil {
+				try(Model{Encoding: encoding, Network: d.Network.WithInputs(order), Target: d.Target}, x)
 			}
 		}
 	}

@@ -18,11 +18,11 @@ type design struct {
 // designs returns those to try, the slowest first, for a teacher that reads some origins.
 func (t *terms) designs(f *fitter, reads []bool) []design {
 	const (
-		narrow, wide = 12, 128 // columns
+		narrow, wide = 12, 128 // origins, and columns
 		manyCurves   = 3
 	)
 	columns, shallow, deep := len(f.Table.Columns), design{layers: 1, curves: 1}, design{layers: 2, curves: 1}
-	if columns <= narrow && f.Table.Rows() >= smallTable {
+	if len(t.origins(reads, false)) <= narrow && f.Table.Rows() >= smallTable {
 		deep.curves = manyCurves
 	}
 	designs := []design{deep, shallow}
@@ -34,14 +34,14 @@ func (t *terms) designs(f *fitter, reads []bool) []design {
 	}
 	// What is dear goes all at once or not at all, often after much else has gone to pay for it.
 	if !slices.Equal(t.origins(reads, true), t.origins(reads, false)) {
-		for _, d := range designs {
-			designs = append(designs, design{d.layers, d.curves, true})
-		}
+		frugal := designs[len(designs)-1]
+		frugal.frugal = true
+		designs = append(designs, frugal)
 	}
 	if columns <= wide || len(t.request.Hidden) > 1 {
 		designs = append(designs, simplest)
 	}
-	return designs
+	return slices.Compact(designs)
 }
 
 // origins returns those of the origins that a teacher reads with which a search may start, or else all that fit the budget.

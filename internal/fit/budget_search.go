@@ -52,7 +52,7 @@ func (s *search) descend(from design) (fitting []draft, err error) {
 	if err != nil {
 		return nil, err
 	}
-	d, err := s.train(draft{Model: m, design: from}, opening)
+	d, err := s.open(draft{Model: m, design: from})
 	bar := s.bar
 	for round, more := 1.0, true; err == nil; round++ {
 		g := goal{flash, max(s.Bytes, int(shrink*float64(d.Flash)))}
@@ -78,9 +78,25 @@ func (s *search) descend(from design) (fitting []draft, err error) {
 	return fitting, cmp.Or(err, s.ctx.Err())
 }
 
+// open trains a new draft, and again a few times for as long as that makes a clear difference.
+func (s *search) open(d draft) (_ draft, err error) {
+	const mostRounds, clear = 5, 0.8 // the second is a factor of the loss
+	before := math.Inf(1)
+	for range mostRounds {
+		if d, err = s.train(d, opening); err != nil || s.Quick || d.loss < s.tolerance || d.loss > min(clear*before, before-s.tolerance) {
+			break
+		}
+		before = d.loss
+	}
+	return d, err
+}
+
 // polish returns a draft's model after a long training, and within the budget.
 func (s *search) polish(d draft) (Model, error) {
 	next, err := s.train(d, closing)
+	if err == nil {
+		next, err = s.harden(next)
+	}
 	for more := true; err == nil && next.Flash > s.Bytes; { // a number has outgrown its type
 		if next, more = s.shrink(next, goal{flash, s.Bytes}); !more {
 			return d.Model, s.ctx.Err()
@@ -88,6 +104,27 @@ func (s *search) polish(d draft) (Model, error) {
 		next, err = s.train(next, settling)
 	}
 	return next.Model, err
+}
+
+// harden trains a draft for its integer form, if that loses more than a trifle. Rounding disturbs each sum
+// in proportion to its weights, so the loss that it adds in the mean is an L2 penalty, of a strength yet unknown.
+func (s *search) harden(d draft) (draft, error) {
+	const rounds, growth, trifle = 6, 4, 0.25 // the last is a share of the tolerance
+	best, by := d, settling
+	for range rounds {
+		if best.rounding < trifle*max(s.tolerance, 0.1*best.loss) {
+			break
+		}
+		by.l2 *= growth
+		next, err := s.train(best, by)
+		if err != nil || next.loss > best.score() {
+			return best, err
+		}
+		if next.score() < best.score() && next.Flash <= max(s.Bytes, best.Flash) {
+			best = next
+		}
+	}
+	return best, nil
 }
 
 // A session is one training of a draft.
@@ -98,10 +135,10 @@ type session struct {
 }
 
 var (
-	opening  = session{length: 1, rate: 0.03, l2: 0.1}
-	mending  = session{length: 0.5, rate: 0.02, l2: 0.1}
-	closing  = session{length: 3, rate: 0.02, l2: 0.1}
-	settling = session{length: 0.5, rate: 0.005, l2: 0.1}
+	opening  = session{length: 1, rate: 0.03, l2: 0.02}
+	mending  = session{length: 0.5, rate: 0.02, l2: 0.02}
+	closing  = session{length: 3, rate: 0.02, l2: 0.02}
+	settling = session{length: 0.5, rate: 0.01, l2: 0.02}
 
 	drillsLaw = law{value: 100_000, at: 3000, power: 0.6, least: 30_000, most: 1e6} // of rows
 )

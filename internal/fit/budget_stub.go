@@ -21,8 +21,8 @@ func (t *terms) priceStubs(f *fitter) error {
 	rows := tensor.Sample(f.Table.Rows(), quizRows)
 	encoding := f.frame.IndicateCommonest(f.frame.Learn(f.engine, nil, encode.Robust))
 	x := f.frame.Encode(f.engine, encoding, rows)
-	if linear, order := f.frame.NewStraightener(rows).Straighten(encoding, x, make([]float32, x.Cols), 1, true); order != nil {
-		encoding, x = linear, x.PickCols(order)
+	if linear, y, order := f.frame.NewStraightener(rows).Straighten(encoding, x, make([]float32, x.Cols), 1, true); order != nil {
+		encoding, x = linear, y
 	}
 	deviations := momentsOf(f.engine.Set, x).Deviation
 	varied := slices.Max(deviations) > 0

@@ -45,9 +45,14 @@ func (f *fitter) newTutor(teacher exam) *tutor {
 	return t
 }
 
-// invent returns that many drills, of which a share are real rows. Each other lies between a row and one that is like it.
+// strayLaw gives the share of strays, of the columns over the rows. Where those are many, a few columns
+// that suit the rows by luck would pass for all that the teacher knows, unless some drills spoil them.
+var strayLaw = law{value: 2, at: 1, power: 1, most: 1}
+
+// invent returns that many drills, of which a share are real rows. Most others
+// lie between a row and one that is like it. A stray takes some columns from any row.
 func (f *fitter) invent(teacher exam, known []int, count int, real float64) drills {
-	const mostShare, mostSwaps = 0.5, 0.2
+	const mostShare, mostSwaps, mostStraySwaps = 0.5, 0.2, 0.7
 	var chances lottery
 	for _, row := range known {
 		chances.add(f.weight(row))
@@ -56,11 +61,17 @@ func (f *fitter) invent(teacher exam, known []int, count int, real float64) dril
 	for i, turn := range f.rng.Perm(count) {
 		rows[i] = known[chances.at((float64(turn)+0.5)/float64(count))]
 	}
-	mixtures := make([]encode.Mixture, count)
-	for i, other := range f.partners(teacher, rows, len(known)) {
-		if mixtures[i] = (encode.Mixture{Row: rows[i], Other: rows[i]}); f.rng.Float64() >= real {
-			mixtures[i] = encode.Mixture{Row: rows[i], Other: other, Share: mostShare * f.rng.Float64(), Swaps: mostSwaps * f.rng.Float64()}
+	mixtures, strays := make([]encode.Mixture, count), strayLaw.of(float64(len(f.Table.Columns))/float64(len(known)))
+	for i, partner := range f.partners(teacher, rows, len(known)) {
+		m := encode.Mixture{Row: rows[i], Other: rows[i]}
+		switch {
+		case f.rng.Float64() < real:
+		case f.rng.Float64() < strays:
+			m.Other, m.Swaps = rows[f.rng.IntN(count)], mostStraySwaps*f.rng.Float64()
+		default:
+			m.Other, m.Share, m.Swaps = partner, mostShare*f.rng.Float64(), mostSwaps*f.rng.Float64()
 		}
+		mixtures[i] = m
 	}
 	d := drills{frame: teacher.frame.Mix(mixtures, f.rng), rows: tensor.Sample(count, count)}
 	t := f.test(teacher.Model, d.frame, d.rows)
