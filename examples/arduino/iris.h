@@ -52,7 +52,8 @@
 #define IRIS_CLASSES 3
 
 // A row is IRIS_NUMBERS numbers and IRIS_CATEGORIES codes of categories. Any 32-bit value is safe.
-// IRIS_MISSING is a missing value, and so is a code that is not listed. A date is seconds since 1970.
+// IRIS_MISSING is a missing value, and so is a code that is not listed.
+// A date is seconds since 1970, and a time of day seconds since midnight.
 // An array of no elements may be NULL, and if categories is NULL they are all missing.
 //
 //   numbers[0] is "Sepal.Length", in units of 0.0001

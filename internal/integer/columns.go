@@ -63,13 +63,14 @@ func (c Columns) Quantize(numbers, categories []int32, row []float64) {
 
 // A need is what a program asks of the unit of one value.
 type need struct {
-	dataset.Range         // of the training rows, as far as that is known
-	detail        float64 // the largest step that loses nothing that matters
-	cycled        bool    // it is a date, from which a cycle is derived
+	dataset.Range               // of the training rows, as far as that is known
+	usual         dataset.Range // without any wild values
+	detail        float64       // the largest step that loses nothing that matters
+	cycled        bool          // it is a date, from which a cycle is derived
 }
 
 func (n *need) cover(least, greatest float64) {
-	n.Least, n.Greatest = min(n.Least, least), max(n.Greatest, greatest)
+	n.usual = dataset.Range{Least: min(n.usual.Least, least), Greatest: max(n.usual.Greatest, greatest)}
 }
 
 // needsOf returns that of each of a program's values.
@@ -81,12 +82,13 @@ func needsOf(p *program.Program, fine bool) []need {
 	}
 	needs := make([]need, p.Values)
 	for i := range needs {
-		needs[i] = need{Range: dataset.Range{Least: math.Inf(1), Greatest: math.Inf(-1)}, detail: math.Inf(1)}
+		needs[i] = need{usual: dataset.Range{Least: math.Inf(1), Greatest: math.Inf(-1)}, detail: math.Inf(1)}
 	}
 	for _, c := range p.Curves {
 		n := &needs[c.Value]
 		n.detail = min(n.detail, steepestRun(p, c)/steps)
-		n.cover(p.Knots[c.First], p.Knots[c.Last])
+		outer := when(c.Last-c.First > 8, 2+(c.Last-c.First)/32) // knots that are for outliers
+		n.cover(p.Knots[c.First+outer], p.Knots[c.Last-outer])
 	}
 	for _, in := range p.Inputs {
 		if n, unit := &needs[in.Value], math.Abs(1/in.Scale); in.Scale != 0 {
@@ -100,9 +102,9 @@ func needsOf(p *program.Program, fine bool) []need {
 		source := &needs[d.Value]
 		switch d.Kind {
 		case encode.Cycle:
-			source.cycled, needs[d.First].Range = true, dataset.Range{Greatest: d.Count}
+			source.cycled, needs[d.First].usual = true, dataset.Range{Greatest: d.Count}
 		case encode.Limited:
-			source.detail, needs[d.First].Range = min(source.detail, needs[d.First].detail), dataset.Range{Least: d.Least, Greatest: d.Greatest}
+			source.detail, needs[d.First].usual = min(source.detail, needs[d.First].detail), dataset.Range{Least: d.Least, Greatest: d.Greatest}
 			source.cover(d.Least, d.Greatest)
 		case encode.Lookup:
 			for _, key := range d.Keys {
@@ -117,8 +119,8 @@ func needsOf(p *program.Program, fine bool) []need {
 	for i := range needs {
 		if i < len(p.Numbers) && p.Numbers[i].Range != nil {
 			needs[i].Range = *p.Numbers[i].Range
-		} else if needs[i].Least > needs[i].Greatest {
-			needs[i].Range = dataset.Range{}
+		} else if needs[i].usual.Least <= needs[i].usual.Greatest {
+			needs[i].Range = needs[i].usual
 		}
 	}
 	return needs
@@ -127,9 +129,20 @@ func needsOf(p *program.Program, fine bool) []need {
 // margin returns how far beyond its range a value may well go.
 func (n need) margin() float64 { return min(n.Greatest-n.Least, math.MaxFloat64/4) }
 
-// unit returns a power of ten, with an origin only if the numbers are far from 0 and close to each other.
-// Whole numbers keep the step 1 and the origin 0 wherever 32 bits hold them.
+// unit covers the whole range, unless some wild values would then blur the usual ones. Those are left to saturate.
 func (n need) unit(whole bool) Unit {
+	const leastSteps, room = 2048, 1000 // over the usual values; in their widths
+	u, width := n.covering(whole), n.usual.Greatest-n.usual.Least
+	if u.Step > n.detail && width > 0 && width < leastSteps*u.Step {
+		n.Least, n.Greatest = max(n.Least, n.usual.Least-room*width), min(n.Greatest, n.usual.Greatest+room*width)
+		return n.covering(whole)
+	}
+	return u
+}
+
+// covering returns a power of ten, with an origin only if the numbers are far from 0 and close to each other.
+// Whole numbers keep the step 1 and the origin 0 wherever 32 bits hold them.
+func (n need) covering(whole bool) Unit {
 	const (
 		unreadSteps = 1000    // over the range of a column that no input scales
 		ampleSteps  = 1 << 20 // over the range; more are not worth an origin

@@ -93,14 +93,28 @@ func (e *Encoding) addCurve(p *program.Program, c program.Curve, value uint32, u
 		if i+1 < len(places) {
 			k.reciprocal, k.drop = reciprocalOf(uint32(places[i+1]) - uint32(at))
 		}
+		x := standsFor(p, c.Value, u, at)
 		for j, s := range slots {
-			k.heights[j] = s.of(heightAt(p, c, j, u.Value(at)))
+			k.heights[j] = s.of(heightAt(p, c, j, x))
 		}
 		e.knots = append(e.knots, k)
 	}
 	e.curves = append(e.curves, curve{value, uint32(len(places) - 1), u.Quantize(c.Fill)})
 	e.Width += len(slots)
 	return slots
+}
+
+// standsFor returns the number that a value's integer most likely means. One that has saturated is the wildest of training.
+func standsFor(p *program.Program, value int, u Unit, n int32) float64 {
+	x := u.Value(n)
+	switch {
+	case value >= len(p.Numbers) || p.Numbers[value].Range == nil:
+	case n == math.MaxInt32:
+		return max(x, p.Numbers[value].Range.Greatest)
+	case n == -math.MaxInt32:
+		return min(x, p.Numbers[value].Range.Least)
+	}
+	return x
 }
 
 // reciprocalOf returns those fields of a knot whose piece has that length. No share exceeds the whole.

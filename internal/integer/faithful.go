@@ -75,4 +75,3 @@ func (m *Model) distance(rows []float64, answers tensor.Matrix) float64 {
 	}
 	return math.Sqrt(squares / float64(answers.Rows))
 }
-

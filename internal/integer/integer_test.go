@@ -116,6 +116,15 @@ func TestUnits(t *testing.T) {
 	}
 }
 
+func TestWildValuesDoNotBlurTheUsualOnes(t *testing.T) {
+	for whole, want := range map[bool]Unit{true: {1, 0}, false: {0.01, 0}} {
+		n := need{Range: dataset.Range{Least: -5, Greatest: 3.4e38}, usual: dataset.Range{Least: -5, Greatest: 50}, detail: 0.02}
+		if got := n.unit(whole); got != want {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
+
 func TestQuantizeRoundsAndSaturates(t *testing.T) {
 	for x, want := range map[float64]int32{10.75: 2, 9.25: -2, 10.2: 0, 1e300: math.MaxInt32, math.Inf(-1): -math.MaxInt32, math.NaN(): Missing} {
 		if got := (Unit{0.5, 10}).Quantize(x); got != want {

@@ -57,10 +57,15 @@ func numbersLike(p *program.Program, column int, rng *rand.Rand) func() float64 
 		}
 	}
 	if i := slices.IndexFunc(p.Curves, func(c program.Curve) bool { return c.Value == column }); i >= 0 {
+		const void = 1e4 // a piece that is so much longer than its neighbour leads to outliers, and holds no rows
 		c := p.Curves[i]
 		return func() float64 {
 			k := c.First + rng.IntN(c.Last-c.First)
-			return blend(p.Knots[k], p.Knots[k+1], rng.Float64())
+			share, length := rng.Float64(), p.Knots[k+1]-p.Knots[k]
+			if k > c.First && length > void*(p.Knots[k]-p.Knots[k-1]) || k+1 < c.Last && length > void*(p.Knots[k+2]-p.Knots[k+1]) {
+				share = math.Round(share)
+			}
+			return blend(p.Knots[k], p.Knots[k+1], share)
 		}
 	}
 	inputs := slices.DeleteFunc(slices.Clone(p.Inputs), func(in program.Input) bool { return in.Value != column || in.Scale == 0 })
