@@ -29,6 +29,9 @@ type Demand struct {
 	// grow until one fills its bits. An input with a gain of 0 may be left out.
 	Gains []float64
 
+	// Loose lets every input that has a gain fill its bits. That is for weights with bits to spare, which shrink as much.
+	Loose bool
+
 	Fine  bool   // spend flash on precision
 	Units []Unit // of the numbers; nil leaves them to [NewColumns]
 }
@@ -65,7 +68,7 @@ func NewEncoding(p *program.Program, d Demand) (*Encoding, error) {
 	if err != nil {
 		return nil, err
 	}
-	gains, curved := fittingGains(p, d.Gains, reaches, e.Asinh), len(p.Curves)*p.CurveWidth
+	gains, curved := fittingGains(p, d, reaches, e.Asinh), len(p.Curves)*p.CurveWidth
 
 	// The device numbers its values without the categories.
 	number := func(value int) uint32 {
@@ -120,7 +123,8 @@ func (e *Encoding) planReaches(p *program.Program, d Demand, units []Unit) ([]fl
 }
 
 // fittingGains returns the largest multiple of some gains with which every input fits its bits.
-func fittingGains(p *program.Program, wanted, reaches []float64, asinh Function) []float64 {
+func fittingGains(p *program.Program, d Demand, reaches []float64, asinh Function) []float64 {
+	wanted := d.Gains
 	var spans []float64
 	for _, c := range p.Curves {
 		for j := range p.CurveWidth {
@@ -145,6 +149,9 @@ func fittingGains(p *program.Program, wanted, reaches []float64, asinh Function)
 	gains := make([]float64, len(wanted))
 	for i, gain := range wanted {
 		gains[i] = gain * (greatestInput - 1) / cmp.Or(widest, slices.Max(wanted), 1)
+		if d.Loose && gain > 0 && spans[i] > 0 {
+			gains[i] = (greatestInput - 1) / spans[i]
+		}
 	}
 	return gains
 }

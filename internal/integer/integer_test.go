@@ -153,6 +153,21 @@ func TestAnInputWithoutWeightsCostsNothing(t *testing.T) {
 	}
 }
 
+func TestWideWeightsLeaveAWeakInputAllItsBits(t *testing.T) {
+	for seed := range 20 {
+		s := specimen.New(seed)
+		if p := program.New(s.Encoding, s.Network); p.Steps[0].Name == "weigh" {
+			before, weights := must(New(p, Options{Target: s.Target, Bits: 16})), p.Steps[0].Constants[0].Values
+			for j := range p.Steps[0].To.Length {
+				weights[j] /= 100
+			}
+			if after := must(New(p, Options{Target: s.Target, Bits: 16})); after.Slots[0] != before.Slots[0] {
+				t.Errorf("specimen %d: the slot %v has become %v", seed, before.Slots[0], after.Slots[0])
+			}
+		}
+	}
+}
+
 func TestFaithfulTakesTheFewestBitsThatServe(t *testing.T) {
 	target := encode.Target{Scale: 1}
 	encoding, network := line(0.7, -0.3)

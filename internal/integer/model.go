@@ -84,7 +84,7 @@ func New(p *program.Program, o Options) (*Model, error) {
 }
 
 func (m *Model) addLayers(p *program.Program, o Options) (err error) {
-	if m.Encoding, err = NewEncoding(p, Demand{Gains: gainsFor(p), Fine: o.Bits > 8, Units: o.Units}); err != nil {
+	if m.Encoding, err = NewEncoding(p, Demand{Gains: gainsFor(p), Loose: o.Bits > 8 && p.Steps[0].Name == "weigh", Fine: o.Bits > 8, Units: o.Units}); err != nil {
 		return err
 	}
 	from := vector{m.Slots, m.Width, make([]float64, len(m.Slots))}
