@@ -81,7 +81,7 @@ func (s *Stream) State() int { return 8 + 2*s.Levels() }
 func (s *Stream) Before(c Cost) Cost {
 	const (
 		codeFlash, frames     = 1000, 96 // the features are computed below the arrays of a model that is inlined
-		perFeature, perOutput = 900, 26
+		perFeature, perOutput = 950, 33
 		mostInstructions      = 1e9
 	)
 	flash := codeFlash
