@@ -80,11 +80,11 @@ func (s *Stream) State() int { return 8 + 2*s.Levels() }
 // a program which calls all of its functions. Operations and instructions are those of one answer.
 func (s *Stream) Before(c Cost) Cost {
 	const (
-		codeFlash, frames     = 904, 96 // the features are computed below the arrays of a model that is inlined
+		codeFlash, frames     = 956, 96 // the features are computed below the arrays of a model that is inlined
 		perFeature, perOutput = 950, 33
 		mostInstructions      = 1e9
 	)
-	flash := codeFlash
+	flash := codeFlash - when(len(s.channels) == 1, 48) - when(len(s.features) == 1, 16) // which need no loop
 	for _, t := range s.Tables() {
 		flash += t.Bytes()
 	}

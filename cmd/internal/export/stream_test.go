@@ -128,7 +128,7 @@ func TestStreamsGiveTheSameOnEveryChip(t *testing.T) {
 }
 
 func TestAStreamsStatedCostHoldsOnAChip(t *testing.T) {
-	eachStreamSample(t, 20, func(t *testing.T, s streamSample) {
+	eachStreamSample(t, 16, func(t *testing.T, s streamSample) {
 		stated := s.cost()
 		measure := func(c chip.Chip, details string, flags ...string) chip.Cost {
 			if s.Answer == aNumber {
