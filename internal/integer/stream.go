@@ -84,7 +84,8 @@ func (s *Stream) Before(c Cost) Cost {
 		perFeature, perOutput = 950, 33
 		mostInstructions      = 1e9
 	)
-	flash := codeFlash - when(len(s.channels) == 1, 48) - when(len(s.features) == 1, 16) // which need no loop
+	flash := codeFlash - when(len(s.channels) == 1, 48) - when(len(s.features) == 1, 36) // which need no loop
+	flash += min(len(s.features)/4, 64)                                                  // a large frame takes more instructions to address
 	for _, t := range s.Tables() {
 		flash += t.Bytes()
 	}
