@@ -142,6 +142,29 @@ func TestLaterDatesAreNotUnusual(t *testing.T) {
 	}
 }
 
+func TestLaterCountsAreNotUnusual(t *testing.T) {
+	for name, count := range map[string]func(row int) int{
+		"recorded": func(row int) int { return 1_700_000_000 + 60*(row/4) },
+		"millis":   func(row int) int { return 250*row + row*row%7 },
+		"meter":    func(row int) int { return 5000 + 30*row + row%3 },
+	} {
+		text := name + ",heat\n"
+		for row := range 400 {
+			text += fmt.Sprintf("%d,%d\n", count(row), row*7%31)
+		}
+		for _, keep := range [][]string{nil, {name}} {
+			table := must(dataset.Read(strings.NewReader(text), dataset.Options{Unlabelled: true, Keep: keep}))
+			m := must(pith.FitMap(background, table, pith.MapOptions{Options: som.Options{Epochs: 2}}))
+			later := must(m.LocateFields(map[string]any{name: count(4000), "heat": 15}))
+			hot := must(m.LocateFields(map[string]any{name: count(200), "heat": 90}))
+			noted := strings.Contains(strings.Join(table.Notices, "\n"), "counter")
+			if kept := keep != nil; later.Anomalous != kept || noted == kept || !hot.Anomalous {
+				t.Errorf("%s, keeping %v: got %+v and %+v, and the notices %q", name, keep, later, hot, table.Notices)
+			}
+		}
+	}
+}
+
 func TestAlarmIsTheSameOnAnyThreadsAndAfterSaving(t *testing.T) {
 	rows := pumps(1, 1500, 0)
 	m := pumpMap(rows, pith.MapOptions{Threads: 1})

@@ -81,7 +81,11 @@ func FitSeriesMap(ctx context.Context, set *series.Set, o MapOptions) (*Map, err
 	bank, t := series.ChooseForMap(set.Examples), *set.Table
 	t.Columns, t.Targets = bank.Columns(kernels.NewEngine(o.Threads), set.Sensor.Channels(), set.Examples), nil
 	o.reserved = integer.FeatureCost(bank, set.Sensor.Window).Flash
-	m, err := FitMap(ctx, &t, o)
+	features := t.WithoutWildValues()
+	for j := range features.Columns {
+		features.Columns[j].Kept = true // one that rises steadily is no counter
+	}
+	m, err := FitMap(ctx, features, o)
 	if err != nil {
 		return nil, err
 	}

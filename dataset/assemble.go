@@ -54,6 +54,7 @@ func (l *loader) assemble() (*Table, error) {
 	l.describeInputs(t)
 	if l.options.Unlabelled {
 		l.noteWildValues(t)
+		l.noteCounters(t)
 	}
 	t.Notices = append(l.notices, omissions...)
 	return t, nil

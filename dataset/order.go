@@ -96,7 +96,7 @@ func (v *survey) isCounter(c *Column) bool {
 	}
 	steps := stepsFrom(c.Numbers, tensor.Sample(v.rows-1, samplePairs), 1)
 	ties := count(steps, func(step float64) bool { return step == 0 })
-	if v.isDate(c) || slices.ContainsFunc(nameWords(c.Name), clockWords.has) {
+	if v.tellsTime(c) {
 		// A clock that many rows share, such as a day, matters only if it
 		// gives the class away.
 		return 2*ties < len(steps) || v.classesFollowOrder()
@@ -109,6 +109,11 @@ func (v *survey) isCounter(c *Column) bool {
 		marks = append(marks, row)
 	}
 	return areRegular(steps, 1) || areRegular(stepsFrom(c.Numbers, marks, v.longStride()), v.longStride())
+}
+
+// tellsTime reports whether a column has the values or the name of a clock.
+func (v *survey) tellsTime(c *Column) bool {
+	return v.isDate(c) || slices.ContainsFunc(nameWords(c.Name), clockWords.has)
 }
 
 // isDate reports whether a column was written as dates, or runs like the

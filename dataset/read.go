@@ -25,7 +25,7 @@ type Options struct {
 	Time       string   // the column that says when each row was recorded
 	Ignore     []string // columns to leave out
 	Categories []string // columns to read as text, even if they hold numbers
-	Keep       []string // columns to use, even if they look like identifiers
+	Keep       []string // columns to use, even if they look like identifiers, subjects or counters
 	Header     string   // "yes" or "no"; by default it is detected
 	Decimal    string   // "point" or "comma"; by default it is detected
 	Dates      string   // "day-first" or "month-first"; by default each column must show it

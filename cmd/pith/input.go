@@ -21,7 +21,7 @@ func tableFlags(flags *flag.FlagSet, o *dataset.Options) {
 	flags.StringVar(&o.Label, "label", "", "the `column` to predict, by name or number from 1 (default: the last)")
 	cli.Strings(flags, &o.Ignore, "ignore", "leave out these `columns`")
 	cli.Strings(flags, &o.Categories, "categories", "read these `columns` as categories, even if they hold numbers")
-	cli.Strings(flags, &o.Keep, "keep", "use these `columns`, even if they look like identifiers")
+	cli.Strings(flags, &o.Keep, "keep", "use these `columns`, even if they look like identifiers, subjects or counters")
 	cli.Choice(flags, &o.Header, "header", "whether the first row names the columns: `yes|no` (default: detected)", "yes", "no")
 	cli.Choice(flags, &o.Decimal, "decimal", "the decimal mark: `point|comma` (default: detected)", "point", "comma")
 	cli.Choice(flags, &o.Dates, "dates", "the order in dates such as 01/02/2024: `day-first|month-first` (default: detected)", "day-first", "month-first")

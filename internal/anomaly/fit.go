@@ -35,7 +35,7 @@ func sampleSize(falseAlarms float64) int {
 	return max(mostLearned*folds/(folds-1), int(2*alarmsToSee/cmp.Or(falseAlarms, defaultFalseAlarms)))
 }
 
-// Fit learns what is normal from a valid table, of which some row has a value. It ignores any label, and dates.
+// Fit learns what is normal from a valid table, of which some row has a value. It ignores any label, dates and counters.
 func Fit(ctx context.Context, e *kernels.Engine, t *dataset.Table, falseAlarms float64) (*Detector, error) {
 	p, schema := outline(e, t, falseAlarms)
 	return p.fit(e, t, schema, func(e *kernels.Engine, r *Reference, x tensor.Matrix) error {
@@ -51,14 +51,17 @@ func Fit(ctx context.Context, e *kernels.Engine, t *dataset.Table, falseAlarms f
 func outline(e *kernels.Engine, t *dataset.Table, falseAlarms float64) (Parts, dataset.Schema) {
 	scaled := encode.NewFrame(t).Learn(e, nil, encode.Robust).Parts()
 	p := Parts{Alarm: Alarm{FalseAlarms: cmp.Or(falseAlarms, defaultFalseAlarms)}}
-	isDate := func(field int) bool { return slices.Contains(t.Layout.Dates, t.Columns[field].Name) }
+	counters := t.Counters()
+	isClock := func(field int) bool {
+		return slices.Contains(counters, field) || slices.Contains(t.Layout.Dates, t.Columns[field].Name)
+	}
 	p.Inputs = slices.DeleteFunc(scaled.Inputs, func(in encode.Input) bool { return in.Kind == encode.MissingInput })
 	for j, in := range p.Inputs {
-		if isDate(in.Field) { // time goes on, and that is not unusual
+		if isClock(in.Field) { // time goes on, and that is not unusual
 			p.Inputs[j] = encode.Input{Kind: encode.NumberInput, Field: in.Field}
 		}
 	}
-	p.Rules = slices.DeleteFunc(findRules(t, scaled.Schema, p.FalseAlarms), func(r Rule) bool { return isDate(r.Field) })
+	p.Rules = slices.DeleteFunc(findRules(t, scaled.Schema, p.FalseAlarms), func(r Rule) bool { return isClock(r.Field) })
 	return p, scaled.Schema
 }
 
