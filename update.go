@@ -14,8 +14,8 @@ import (
 
 // Update returns a model that has also learned from some new rows, one after another, and the label of each:
 // its class, or its number as [strconv.FormatFloat] writes it. It needs none of the earlier rows, yet gives the new ones
-// only their share of the weight, in whatever order they come. Its memory is bounded, and it works on the calling
-// goroutine. Columns and classes stay as they are. [Model.UpdateEffect] of the result tells whether it helped.
+// only their share of the weight, in whatever order they come. Its memory is bounded, and it uses up to two threads; see
+// [Model.WithThreads]. Columns and classes stay as they are. [Model.UpdateEffect] of the result tells whether it helped.
 func (m *Model) Update(ctx context.Context, rows []float32, labels []string) (*Model, error) {
 	n, err := m.countRows(rows)
 	if err != nil {

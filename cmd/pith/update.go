@@ -17,11 +17,13 @@ var updateCommand = cli.Command{
 	Everyday: []string{"o"},
 	Setup: func(flags *flag.FlagSet) func(*cli.Call) error {
 		output, asJSON := flags.String("o", "", "save the result as `MODEL2`, which may be MODEL (required)"), cli.JSON(flags)
-		return func(c *cli.Call) error { return update(c, *output, *asJSON) }
+		var threads int
+		cli.Threads(flags, &threads)
+		return func(c *cli.Call) error { return update(c, *output, *asJSON, threads) }
 	},
 }
 
-func update(c *cli.Call, output string, asJSON bool) error {
+func update(c *cli.Call, output string, asJSON bool, threads int) error {
 	if output == "" {
 		return cli.Usagef("-o MODEL2 is missing")
 	}
@@ -30,7 +32,7 @@ func update(c *cli.Call, output string, asJSON bool) error {
 			return err
 		}
 	}
-	m, som, err := readModelOrMap(c, c.Operands[0])
+	m, som, err := readThreaded(c, c.Operands[0], threads)
 	if err != nil {
 		return err
 	}
