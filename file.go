@@ -134,7 +134,8 @@ func tensorName(layer int, parameter string) string {
 	return "layers." + strconv.Itoa(layer) + "." + parameter
 }
 
-// Save writes the model to a safetensors file. If it fails or is killed, an earlier file at the path stays whole.
+// Save writes the model to a safetensors file: first beside the path, and then by renaming, which on Unix is atomic.
+// An earlier file that can be written but not replaced is overwritten in place, and a crash may then leave it damaged.
 func (m *Model) Save(path string) error { return save(path, m) }
 
 // WriteTo writes what [Model.Save] would.

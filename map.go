@@ -52,7 +52,7 @@ func (o MapOptions) Validate() error {
 	return cmp.Or(anomaly.CheckFalseAlarms(o.FalseAlarms), o.Options.Validate())
 }
 
-// FitMap standardizes the columns of a table and trains a map on them. The
+// FitMap scales the columns of a table, and trains a map and its anomaly score on them. The
 // table's labels, if any, only name the units. Rows that have no value are left out.
 func FitMap(ctx context.Context, t *dataset.Table, o MapOptions) (*Map, error) {
 	if err := cmp.Or(o.Validate(), t.ValidateUnlabelled()); err != nil {

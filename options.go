@@ -38,14 +38,14 @@ type Options struct {
 	Method Method // SIM by default
 	Hidden []int  // neurons in each hidden layer
 
-	// Sigma is SIM's spread: about that many neurons keep firing. It has one
-	// value for all hidden layers, or one for each.
+	// Sigma is SIM's spread. Pretraining draws the mean output of the neuron of rank k, from 0, towards exp(-k/Sigma),
+	// so less leaves the work to fewer neurons. It has one value for all hidden layers, or one for each.
 	Sigma      []float64
 	Gamma      float64 // the weight of the penalty of SIM and Entropy
 	RankByMean bool    // have SIM rank neurons by mean output and not by variance
 
 	// Paper follows the papers' experiments, and not the recipe for everyday
-	// tables: plain scaling, and early stopping on a fifth of the rows.
+	// tables: plain scaling, and early stopping on a fifth of the rows, which the model never learns from.
 	Paper bool
 	// R gives layer t Gaussians of width t^-R, and implies SOM and Paper. With those, it is 2 by default.
 	R       float64

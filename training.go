@@ -10,7 +10,7 @@ import (
 // Training records how a model came about.
 type Training struct {
 	Method Method `json:"method"`
-	Rows   int    `json:"rows"` // that it has learned from, updates included
+	Rows   int    `json:"rows"` // that it was given, updates included
 
 	// Positive names the class of [Model.Positive]. Files of version 1 lack it.
 	Positive string `json:"positive,omitempty"`

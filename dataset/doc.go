@@ -1,5 +1,4 @@
-// Package dataset reads tables, encodes their columns as numbers and splits
-// their rows.
+// Package dataset reads tables and the logs of sensors, and splits their rows.
 //
 // [Read] takes delimited UTF-8 text as people have it, works out its
 // separator, decimal mark, header and column types, and returns a [Table].

@@ -1,5 +1,5 @@
-// Package atomicfile writes files so that a crash or a full disk leaves either
-// the previous content or the new one, never a part.
+// Package atomicfile writes files so that a crash or a full disk leaves either the previous
+// content or the new one. That rests on renaming, which Go promises to be atomic only on Unix.
 package atomicfile
 
 import (
