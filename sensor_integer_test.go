@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/series"
 )
 
@@ -48,7 +49,7 @@ func TestABudgetForALogCountsItsFeaturesAndIsMeasuredInIntegers(t *testing.T) {
 }
 
 func TestABudgetForAMapOfALogCountsItsFeatures(t *testing.T) {
-	set := cut(series.Options{Recording: "take", Window: 24}, take{0, 3000, 0.3, 0, "normal"})
+	set := cut(series.Options{Window: 24, Table: dataset.Options{Unlabelled: true}}, take{0, 3000, 0.3, 0, "normal"})
 	whole := must(must(pith.FitSeriesMap(t.Context(), set, pith.MapOptions{Budget: 3500})).Integer())
 	if cost := whole.Cost(); cost.Flash > 3500 || cost.Flash < whole.Form().Cost().Flash+800 {
 		t.Errorf("the cost is %+v", cost)
