@@ -9,14 +9,11 @@ import (
 
 // A blindness is the whitened directions in which some missing inputs could move a row.
 type blindness struct {
-	gaps       []int
-	directions tensor.Matrix // an orthonormal basis of them; empty without a whitening, when they are the inputs themselves
-	units      tensor.Matrix // a column for each, in that basis
+	gaps     []int
+	discount           // by an orthonormal basis of them. Without a whitening they are the inputs themselves, and it has only units.
+	guessed  guesswork // if the detector has directions
 
 	picked, products, root tensor.Matrix // scratch of find
-
-	own, hidden []float32 // a row in that basis, and its squared distance there to each unit
-	minusOnes   []float32
 }
 
 // find does nothing if the gaps are those of the last call, as they often are in a run of rows.
@@ -25,12 +22,11 @@ func (b *blindness) find(e *kernels.Engine, d *Detector, gaps []int) {
 		return
 	}
 	n, units, inputs := len(gaps), d.units.Rows, d.units.Cols
-	if b.hidden == nil {
-		b.own, b.hidden, b.minusOnes = make([]float32, inputs), make([]float32, units), slices.Repeat([]float32{-1}, units)
-	}
-	b.gaps, b.own = append(b.gaps[:0], gaps...), b.own[:n]
+	b.gaps = append(b.gaps[:0], gaps...)
 	if b.units.Resize(n, units); d.whitening == nil {
-		pick(b.units, d.transposed, gaps)
+		if pick(b.units, d.transposed, gaps); d.parts.Directions.Rows > 0 {
+			b.guessed.find(e, d, gaps, b.units)
+		}
 		return
 	}
 
@@ -60,16 +56,6 @@ func pick(dst, src tensor.Matrix, rows []int) {
 	for i, row := range rows {
 		copy(dst.Row(i), src.Row(row))
 	}
-}
-
-// forgive takes from a point's squared distance to each unit the part that lies in the blind directions.
-func (b *blindness) forgive(e *kernels.Engine, squares, point []float32) {
-	own, hidden, row := asRow(b.own), asRow(b.hidden), asRow(point)
-	if b.directions.Rows > 0 {
-		e.MulBT(&own, &row, &b.directions, kernels.Epilogue{})
-	}
-	e.Distances(&hidden, &own, &b.units, nil)
-	e.MulAdd(asRow(squares), hidden, asRow(b.minusOnes), asRow(squares))
 }
 
 // removeDirections makes v perpendicular to some orthonormal rows.

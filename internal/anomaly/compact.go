@@ -13,7 +13,7 @@ import (
 )
 
 // A compact detector is one for a small device. Its grid is chosen, so that its units can also serve as
-// the map's. It has a few directions in place of a whitening, and one byte holds each of their numbers.
+// the map's. It has directions in place of a whitening however few its inputs, and one byte holds each number of a unit.
 
 // FitCompact is like [Fit] for a compact detector.
 func FitCompact(ctx context.Context, e *kernels.Engine, t *dataset.Table, falseAlarms float64, plan Plan) (*Detector, error) {

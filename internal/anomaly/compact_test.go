@@ -13,20 +13,29 @@ import (
 	"github.com/pith/pith/tensor"
 )
 
-// fitLinked fits a compact detector to columns that each follow one of two causes. It returns further rows of that kind.
-func fitLinked(t *testing.T, directions int) (*Detector, dataset.Schema, [][]float64) {
-	const columns, learned, spare = 12, 1200, 400
-	var schema dataset.Schema
+// linkedRows have columns that each follow one of some causes.
+func linkedRows(count, columns, causes int) (schema dataset.Schema, rows [][]float64) {
 	for j := range columns {
 		schema.Fields = append(schema.Fields, dataset.Field{Name: "x" + strconv.Itoa(j)})
 	}
-	rng, rows := rand.New(rand.NewPCG(1, 1)), make([][]float64, learned+spare)
-	for i := range rows {
-		causes := [2]float64{rng.NormFloat64(), rng.NormFloat64()}
-		for j := range columns {
-			rows[i] = append(rows[i], causes[j%2]+rng.NormFloat64()/8)
+	rng, values := rand.New(rand.NewPCG(1, 1)), make([]float64, causes)
+	for range count {
+		for i := range values {
+			values[i] = rng.NormFloat64()
 		}
+		row := make([]float64, columns)
+		for j := range row {
+			row[j] = values[j%causes] + rng.NormFloat64()/8
+		}
+		rows = append(rows, row)
 	}
+	return schema, rows
+}
+
+// fitLinked fits a compact detector to columns that each follow one of two causes. It returns further rows of that kind.
+func fitLinked(t *testing.T, directions int) (*Detector, dataset.Schema, [][]float64) {
+	const learned, spare = 1200, 400
+	schema, rows := linkedRows(learned+spare, 12, 2)
 	plan := Plan{som.Options{Grid: som.Grid{Width: 2, Height: 1}}, directions}
 	d, err := FitCompact(t.Context(), kernels.NewEngine(1), Table(schema, rows[:learned]), 0, plan)
 	if err != nil {
@@ -62,6 +71,30 @@ func TestDirectionsExposeABrokenLink(t *testing.T) {
 	row[3] = 0
 	if _, flagged := s.Score(row); !flagged || !slices.Equal(s.Blame(make([]int, 0, 3), row), []int{3}) {
 		t.Error("the stray column is not blamed alone")
+	}
+}
+
+func TestWideTableHasDirectionsByDefault(t *testing.T) {
+	const learned, spare = 400, 200
+	schema, rows := linkedRows(learned+spare, mostWhitened+12, 10)
+	d, err := Fit(t.Context(), kernels.NewEngine(1), Table(schema, rows[:learned]), 0)
+	if err == nil {
+		d, err = New(d.encoding.Schema(), d.Parts())
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, gaps := range []int{0, 50} {
+		hide := func(row []float64) { copy(row[20:], slices.Repeat([]float64{math.NaN()}, gaps)) }
+		stray := func(row []float64) {
+			hide(row)
+			for j := range 3 {
+				row[j] -= math.Copysign(1.5, row[j])
+			}
+		}
+		if found, mistaken := flaggedShare(d, rows[learned:], stray), flaggedShare(d, rows[learned:], hide); found < 0.9 || mistaken > 0.04 {
+			t.Errorf("with %d gaps, flagged %.2f of the rows with broken links, and %.2f of the normal ones", gaps, found, mistaken)
+		}
 	}
 }
 

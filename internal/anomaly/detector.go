@@ -41,7 +41,7 @@ type Detector struct {
 	textFields []int
 
 	units, transposed tensor.Matrix // whitened
-	unitsAlong        tensor.Matrix // any directions
+	usual             discount      // of any directions, for a row without gaps
 	crowdShares       []float32     // of a crowd, that each unit's rows make
 
 	// Any whitening, and the products of its rows with each other and with the whitened units.
@@ -90,7 +90,7 @@ func assemble(encoding *encode.Encoding, p Parts) *Detector {
 		d.crowdShares = append(d.crowdShares, float32(float64(weight)/crowdRows))
 	}
 	d.units, d.transposed = p.whitenedUnits()
-	d.unitsAlong = p.unitsAlong()
+	d.usual = p.discount(d.transposed)
 	if w, e := p.Whitening, kernels.NewEngine(1); w.Rows > 0 {
 		d.whitening, d.inputProducts, d.unitProducts = e.Freeze(w), tensor.New(w.Rows, w.Rows), tensor.New(w.Rows, d.units.Rows)
 		e.MulBT(&d.inputProducts, &w, &w, kernels.Epilogue{})

@@ -8,13 +8,15 @@ import (
 	"github.com/pith/pith/tensor"
 )
 
-// MostDirections is the most that a compact detector has.
+// MostDirections is the most that a detector has.
 const MostDirections = 32
 
-// GapSweeps is how often each gap in turn takes the value that brings a row nearest to a unit, given the directions.
-const GapSweeps = 4
+const (
+	directionRows    = 2048 // are enough to find the directions that matter
+	rowsPerDirection = 8    // with fewer, directions would describe only those very rows
+)
 
-// learnDirections finds the few along which some residuals vary most. It gives
+// learnDirections finds at most so many along which some residuals vary most. It gives
 // each the length that discounts its variance to that of the other directions.
 func (r *Reference) learnDirections(e *kernels.Engine, residuals tensor.Matrix, count int) {
 	inputs := residuals.Cols
@@ -23,11 +25,15 @@ func (r *Reference) learnDirections(e *kernels.Engine, residuals tensor.Matrix, 
 	if count > 0 {
 		axes, along := mainAxes(e, residuals, count)
 		usual := max(sum(variances)-sum(along), 0)/float64(inputs-count) + floor
-		kept := make([]float64, count)
-		for i, variance := range along {
-			kept[i] = usual / (float64(variance) + floor)
+		byChance := usual * math.Pow(1+math.Sqrt(float64(inputs)/float64(residuals.Rows)), 2) // after Marchenko and Pastur
+		var kept []float64
+		for _, variance := range along {
+			if !r.Compact() && float64(variance) < byChance { // a compact detector's are planned
+				break
+			}
+			kept = append(kept, usual/(float64(variance)+floor))
 		}
-		if directions := roundedDirections(axes, kept); mostDiscount(directions) > 0 {
+		if directions := r.roundedDirections(axes.RowRange(0, len(kept)), kept); mostDiscount(directions) > 0 {
 			r.Directions = directions
 		}
 		for j := range r.Directions.Rows {
@@ -42,7 +48,8 @@ func (r *Reference) learnDirections(e *kernels.Engine, residuals tensor.Matrix, 
 // mainAxes returns the first principal axes of x about 0, a row each, and the mean square along each.
 // An axis for which no variance is left is 0.
 func mainAxes(e *kernels.Engine, x tensor.Matrix, count int) (axes tensor.Matrix, squares []float32) {
-	const rounds, noise = 20, 1e-4 // of orthogonal iteration, and of float32 sums
+	const noise = 1e-4                                        // of float32 sums
+	const leastRounds, mostRounds, mostTerms = 6, 20, 1 << 27 // of orthogonal iteration; axes that stand out settle in a few
 	axes, squares = tensor.New(count, x.Cols), make([]float32, count)
 	along, rng := tensor.New(x.Rows, count), rand.New(rand.NewPCG(1, 1))
 	for i := range x.Rows {
@@ -50,7 +57,7 @@ func mainAxes(e *kernels.Engine, x tensor.Matrix, count int) (axes tensor.Matrix
 			along.Row(i)[k] = float32(rng.NormFloat64())
 		}
 	}
-	for range rounds {
+	for range max(leastRounds, min(mostRounds, mostTerms/x.Rows/x.Cols/count)) {
 		e.MulAT(&axes, &along, &x, kernels.Epilogue{})
 		for i := range count {
 			axis := axes.Row(i)
@@ -71,10 +78,13 @@ func mainAxes(e *kernels.Engine, x tensor.Matrix, count int) (axes tensor.Matrix
 
 // roundedDirections returns a column for each axis, so long that the given share of a square along it
 // is kept. Where rounding could outweigh that share, more is kept.
-func roundedDirections(axes tensor.Matrix, kept []float64) tensor.Matrix {
+func (r *Reference) roundedDirections(axes tensor.Matrix, kept []float64) tensor.Matrix {
 	const leastSteps = 5
-	finest := math.Exp2(math.Ceil(math.Log2(float64(axes.Cols))/2) - 15) // for which a device's sums still fit 32 bits
-	step, directions := byteStep(axes, float32(finest)), tensor.New(axes.Cols, axes.Rows)
+	step := float32(math.Exp2(math.Ceil(math.Log2(float64(axes.Cols))/2) - 15)) // the finest for which a device's sums still fit 32 bits
+	if r.Compact() {
+		step = byteStep(axes, step)
+	}
+	directions := tensor.New(axes.Cols, axes.Rows)
 	for least := leastSteps * float64(step); ; least *= 1.5 {
 		for i := range axes.Rows {
 			length := float32(math.Sqrt(max(1-max(kept[i], least), 0)))
@@ -90,13 +100,17 @@ func roundedDirections(axes tensor.Matrix, kept []float64) tensor.Matrix {
 
 // mostDiscount bounds the share of a squared distance that some directions take away, after Gershgorin.
 func mostDiscount(directions tensor.Matrix) (most float64) {
+	var products [MostDirections]float64 // of one direction with each
 	for i := range directions.Cols {
-		total := 0.0
-		for k := range directions.Cols {
-			product := 0.0
-			for j := range directions.Rows {
-				product += float64(directions.Row(j)[i]) * float64(directions.Row(j)[k])
+		clear(products[:])
+		for j := range directions.Rows {
+			row := directions.Row(j)
+			for k, v := range row {
+				products[k] += float64(row[i]) * float64(v)
 			}
+		}
+		total := 0.0
+		for _, product := range products {
 			total += math.Abs(product)
 		}
 		most = max(most, total)
@@ -104,57 +118,11 @@ func mostDiscount(directions tensor.Matrix) (most float64) {
 	return most
 }
 
-// compactFits checks what only a compact reference has.
-func (r *Reference) compactFits(inputs int) bool {
+func (r *Reference) directionsFit(inputs int) bool {
 	const leastKept = 1e-6
 	d := r.Directions
-	if !r.Compact() {
-		return d.Rows == 0
-	}
-	return r.Grid.Validate() == nil && r.Whitening.Rows == 0 &&
-		(d.Rows == 0 || d.Rows == inputs && d.Cols > 0 && d.Cols <= MostDirections && d.Finite() && mostDiscount(d) < 1-leastKept)
-}
-
-// unitsAlong returns how far each unit lies along each direction.
-func (r *Reference) unitsAlong() (along tensor.Matrix) {
-	if r.Directions.Rows > 0 {
-		along = tensor.New(r.Units.Rows, r.Directions.Cols)
-		kernels.NewEngine(1).Mul(&along, &r.Units, &r.Directions, kernels.Epilogue{})
-	}
-	return along
-}
-
-// discount takes from the squared distance to each unit what lies along the directions.
-// The inputs have 0 in their gaps, which the squares leave out. Guesses is scratch memory for those.
-func (d *Detector) discount(squares, inputs []float32, gaps []int, guesses []float32) {
-	directions := d.parts.Directions
-	if directions.Rows == 0 {
-		return
-	}
-	var own [MostDirections]float32
-	for j, x := range inputs {
-		addTimes(own[:], x, directions.Row(j))
-	}
-	for u := range squares {
-		along := own
-		addTimes(along[:], -1, d.unitsAlong.Row(u))
-		for _, j := range gaps {
-			addTimes(along[:], d.units.Row(u)[j], directions.Row(j))
-			guesses[j] = 0
-		}
-		for range GapSweeps {
-			for _, j := range gaps {
-				v := directions.Row(j)
-				step := (float32(dot(v, along[:])) - guesses[j]) / float32(1-dot(v, v))
-				addTimes(along[:], step, v)
-				guesses[j] += step
-			}
-		}
-		for _, j := range gaps {
-			squares[u] += guesses[j] * guesses[j]
-		}
-		squares[u] -= float32(dot(along[:directions.Cols], along[:]))
-	}
+	return d.Rows == 0 ||
+		r.Whitening.Rows == 0 && d.Rows == inputs && d.Cols > 0 && d.Cols <= MostDirections && d.Finite() && mostDiscount(d) < 1-leastKept
 }
 
 func addTimes(dst []float32, times float32, v []float32) {

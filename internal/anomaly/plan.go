@@ -26,8 +26,7 @@ func SmallestPlan(o som.Options) Plan {
 
 // LargerPlans takes the detector of a table's smallest plan, and returns the other plans, the best first.
 func (d *Detector) LargerPlans(ctx context.Context, e *kernels.Engine, t *dataset.Table, o som.Options) (plans []Plan, err error) {
-	const enough = 2048 // rows
-	x := Encode(e, d.encoding, newSample(e, t, enough).rows)
+	x := Encode(e, d.encoding, newSample(e, t, directionRows).rows)
 	winners, err := d.parts.winners(ctx, e, x)
 	if err != nil {
 		return nil, err

@@ -35,10 +35,11 @@ type Reference struct {
 	Near Typical `json:"near"` // to the nearest unit
 	Far  Typical `json:"far"`  // to the crowd
 
-	// Only a compact detector has these. Directions has a row per input and a column for each, if
-	// there are any. A row's squared difference from a unit loses the square of its product with each.
-	Grid       som.Grid      `json:"grid,omitzero"`
+	// Directions stand in for the whitening of a wide table or a compact detector. If there are any, they have a row
+	// per input and a column for each. A row's squared difference from a unit loses the square of its product with each.
 	Directions tensor.Matrix `json:"-"`
+
+	Grid som.Grid `json:"grid,omitzero"` // only of a compact detector
 }
 
 // A Typical is a squared distance of a typical row. Gaps that hide a share s of
@@ -55,7 +56,8 @@ func (t Typical) hidden(share float64) float64 {
 
 func (r *Reference) fits(inputs int) bool {
 	w, negative := r.Whitening, func(v float32) bool { return v < 0 }
-	return r.compactFits(inputs) && r.Units.Rows == r.grid().Units() && r.Units.Cols == inputs && r.Units.Finite() &&
+	return r.directionsFit(inputs) && (!r.Compact() || r.Grid.Validate() == nil && w.Rows == 0) &&
+		r.Units.Rows == r.grid().Units() && r.Units.Cols == inputs && r.Units.Finite() &&
 		len(r.Weights) == r.Units.Rows && !slices.ContainsFunc(r.Weights, negative) && r.rows() > 0 &&
 		(w.Rows == 0 || w.Rows == inputs && w.Cols == inputs && w.Finite()) &&
 		len(r.Shares) == inputs && !slices.ContainsFunc(r.Shares, negative) && r.Novelty >= 0 && min(r.Near.Median, r.Far.Median, r.Near.Power, r.Far.Power) > 0
@@ -104,16 +106,18 @@ func (r *Reference) train(ctx context.Context, e *kernels.Engine, x tensor.Matri
 
 // learnScatter measures how the rows of x usually differ from their units.
 func (r *Reference) learnScatter(e *kernels.Engine, x tensor.Matrix, winners []int) {
-	residuals := r.usualResiduals(e, x, winners)
+	if x.Cols > mostWhitened {
+		picks := tensor.Sample(x.Rows, directionRows)
+		residuals := r.usualResiduals(e, x.Pick(picks), tensor.Elements(winners, picks))
+		r.learnDirections(e, residuals, min(MostDirections, residuals.Rows/rowsPerDirection))
+		return
+	}
+	residuals, products := r.usualResiduals(e, x, winners), tensor.New(x.Cols, x.Cols)
 	variances, floor := variancesOf(e, residuals)
-	r.Shares, r.Novelty = variances, 1
-	if x.Cols <= mostWhitened {
-		products := tensor.New(x.Cols, x.Cols)
-		e.MulAT(&products, &residuals, &residuals, kernels.Epilogue{})
-		r.Whitening, r.Novelty = whitening(products, residuals.Rows, floor), float32(1/floor)
-		for j, v := range variances {
-			r.Shares[j] = v / (v + float32(floor))
-		}
+	e.MulAT(&products, &residuals, &residuals, kernels.Epilogue{})
+	r.Whitening, r.Shares, r.Novelty = whitening(products, residuals.Rows, floor), variances, float32(1/floor)
+	for j, v := range variances {
+		r.Shares[j] = v / (v + float32(floor))
 	}
 	r.normalizeShares()
 }

@@ -32,6 +32,7 @@ type Scorer struct {
 	blind      blindness
 	difference []float32
 	perUnit    []float32
+	minusOnes  []float32 // as many
 	blame      []float64 // of each field
 }
 
@@ -40,6 +41,7 @@ func (d *Detector) NewScorer() *Scorer {
 	return &Scorer{
 		Detector: d, engine: kernels.NewEngine(1), encoder: d.encoding.NewEncoder(),
 		difference: make([]float32, d.units.Cols), perUnit: make([]float32, d.units.Rows), blame: make([]float64, len(d.known)),
+		minusOnes: slices.Repeat([]float32{-1}, d.units.Rows),
 	}
 }
 
@@ -126,13 +128,14 @@ func (s *Scorer) Measure(values []float64) {
 
 // finishSquares returns the squared distance from the row in hand to each unit. With gaps it is the least that any values in them could give.
 func (s *Scorer) finishSquares() []float32 {
-	squares := s.squares.Row(s.row)
-	if len(s.gaps) > 0 {
+	if len(s.gaps) == 0 {
+		s.forgive(&s.usual)
+	} else {
 		s.blind.find(s.engine, s.Detector, s.gaps)
-		s.blind.forgive(s.engine, squares, s.points.Row(s.row))
+		s.forgive(&s.blind.discount)
+		s.forgive(&s.blind.guessed.discount)
 	}
-	s.discount(squares, s.inputs.Row(s.row), s.gaps, s.difference)
-	return squares
+	return s.squares.Row(s.row)
 }
 
 // withoutAdmitted returns the values, or a copy with gaps for the categories that only updates have made harmless.
