@@ -208,7 +208,7 @@ func TestAMapOfALogRaisesTheAlarm(t *testing.T) {
 
 func TestAnUpdateLearnsFromALog(t *testing.T) {
 	ctx, m := context.Background(), fitLog(series.Options{Recording: "take", Window: 24}, pitches(8)...)
-	takes := append(pitches(4), take{4, 300, 1.3, 0, "high"}, take{5, 600, 0.8, 0, "low"})
+	takes := append(pitches(4), take{4, 300, 1.3, 0, "high"}, take{5, 2400, 0.8, 0, "low"}) // enough to outvote the earlier windows
 	novel, _ := logOf(2, takes[4:]...)
 	all, _ := logOf(3, takes...)
 	updated, _, err := m.UpdateCSV(ctx, strings.NewReader(novel))
