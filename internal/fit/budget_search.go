@@ -173,7 +173,7 @@ func (s *search) train(d draft, by session) (draft, error) {
 		c.Curves.Rate, c.Curves.L2 = by.rate, float32(curveL2/rows)
 	}
 	if by == closing {
-		s.progress.follow(&c, !s.aside)
+		s.progress.follow(&c, !s.aside, 0)
 	}
 	m := d.Model
 	m.Network = m.Network.Clone()

@@ -49,10 +49,11 @@ func (f *fitter) config(s *student, rows int) net.Config {
 
 // finish trains a student, as the rest of the fitter's work.
 func (f *fitter) finish(s *student, rows net.Source, c net.Config) error {
-	f.progress.follow(&c, !f.aside)
+	f.progress.follow(&c, !f.aside, len(s.losses))
 	report := c.Progress
 	c.Progress = func(e net.Epoch) {
 		f.countWork(s.network, rows.Rows())
+		s.losses = append(s.losses, e.Loss)
 		report(e)
 	}
 	if err := net.Train(f.ctx, f.engine, s.network, rows, c); err != nil {

@@ -16,6 +16,7 @@ func (f fitter) learnAll(e *entry) (*student, error) {
 	const stream = -1 // of random numbers: the same whenever this runs
 	f.rng = newRand(f.Seed, stream)
 	if len(e.students) == 1 {
+		f.recount(e.students[0])
 		return e.students[0], f.catchUp(e.students[0], e.tests[0].Rows)
 	}
 	rows := f.newSource(f.frame, e.form, f.without(nil))
@@ -24,6 +25,16 @@ func (f fitter) learnAll(e *entry) (*student, error) {
 		return nil, err
 	}
 	return s, f.finish(s, rows, f.config(s, rows.Rows()))
+}
+
+// recount tells of a student's epochs so far, now that it is to be returned.
+func (f *fitter) recount(s *student) {
+	if f.aside {
+		return
+	}
+	for i, loss := range s.losses {
+		f.progress.report(Progress{Done: f.progress.done, Epoch: i + 1, Loss: loss})
+	}
 }
 
 // catchUp teaches a student the rows that it has missed, among enough of the others to

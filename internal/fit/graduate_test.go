@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"sync/atomic"
 	"testing"
 
@@ -62,5 +63,16 @@ func TestANewLeaderEndsTheHeadStartOfTheOld(t *testing.T) {
 	}
 	if r.claim(f.problem, 1, func() {}) != &r.entries[1] || first.Err() == nil {
 		t.Error("a better entry did not take over")
+	}
+}
+
+func TestAGraduateTellsOfAllItsEpochs(t *testing.T) {
+	var reports []Progress
+	f, entries := contestant(&reports)
+	first, competed := entries[0].students[0].losses[0], len(entries[0].students[0].losses)
+	must(f.graduateOf(&entries[0]))
+	epochs := slices.DeleteFunc(reports, func(p Progress) bool { return p.Epoch == 0 })
+	if n := len(epochs); n <= competed || epochs[0].Loss != first || epochs[n-1].Epoch != n {
+		t.Errorf("after %d epochs in the contest, the first with loss %v, the reports are %v", competed, first, epochs)
 	}
 }

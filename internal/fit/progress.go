@@ -54,13 +54,14 @@ func (m *meter) report(p Progress) {
 	t.callback(p)
 }
 
-// follow makes some training fill the rest of the meter. Only that of the returned network tells of its epochs.
-func (m *meter) follow(c *net.Config, returned bool) {
+// follow makes some training fill the rest of the meter. Only that of the returned network tells of its epochs,
+// which come after some earlier ones.
+func (m *meter) follow(c *net.Config, returned bool, earlier int) {
 	from, epochs := m.done, float64(c.Epochs)
 	c.Progress = func(e net.Epoch) {
 		p := Progress{Done: from + (1-from)*float64(e.Number)/epochs}
 		if returned {
-			p.Epoch, p.Loss, p.ValidationLoss = e.Number, e.Loss, e.Validation.Loss
+			p.Epoch, p.Loss, p.ValidationLoss = earlier+e.Number, e.Loss, e.Validation.Loss
 		}
 		m.report(p)
 	}

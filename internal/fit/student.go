@@ -13,6 +13,7 @@ type student struct {
 	moments Moments     // of its inputs, at the start
 	curves  *net.Curves // or nil
 	gates   *net.Gates  // or nil
+	losses  []float64   // of each epoch so far
 }
 
 // enrol pretrains the hidden layers on a sample of some rows, and puts a head on them.

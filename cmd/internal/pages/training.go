@@ -39,7 +39,8 @@ func learningSection(m *pith.Model, epochs []pith.Progress) report.Section {
 	s := report.Section{
 		Heading: "How it learned",
 		Text: fmt.Sprintf("For those who tune the model, a neural network of %d parameters that was prepared by the method %q. "+
-			"The curve is its loss after each pass over the rows in the last stage of training, the effect of any added noise included. "+
+			"The curve is its loss after each pass over the rows, the effect of any added noise included. "+
+			"It can step up where rows that were held out join in. "+
 			"The bars are the mean outputs of a hidden layer's neurons, from the most variable to the least: "+
 			"the fewer that fire, the more information the layer has.", m.Parameters(), t.Method),
 		Figures: []report.Figure{learningCurves(m, epochs)},
