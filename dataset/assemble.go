@@ -32,7 +32,7 @@ func (l *loader) assemble() (*Table, error) {
 		totalled = append(slices.Clip(totalled), Column{Numbers: l.columns[l.label].numbers})
 	}
 	if endsInTotals(totalled) { // which may be all that is wrong with the label
-		return nil, fmt.Errorf("line %d holds the totals of the rows above it; delete it", l.lastLine)
+		return nil, errTotals(l.lastLine)
 	}
 	if labelErr != nil {
 		return nil, labelErr
@@ -74,6 +74,7 @@ func (l *loader) addInputs(t *Table) (omissions []string, err error) {
 		}
 	})
 	var ignored []string
+	var lone loneCategories
 	for j := range l.columns {
 		b := &l.columns[j]
 		if b.ignored {
@@ -106,14 +107,19 @@ func (l *loader) addInputs(t *Table) (omissions []string, err error) {
 			omissions = append(omissions, leftOut(b.name, omitted))
 			continue
 		}
-		if c.Codes != nil {
+		if c.Kept = b.kept; c.Codes != nil {
 			l.noteOddCategories(b, c)
+			lone.add(c, b.words)
 		} else {
 			t.Layout.record(c.Name, b.notation())
-			l.noteOddNumbers(b)
+			if l.noteOddNumbers(b); b.kind == numberKind && !c.Kept && holdsStamps(&c) {
+				t.Layout.Stamps = append(t.Layout.Stamps, c.Name)
+			}
 		}
-		c.Kept = b.kept
 		t.Columns = append(t.Columns, c)
+	}
+	if lone.columns != nil {
+		l.notef("%s", lone)
 	}
 	if ignored != nil {
 		l.notef("ignored as asked: %s", list(ignored))
@@ -156,13 +162,9 @@ func (l *loader) noteOddNumbers(b *builder) {
 
 // noteOddCategories points out what may be slips in typing a text column.
 func (l *loader) noteOddCategories(b *builder, c Column) {
-	const usualRows = 20 // to a category, above which one with a single row stands out
 	if b.numberCount() > 0 {
 		l.notef("%s mixes numbers with text such as %s on line %d, so it is read as categories",
 			quote(c.Name), quote(b.text.words[0]), b.wordLines[0])
-	}
-	if lone := singletons(c.Categories, c.Codes); lone != nil && b.words > usualRows*len(c.Categories) {
-		l.notef("categories of %s with only one row: %s", quote(c.Name), list(lone))
 	}
 	if b.gapWords.cell == "NA" && mostly(c.Categories, isInitials) {
 		l.notef("in %s, %s", quote(c.Name), l.keepWord(b.gapWords, "category"))

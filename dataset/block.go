@@ -61,6 +61,7 @@ type conversion struct {
 	noted, runOnsNoted int  // of the oddities and the batch's runOns
 	unsettled          bool // the error is for a cell whose notation later rows could settle
 	figures            figures
+	tab                tab
 }
 
 // An oddity is a value with a flaw or, if it has none, a row with no values.
@@ -90,6 +91,7 @@ func (c *conversion) convert() {
 	n := c.rows()
 	c.Lines, c.Values, c.Warnings, c.Copied = c.lines, c.Values[:n*c.fields()], c.Warnings[:n], c.copyCells(c.Copied, c.copies)
 	c.Labels, c.Targets = c.Labels[:min(n, len(c.Labels))], c.Targets[:min(n, len(c.Targets))]
+	c.tab = c.addUp()
 }
 
 // convertStrips converts and checks the rows from the first on that a strip holds.

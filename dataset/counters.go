@@ -8,7 +8,8 @@ func (t *Table) Counters() []int {
 	v := &survey{Table: t, rows: t.Rows()}
 	var counters []int
 	for j := range t.Columns {
-		if c := &t.Columns[j]; c.Codes == nil && v.ticks(c) >= leastTicks && (v.tellsTime(c) || v.isCounter(c)) {
+		c := &t.Columns[j]
+		if slices.Contains(t.Layout.Stamps, c.Name) || c.Codes == nil && ticks(c, v.rows) >= leastTicks && (v.tellsTime(c) || v.isCounter(c)) {
 			counters = append(counters, j)
 		}
 	}

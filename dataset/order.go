@@ -38,7 +38,7 @@ func (v *survey) examineOrder() {
 	v.sorted = v.sortedByTarget()
 	var others []int
 	for j := range v.Columns {
-		switch ticks := v.ticks(&v.Columns[j]); {
+		switch ticks := ticks(&v.Columns[j], v.rows); {
 		case ticks >= leastTicks && v.isCounter(&v.Columns[j]):
 			v.counters = append(v.counters, j)
 		case ticks >= leastTicks:
@@ -71,13 +71,13 @@ func (v *survey) presentStrata() (n int) {
 	return n
 }
 
-func (v *survey) longStride() int { return max(1, (v.rows-1)/orderStrides) }
+func longStride(rows int) int { return max(1, (rows-1)/orderStrides) }
 
 // ticks returns in how many long strides down the file a column moves, or 0 if
 // it both rises and falls. Long strides overlook jitter.
-func (v *survey) ticks(c *Column) int {
+func ticks(c *Column, rows int) int {
 	rises, falls, last := 0, 0, math.NaN()
-	for row := 0; row < v.rows && min(rises, falls) == 0; row += v.longStride() {
+	for row := 0; row < rows && min(rises, falls) == 0; row += longStride(rows) {
 		if value := c.Value(row); !math.IsNaN(value) {
 			rises, falls, last = rises+oneIf(value > last), falls+oneIf(value < last), value
 		}
@@ -105,10 +105,10 @@ func (v *survey) isCounter(c *Column) bool {
 		return false
 	}
 	var marks []int
-	for row := 0; row+v.longStride() < v.rows; row += v.longStride() {
+	for row := 0; row+longStride(v.rows) < v.rows; row += longStride(v.rows) {
 		marks = append(marks, row)
 	}
-	return areRegular(steps, 1) || areRegular(stepsFrom(c.Numbers, marks, v.longStride()), v.longStride())
+	return areRegular(steps, 1) || areRegular(stepsFrom(c.Numbers, marks, longStride(v.rows)), longStride(v.rows))
 }
 
 // tellsTime reports whether a column has the values or the name of a clock.
@@ -116,15 +116,10 @@ func (v *survey) tellsTime(c *Column) bool {
 	return v.isDate(c) || slices.ContainsFunc(nameWords(c.Name), clockWords.has)
 }
 
-// isDate reports whether a column was written as dates, or runs like the
-// seconds or milliseconds from 1970 to days between 2001 and 2039.
+// isDate reports whether a column that only rises or falls was written as dates, or runs like them.
 func (v *survey) isDate(c *Column) bool {
-	const from, to = 1e9, 2.2e9
-	within := func(unit float64) bool {
-		first, last := c.Value(0)*unit, c.Value(v.rows-1)*unit
-		return from <= min(first, last) && max(first, last) <= to
-	}
-	return slices.Contains(v.Layout.Dates, c.Name) || within(1) || within(1e-3)
+	first, last := c.Value(0), c.Value(v.rows-1)
+	return slices.Contains(v.Layout.Dates, c.Name) || Range{min(first, last), max(first, last)}.couldBeDates()
 }
 
 // stepsFrom returns how far values move in a stride from each of the rows.

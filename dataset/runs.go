@@ -38,7 +38,7 @@ func (v *survey) neighbourUnlikeness(bar float64) float64 {
 	if v.sorted {
 		// Sorting makes neighbours alike in all that goes with the key, but
 		// hardly more so than rows a little way off.
-		stride := int32(1 + v.longStride()/2)
+		stride := int32(1 + longStride(v.rows)/2)
 		for i, c := range comparisons {
 			comparisons[i].stranger = (c.mate + stride) % int32(v.rows)
 		}

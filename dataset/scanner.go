@@ -23,6 +23,7 @@ type Scanner struct {
 
 	flawed [][len(reasons)]tally // by input and flaw
 	empty  tally                 // rows with no value
+	tab    tab
 
 	early *earlyStart // nil once the head is complete
 }
@@ -212,10 +213,13 @@ func (s *Scanner) Target() float64 { return latest(s, s.current.Targets, math.Na
 // Line returns the line, from 1, on which the row starts.
 func (s *Scanner) Line() int { return latest(s, s.current.Lines, 0) }
 
-// Err returns the error that stopped Scan, if any.
+// Err returns the error that stopped Scan, if any. If the label was asked for, a last row of totals is one.
 func (s *Scanner) Err() error {
-	if s.err == io.EOF {
-		return nil
+	switch {
+	case s.err != io.EOF:
+		return s.err
+	case s.label >= 0:
+		return s.totals()
 	}
-	return s.err
+	return nil
 }

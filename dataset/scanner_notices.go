@@ -25,6 +25,9 @@ func (s *Scanner) Notices() []string {
 	if s.empty.count > 0 {
 		notices = append(notices, fmt.Sprintf("every input is missing in %s, the first on line %d", plural(s.empty.count, "row"), s.empty.line))
 	}
+	if err := s.totals(); err != nil && s.label < 0 {
+		notices = append(notices, err.Error())
+	}
 	return notices
 }
 
@@ -40,6 +43,9 @@ func (s *Scanner) note(c *conversion, rows int) {
 		default:
 			t.count++
 		}
+	}
+	if rows == c.rows() {
+		s.tab.join(&c.tab)
 	}
 	from := c.runOnsNoted
 	for c.runOnsNoted < len(c.runOns) && c.runOns[c.runOnsNoted].from <= c.lines[rows-1] {

@@ -30,6 +30,7 @@ type Layout struct {
 	Times      []string `json:"times,omitempty"`       // the columns that hold times of day
 	DayFirst   []string `json:"day_first,omitempty"`   // the columns of Dates that were like 31/01/2024
 	MonthFirst []string `json:"month_first,omitempty"` // and those like 01/31/2024
+	Stamps     []string `json:"stamps,omitempty"`      // the columns of plain numbers that tell when a row happened
 	NotMissing []string `json:"not_missing,omitempty"` // the classes that are among the [MissingWords]
 
 	// Verbatim says that numbers among categories kept their spelling. In older
@@ -39,7 +40,7 @@ type Layout struct {
 
 // lists returns the layout's slices.
 func (l *Layout) lists() []*[]string {
-	return []*[]string{&l.Columns, &l.Dates, &l.Times, &l.DayFirst, &l.MonthFirst, &l.NotMissing}
+	return []*[]string{&l.Columns, &l.Dates, &l.Times, &l.DayFirst, &l.MonthFirst, &l.Stamps, &l.NotMissing}
 }
 
 // record notes how a numeric column was written.

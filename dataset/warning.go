@@ -74,10 +74,13 @@ type Checker struct {
 // NewChecker returns a checker for a schema, which must not be changed afterwards.
 func NewChecker(s Schema) Checker {
 	c := Checker{s.Fields, slices.Repeat([]Range{{math.Inf(-1), math.Inf(1)}}, len(s.Fields))}
-	dates := setOf(s.Layout.Dates)
+	dates, stamps := setOf(s.Layout.Dates), setOf(s.Layout.Stamps)
 	for j, f := range s.Fields {
 		if f.Range != nil {
 			c.usual[j] = f.Range.usual(dates[f.Name])
+		}
+		if stamps[f.Name] {
+			c.usual[j].Greatest = math.Inf(1)
 		}
 	}
 	return c
