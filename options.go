@@ -39,7 +39,7 @@ type Options struct {
 	Hidden []int  // neurons in each hidden layer
 
 	// Sigma is SIM's spread. Pretraining draws the mean output of the neuron of rank k, from 0, towards exp(-k/Sigma),
-	// so less leaves the work to fewer neurons. It has one value for all hidden layers, or one for each.
+	// so less makes them fire more unevenly. It has one value for all hidden layers, or one for each.
 	Sigma      []float64
 	Gamma      float64 // the weight of the penalty of SIM and Entropy
 	RankByMean bool    // have SIM rank neurons by mean output and not by variance

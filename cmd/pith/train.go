@@ -38,7 +38,7 @@ func setupTrain(flags *flag.FlagSet) func(*cli.Call) error {
 	})
 	method := flags.String("method", "", "how to prepare the hidden layers: `sim|entropy|som|std` (default: sim)")
 	cli.Ints(flags, &o.Hidden, "hidden", "`neurons` in each hidden layer, as in 50,50 (default: by the table)")
-	cli.Floats(flags, &o.Sigma, "sigma", "SIM's `spread`, for all layers or for each; less leaves fewer neurons firing")
+	cli.Floats(flags, &o.Sigma, "sigma", "SIM's `spread`, for all layers or for each; less makes neurons fire more unevenly")
 	cli.Positive(flags, &o.Gamma, "gamma", "`weight` of the penalty of sim and entropy")
 	flags.BoolVar(&o.RankByMean, "by-mean", false, "have sim rank neurons by mean output, not by variance")
 	flags.BoolVar(&o.Paper, "paper", false, "follow the papers' experiments, not the recipe for everyday tables")
