@@ -9,7 +9,7 @@ type Handler interface {
 	Deliver(*Block) error
 }
 
-// Blocks gives the rows that Scan has not to handlers, of which it makes a few for each thread.
+// Blocks gives the remaining rows to handlers, of which it makes a few for each thread.
 // It uses at most that many threads, or with 0 all processors, and gives a handler about mostRows at most.
 // The rows before a bad one are delivered before its error is returned, as are all that have
 // arrived before the scanner waits for a pipe. An error from a handler ends the work.

@@ -57,7 +57,7 @@ const (
 	perNeuron
 )
 
-// An Operation is a step in computing a layer's outputs. docs/format.md defines each by its name.
+// An Operation is a step in computing a layer's outputs. Each export has a function of its name.
 type Operation struct {
 	Name      string
 	Constants []Parameter
