@@ -58,10 +58,10 @@ func (q Request) Within(unlimited Plan, b Budget) Plan {
 	return plan
 }
 
-// tolerance returns the standard error of a mean loss over the table's rows, going by some tests.
+// tolerance returns most of the standard error of a mean loss over the table's rows, going by some tests.
 // On few rows it is only a share of that loss, or of the teacher's own in the quiz, where all losses may be smaller.
 func (p *problem) tolerance(tests []Test, t *tutor) float64 {
-	const least, mostShare = 1e-6, 0.1
+	const least, standardErrors, mostShare = 1e-6, 0.7, 0.1
 	var losses tally
 	rows := 0.0
 	for _, test := range tests {
@@ -78,7 +78,7 @@ func (p *problem) tolerance(tests []Test, t *tutor) float64 {
 	if p.Table.Targets == nil {
 		mean = min(mean, t.ownLoss)
 	}
-	return max(min(standardError, mostShare*mean), least)
+	return max(min(standardErrors*standardError, mostShare*mean), least)
 }
 
 // economize returns the result within the budget, given that without one.
@@ -86,7 +86,7 @@ func (p *problem) tolerance(tests []Test, t *tutor) float64 {
 func (t *terms) economize(f *fitter, unlimited *Result) (*Result, error) {
 	const strictness = 4
 	teachers := append([]exam{{unlimited.Model, f.frame, nil}}, unlimited.exams...)
-	leader := f.newTutor(teachers[leadOf(teachers)])
+	leader := f.newTutor(teachers[f.leadOf(teachers)])
 	t.tolerance = f.tolerance(unlimited.Tests, leader)
 	rival, bits := t.rival(f, unlimited)
 	if t.bar = math.Inf(1); bits > 0 {
@@ -114,9 +114,10 @@ func (t *terms) economize(f *fitter, unlimited *Result) (*Result, error) {
 }
 
 // leadOf returns the teacher to search with, of that of all rows and those without a fold.
-// As in a contest, a model that has missed only one fold can go on from where it is.
-func leadOf(teachers []exam) int {
-	if len(teachers) == 2 {
+// As in a contest, a model that has missed only one fold can go on from where it is, unless rows are too few to spare.
+func (p *problem) leadOf(teachers []exam) int {
+	const fewRows = 2000
+	if len(teachers) == 2 && p.Table.Rows() > fewRows {
 		return 1
 	}
 	return 0
@@ -125,7 +126,7 @@ func leadOf(teachers []exam) int {
 // complete finishes a model like the best draft for each teacher. The search goes by
 // a teacher's answers and never by labels, so the rows that a teacher has missed are a fair test.
 func (t *terms) complete(f *fitter, best draft, teachers []exam, leader *tutor) (*Result, error) {
-	lead, pupils := leadOf(teachers), slices.Clone(teachers)
+	lead, pupils := f.leadOf(teachers), slices.Clone(teachers)
 	if !f.Estimate && !f.Explain && t.bar > 0 {
 		pupils = pupils[:1]
 	}
