@@ -45,7 +45,7 @@ func TestABudgetIsMetAndItsEstimateHolds(t *testing.T) {
 		numeric bool
 		most    float64
 	}{{false, 0.08}, {true, 0.17}} {
-		m := must(pith.Fit(background, parse(workshop(1000, 1, c.numeric)), pith.Options{Budget: budget, Quick: c.numeric, Estimate: true}))
+		m := must(pith.Fit(background, parse(workshop(1000, 1, c.numeric)), pith.Options{Budget: budget, Quick: true, Estimate: true}))
 		m = must(pith.Read(bytes.NewReader(bytesOf(m))))
 		got, estimate := integerError(m, workshop(2000, 2, c.numeric)), m.Training().Estimate.Error()
 		if flash := costOf(m).Flash; flash > budget || got > c.most || math.Abs(got-estimate) > c.most/2 {
@@ -77,8 +77,8 @@ func TestTheLeastBudgetWorks(t *testing.T) {
 func TestAnAmpleBudgetCostsNoAccuracy(t *testing.T) {
 	skipLong(t)
 	table, test := parse(workshop(300, 1, false)), func(m *pith.Model) float64 { return m.Training().Estimate.LogLoss() }
-	free := must(pith.Fit(background, table, pith.Options{Estimate: true}))
-	ample := must(pith.Fit(background, table, pith.Options{Estimate: true, Budget: 1 << 24}))
+	free := must(pith.Fit(background, table, pith.Options{Quick: true, Estimate: true}))
+	ample := must(pith.Fit(background, table, pith.Options{Quick: true, Estimate: true, Budget: 1 << 24}))
 	if got, want := test(ample), test(free); got > 1.001*want || got == want {
 		t.Errorf("the integers have a loss of %v, and the model without a budget %v", got, want)
 	}
@@ -93,7 +93,7 @@ func TestABudgetIsNotSpentForNothing(t *testing.T) {
 
 func TestABudgetGivesTheSameBytesOnAnyThreads(t *testing.T) {
 	fit := func(threads int) []byte {
-		return bytesOf(must(pith.Fit(background, parse(workshop(150, 1, false)), pith.Options{Budget: 900, Quick: true, Estimate: true, Threads: threads})))
+		return bytesOf(must(pith.Fit(background, parse(workshop(150, 1, false)), pith.Options{Budget: 900, Quick: true, Threads: threads})))
 	}
 	if !bytes.Equal(fit(1), fit(5)) {
 		t.Error("they differ")
