@@ -106,7 +106,7 @@ func (in *input) convertValue(value any) (float64, error) {
 	case v.Kind() == reflect.String:
 		return in.convertText(strings.TrimSpace(v.String()))
 	case v.Kind() == reflect.Bool:
-		return in.convertText(strconv.FormatBool(v.Bool()))
+		return in.convertBool(v.Bool())
 	case v.CanFloat():
 		return in.convertFloat(v.Float(), v.Type().Bits())
 	case v.CanInt():
@@ -115,6 +115,18 @@ func (in *input) convertValue(value any) (float64, error) {
 		return in.convertText(strconv.FormatUint(v.Uint(), 10))
 	}
 	return 0, fmt.Errorf("a value must be a number, a text, a bool, a time or nil, not %T", value)
+}
+
+// convertBool takes the first pair of words for false and true that the field's categories have.
+func (in *input) convertBool(b bool) (float64, error) {
+	if in.categories != nil {
+		for _, pair := range [...][2]string{{"false", "true"}, {"no", "yes"}, {"n", "y"}, {"f", "t"}} {
+			if in.categories.Find(pair[0]) >= 0 && in.categories.Find(pair[1]) >= 0 {
+				return in.convertText(pair[oneIf(b)])
+			}
+		}
+	}
+	return in.convertText(strconv.FormatBool(b))
 }
 
 func (in *input) convertFloat(x float64, bits int) (float64, error) {

@@ -33,6 +33,7 @@ func TestConverterValues(t *testing.T) {
 		{words, float32(0.1), "[0]"}, {words, "007", "[1]"}, {words, 7.0, "[2]"}, {words, 7, "[2]"},
 		{words, json.Number("9007199254740993"), "[3]"}, {words, int64(9007199254740993), "[3]"},
 		{words, plan("new_york"), "[4]"}, {words, true, "[5]"}, {words, false, "[NaN]"},
+		{"v,y\nNo,a\nYes,b\n", true, "[1]"}, {"v,y\nN,a\nY,b\n", false, "[0]"}, {"v,y\nF,a\nM,b\n", false, "[NaN]"},
 		{dates, "02/01/1970", "[86400]"}, {dates, "01/13/1970", "[1.0368e+06]"}, {dates, time.Date(1970, 1, 2, 1, 0, 0, 5e8, paris), "[86400.5]"},
 		{dates, 86400, "is not a date"},
 		{times, "1 AM", "[3600]"}, {times, time.Date(2024, 5, 6, 1, 0, 1, 0, paris), "[3601]"},
