@@ -4,6 +4,7 @@ import (
 	"context"
 	"flag"
 	"io"
+	"slices"
 
 	"github.com/pith/pith/cmd/internal/cli"
 	"github.com/pith/pith/cmd/internal/pages"
@@ -23,8 +24,8 @@ func setupPaper(flags *flag.FlagSet) func(*cli.Call) error {
 	var only []string
 	seeds, threads := paper.Seeds, 0
 	supplied := []suppliedTable{
-		{flags.String("bankruptcy", "", "also run the bankruptcy protocol on `FILE`: 130 rows or more, two classes, label last"), paper.Bankruptcy},
-		{flags.String("rebel", "", "also run the rebel participation protocol on `FILE`: 1340 rows or more, two classes, label last"), paper.Rebel},
+		{"bankruptcy", flags.String("bankruptcy", "", "also run the bankruptcy protocol on `FILE`: 130 rows or more, two classes, label last"), paper.Bankruptcy},
+		{"rebel", flags.String("rebel", "", "also run the rebel participation protocol on `FILE`: 1340 rows or more, two classes, label last"), paper.Rebel},
 	}
 	cli.Strings(flags, &only, "only", "run only these `experiments`: iris,artificial,spam,bankruptcy,rebel")
 	cli.Positive(flags, &seeds, "seeds", "use the splits of `N` seeds (default: 30)")
@@ -34,6 +35,11 @@ func setupPaper(flags *flag.FlagSet) func(*cli.Call) error {
 	return func(c *cli.Call) error {
 		if threads < 0 || seeds > paper.MaxSeeds {
 			return cli.Usagef("threads may not be negative, nor seeds over %d", paper.MaxSeeds)
+		}
+		for _, s := range supplied {
+			if *s.path == "" && slices.Contains(only, s.name) {
+				return cli.Usagef("the data for %s are not public; name a file of your own with -%[1]s", s.name)
+			}
 		}
 		experiments, err := readExperiments(c, supplied, *report)
 		if err != nil {
@@ -63,6 +69,7 @@ func setupPaper(flags *flag.FlagSet) func(*cli.Call) error {
 
 // A suppliedTable is a flag that names a file, in place of data that are not public.
 type suppliedTable struct {
+	name       string // of the flag and of the experiment
 	path       *string
 	experiment func(*dataset.Table) (paper.Experiment, error)
 }

@@ -57,3 +57,9 @@ func TestPaperExitStatus(t *testing.T) {
 		}
 	}
 }
+
+func TestPaperAsksForDataThatAreNotPublic(t *testing.T) {
+	if _, _, stderr := runPaper(t, "", "-only", "iris,rebel"); !strings.Contains(stderr, "a file of your own with -rebel") {
+		t.Errorf("got %q", stderr)
+	}
+}

@@ -76,7 +76,7 @@ func Select(experiments []Experiment, names []string) ([]Experiment, error) {
 			}
 		}
 		if len(selected) == before {
-			return nil, fmt.Errorf("%q is not an experiment, or needs a file", name)
+			return nil, fmt.Errorf("%q is not an experiment", name)
 		}
 	}
 	return selected, nil
