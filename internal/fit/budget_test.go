@@ -35,7 +35,7 @@ func TestTheSearchGoesByTheCallersPrices(t *testing.T) {
 	}
 	q, b := Request{Method: SIM}, Budget{Bytes: budget, Quick: true, Price: price}
 	r := must(Run(background, Job{Table: table, Plan: q.Within(q.Everyday(true, false), b)}))
-	if cost, wrong := b.price(r.Model, r.Bits), scoreOn(r.Model, table).Error; cost.Flash > b.Bytes || wrong > 0.05 {
+	if cost, wrong := price(r.Model, Budget{}.price(r.Model, r.Bits)), scoreOn(r.Model, table).Error; cost.Flash > b.Bytes || wrong > 0.05 {
 		t.Errorf("%+v for an error of %v", cost, wrong)
 	}
 }
