@@ -113,10 +113,15 @@ func (f *fitter) compete(entries []entry, folds [][]int, most int, last bool) er
 func (p *problem) winner(entries []entry, keep func(row int) bool) int {
 	losses := make([]float64, len(entries))
 	for i := range entries {
-		tests := only(entries[i].tests, keep)
-		losses[i] = (p.calibratedLoss(tests) + p.negligibleLoss(tests)) * math.Exp(entries[i].handicap)
+		losses[i] = p.standing(&entries[i], keep)
 	}
 	return slices.Index(losses, slices.Min(losses))
+}
+
+// standing returns the loss by which an entry is ranked.
+func (p *problem) standing(e *entry, keep func(row int) bool) float64 {
+	tests := only(e.tests, keep)
+	return (p.calibratedLoss(tests) + p.negligibleLoss(tests)) * math.Exp(e.handicap)
 }
 
 // negligibleLoss returns that of all but perfect answers. Among such entries only a handicap should decide.

@@ -173,6 +173,7 @@ func TestTheChoiceDoesNotFlatterTheEstimate(t *testing.T) {
 		f.logPriors = []float32{-math.Ln2, -math.Ln2}
 		for i := range entries {
 			entries[i].tests = []Test{guesses(f, rng)}
+			entries[i].exams = []exam{{Model: Model{Network: net.Network{net.NewLayer(net.Softmax, 1, 2, 1, newRand(0, 0))}}}}
 		}
 		errorOf := func(tests []Test) (share float64) {
 			for _, test := range tests {

@@ -127,7 +127,7 @@ func (r *race) claim(p *problem, i int, cancel context.CancelFunc) *entry {
 	defer r.Unlock()
 	r.running--
 	if r.foldsLeft[i]--; r.foldsLeft[i] == 0 {
-		if loss := p.calibratedLoss(r.entries[i].tests); loss < r.loss || loss == r.loss && i < r.leader {
+		if loss := p.standing(&r.entries[i], nil); loss < r.loss || loss == r.loss && i < r.leader {
 			if r.cancel != nil {
 				r.cancel()
 			}

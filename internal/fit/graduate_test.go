@@ -52,14 +52,16 @@ func TestANewLeaderEndsTheHeadStartOfTheOld(t *testing.T) {
 	f, entries := contestant(new([]Progress))
 	good, bad := entries[0], entries[0]
 	bad.tests = []Test{f.calibrated(good.tests[0], 0)}
-	r := newRace([]entry{bad, good, bad, bad}, 1)
+	handicapped := good
+	handicapped.handicap = 10
+	r := newRace([]entry{bad, good, handicapped, bad}, 1)
 	for range r.entries {
 		r.begin()
 	}
 	first, cancel := context.WithCancel(background)
 	defer cancel()
 	if r.claim(f.problem, 0, cancel) != &r.entries[0] || r.claim(f.problem, 2, nil) != nil || first.Err() != nil {
-		t.Fatal("the first to finish did not keep its head start against an equal")
+		t.Fatal("the first to finish did not keep its head start against a worse one")
 	}
 	if r.claim(f.problem, 1, func() {}) != &r.entries[1] || first.Err() == nil {
 		t.Error("a better entry did not take over")
