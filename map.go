@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -70,8 +69,10 @@ func FitMap(ctx context.Context, t *dataset.Table, o MapOptions) (*Map, error) {
 		return nil, err
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	fitDetector := alongside(e, func(e *kernels.Engine) (*anomaly.Detector, error) { return anomaly.Fit(ctx, e, t, o.FalseAlarms) })
-	defer fitDetector() // so that nothing reads the table after an error
+	var detector *anomaly.Detector
+	var detectorErr error
+	wait := e.Alongside(func(e *kernels.Engine) { detector, detectorErr = anomaly.Fit(ctx, e, t, o.FalseAlarms) })
+	defer wait() // so that nothing reads the table after an error
 	defer cancel()
 
 	fitted, err := som.Fit(ctx, e, x, o.Options)
@@ -86,22 +87,10 @@ func FitMap(ctx context.Context, t *dataset.Table, o MapOptions) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	detector, err := fitDetector()
-	if err != nil {
-		return nil, err
+	if wait(); detectorErr != nil {
+		return nil, detectorErr
 	}
 	return newMap(encoding, fitted, summary, detector), nil
-}
-
-// alongside returns a function that waits for the result of a job. The job starts at once if e may use all processors:
-// it then takes those that the caller's serial steps leave idle. Otherwise it starts when it is waited for.
-func alongside[T any](e *kernels.Engine, job func(e *kernels.Engine) (T, error)) (wait func() (T, error)) {
-	if e.Threads() == 1 || e.Threads() < runtime.GOMAXPROCS(0) {
-		return sync.OnceValues(func() (T, error) { return job(e) })
-	}
-	wait = sync.OnceValues(func() (T, error) { return job(kernels.NewEngine(0)) })
-	go wait()
-	return wait
 }
 
 func blank(row []float32) bool {

@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"runtime"
+	"sync"
 
 	"github.com/pith/pith/tensor"
 )
@@ -72,12 +73,42 @@ func (e *Engine) Once(tasks, workers int, do func(task, worker int)) {
 }
 
 func (e *Engine) each(tasks, workers int, lingers bool, do func(task, worker int)) {
+	if e.team != nil {
+		workers = min(workers, e.Threads()-int(e.team.lent.Load()))
+	}
 	if min(tasks, workers) > 1 {
 		e.team.run(tasks, workers, lingers, do)
 		return
 	}
 	for task := range tasks {
 		do(task, 0)
+	}
+}
+
+// Alongside starts a job on an engine of its own, and returns a function that waits for it. The two engines
+// share the threads of e: each has half until the job ends or is waited for, and then the other has all.
+// With one thread, the job starts when it is waited for.
+func (e *Engine) Alongside(job func(e *Engine)) (wait func()) {
+	if e.team == nil {
+		return sync.OnceFunc(func() { job(e) })
+	}
+	other, half, done := e.NewEngine(e.Threads()), e.Threads()/2, make(chan struct{})
+	e.lend(half)
+	other.lend(other.Threads() - half)
+	go func() {
+		job(other)
+		e.lend(0)
+		close(done)
+	}()
+	return func() {
+		other.lend(0)
+		<-done
+	}
+}
+
+func (e *Engine) lend(threads int) {
+	if e.team != nil {
+		e.team.lent.Store(int32(threads))
 	}
 }
 

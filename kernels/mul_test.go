@@ -5,6 +5,7 @@ import (
 	"math"
 	"runtime"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -256,6 +257,42 @@ func TestThreadsAndBatchesDoNotChangeBits(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAlongsideSharesTheThreads(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(8))
+	for _, threads := range []int{1, 2, 5} {
+		// fill shows that an engine runs so many tasks at once, and has no further worker.
+		fill := func(e *Engine, workers int) {
+			var met sync.WaitGroup
+			met.Add(workers)
+			e.Each(workers, func(_, _ int) { met.Done(); met.Wait() })
+			e.Each(100, func(_, worker int) {
+				if runtime.Gosched(); worker >= workers {
+					t.Errorf("of %d threads, worker %d runs in a share of %d", threads, worker, workers)
+				}
+			})
+		}
+		e, runs, halfway := NewEngine(threads), 0, make(chan bool, 1)
+		wait := e.Alongside(func(e *Engine) {
+			if runs++; threads > 1 {
+				fill(e, threads/2)
+				halfway <- true
+				for e.team.lent.Load() > 0 {
+					runtime.Gosched()
+				}
+			}
+			fill(e, threads)
+		})
+		if fill(e, threads-threads/2); threads > 1 {
+			<-halfway
+		}
+		wait()
+		wait()
+		if fill(e, threads); runs != 1 {
+			t.Errorf("the job ran %d times", runs)
+		}
+	}
 }
 
 func TestEachRunsEveryTaskOnceAndLeavesNoGoroutine(t *testing.T) {

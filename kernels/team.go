@@ -16,6 +16,7 @@ type team struct {
 	do      func(task, worker int)
 	pending atomic.Int32 // tasks not yet finished
 	lingers atomic.Bool  // more work will follow soon
+	lent    atomic.Int32 // threads that another team is using
 	done    chan struct{}
 }
 
