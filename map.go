@@ -63,7 +63,8 @@ func FitMap(ctx context.Context, t *dataset.Table, o MapOptions) (*Map, error) {
 		return fitWithinBudget(ctx, e, t, o)
 	}
 	frame := encode.NewFrame(t)
-	encoding := frame.Learn(e, nil, encode.Tamed)
+	encodings := frame.LearnEach(e, nil, encode.Tamed, anomaly.Scaling)
+	encoding, forScore := encodings[0], encodings[1]
 	x, rows, err := placeableRows(e, frame, t.Rows(), encoding)
 	if err != nil {
 		return nil, err
@@ -71,7 +72,7 @@ func FitMap(ctx context.Context, t *dataset.Table, o MapOptions) (*Map, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	var detector *anomaly.Detector
 	var detectorErr error
-	wait := e.Alongside(func(e *kernels.Engine) { detector, detectorErr = anomaly.Fit(ctx, e, t, o.FalseAlarms) })
+	wait := e.Alongside(func(e *kernels.Engine) { detector, detectorErr = anomaly.FitScaled(ctx, e, t, forScore, o.FalseAlarms) })
 	defer wait() // so that nothing reads the table after an error
 	defer cancel()
 

@@ -19,18 +19,18 @@ type step struct {
 
 // distributionOf leaves out missing values.
 func distributionOf(c *dataset.Column, sample weightedRows) distribution {
-	values := make([]float64, 0, len(sample.rows))
+	values := make([]float64, 0, segmentSample)
 	for _, row := range sample.rows {
 		if x := c.Value(row); !math.IsNaN(x) {
 			values = append(values, x)
 		}
 	}
 	tensor.Sort(values)
-	d := make(distribution, 0, len(values))
+	d := make(distribution, 0, segmentSample)
 	for _, x := range values {
 		d = d.add(x, sample.weight)
 	}
-	return d
+	return slices.Clone(d)
 }
 
 // add takes values in ascending order.

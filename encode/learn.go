@@ -36,11 +36,28 @@ const (
 // Learn returns the encoding that scales some rows of the frame, or all if rows is nil. A missing
 // number stands for the column's median, and a missing or unknown category for the mix of all.
 func (f *Frame) Learn(e *kernels.Engine, rows []int, scaling Scaling) *Encoding {
+	return f.LearnEach(e, rows, scaling)[0]
+}
+
+// LearnEach is like [Frame.Learn] for several scalings, and faster than one at a time.
+func (f *Frame) LearnEach(e *kernels.Engine, rows []int, scalings ...Scaling) (encodings []*Encoding) {
 	const sampleSize = 1024
-	if scaling == Detailed && len(f.columns) > mostDetailed {
-		scaling = Robust
+	rows, scalings = f.rowsOrAll(rows), slices.Clone(scalings)
+	inputs := make([][][]Input, len(scalings))
+	for i, scaling := range scalings {
+		if inputs[i] = make([][]Input, len(f.columns)); scaling == Detailed && len(f.columns) > mostDetailed {
+			scalings[i] = Robust
+		}
 	}
-	return assemble(f.learn(e, f.rowsOrAll(rows), scaling, sampleSize, func(_ int, s summary) []Input { return s.inputs(scaling) }))
+	f.eachSummary(e, rows, sampleSize, func(j int, s summary) {
+		for i, scaling := range scalings {
+			inputs[i][j] = s.inputs(scaling)
+		}
+	})
+	for i, scaling := range scalings {
+		encodings = append(encodings, assemble(f.learn(e, rows, scaling, inputs[i])))
+	}
+	return encodings
 }
 
 const mostDetailed = 128 // columns
@@ -53,40 +70,41 @@ func (f *Frame) LearnCurves(e *kernels.Engine, inputs, knots int) (_ *Encoding, 
 	if len(f.columns) > mostDetailed {
 		inputs = 1
 	}
-	sketches := make([]sketch, len(f.columns))
-	p := f.learn(e, f.rowsOrAll(nil), Robust, min(samplePerKnot*knots, mostSample), func(j int, s summary) []Input {
+	rows, sketches, plain := f.rowsOrAll(nil), make([]sketch, len(f.columns)), make([][]Input, len(f.columns))
+	f.eachSummary(e, rows, min(samplePerKnot*knots, mostSample), func(j int, s summary) {
 		if s.constant() || s.twoValued() || s.least > MaxKnot/2 || s.greatest < -MaxKnot/2 {
-			return s.inputs(Robust)
+			plain[j] = s.inputs(Robust)
+			return
 		}
 		sketches[j] = newSketch(s, cmp.Or(f.columns[j].mostKnots, knots), inputs)
 		sketches[j].Field = j
-		return nil
 	})
+	p := f.learn(e, rows, Robust, plain)
 	if sketches = slices.DeleteFunc(sketches, func(k sketch) bool { return k.Knots == nil }); len(sketches) > 0 {
 		p.Curves, p.Heights, weights = gather(sketches)
 	}
 	return assemble(p), weights
 }
 
-// learn leaves the inputs of numeric columns to its caller.
-func (f *Frame) learn(e *kernels.Engine, rows []int, scaling Scaling, sampleSize int, numberInputs func(j int, s summary) []Input) Parts {
-	byValue, scratch := make([][]Input, len(f.columns)), make([][]float64, e.Threads())
+// eachSummary calls do for each numeric column whose value gives inputs. Calls may overlap, and may not keep the summary.
+func (f *Frame) eachSummary(e *kernels.Engine, rows []int, sampleSize int, do func(j int, s summary)) {
+	summarizers := slices.Repeat([]summarizer{{sampleSize: sampleSize}}, e.Threads())
 	e.Each(len(f.columns), func(j, worker int) {
-		c := &f.columns[j]
-		var inputs []Input
-		switch {
-		case c.withoutValue:
-		case c.Codes != nil:
+		if c := &f.columns[j]; !c.withoutValue && c.Codes == nil {
+			do(j, summarizers[worker].ofRows(c.Numbers, rows))
+		}
+	})
+}
+
+// learn takes the inputs of each numeric column's value, and adds all others to them.
+func (f *Frame) learn(e *kernels.Engine, rows []int, scaling Scaling, byValue [][]Input) Parts {
+	e.Each(len(f.columns), func(j, _ int) {
+		c, inputs := &f.columns[j], byValue[j]
+		if !c.withoutValue && c.Codes != nil {
 			inputs = categoryInputs(&c.Column, rows, scaling, mostCategoryInputs)
-		default:
-			numbers := slices.Grow(scratch[worker], len(rows))[:len(rows)]
-			for i, row := range rows {
-				numbers[i] = c.Numbers[row]
-			}
-			inputs, scratch[worker] = numberInputs(j, summarize(numbers, sampleSize)), numbers[:0]
 		}
 		// That a value is missing may itself say something.
-		if !c.withoutGaps && (scaling == Robust || scaling == Detailed || scaling == Asinh) {
+		if complete := j < len(f.extents) && f.extents[j].Complete; !complete && !c.withoutGaps && (scaling == Robust || scaling == Detailed || scaling == Asinh) {
 			if gaps := countGaps(&c.Column, rows); gaps > 0 && gaps < len(rows) {
 				inputs = append(inputs, Input{Kind: MissingInput, Linear: 1, Offset: -float32(gaps) / float32(len(rows))})
 			}

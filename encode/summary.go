@@ -25,11 +25,41 @@ type summary struct {
 
 // summarize keeps numbers, and changes them.
 func summarize(numbers []float64, sampleSize int) summary {
-	s := summary{present: slices.DeleteFunc(numbers, math.IsNaN)}
-	if len(s.present) == 0 {
-		return s
+	return (&summarizer{sampleSize: sampleSize}).of(slices.DeleteFunc(numbers, math.IsNaN))
+}
+
+// A summarizer reuses its memory, so each summary lasts until the next.
+type summarizer struct {
+	sampleSize      int
+	present, sample []float64
+	picks           []int // for the sample
+	among           int   // so many numbers
+}
+
+// ofRows summarizes some rows of a column.
+func (z *summarizer) ofRows(numbers []float64, rows []int) summary {
+	present := slices.Grow(z.present[:0], len(rows))
+	for _, row := range rows {
+		if x := numbers[row]; !math.IsNaN(x) {
+			present = append(present, x)
+		}
 	}
-	s.sample = tensor.Elements(s.present, tensor.Sample(len(s.present), sampleSize))
+	z.present = present
+	return z.of(present)
+}
+
+func (z *summarizer) of(present []float64) summary {
+	if len(present) == 0 {
+		return summary{}
+	}
+	if z.among != len(present) {
+		z.among, z.picks = len(present), tensor.Sample(len(present), z.sampleSize)
+	}
+	z.sample = slices.Grow(z.sample[:0], len(z.picks))
+	for _, i := range z.picks {
+		z.sample = append(z.sample, present[i])
+	}
+	s := summary{present: present, sample: z.sample}
 	tensor.Sort(s.sample)
 	s.median = s.sample[len(s.sample)/2]
 	s.least, s.greatest = s.median, s.median

@@ -3,7 +3,12 @@ package encode
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
+	"strconv"
 	"testing"
+
+	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/kernels"
 )
 
 func TestTamedKeepsZScoresAndDrawsInTails(t *testing.T) {
@@ -28,6 +33,28 @@ func TestTamedKeepsZScoresAndDrawsInTails(t *testing.T) {
 	for _, x := range []float64{0.1, 1, 50, 1e6} {
 		if back := in.Value(scaled(x)); math.Abs(back/x-1) > 1e-3 {
 			t.Errorf("%g comes back as %g", x, back)
+		}
+	}
+}
+
+func TestLearnEachGivesWhatLearnDoes(t *testing.T) {
+	table, rng := &dataset.Table{Columns: make([]dataset.Column, 4)}, rand.New(rand.NewPCG(1, 1))
+	for j := range table.Columns {
+		c := &table.Columns[j]
+		for i := range 2000 {
+			if c.Numbers = append(c.Numbers, math.Exp(rng.NormFloat64())); i < 400*j {
+				c.Numbers[i] = math.NaN()
+			}
+		}
+		c.Name = strconv.Itoa(j)
+	}
+	e, scalings := kernels.NewEngine(1), []Scaling{Tamed, Robust}
+	for i, together := range NewFrame(table).LearnEach(e, nil, scalings...) {
+		for j := range table.Columns {
+			alone := NewFrame(&dataset.Table{Columns: table.Columns[j : j+1]}).Learn(e, nil, scalings[i]).Parts().Inputs[0]
+			if alone.Field = j; !slices.Contains(together.Parts().Inputs, alone) {
+				t.Errorf("scaling %d lacks %+v", scalings[i], alone)
+			}
 		}
 	}
 }

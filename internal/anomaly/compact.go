@@ -19,7 +19,7 @@ import (
 func FitCompact(ctx context.Context, e *kernels.Engine, t *dataset.Table, falseAlarms float64, plan Plan) (*Detector, error) {
 	plan.Epochs = cmp.Or(plan.Epochs, 2*epochs) // people will look at these units
 	plan.Progress = nil                         // since there are several fits
-	p, schema := outline(e, t, falseAlarms)
+	p, schema := outline(t, learnScaling(e, t).Parts(), falseAlarms)
 	for j := range p.Inputs {
 		p.Inputs[j].Offset = 0 // which no distance depends on, and a device can do without
 	}

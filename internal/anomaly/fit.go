@@ -37,7 +37,19 @@ func sampleSize(falseAlarms float64) int {
 
 // Fit learns what is normal from a valid table, of which some row has a value. It ignores any label, dates and counters.
 func Fit(ctx context.Context, e *kernels.Engine, t *dataset.Table, falseAlarms float64) (*Detector, error) {
-	p, schema := outline(e, t, falseAlarms)
+	return FitScaled(ctx, e, t, learnScaling(e, t), falseAlarms)
+}
+
+// Scaling is that of a detector's columns.
+const Scaling = encode.Robust
+
+func learnScaling(e *kernels.Engine, t *dataset.Table) *encode.Encoding {
+	return encode.NewFrame(t).Learn(e, nil, Scaling)
+}
+
+// FitScaled is [Fit] for a caller that has learned the table's encoding by [Scaling].
+func FitScaled(ctx context.Context, e *kernels.Engine, t *dataset.Table, scaled *encode.Encoding, falseAlarms float64) (*Detector, error) {
+	p, schema := outline(t, scaled.Parts(), falseAlarms)
 	return p.fit(e, t, schema, func(e *kernels.Engine, r *Reference, x tensor.Matrix) error {
 		winners, err := r.train(ctx, e, x, r.schedule(x.Rows))
 		if err == nil {
@@ -48,8 +60,7 @@ func Fit(ctx context.Context, e *kernels.Engine, t *dataset.Table, falseAlarms f
 }
 
 // outline returns parts that have their inputs and rules, and the schema of their rows.
-func outline(e *kernels.Engine, t *dataset.Table, falseAlarms float64) (Parts, dataset.Schema) {
-	scaled := encode.NewFrame(t).Learn(e, nil, encode.Robust).Parts()
+func outline(t *dataset.Table, scaled encode.Parts, falseAlarms float64) (Parts, dataset.Schema) {
 	p := Parts{Alarm: Alarm{FalseAlarms: cmp.Or(falseAlarms, defaultFalseAlarms)}}
 	counters := t.Counters()
 	isClock := func(field int) bool {
