@@ -47,6 +47,7 @@ func setupMap(flags *flag.FlagSet) func(*cli.Call) error {
 		if err := o.Validate(); err != nil {
 			return cli.Usagef("%v", err)
 		}
+		cli.PutOffCollection()
 		table.Threads = o.Threads
 		d, err := readData(c, table, log, *output, *report)
 		if err != nil {
