@@ -60,13 +60,18 @@ func ceilDiv(a, b int) int { return (a + b - 1) / b }
 func (f *follower) follow(ctx context.Context, codebook tensor.Matrix) error {
 	f.engine.Update(f.book, codebook)
 	for parts := range slices.Chunk(f.parts, len(f.changes)) {
-		changes := f.changes[:len(parts)]
+		changes, tallied := f.changes[:len(parts)], 0
 		f.engine.Each(len(parts), func(i, worker int) {
 			if changes[i] = changes[i][:0]; ctx.Err() == nil {
 				changes[i] = f.search(f.engine.Worker(worker), &parts[i], changes[i])
 			}
+			// The first worker tallies while its rows are still in the cache, for as long as they are next in order.
+			if worker == 0 && i == tallied {
+				f.engine.Tally(f.totals, f.x, changes[i], 0, f.x.Cols)
+				tallied++
+			}
 		})
-		f.tally(changes)
+		f.tally(changes[tallied:])
 	}
 	return ctx.Err()
 }
