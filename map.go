@@ -94,8 +94,8 @@ func FitMap(ctx context.Context, t *dataset.Table, o MapOptions) (*Map, error) {
 	return newMap(encoding, fitted, summary, detector), nil
 }
 
-func blank(row []float32) bool {
-	return !slices.ContainsFunc(row, func(v float32) bool { return v == v })
+func blank[T float32 | float64](row []T) bool {
+	return !slices.ContainsFunc(row, func(v T) bool { return v == v })
 }
 
 // placeableRows returns the inputs of those of a frame's rows that have a value, and which rows they are.

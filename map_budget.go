@@ -8,6 +8,7 @@ import (
 	"github.com/pith/pith/encode"
 	"github.com/pith/pith/internal/anomaly"
 	"github.com/pith/pith/internal/integer"
+	"github.com/pith/pith/internal/rowlist"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/som"
 )
@@ -98,7 +99,7 @@ func (m *Map) updatedWithinBudget(e *kernels.Engine, encoding *encode.Encoding, 
 	if err != nil {
 		return nil, err
 	}
-	updated, rounded, err := newMap(encoding, moved, m.summary, detector).withBudget(e, anomaly.Table(encoding.Schema(), rows), m.budget)
+	updated, rounded, err := newMap(encoding, moved, m.summary, detector).withBudget(e, rowlist.Table(encoding.Schema(), rows), m.budget)
 	if err != nil {
 		return nil, err
 	}

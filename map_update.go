@@ -10,6 +10,7 @@ import (
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/encode"
 	"github.com/pith/pith/internal/anomaly"
+	"github.com/pith/pith/internal/rowlist"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/som"
 )
@@ -45,7 +46,7 @@ func (m *Map) UpdateCSV(ctx context.Context, r io.Reader) (updated *Map, notices
 	u := m.newUpdater()
 	for ctx.Err() == nil && scanner.Scan() {
 		scanner.Admit(u.newcomers)
-		u.kept.Add(scanner.Row())
+		u.add(scanner.Row())
 	}
 	if err := cmp.Or(scanner.Err(), ctx.Err()); err != nil {
 		return nil, nil, err
@@ -59,12 +60,19 @@ type mapUpdater struct {
 	original    *Map
 	falseAlarms float64
 	newcomers   *dataset.Newcomers
-	kept        *anomaly.Reservoir
+	kept        *rowlist.Reservoir
 }
 
 func (m *Map) newUpdater() *mapUpdater {
 	alarm, _ := m.Alarm()
 	return &mapUpdater{m, alarm.FalseAlarms, dataset.NewNewcomers(m.schema, MaxNameBytes), anomaly.NewReservoir(alarm.FalseAlarms)}
+}
+
+// add leaves out a row that has no value.
+func (u *mapUpdater) add(row []float64) {
+	if !blank(row) {
+		u.kept.Add(row)
+	}
 }
 
 // learn does a whole update from rows in memory.
@@ -74,14 +82,14 @@ func (u *mapUpdater) learn(ctx context.Context, rows int, row func(dst []float64
 		if err := row(values, i); err != nil {
 			return nil, fmt.Errorf("row %d: %w", i+1, err)
 		}
-		u.kept.Add(values)
+		u.add(values)
 	}
 	return u.finish(ctx)
 }
 
 func (u *mapUpdater) finish(ctx context.Context) (_ *Map, err error) {
 	const epochs, firstRadius = 10, 1 // units keep their neighbours, and so their clusters
-	m, rows := u.original, u.kept.Rows
+	m, rows := u.original, u.kept.Rows()
 	if len(rows) == 0 {
 		return nil, errors.New("no new row has a value")
 	}
@@ -89,7 +97,7 @@ func (u *mapUpdater) finish(ctx context.Context) (_ *Map, err error) {
 	anomaly.AddCategories(parts.Schema, u.newcomers, rows, u.falseAlarms)
 	e, detector := kernels.NewEngine(1), m.detector
 	if detector == nil {
-		detector, err = anomaly.Fit(ctx, e, anomaly.Table(parts.Schema, rows), 0)
+		detector, err = anomaly.Fit(ctx, e, rowlist.Table(parts.Schema, rows), 0)
 	} else {
 		detector, err = detector.Update(ctx, e, parts.Schema.Clone(), rows)
 	}

@@ -49,7 +49,7 @@ func (m *Map) updateByLog(ctx context.Context, r io.Reader) (updated *Map, notic
 		return nil, nil, err
 	}
 	u := m.newUpdater()
-	if notices, err = eachExample(ctx, scanner, func() error { u.kept.Add(scanner.Features()); return nil }); err != nil {
+	if notices, err = eachExample(ctx, scanner, func() error { u.add(scanner.Features()); return nil }); err != nil {
 		return nil, nil, err
 	}
 	if updated, err = u.finish(ctx); err != nil {

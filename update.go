@@ -10,6 +10,7 @@ import (
 
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/internal/fit"
+	"github.com/pith/pith/internal/rowlist"
 )
 
 // Update returns a model that has also learned from some new rows, one after another, and the label of each:
@@ -79,11 +80,11 @@ type updater struct {
 	original  *Model
 	classes   *dataset.Vocabulary
 	newcomers *dataset.Newcomers
-	sample    *fit.Sample
+	sample    *rowlist.Reservoir
 }
 
 func (m *Model) newUpdater() *updater {
-	return &updater{m, dataset.NewVocabulary(m.classes), dataset.NewNewcomers(m.schema, MaxNameBytes), fit.NewSample(m.fitted())}
+	return &updater{m, dataset.NewVocabulary(m.classes), dataset.NewNewcomers(m.schema, MaxNameBytes), fit.NewReservoir(m.fitted())}
 }
 
 func (m *Model) fitted() fit.Model {

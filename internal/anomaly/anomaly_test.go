@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/rowlist"
 	"github.com/pith/pith/kernels"
 )
 
@@ -22,7 +23,7 @@ func fitNoise(t *testing.T, columns int) (*Detector, dataset.Schema, [][]float64
 		values[i] = rng.NormFloat64()
 	}
 	rows := slices.Collect(slices.Chunk(values, columns))
-	d, err := Fit(context.Background(), kernels.NewEngine(1), Table(schema, rows[1:]), 0)
+	d, err := Fit(context.Background(), kernels.NewEngine(1), rowlist.Table(schema, rows[1:]), 0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,18 +65,6 @@ func TestNewRefusesPartsThatDoNotFit(t *testing.T) {
 		if _, err := New(schema, p); err == nil {
 			t.Errorf("%s: no error", name)
 		}
-	}
-}
-
-func TestReservoirIsBoundedOrderedAndEven(t *testing.T) {
-	const rows = 200_000
-	r := NewReservoir(0)
-	for i := range rows {
-		r.Add([]float64{float64(i)})
-	}
-	kept := slices.Concat(r.Rows...)
-	if middle := kept[len(kept)/2]; len(kept) > r.most || !slices.IsSorted(kept) || math.Abs(middle/rows-0.5) > 0.02 {
-		t.Errorf("%d rows are kept, around row %v", len(kept), middle)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/rowlist"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/som"
 	"github.com/pith/pith/tensor"
@@ -37,7 +38,7 @@ func fitLinked(t *testing.T, directions int) (*Detector, dataset.Schema, [][]flo
 	const learned, spare = 1200, 400
 	schema, rows := linkedRows(learned+spare, 12, 2)
 	plan := Plan{som.Options{Grid: som.Grid{Width: 2, Height: 1}}, directions}
-	d, err := FitCompact(t.Context(), kernels.NewEngine(1), Table(schema, rows[:learned]), 0, plan)
+	d, err := FitCompact(t.Context(), kernels.NewEngine(1), rowlist.Table(schema, rows[:learned]), 0, plan)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,7 +78,7 @@ func TestDirectionsExposeABrokenLink(t *testing.T) {
 func TestWideTableHasDirectionsByDefault(t *testing.T) {
 	const learned, spare = 400, 200
 	schema, rows := linkedRows(learned+spare, mostWhitened+12, 10)
-	d, err := Fit(t.Context(), kernels.NewEngine(1), Table(schema, rows[:learned]), 0)
+	d, err := Fit(t.Context(), kernels.NewEngine(1), rowlist.Table(schema, rows[:learned]), 0)
 	if err == nil {
 		d, err = New(d.encoding.Schema(), d.Parts())
 	}
@@ -179,7 +180,7 @@ func TestCoveringRaisesTheThresholdOnlyAsNeeded(t *testing.T) {
 			score, _ := s.Score(row)
 			return excess * score
 		}
-		threshold, share := d.Covering(kernels.NewEngine(1), Table(schema, rows), other).parts.Threshold, 0.0
+		threshold, share := d.Covering(kernels.NewEngine(1), rowlist.Table(schema, rows), other).parts.Threshold, 0.0
 		for _, row := range rows {
 			if other(row) > threshold {
 				share += 1 / float64(len(rows))

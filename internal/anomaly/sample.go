@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/rowlist"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )
@@ -57,46 +58,7 @@ func (s sample) without(fold []int) [][]float64 {
 	return tensor.Elements(rest, tensor.Sample(len(rest), mostLearned))
 }
 
-// Table returns the table of some rows of a schema. An unknown category becomes a gap.
-func Table(schema dataset.Schema, rows [][]float64) *dataset.Table {
-	t := &dataset.Table{Layout: schema.Layout}
-	for j, f := range schema.Fields {
-		c := dataset.Column{Name: f.Name, Categories: f.Categories}
-		for _, row := range rows {
-			switch x := row[j]; {
-			case f.Categories == nil:
-				c.Numbers = append(c.Numbers, x)
-			case math.IsNaN(x):
-				c.Codes = append(c.Codes, -1)
-			default:
-				c.Codes = append(c.Codes, int32(x))
-			}
-		}
-		t.Columns = append(t.Columns, c)
-	}
-	return t
-}
-
-// A Reservoir keeps a random sample of a stream of rows, in their order and in bounded memory.
-type Reservoir struct {
-	Rows     [][]float64
-	most     int
-	halvings int // a row is kept with a chance of 2 to the minus this
-	rng      *rand.Rand
-}
-
-// NewReservoir returns one that holds at most twice the rows that a detector has a use for.
-func NewReservoir(falseAlarms float64) *Reservoir {
-	return &Reservoir{most: 2 * sampleSize(falseAlarms), rng: rand.New(rand.NewPCG(1, 1))}
-}
-
-// Add may keep a copy of a row, if it has a value.
-func (r *Reservoir) Add(row []float64) {
-	if r.rng.Uint64N(1<<r.halvings) > 0 || !slices.ContainsFunc(row, func(x float64) bool { return x == x }) {
-		return
-	}
-	if r.Rows = append(r.Rows, slices.Clone(row)); len(r.Rows) == r.most {
-		r.Rows = slices.DeleteFunc(r.Rows, func([]float64) bool { return r.rng.IntN(2) == 0 })
-		r.halvings++
-	}
+// NewReservoir returns one for the rows of an update, which holds twice as many as a detector has a use for.
+func NewReservoir(falseAlarms float64) *rowlist.Reservoir {
+	return rowlist.NewReservoir(2*sampleSize(falseAlarms), rand.New(rand.NewPCG(1, 1)))
 }

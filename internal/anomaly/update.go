@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/rowlist"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/som"
 	"github.com/pith/pith/tensor"
@@ -37,7 +38,7 @@ func (d *Detector) Update(ctx context.Context, e *kernels.Engine, schema dataset
 			return assemble(d.encoding, p), err
 		}
 	}
-	return calibrate(e, sample{Table(schema, rows), rows}, p.FalseAlarms, func(e *kernels.Engine, rows [][]float64) (*Detector, error) {
+	return calibrate(e, sample{rowlist.Table(schema, rows), rows}, p.FalseAlarms, func(e *kernels.Engine, rows [][]float64) (*Detector, error) {
 		p, x := p, WithPast(Encode(e, d.encoding, rows), d.parts.Units, d.parts.Weights)
 		if _, err := p.train(ctx, e, x, d.parts.schedule(x.Rows)); err != nil {
 			return nil, err

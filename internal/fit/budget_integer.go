@@ -66,7 +66,7 @@ func (p *problem) testIntegers(r *Result, bits int, exams []exam) (*Result, erro
 	return r, nil
 }
 
-// fieldsOfRows returns some rows of the table, in the form of a [Sample]'s but with no label.
+// fieldsOfRows returns some rows of the table, in the form of [dataset.Scanner.Row].
 func (p *problem) fieldsOfRows(rows []int) [][]float64 {
 	all := make([][]float64, len(rows))
 	for i, row := range rows {

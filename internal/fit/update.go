@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/encode"
+	"github.com/pith/pith/internal/rowlist"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/net"
 	"github.com/pith/pith/tensor"
@@ -29,18 +30,20 @@ type Outcome struct {
 
 func (m *Model) numeric() bool { return m.Target != encode.Target{} }
 
-// Run learns all of a sample's rows. names has the new categories of each field, as [encode.Encoding.Extend] takes them.
+// Run learns all of a reservoir's rows. names has the new categories of each field, as [encode.Encoding.Extend] takes them.
 // To measure what that does, it also learns the same without a fifth of the rows.
-func (u Update) Run(ctx context.Context, s *Sample, names [][]string) (o Outcome, err error) {
-	schema := u.Encoding.Schema()
-	s.sort(schema, names)
-	kept, held := s.split(schema)
+func (u Update) Run(ctx context.Context, r *rowlist.Reservoir, names [][]string) (o Outcome, err error) {
+	schema, rows := u.Encoding.Schema(), r.Rows()
+	added, _ := r.Size()
+	weight := float64(added) / float64(len(rows)) // how many rows each stands for
+	sortRows(rows, schema, names)
+	kept, held := splitRows(rows, schema)
 	var trialErr error
-	tasks := []func(e *kernels.Engine){func(e *kernels.Engine) { o.Model, err = u.learn(ctx, e, s.rows, names, s.weight()) }}
+	tasks := []func(e *kernels.Engine){func(e *kernels.Engine) { o.Model, err = u.learn(ctx, e, rows, names, weight) }}
 	if o.HeldOut = len(held); len(held) > 0 {
 		tasks = append(tasks, func(e *kernels.Engine) {
 			var trial Model
-			if trial, trialErr = u.learn(ctx, e, kept, names, s.weight()); trialErr == nil {
+			if trial, trialErr = u.learn(ctx, e, kept, names, weight); trialErr == nil {
 				o.Before, o.After = u.measure(e, u.Model, held, names), u.measure(e, trial, held, names)
 			}
 		})

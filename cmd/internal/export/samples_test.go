@@ -14,7 +14,7 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/dataset"
-	"github.com/pith/pith/internal/anomaly"
+	"github.com/pith/pith/internal/rowlist"
 )
 
 // A sample is a model, and rows on which its exports must agree with it.
@@ -184,7 +184,7 @@ func version1Rows(schema dataset.Schema) []pith.Row {
 	for scanner.Scan() {
 		rows = append(rows, slices.Clone(scanner.Row()))
 	}
-	return rowsOf(anomaly.Table(schema, rows))
+	return rowsOf(rowlist.Table(schema, rows))
 }
 
 func newRand() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
