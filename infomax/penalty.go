@@ -103,7 +103,7 @@ func (p entropyPenalty) Gradient(dst, mean []float32) {
 	for j, v := range mean {
 		dst[j] = clamp(v)
 	}
-	logs := tensor.Dense(1, len(dst), dst)
+	logs := tensor.AsRow(dst)
 	p.set.Log(logs, logs)
 	var total, weighted float32
 	for j, v := range mean {

@@ -58,7 +58,7 @@ func TestInterpolateAndDistribute(t *testing.T) {
 func TestAnyPositionStaysOnItsCurve(t *testing.T) {
 	eachSet(t, func(l *lab) {
 		var places Places
-		l.Locate(&places, asRow([]float32{nan, float32(math.Inf(1)), -1e30, 1e30}), 3)
+		l.Locate(&places, tensor.AsRow([]float32{nan, float32(math.Inf(1)), -1e30, 1e30}), 3)
 		for _, bits := range places.below.Row(0) {
 			if knot := math.Float32bits(bits); knot > 1 {
 				l.Errorf("a place is at knot %d", knot)

@@ -100,8 +100,6 @@ func (l *lab) check(what string, got tensor.Matrix, reference func(i, j int) (wa
 
 func at(m tensor.Matrix, i, j int) float64 { return float64(m.Row(i)[j]) }
 
-func asRow(row []float32) tensor.Matrix { return tensor.Dense(1, len(row), row) }
-
 func panics(f func()) (did bool) {
 	defer func() { did = recover() != nil }()
 	f()

@@ -188,7 +188,7 @@ func TestDistances(t *testing.T) {
 func TestSigmoidErrorBound(t *testing.T) {
 	eachSet(t, func(l *lab) {
 		x := slices.Concat(l.row(20000, -35, 35), l.row(20000, -3, 3), []float32{0, 400, -400, 3e38, -3e38})
-		dst, sums := l.output(1, len(x)), asRow(x)
+		dst, sums := l.output(1, len(x)), tensor.AsRow(x)
 		l.Apply(&dst, &sums, Sigmoid(nil))
 		l.check("sigmoid", dst, func(_, j int) (float64, float64) { return 1 / (1 + math.Exp(-float64(x[j]))), 3e-7 })
 	})
@@ -198,11 +198,11 @@ func TestSigmoidErrorBound(t *testing.T) {
 func TestAdamFollowsTheTextbook(t *testing.T) {
 	eachSet(t, func(l *lab) {
 		const n = 21
-		w, first, second, one := tensor.New(1, n), tensor.New(1, n), tensor.New(1, n), asRow([]float32{1})
+		w, first, second, one := tensor.New(1, n), tensor.New(1, n), tensor.New(1, n), tensor.AsRow([]float32{1})
 		var want, m, v [n]float64
 		var clock AdamClock
 		for step := 1.0; step <= 50; step++ {
-			g := asRow(l.row(n, -1, 2))
+			g := tensor.AsRow(l.row(n, -1, 2))
 			l.Mul(&w, &one, &g, Adam(&first, &second, 0.01*clock.Tick(), 0))
 			l.check("Adam", w, func(_, j int) (float64, float64) {
 				m[j], v[j] = 0.9*m[j]+0.1*at(g, 0, j), 0.999*v[j]+0.001*math.Pow(at(g, 0, j), 2)

@@ -202,7 +202,7 @@ func TestPull(t *testing.T) {
 			l.check("points", w, func(k, j int) (float64, float64) {
 				return at(old, k, j) + float64(share[j])*(float64(x[k])-at(old, k, j)), 2e-7
 			})
-			l.check("distances", asRow(distances), func(_, j int) (float64, float64) {
+			l.check("distances", tensor.AsRow(distances), func(_, j int) (float64, float64) {
 				sum := 0.0
 				for k := range dims {
 					sum += math.Pow(float64(next[k])-at(w, k, j), 2)

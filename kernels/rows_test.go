@@ -140,7 +140,7 @@ func TestSquaredError(t *testing.T) {
 				want += miss * miss
 				return 0.5 * miss * at(y, i, j) * (1 - at(y, i, j)), 1e-7
 			})
-			l.check("sum", asRow([]float32{got}), func(_, _ int) (float64, float64) { return want, 1e-5 * want })
+			l.check("sum", tensor.AsRow([]float32{got}), func(_, _ int) (float64, float64) { return want, 1e-5 * want })
 		})
 	})
 }

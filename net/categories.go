@@ -72,7 +72,7 @@ func newCodedStage(l *Dense, c Categories) *codedStage {
 
 // mix sets the rows of dst to those of src times their scales, plus their shares of a weighted sum of src's rows.
 func (s *codedStage) mix(e *kernels.Engine, dst, src tensor.Matrix, scale, shares, weights []float32) {
-	s.left, s.right = asRow(weights), src
+	s.left, s.right = tensor.AsRow(weights), src
 	e.Mul(&s.columnSum, &s.left, &s.right, kernels.Epilogue{})
 	e.MixRows(dst, src, scale, shares, s.columnSum.Data[:src.Cols])
 }

@@ -35,7 +35,7 @@ func (l *Dense) Inputs() int  { return l.Weights.Rows }
 func (l *Dense) Neurons() int { return l.Weights.Cols }
 
 func (l *Dense) Parameters() []Parameter {
-	return []Parameter{{"weights", l.Weights, perInput, perNeuron}, {"bias", asRow(l.Bias), whole, perNeuron}}
+	return []Parameter{{"weights", l.Weights, perInput, perNeuron}, {"bias", tensor.AsRow(l.Bias), whole, perNeuron}}
 }
 
 func (l *Dense) Operations() []Operation {
@@ -129,7 +129,7 @@ type denseLearner struct {
 func (l *Dense) newLearner(t *Trainer, p Penalty) learner {
 	return &denseLearner{
 		denseStage: l.stage(), Trainer: t,
-		weights: newVariable(l.Weights, t.config.Rate, t.config.L2), bias: newVariable(asRow(l.Bias), t.config.Rate, 0),
+		weights: newVariable(l.Weights, t.config.Rate, t.config.L2), bias: newVariable(tensor.AsRow(l.Bias), t.config.Rate, 0),
 		penalty: t.newPenalizer(p, l.Neurons()),
 	}
 }

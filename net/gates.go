@@ -43,7 +43,7 @@ type gatedLearner struct {
 func (g *Gates) newLearner(first *denseLearner) *gatedLearner {
 	inputs := len(g.Group)
 	l := &gatedLearner{
-		denseLearner: first, gates: g, variable: newVariable(asRow(g.Gains), g.Rate, 0),
+		denseLearner: first, gates: g, variable: newVariable(tensor.AsRow(g.Gains), g.Rate, 0),
 		gains: make([]float32, inputs), byInput: make([]float32, inputs), byWeight: like(first.Weights), byGroup: tensor.New(1, len(g.Gains)),
 	}
 	g.spread(l.gains)

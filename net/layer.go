@@ -108,5 +108,3 @@ func keeping(l Layer, a axis, kept []int) Layer {
 		return p.Values
 	})
 }
-
-func asRow(values []float32) tensor.Matrix { return tensor.Dense(1, len(values), values) }

@@ -26,9 +26,9 @@ func (l *Radial) Inputs() int  { return l.Centres.Rows }
 func (l *Radial) Neurons() int { return l.Centres.Cols }
 
 func (l *Radial) Parameters() []Parameter {
-	all := []Parameter{{"weights", l.Centres, perInput, perNeuron}, {"log_widths", asRow(l.LogWidths), whole, perNeuron}}
+	all := []Parameter{{"weights", l.Centres, perInput, perNeuron}, {"log_widths", tensor.AsRow(l.LogWidths), whole, perNeuron}}
 	if l.LogGains != nil {
-		all = append(all, Parameter{"log_gains", asRow(l.LogGains), whole, perInput})
+		all = append(all, Parameter{"log_gains", tensor.AsRow(l.LogGains), whole, perInput})
 	}
 	return all
 }
@@ -40,8 +40,8 @@ func (l *Radial) Operations() []Operation {
 	}
 	return []Operation{{"measure", []Parameter{
 		{Name: "centres", Values: l.Centres},
-		{Name: "gains", Values: asRow(powers(logGains, 1, 1))},
-		{Name: "sharpness", Values: asRow(powers(l.LogWidths, -2, 1))},
+		{Name: "gains", Values: tensor.AsRow(powers(logGains, 1, 1))},
+		{Name: "sharpness", Values: tensor.AsRow(powers(l.LogWidths, -2, 1))},
 	}}, {Name: activation}}
 }
 
@@ -130,8 +130,8 @@ func (l *Radial) newLearner(t *Trainer, _ Penalty) learner {
 	return &radialLearner{
 		radialStage: l.stage(), Trainer: t, twiceSharp: make([]float32, l.Neurons()),
 		centres:   newVariable(l.Centres, rates.Centres, 0),
-		logWidths: newVariable(asRow(l.LogWidths), rates.Widths, 0),
-		logGains:  newVariable(asRow(l.LogGains), rates.Gains, 0),
+		logWidths: newVariable(tensor.AsRow(l.LogWidths), rates.Widths, 0),
+		logGains:  newVariable(tensor.AsRow(l.LogGains), rates.Gains, 0),
 	}
 }
 
@@ -166,8 +166,8 @@ func (l *radialLearner) backward(x *tensor.Matrix, below learner) {
 		l.descendRow(&l.logWidths, &l.distances)
 	}
 	if learnWidths || learnGains {
-		e.Exp(asRow(l.sharpness), asRow(l.LogWidths), -2, -1)
-		e.Exp(asRow(l.gains), asRow(l.LogGains), 1, 1)
+		e.Exp(tensor.AsRow(l.sharpness), tensor.AsRow(l.LogWidths), -2, -1)
+		e.Exp(tensor.AsRow(l.gains), tensor.AsRow(l.LogGains), 1, 1)
 	}
 }
 
@@ -191,7 +191,7 @@ func (l *radialLearner) passDown(x *tensor.Matrix, below learner, learnGains boo
 // inputGradient sets dst = u·wᵀ - x * (the row sums of u).
 func (l *radialLearner) inputGradient(dst, x *tensor.Matrix) {
 	e, u := l.engine, &l.gradient
-	minusOnes, ones := tensor.Repeat(u.Cols, l.minusOnes[:1]), asRow(l.ones[:x.Cols])
+	minusOnes, ones := tensor.Repeat(u.Cols, l.minusOnes[:1]), tensor.AsRow(l.ones[:x.Cols])
 	l.negatedRowSums.Resize(x.Rows, 1)
 	l.products.Resize(x.Rows, x.Cols)
 	e.Mul(&l.negatedRowSums, u, &minusOnes, kernels.Epilogue{})
@@ -203,7 +203,7 @@ func (l *radialLearner) inputGradient(dst, x *tensor.Matrix) {
 // centreGradient sets byCentre = xᵀ·u - w * (the column sums of u).
 func (l *radialLearner) centreGradient(x *tensor.Matrix) {
 	e, u := l.engine, &l.gradient
-	minusOnes := asRow(l.minusOnes[:x.Rows])
+	minusOnes := tensor.AsRow(l.minusOnes[:x.Rows])
 	l.negatedColumnSums.Resize(1, u.Cols)
 	l.byCentre.Resize(x.Cols, u.Cols)
 	e.Mul(&l.negatedColumnSums, &minusOnes, u, kernels.Epilogue{})

@@ -57,7 +57,7 @@ func (m *Map) Codebook() tensor.Matrix { return m.codebook.Clone() }
 func (m *Map) Best(row []float32) (unit int, distance float64) {
 	var units [1]int
 	var distances [1]float64
-	m.BestOfEach(units[:], distances[:], asRow(row))
+	m.BestOfEach(units[:], distances[:], tensor.AsRow(row))
 	return units[0], distances[0]
 }
 

@@ -46,9 +46,9 @@ func eachRun(x []float32, do func(lo, hi int)) {
 // measure sets distances, which is as long as a padded row, to the squared distance from x to each unit.
 func (c *columns) measure(e *kernels.Engine, distances, x []float32) {
 	clear(distances)
-	dst := asRow(distances)
+	dst := tensor.AsRow(distances)
 	eachRun(x, func(lo, hi int) {
-		part, rows := asRow(x[lo:hi]), c.padded.RowRange(lo, hi)
+		part, rows := tensor.AsRow(x[lo:hi]), c.padded.RowRange(lo, hi)
 		e.Distances(&dst, &part, &rows, distances)
 	})
 }
@@ -81,8 +81,6 @@ func (c *columns) winner(s kernels.Set, distances, x []float32, barred int) int 
 
 // nobody is the barred unit when none is.
 const nobody = -1
-
-func asRow(values []float32) tensor.Matrix { return tensor.Dense(1, len(values), values) }
 
 // A scratch is the memory for comparing some rows with all units.
 type scratch struct {

@@ -50,6 +50,9 @@ func Dense(rows, cols int, data []float32) Matrix {
 	return Matrix{data, rows, cols, cols}
 }
 
+// AsRow views some values as a matrix of one row.
+func AsRow(values []float32) Matrix { return Matrix{values, 1, len(values), len(values)} }
+
 // Repeat views one row as a matrix that has it in each of its rows.
 func Repeat(rows int, row []float32) Matrix {
 	return Matrix{row, rows, len(row), 0}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/kernels"
+	"github.com/pith/pith/tensor"
 )
 
 // Blame appends to dst, as far as its capacity allows, the fields that do most to make the
@@ -46,7 +47,7 @@ func (s *Scorer) blameDifference() {
 		}
 		s.perUnit[u] = -share
 	}
-	difference, shares := asRow(s.difference), asRow(s.perUnit)
+	difference, shares := tensor.AsRow(s.difference), tensor.AsRow(s.perUnit)
 	s.engine.Mul(&difference, &shares, &s.units, kernels.Bias(s.points.Row(s.row)))
 	if len(s.gaps) > 0 {
 		removeDirections(s.difference, s.blind.directions)

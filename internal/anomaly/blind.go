@@ -68,5 +68,3 @@ func removeDirections(v []float32, directions tensor.Matrix) {
 		}
 	}
 }
-
-func asRow(values []float32) tensor.Matrix { return tensor.Dense(1, len(values), values) }

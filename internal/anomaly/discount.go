@@ -31,15 +31,15 @@ func (s *Scorer) forgive(c *discount) {
 	if c.units.Rows == 0 {
 		return
 	}
-	own, along := asRow(s.difference[:c.units.Rows]), asRow(s.perUnit)
-	if point := asRow(s.points.Row(s.row)); c.directions.Rows > 0 {
+	own, along := tensor.AsRow(s.difference[:c.units.Rows]), tensor.AsRow(s.perUnit)
+	if point := tensor.AsRow(s.points.Row(s.row)); c.directions.Rows > 0 {
 		s.engine.MulBT(&own, &point, &c.directions, kernels.Epilogue{})
 	} else {
 		clear(own.Data)
 	}
 	s.engine.Distances(&along, &own, &c.units, nil)
-	squares := asRow(s.squares.Row(s.row))
-	s.engine.MulAdd(squares, along, asRow(s.minusOnes), squares)
+	squares := tensor.AsRow(s.squares.Row(s.row))
+	s.engine.MulAdd(squares, along, tensor.AsRow(s.minusOnes), squares)
 }
 
 // A guesswork is the discount of a detector's directions for rows that have certain gaps.
@@ -89,10 +89,10 @@ func (g *guesswork) sweep(e *kernels.Engine) {
 		clear(g.along.Row(i))
 		g.along.Row(i)[i] = 1
 	}
-	step, ones := asRow(g.step), tensor.Repeat(g.along.Rows, g.ones)
+	step, ones := tensor.AsRow(g.step), tensor.Repeat(g.along.Rows, g.ones)
 	for range GapSweeps {
 		for j := range g.picked.Rows {
-			v, guesses := asRow(g.picked.Row(j)), g.guesses.Row(j)
+			v, guesses := tensor.AsRow(g.picked.Row(j)), g.guesses.Row(j)
 			e.Mul(&step, &v, &g.along, kernels.Epilogue{})
 			gain := float32(1 / (1 - dot(v.Data, v.Data)))
 			for i, pull := range g.step {

@@ -140,10 +140,10 @@ func (r *Reference) normalizeShares() {
 // becomes 0, and the rest of its column grows to keep the column's variance.
 func (r *Reference) usualResiduals(e *kernels.Engine, x tensor.Matrix, winners []int) tensor.Matrix {
 	residuals, sizes, gaps := tensor.New(x.Rows, x.Cols), make([]float64, x.Rows), make([]int, x.Cols)
-	minusOnes := asRow(slices.Repeat([]float32{-1}, x.Cols))
+	minusOnes := tensor.AsRow(slices.Repeat([]float32{-1}, x.Cols))
 	for i, winner := range winners {
 		residual := residuals.Row(i)
-		e.MulAdd(asRow(residual), asRow(r.Units.Row(winner)), minusOnes, asRow(x.Row(i)))
+		e.MulAdd(tensor.AsRow(residual), tensor.AsRow(r.Units.Row(winner)), minusOnes, tensor.AsRow(x.Row(i)))
 		if sizes[i] = dot(residual, residual); math.IsNaN(sizes[i]) {
 			for j, v := range residual {
 				if v != v {
