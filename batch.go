@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/net"
 )
@@ -38,7 +39,7 @@ func (m *Model) predictBatch(r request) error {
 		b = newBatch(m)
 	}
 	defer m.batches.Put(b)
-	blocks := (r.n + m.blockRows() - 1) / m.blockRows()
+	blocks := arith.CeilDiv(r.n, m.blockRows())
 	b.request, b.errors = r, slices.Grow(b.errors[:0], blocks)[:blocks]
 	b.engine.Once(blocks, m.batchWorkers(r.n), b.task)
 	b.request = request{}

@@ -22,7 +22,7 @@ var packageRows = [][]string{
 	{"net", "som", "encode", "series"},
 	{"dataset"},
 	{"kernels", "internal/safetensors", "internal/atomicfile"},
-	{"tensor", "testdata", "kernels/internal/"},
+	{"tensor", "internal/arith", "testdata", "kernels/internal/"},
 }
 
 // rowOf returns the row of a package, and the name under which it stands there.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/internal/metric"
 )
 
@@ -116,7 +117,7 @@ func (k Marker) mark(cell string) (float64, error) {
 		return math.NaN(), nil
 	}
 	marked, err := k.marks(cell)
-	return oneIf(marked), err
+	return float64(arith.OneIf(marked)), err
 }
 
 // add takes any mark above 0 for an anomaly.

@@ -1,6 +1,10 @@
 package pith
 
-import "math"
+import (
+	"math"
+
+	"github.com/pith/pith/internal/arith"
+)
 
 // Residuals sum up how far some predicted numbers were from the true ones.
 type Residuals struct {
@@ -35,7 +39,7 @@ func (r *Residuals) MAE() float64 { return r.Misses / float64(r.Rows) }
 // If those are all equal it is 1 for exact predictions and otherwise 0, as in scikit-learn.
 func (r *Residuals) R2() float64 {
 	if r.Spread == 0 {
-		return oneIf(r.Squares == 0)
+		return float64(arith.OneIf(r.Squares == 0))
 	}
 	return 1 - r.Squares/r.Spread
 }

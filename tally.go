@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/internal/fit"
 	"github.com/pith/pith/internal/metric"
 	"github.com/pith/pith/net"
@@ -42,7 +43,7 @@ func (t *tally) addClass(probabilities []float32, class int) {
 	t.Confusion[class][answer]++
 	t.Losses = append(t.Losses, make([]float64, len(t.Classes)-len(t.Losses))...)
 	t.Losses[class] += loss
-	t.wrong.Add(oneIf(answer != class))
+	t.wrong.Add(float64(arith.OneIf(answer != class)))
 	t.loss.Add(loss)
 
 	claimed := answer
@@ -50,14 +51,7 @@ func (t *tally) addClass(probabilities []float32, class int) {
 		claimed = t.positive
 		t.scores.Add(probability(claimed), class == claimed)
 	}
-	t.calibration.Add(float64(probability(claimed)), oneIf(class == claimed))
-}
-
-func oneIf(condition bool) float64 {
-	if condition {
-		return 1
-	}
-	return 0
+	t.calibration.Add(float64(probability(claimed)), float64(arith.OneIf(class == claimed)))
 }
 
 // endGroup says that later rows are not related to the earlier ones.

@@ -6,6 +6,8 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+
+	"github.com/pith/pith/internal/arith"
 )
 
 // A Block is some consecutive rows of a file. Each slice has, row after row, what the method of [Scanner] gives.
@@ -137,7 +139,7 @@ func (c *conversion) convertStrip(first int, in *input) (unusual uint64) {
 			c.refuse(first+i, in, s.cell(i))
 			break
 		}
-		values[i*stride], unusual = v, unusual|uint64(oneIf(!usual.holds(v)))<<i
+		values[i*stride], unusual = v, unusual|uint64(arith.OneIf(!usual.holds(v)))<<i
 	}
 	return unusual
 }
@@ -181,7 +183,7 @@ func (c *conversion) check(row int) {
 		if c.checker.usual[in.place].holds(v) {
 			continue
 		}
-		missing += oneIf(math.IsNaN(v) && !IsUnknown(v))
+		missing += arith.OneIf(math.IsNaN(v) && !IsUnknown(v))
 		switch f := c.checker.flaw(in.place, v); {
 		case f == 0:
 		case c.strict:

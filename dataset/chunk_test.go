@@ -14,6 +14,8 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+
+	"github.com/pith/pith/internal/arith"
 )
 
 // withProcessors lets a test have more threads than the machine has cores.
@@ -135,8 +137,8 @@ func TestBlocksGiveTheRowsInOrderUpToABadOne(t *testing.T) {
 			} else if i%7 == 0 {
 				colour, code, id = "teal", math.NaN(), "two\nlines"
 			}
-			want = append(want, fmt.Sprint(line, []float64{float64(i) + 0.25, code}, oneIf(i%7 == 0), []string{"b"}, []string{id}))
-			line += 1 + oneIf(i%7 == 0)
+			want = append(want, fmt.Sprint(line, []float64{float64(i) + 0.25, code}, arith.OneIf(i%7 == 0), []string{"b"}, []string{id}))
+			line += 1 + arith.OneIf(i%7 == 0)
 			return fmt.Sprintf(`%d.25,%s,b,"%s"`, i, colour, id)
 		})
 		slowing := io.MultiReader(strings.NewReader(text[:blockBytes]), &trickle{rest: text[blockBytes:]})

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"github.com/pith/pith/internal/arith"
 )
 
 // A Converter reads named values, such as a decoded JSON object, as a [Scanner]
@@ -122,7 +124,7 @@ func (in *input) convertBool(b bool) (float64, error) {
 	if in.categories != nil {
 		for _, pair := range [...][2]string{{"false", "true"}, {"no", "yes"}, {"n", "y"}, {"f", "t"}} {
 			if in.categories.Find(pair[0]) >= 0 && in.categories.Find(pair[1]) >= 0 {
-				return in.convertText(pair[oneIf(b)])
+				return in.convertText(pair[arith.OneIf(b)])
 			}
 		}
 	}

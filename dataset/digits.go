@@ -3,6 +3,8 @@ package dataset
 import (
 	"math"
 	"sync"
+
+	"github.com/pith/pith/internal/arith"
 )
 
 // Most numbers in a file are converted eight digits at a time, with no branch on a sign or a mark.
@@ -68,7 +70,7 @@ func (f *figures) loadWords(s *strip) {
 	for i := range f.words[:s.rows()] {
 		start, end := uint(spans[k].start), uint(spans[k].end)
 		b := text[start : start+9 : start+9]
-		sign := uint(oneIf(b[0] == '-'))
+		sign := uint(arith.OneIf(b[0] == '-'))
 		w, spare := uint64(math.MaxUint64), 8-(end-start-sign)
 		if spare < 8 {
 			w = (word(b[sign&1:]) ^ zeroDigits) << (spare * 8 & 63)

@@ -3,6 +3,8 @@ package dataset
 import (
 	"math"
 	"math/bits"
+
+	"github.com/pith/pith/internal/arith"
 )
 
 const (
@@ -33,7 +35,7 @@ func (f *figures) parseLong(s *strip, m mark) {
 		if f.digits[i], f.decimals[i], exponents[i] = n, notShort, int8(exponent); isShort {
 			f.decimals[i] = uint8(decimals)
 		}
-		found, sizes = found|1<<i, sizes|n|uint64(oneIf(uint(-exponent) >= uint(len(powersOfTen))))<<63
+		found, sizes = found|1<<i, sizes|n|uint64(arith.OneIf(uint(-exponent) >= uint(len(powersOfTen))))<<63
 	}
 	// Choosing once between the two ways spares a wrong branch.
 	for f.failed &^= found; found != 0; found &= found - 1 {
@@ -54,7 +56,7 @@ func exponentOf(e *[exponentBytes]byte) (exponent int, ok bool) {
 	if e[0]|' ' != 'e' || e[1] != '+' && e[1] != '-' || !isDigit(e[2]) || !isDigit(e[3]) {
 		return 0, false
 	}
-	return (1 - 2*oneIf(e[1] == '-')) * int(10*(e[2]-'0')+e[3]-'0'), true
+	return (1 - 2*arith.OneIf(e[1] == '-')) * int(10*(e[2]-'0')+e[3]-'0'), true
 }
 
 // significand reads digits, which may have a mark within their first word, as a whole number.
@@ -107,6 +109,6 @@ func scale(n uint64, exponent int) float64 {
 		top, rest = bits.Div64(n>>1, n<<63, five)
 		twos += b - 63
 	}
-	half := int64(top>>1 | top&1 | uint64(oneIf(rest != 0)))
+	half := int64(top>>1 | top&1 | uint64(arith.OneIf(rest != 0)))
 	return float64(half) * math.Float64frombits(uint64(1023+twos+1)<<52)
 }

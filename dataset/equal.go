@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/tensor"
 )
 
@@ -111,14 +112,12 @@ func hashCell(value float64, j int) uint64 {
 	if math.IsNaN(value) {
 		x = 1
 	}
-	return mix(x ^ uint64(j+1)*golden)
+	return mix(x ^ uint64(j+1)*arith.Golden)
 }
-
-const golden = 0x9e3779b97f4a7c15 // 2^64 divided by the golden ratio
 
 // mix makes each bit of its result depend on all those of x.
 func mix(x uint64) uint64 {
 	const odd = 0xd6e8feb86659fd93
 	high, low := bits.Mul64(x, odd)
-	return bits.RotateLeft64((high^low)*golden, 32)
+	return bits.RotateLeft64((high^low)*arith.Golden, 32)
 }

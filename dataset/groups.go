@@ -1,6 +1,10 @@
 package dataset
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/pith/pith/internal/arith"
+)
 
 const (
 	// Groups do not merge into one of more than a fifth of the rows.
@@ -47,7 +51,7 @@ func (r relation) sizes() (sizes []int32, sets int) {
 	sizes = make([]int32, len(r))
 	for row, first := range r {
 		sizes[first]++
-		sets += oneIf(int(first) == row)
+		sets += arith.OneIf(int(first) == row)
 	}
 	return sizes, sets
 }

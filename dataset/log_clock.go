@@ -3,6 +3,8 @@ package dataset
 import (
 	"math"
 	"slices"
+
+	"github.com/pith/pith/internal/arith"
 )
 
 // tickWords, like clockWords, are in the name of a column that counts samples or times them.
@@ -44,7 +46,7 @@ func (log *Log) isClock(c *Column) bool {
 	for _, r := range log.Recordings {
 		for row := r.Start + 1; row < r.End; row++ {
 			step := c.Numbers[row] - c.Numbers[row-1]
-			if rises, falls = rises+oneIf(step > 0), falls+oneIf(step < 0); step >= 0 && len(steps) < enough {
+			if rises, falls = rises+arith.OneIf(step > 0), falls+arith.OneIf(step < 0); step >= 0 && len(steps) < enough {
 				steps = append(steps, step)
 			}
 		}
@@ -93,7 +95,7 @@ func namesTakes(c *Column) bool {
 		if v == v && !isWhole(v) {
 			return false
 		}
-		changes += oneIf(row > 0 && v != c.Numbers[row-1])
+		changes += arith.OneIf(row > 0 && v != c.Numbers[row-1])
 	}
 	return rowsPerChange*changes < len(c.Numbers)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/tensor"
 )
 
@@ -19,7 +20,7 @@ func (t *Table) LooksLikeLog() bool {
 	var runs, long, start int
 	for row := 1; row <= rows; row++ {
 		if row == rows || !t.sameLabel(row-1, row) {
-			runs, long, start = runs+1, long+oneIf(row-start >= rowsPerRun), row
+			runs, long, start = runs+1, long+arith.OneIf(row-start >= rowsPerRun), row
 		}
 	}
 	steady := 4*long > 3*runs // the runs of a rare class are short
@@ -36,7 +37,7 @@ func (t *Table) LooksLikeLog() bool {
 		c := &t.Columns[j]
 		if c.Codes == nil && !log.isClock(c) && !namesTakes(c) {
 			channels++
-			following += oneIf(t.follows(c.Numbers, steady, bar))
+			following += arith.OneIf(t.follows(c.Numbers, steady, bar))
 		} else if c.Codes != nil && hintOf(c.Name) == noHint {
 			channels++
 		}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/tensor"
 )
 
@@ -32,7 +33,7 @@ func (v *survey) examineOrder() {
 	})
 	v.labelRuns = 1
 	for row, stratum := range v.strata.of[1:] {
-		v.labelRuns += oneIf(stratum != v.strata.of[row])
+		v.labelRuns += arith.OneIf(stratum != v.strata.of[row])
 	}
 
 	v.sorted = v.sortedByTarget()
@@ -66,7 +67,7 @@ func (v *survey) classesFollowOrder() bool {
 
 func (v *survey) presentStrata() (n int) {
 	for s := range int32(v.strata.count()) {
-		n += oneIf(len(v.strata.part(s)) > 0)
+		n += arith.OneIf(len(v.strata.part(s)) > 0)
 	}
 	return n
 }
@@ -79,7 +80,7 @@ func ticks(c *Column, rows int) int {
 	rises, falls, last := 0, 0, math.NaN()
 	for row := 0; row < rows && min(rises, falls) == 0; row += longStride(rows) {
 		if value := c.Value(row); !math.IsNaN(value) {
-			rises, falls, last = rises+oneIf(value > last), falls+oneIf(value < last), value
+			rises, falls, last = rises+arith.OneIf(value > last), falls+arith.OneIf(value < last), value
 		}
 	}
 	if min(rises, falls) > 0 {

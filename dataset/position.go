@@ -3,6 +3,8 @@ package dataset
 import (
 	"fmt"
 	"slices"
+
+	"github.com/pith/pith/internal/arith"
 )
 
 // A reading is one way to take the columns of a file that does not name them.
@@ -72,9 +74,9 @@ func (m *matcher) readings(width int) (readings []reading) {
 		for j, name := range names {
 			isLabel, isID := name == m.schema.Label, !used[name] && namesIdentifier(nameWords(name))
 			if isLabel && m.schema.Numeric {
-				r.misfits += oneIf(!couldBeNumbers(m.sample.column(j)))
+				r.misfits += arith.OneIf(!couldBeNumbers(m.sample.column(j)))
 			} else if isLabel || isID {
-				r.misfits += oneIf(areMeasurements(m.sample.column(j)))
+				r.misfits += arith.OneIf(areMeasurements(m.sample.column(j)))
 			}
 		}
 		readings = append(readings, r)

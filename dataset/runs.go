@@ -3,6 +3,7 @@ package dataset
 import (
 	"math"
 
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/tensor"
 )
 
@@ -74,7 +75,7 @@ func (v *survey) jumps() []float32 {
 	for _, j := range v.witnesses {
 		c := &v.Columns[j]
 		for row := 1; row < len(c.Codes); row++ {
-			jumps[row] += float32(oneIf(c.Codes[row] != c.Codes[row-1]))
+			jumps[row] += float32(arith.OneIf(c.Codes[row] != c.Codes[row-1]))
 		}
 		if c.Codes != nil {
 			continue

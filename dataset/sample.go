@@ -3,6 +3,8 @@ package dataset
 import (
 	"io"
 	"slices"
+
+	"github.com/pith/pith/internal/arith"
 )
 
 // A sample is the first records of a file, except the blank ones.
@@ -87,7 +89,7 @@ func count[T any](values []T, f func(T) bool) (n int) {
 func mostly[T any](values []T, f func(T) bool) bool {
 	needed := len(values)/2 + 1
 	for i := 0; needed > 0 && needed <= len(values)-i; i++ {
-		needed -= oneIf(f(values[i]))
+		needed -= arith.OneIf(f(values[i]))
 	}
 	return needed == 0
 }

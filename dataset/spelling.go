@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/pith/pith/internal/arith"
 )
 
 // A spelling remembers how a column's values were written, in case it turns out
@@ -46,14 +48,14 @@ func (s *spelling) oddAmong(cells *strip, f *figures) (odd uint64) {
 	allowed := [2]uint32{^uint32(0) << s.decimals, 1 << s.decimals}
 	for i, w := range slices.Backward(f.words[:cells.rows()]) {
 		start := ^uint16(^w >> (f.zeros[i] & 63)) // its first two bytes; one that it lacks is no digit
-		badStart := oneIf(uint8(start) > 9) | oneIf(bits.ReverseBytes16(start) <= 9)
-		odd = odd<<1 | uint64(badStart) | uint64(^allowed[oneIf(w>>56 == 0)&1]>>(f.decimals[i]&31)&1)
+		badStart := arith.OneIf(uint8(start) > 9) | arith.OneIf(bits.ReverseBytes16(start) <= 9)
+		odd = odd<<1 | uint64(badStart) | uint64(^allowed[arith.OneIf(w>>56 == 0)&1]>>(f.decimals[i]&31)&1)
 	}
 	odd &^= f.long
 	for left := f.long &^ f.failed; left != 0; left &= left - 1 {
 		i := bits.TrailingZeros64(left)
 		cell := cells.spans[i*cells.stride]
-		odd |= uint64(oneIf(f.decimals[i] == notShort || !s.isRegular(view(cells.text[cell.start:cell.end]), int(f.decimals[i])))) << i
+		odd |= uint64(arith.OneIf(f.decimals[i] == notShort || !s.isRegular(view(cells.text[cell.start:cell.end]), int(f.decimals[i])))) << i
 	}
 	return odd
 }

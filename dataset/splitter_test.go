@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/pith/pith/internal/arith"
 )
 
 // A forge makes up tables of one length.
@@ -76,7 +78,7 @@ func (f forge) shuffled(t *Table) *Table { return t.Pick(f.Perm(f.rows)) }
 func labelledBySign(values []float64) *Table {
 	t := &Table{Classes: []string{"no", "yes"}}
 	for _, value := range values {
-		t.Labels = append(t.Labels, oneIf(value > 0))
+		t.Labels = append(t.Labels, arith.OneIf(value > 0))
 	}
 	return t
 }
@@ -314,7 +316,7 @@ func TestSplitterFoldsAreStratified(t *testing.T) {
 	f := newForge(0, 1000)
 	classes, targets := f.visits(1, 0), withTargets(f.visits(1, 0), f.steady(1))
 	for row := range classes.Labels {
-		classes.Labels[row] = oneIf(row%50 == 0)
+		classes.Labels[row] = arith.OneIf(row%50 == 0)
 	}
 	for _, table := range []*Table{classes, targets} {
 		s := NewSplitter(table)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/pith/pith/internal/arith"
 )
 
 const visits = `who,step,day,x,y
@@ -29,7 +31,7 @@ func TestGroupAndTime(t *testing.T) {
 		table := mustRead(t, visits, c.options)
 		got := fmt.Sprintf("%s%v %s%v", table.GroupedBy, table.Groups, table.TimedBy, table.Times)
 		for _, column := range table.Columns {
-			got += " " + column.Name + strings.Repeat("!", oneIf(column.Kept))
+			got += " " + column.Name + strings.Repeat("!", arith.OneIf(column.Kept))
 		}
 		if err := table.Validate(); got != c.want || err != nil {
 			t.Errorf("got %s and error %v, want %s", got, err, c.want)

@@ -3,6 +3,7 @@ package dataset
 import (
 	"slices"
 
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/tensor"
 )
 
@@ -32,7 +33,7 @@ func stratify(t *Table) strata {
 	}
 	for row, target := range t.Targets {
 		for _, bound := range bounds {
-			of[row] += int32(oneIf(target > bound))
+			of[row] += int32(arith.OneIf(target > bound))
 		}
 	}
 	for row, class := range t.Labels {
@@ -44,7 +45,7 @@ func stratify(t *Table) strata {
 // distance returns how far apart two strata are.
 func (s strata) distance(a, b int32) int {
 	if s.areClasses {
-		return oneIf(a != b)
+		return arith.OneIf(a != b)
 	}
 	return int(max(a-b, b-a))
 }
@@ -74,12 +75,4 @@ func (s strata) agreement(n int, pairAt func(i int) rowPair) float64 {
 		total += s.distance(s.of[p.a], s.of[p.b])
 	}
 	return max(0, 1-float64(total)/(float64(n)*s.chanceDistance()))
-}
-
-// oneIf lets loops count without branches that the processor cannot predict.
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
 }

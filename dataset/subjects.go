@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/tensor"
 )
 
@@ -89,7 +90,7 @@ func (v *survey) findSubjects() (columns []int) {
 			found = append(found, s)
 		}
 	}
-	isNumeric := func(s suspect) int { return oneIf(v.Columns[s.column].Codes == nil) }
+	isNumeric := func(s suspect) int { return arith.OneIf(v.Columns[s.column].Codes == nil) }
 	slices.SortStableFunc(found, func(a, b suspect) int {
 		return cmp.Or(int(b.hint-a.hint), isNumeric(a)-isNumeric(b), cmp.Compare(a.unlikeness, b.unlikeness))
 	})

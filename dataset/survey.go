@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/tensor"
 )
 
@@ -67,7 +68,7 @@ func (v *survey) unlikeness(comparisons []comparison, skip int, bar float64) flo
 		}
 		if odds, ok := v.Columns[j].oddsFarther(comparisons); ok {
 			all = append(all, odds)
-			if over += oneIf(odds > bar); 2*over >= len(v.witnesses) {
+			if over += arith.OneIf(odds > bar); 2*over >= len(v.witnesses) {
 				return math.Inf(1)
 			}
 		}
@@ -85,15 +86,15 @@ func (c *Column) oddsFarther(comparisons []comparison) (odds float64, ok bool) {
 	farther, nearer := 0, 0
 	if x := c.Codes; x != nil {
 		for _, p := range comparisons {
-			farther += oneIf(x[p.row] != x[p.mate])
-			nearer += oneIf(x[p.row] != x[p.stranger])
+			farther += arith.OneIf(x[p.row] != x[p.mate])
+			nearer += arith.OneIf(x[p.row] != x[p.stranger])
 		}
 	} else {
 		x := c.Numbers
 		for _, p := range comparisons {
 			mate, stranger := math.Abs(x[p.row]-x[p.mate]), math.Abs(x[p.row]-x[p.stranger])
-			farther += oneIf(mate >= stranger) & oneIf(mate > 0)
-			nearer += oneIf(stranger >= mate) & oneIf(stranger > 0)
+			farther += arith.OneIf(mate >= stranger) & arith.OneIf(mate > 0)
+			nearer += arith.OneIf(stranger >= mate) & arith.OneIf(stranger > 0)
 		}
 	}
 	told := farther + nearer

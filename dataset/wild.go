@@ -3,6 +3,8 @@ package dataset
 import (
 	"math"
 	"slices"
+
+	"github.com/pith/pith/internal/arith"
 )
 
 // What makes a column's least or greatest number wild: a slip, or a code such as -999 for no reading.
@@ -22,10 +24,10 @@ func (c *Column) wildValues() (wild []float64) {
 	}
 	var least, greatest, between int
 	for _, x := range c.Numbers {
-		isLeast, isGreatest, isNumber := oneIf(x == all.Least), oneIf(x == all.Greatest), oneIf(!math.IsNaN(x))
+		isLeast, isGreatest, isNumber := arith.OneIf(x == all.Least), arith.OneIf(x == all.Greatest), arith.OneIf(!math.IsNaN(x))
 		isBetween := isNumber &^ (isLeast | isGreatest)
 		least, greatest, between = least+isLeast, greatest+isGreatest, between+isBetween
-		if isBetween&(oneIf(x < inner.Least)|oneIf(x > inner.Greatest)) != 0 {
+		if isBetween&(arith.OneIf(x < inner.Least)|arith.OneIf(x > inner.Greatest)) != 0 {
 			inner.widen(x)
 			if margin := wildWidths * (inner.Greatest - inner.Least); inner.Least-margin <= all.Least && all.Greatest <= inner.Greatest+margin {
 				return nil // as most columns do within a few rows

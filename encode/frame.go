@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )
@@ -111,7 +112,7 @@ func (f *Frame) Fill(e *kernels.Engine, dst tensor.Matrix, encoding *Encoding, r
 	const blockValues, leastRows = 1 << 15, 64
 	length, encoders := len(f.columns), make([]Encoder, e.Threads())
 	blockRows := max(leastRows, min(blockValues/length, len(rows)/e.Threads()))
-	e.Each((len(rows)+blockRows-1)/blockRows, func(task, worker int) {
+	e.Each(arith.CeilDiv(len(rows), blockRows), func(task, worker int) {
 		encoder := &encoders[worker]
 		encoder.encoding = encoding
 		lo, hi := task*blockRows, min((task+1)*blockRows, len(rows))

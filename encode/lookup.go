@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )
@@ -51,8 +52,7 @@ func (f *Frame) addLookups(e *kernels.Engine, s *dataset.Splitter, y label) erro
 	if len(f.coded) > 0 {
 		f.folds = make([]uint8, t.Rows())
 		for row := range f.folds {
-			const golden = 0x9e3779b97f4a7c15 // scatters successive numbers
-			f.folds[row] = uint8(uint64(s.Group(row)+1) * golden >> 32 % lookupFolds)
+			f.folds[row] = uint8(uint64(s.Group(row)+1) * arith.Golden >> 32 % lookupFolds)
 		}
 		f.lookUp(e, y, nil)
 	}

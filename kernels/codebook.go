@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/tensor"
 )
 
@@ -28,11 +29,11 @@ type Codebook struct {
 // NewCodebook returns a codebook for [Engine.Update] to fill. Its slots take the units in the given order, which should put
 // like units into one region, a run of so many patches. Rounding is least for rows and units that lie around the centre.
 func NewCodebook(order []int32, regionPatches int, centre []float32) *Codebook {
-	patches := ceilDiv(len(order), patchUnits)
+	patches := arith.CeilDiv(len(order), patchUnits)
 	c := &Codebook{
 		centre: centre, units: tensor.Matrix{Rows: len(order)}, regionPatches: regionPatches,
 		panels: tensor.New(patches*(len(centre)+2), patchUnits),
-		moves:  make([]float32, patches*patchUnits), falls: make([]float32, ceilDiv(patches, regionPatches)),
+		moves:  make([]float32, patches*patchUnits), falls: make([]float32, arith.CeilDiv(patches, regionPatches)),
 	}
 	touched(c.panels.Data)
 	for slot := range c.moves {

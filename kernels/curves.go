@@ -3,6 +3,7 @@ package kernels
 import (
 	"iter"
 
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/tensor"
 )
 
@@ -27,7 +28,7 @@ func (p *curveArgs) advance(left *int) bool {
 	}
 	p.dst, p.a, p.b = p.dst.from(p.rows, 0), p.a.from(p.rows, 0), p.b.from(p.rows, 0)
 	if p.rows = *left; int64(p.rows)*int64(p.curves*(p.whole+1)) > callBudget/8 {
-		p.rows = ceilDiv(callBudget/8, p.curves*(p.whole+1))
+		p.rows = arith.CeilDiv(callBudget/8, p.curves*(p.whole+1))
 	}
 	*left -= p.rows
 	return true
@@ -80,10 +81,10 @@ func (s Set) Distribute(sums, gradient tensor.Matrix, at *Places) {
 	sums.Cols += s.groupLanes() - 1
 	spanOf(&sums, sums.Rows, sums.Cols)
 	// A vector reaches into the next groups, and reading those back at once would stall. So they get passes of their own.
-	passes := ceilDiv(roundUp(width, s.groupLanes()), width)
+	passes := arith.CeilDiv(arith.RoundUp(width, s.groupLanes()), width)
 	for j := range min(passes, all.curves) {
 		p, left := all, all.rows
-		p.rows, p.curves, p.step, p.skip = 0, ceilDiv(all.curves-j, passes), passes*all.step, passes*all.skip
+		p.rows, p.curves, p.step, p.skip = 0, arith.CeilDiv(all.curves-j, passes), passes*all.step, passes*all.skip
 		p.a, p.b, p.dst, p.table = all.a.from(0, j), all.b.from(0, j), all.dst.from(0, j*width), all.table.from(0, j*width)
 		for p.advance(&left) {
 			s.distribute(&p)
@@ -116,7 +117,7 @@ func (s Set) columnBlocks(all rowArgs, dst, a, b *tensor.Matrix) iter.Seq[rowArg
 	return func(yield func(rowArgs) bool) {
 		rows, cols := dst.Rows, dst.Cols
 		all.rows, all.dst, all.a, all.b = rows, spanOf(dst, rows, cols), spanOf(a, rows, cols), spanOf(b, rows, cols)
-		most := ceilDiv(callBudget/8, max(rows, 1)) << geometries[s].laneBits
+		most := arith.CeilDiv(callBudget/8, max(rows, 1)) << geometries[s].laneBits
 		for first := 0; first < cols && rows > 0; first += most {
 			p := all
 			p.dst, p.a, p.b, p.c = all.dst.from(0, first), all.a.from(0, first), all.b.from(0, first), all.c.from(0, first)

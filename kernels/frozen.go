@@ -1,6 +1,9 @@
 package kernels
 
-import "github.com/pith/pith/tensor"
+import (
+	"github.com/pith/pith/internal/arith"
+	"github.com/pith/pith/tensor"
+)
 
 // Frozen is a right operand that no longer changes, prepared for many products.
 type Frozen struct {
@@ -22,7 +25,7 @@ func (s Set) Freeze(b tensor.Matrix) *Frozen {
 
 	switch {
 	case s != Portable && wide.Cols > bandWidth && b.Rows*wide.Cols >= geometries[s].cache: // it will come from afar, so in order
-		bands := tensor.New(ceilDiv(wide.Cols, bandWidth)*b.Rows, bandWidth)
+		bands := tensor.New(arith.CeilDiv(wide.Cols, bandWidth)*b.Rows, bandWidth)
 		for col := 0; col < wide.Cols; col += bandWidth {
 			band := wide.ColRange(col, min(col+bandWidth, wide.Cols))
 			bands.RowRange(col/bandWidth*b.Rows, (col/bandWidth+1)*b.Rows).ColRange(0, band.Cols).CopyFrom(band)

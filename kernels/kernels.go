@@ -94,7 +94,3 @@ func (s span) from(i, j int) span {
 	}
 	return s
 }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }
-
-func roundUp(n, unit int) int { return ceilDiv(n, unit) * unit }

@@ -1,6 +1,9 @@
 package kernels
 
-import "github.com/pith/pith/tensor"
+import (
+	"github.com/pith/pith/internal/arith"
+	"github.com/pith/pith/tensor"
+)
 
 // Mul sets dst to the product a·b, finished by the epilogue:
 //
@@ -164,7 +167,7 @@ func (e *Engine) productTask(task, worker int) {
 
 // part returns the i-th of some nearly equal parts of n, cut at multiples of unit.
 func part(n, parts, i, unit int) (start, size int) {
-	units := ceilDiv(n, unit)
+	units := arith.CeilDiv(n, unit)
 	start = units * i / parts * unit
 	return start, min(n, units*(i+1)/parts*unit) - start
 }

@@ -1,5 +1,7 @@
 package kernels
 
+import "github.com/pith/pith/internal/arith"
+
 // A result of 50 columns fills three AVX-512 vectors and an eighth of a fourth,
 // and a head of two classes fills only that eighth. Such narrow columns are
 // summed with vectors that run along the sum, or down the rows, into a strip of
@@ -39,7 +41,7 @@ func (e *Engine) computeNarrow(p *product, r region) {
 	var t tileArgs
 	for col, end := r.col, r.col+r.cols; col < end; col += widest {
 		cols := min(widest, end-col)
-		strip := e.strip.span(min(r.rows, tallest), roundUp(cols+3, mostLanes))
+		strip := e.strip.span(min(r.rows, tallest), arith.RoundUp(cols+3, mostLanes))
 		var columns span
 		if !p.aTransposed {
 			columns = e.columnsOf(p, col, cols)
@@ -80,7 +82,7 @@ func (e *Engine) columnsOf(p *product, col, cols int) span {
 		return p.frozenTail.from(col-(p.n-p.narrow), 0)
 	}
 	// Fewer than four columns are transposed along with what follows them, as far as that lies within b.
-	b, columns, done := p.b.from(0, col), e.narrow.span(max(cols, 4), roundUp(p.k, mostLanes)), 0
+	b, columns, done := p.b.from(0, col), e.narrow.span(max(cols, 4), arith.RoundUp(p.k, mostLanes)), 0
 	if cols < 4 && p.k > 2*geometries[e.Set].lanes && (p.k-4)*b.stride+4 <= len(b.data) {
 		done = p.k - 3
 		e.transposeSpan(columns, b, done, 4, nil)
@@ -93,7 +95,7 @@ func (e *Engine) columnsOf(p *product, col, cols int) span {
 func (e *Engine) sumDownRows(strip span, p *product, part region) {
 	flipped := product{
 		m: part.cols, n: part.rows, k: p.k,
-		dst: e.narrow.span(part.cols, roundUp(part.rows, mostLanes)),
+		dst: e.narrow.span(part.cols, arith.RoundUp(part.rows, mostLanes)),
 		a:   span{p.b.data[part.col:], 1}, aStep: p.b.stride,
 		b: span{p.a.data[part.row:], p.aStep},
 	}

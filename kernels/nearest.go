@@ -4,6 +4,7 @@ import (
 	"math"
 	"unsafe"
 
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/tensor"
 )
 
@@ -82,7 +83,7 @@ func (e *Engine) decide(q *Query, i int, within float32) int32 {
 	p := searchArgs{a: q.x, table: span{c.units.Data, c.units.Stride}}
 	p.whole, p.tail = e.split(dims)
 	for done := 0; done < n; done += p.rows {
-		p.rows, p.dst, p.c = min(n-done, ceilDiv(callBudget/8, p.whole+1)), squares.from(done, 0), span{wordsOf(s.rivals[done:]), 2}
+		p.rows, p.dst, p.c = min(n-done, arith.CeilDiv(callBudget/8, p.whole+1)), squares.from(done, 0), span{wordsOf(s.rivals[done:]), 2}
 		e.pairDistances(&p)
 	}
 	values := q.x.from(int(row), 0).data[:dims]
@@ -99,7 +100,7 @@ func (e *Engine) beginSearch(q *Query, share, floor float32) {
 	p := searchArgs{x: 1 - share, y: -floor, a: q.x, b: span{c.centre, 0}, table: span{c.units.Data, c.units.Stride}}
 	p.whole, p.tail = e.split(len(c.centre))
 	for done := 0; done < n; done += p.rows {
-		p.rows = min(n-done, ceilDiv(callBudget/8, p.whole+1))
+		p.rows = min(n-done, arith.CeilDiv(callBudget/8, p.whole+1))
 		p.dst, p.c, p.sums = s.points.from(done, 0), span{wordsOf(q.pairs[done:]), 2}, s.sumsSpan().from(done, 0)
 		e.centre(&p)
 	}

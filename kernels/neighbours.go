@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/tensor"
 )
 
@@ -66,7 +67,7 @@ func (s Set) Pull(w tensor.Matrix, distances, share, x, next []float32) {
 	p.rows = w.Rows
 	for vectors := w.Cols >> geometries[s].laneBits; p.tail < vectors; p.tail = p.whole {
 		if p.whole = vectors; int64(vectors)*int64(w.Rows) > callBudget {
-			p.whole = min(vectors, p.tail+roundUp(ceilDiv(callBudget, w.Rows), 4))
+			p.whole = min(vectors, p.tail+arith.RoundUp(arith.CeilDiv(callBudget, w.Rows), 4))
 		}
 		s.pull(&p)
 	}

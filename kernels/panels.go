@@ -1,6 +1,9 @@
 package kernels
 
-import "github.com/pith/pith/tensor"
+import (
+	"github.com/pith/pith/internal/arith"
+	"github.com/pith/pith/tensor"
+)
 
 // tileArgs are the arguments of the kernels that work tile by tile on a panel of columns.
 type tileArgs struct {
@@ -104,7 +107,7 @@ func (p *product) blockDepth(g *geometry, r region) int {
 	if p.k <= deepest {
 		return p.k
 	}
-	return ceilDiv(p.k, ceilDiv(p.k, deepest))
+	return arith.CeilDiv(p.k, arith.CeilDiv(p.k, deepest))
 }
 
 // Rows that are a multiple of cacheWay values apart compete for the same few cache sets.
@@ -165,7 +168,7 @@ func (s Set) runTiles(t *tileArgs, p *product) {
 	const everyHeight = 24 // a multiple of the height of each tile
 	left := t.rows
 	if cost := (t.whole + t.careful + epilogueCost) * t.vectors; int64(left)*int64(cost) > callBudget {
-		t.rows = min(left, roundUp(callBudget/cost, everyHeight))
+		t.rows = min(left, arith.RoundUp(callBudget/cost, everyHeight))
 	}
 	for {
 		s.runTile(t, p)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"sync"
 
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/tensor"
 )
 
@@ -33,7 +34,7 @@ func NewQuery(c *Codebook, x tensor.Matrix, rows []int32, gaps bool) *Query {
 	if len(rows) == 0 || len(rows) > MaxQueryRows {
 		panic("kernels: shapes do not fit")
 	}
-	padded := roundUp(len(rows), patchUnits)
+	padded := arith.RoundUp(len(rows), patchUnits)
 	q := &Query{
 		book: c, x: spanOf(&x, x.Rows, len(c.centre)), pairs: make([]pair, len(rows)), updates: -1,
 		lower: tensor.Dense(len(c.falls), padded, touched(tensor.Aligned(len(c.falls)*padded))),
@@ -90,7 +91,7 @@ func touched(values []float32) []float32 {
 // loosen makes the bounds true of the units as they now are. It marks, for each region, the rows whose bound is not above their limit.
 func (e *Engine) loosen(q *Query, limits []float32) (marks span) {
 	blocks := q.lower.Cols / patchUnits
-	bands := ceilDiv(blocks, bandBlocks)
+	bands := arith.CeilDiv(blocks, bandBlocks)
 	marks = e.partial.span(q.lower.Rows, bands*patchUnits)
 	e.expire(&searchArgs{
 		rows: q.lower.Rows, whole: bands - 1, tail: blocks - (bands-1)*bandBlocks, x: 1 - 4*roundoff,

@@ -3,6 +3,8 @@ package kernels
 import (
 	"math"
 	"unsafe"
+
+	"github.com/pith/pith/internal/arith"
 )
 
 // searchRegion finds, for each listed row, the two nearest units in the patches from first up to end.
@@ -11,7 +13,7 @@ func (e *Engine) searchRegion(q *Query, first, end, listed int) {
 	s, squares := e.search, e.strip.span(MaxQueryRows, patchUnits)
 	*(*[tallestTile]int32)(s.listed[listed:]) = [tallestTile]int32{}
 	if end-first == 1 {
-		e.measure(q, squares, first, s.listed[:roundUp(listed, tallestTile)])
+		e.measure(q, squares, first, s.listed[:arith.RoundUp(listed, tallestTile)])
 		e.findTwoLeast(squares, 0, listed)
 		return
 	}
@@ -20,7 +22,7 @@ func (e *Engine) searchRegion(q *Query, first, end, listed int) {
 	for done := 0; done < listed; done += batchRows {
 		p.rows = min(batchRows, listed-done)
 		for p.tail = 0; first+p.tail < end; p.tail++ {
-			e.measure(q, squares, first+p.tail, s.listed[done:][:roundUp(p.rows, tallestTile)])
+			e.measure(q, squares, first+p.tail, s.listed[done:][:arith.RoundUp(p.rows, tallestTile)])
 			p.x = float32(p.tail * patchUnits)
 			e.foldPatch(&p)
 		}
@@ -43,7 +45,7 @@ func (e *Engine) measure(q *Query, dst span, patch int, rows []int32) {
 	p.whole, p.tail, p.a, p.b, p.table, p.sums = dims, q.gaps.stride, e.search.points, q.book.panel(patch), q.gaps, e.search.sumsSpan()
 	for done := 0; done < len(rows); done += p.rows {
 		if p.rows = len(rows) - done; int64(p.rows)*int64(dims) > callBudget {
-			p.rows = min(p.rows, roundUp(ceilDiv(callBudget, dims), tallestTile))
+			p.rows = min(p.rows, arith.RoundUp(arith.CeilDiv(callBudget, dims), tallestTile))
 		}
 		p.dst, p.c = dst.from(done, 0), span{wordsOf(rows[done:]), 1}
 		e.measurePatch(&p)

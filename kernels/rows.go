@@ -4,6 +4,7 @@ import (
 	"math"
 	"unsafe"
 
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/tensor"
 )
 
@@ -46,7 +47,7 @@ func (p *rowArgs) next() bool {
 	}
 	const vectors = callBudget / 32
 	if p.rows = p.left; int64(p.rows)*int64(p.whole+1) > vectors {
-		p.rows = ceilDiv(vectors, p.whole+1)
+		p.rows = arith.CeilDiv(vectors, p.whole+1)
 	}
 	p.left -= p.rows
 	return true

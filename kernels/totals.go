@@ -1,6 +1,9 @@
 package kernels
 
-import "github.com/pith/pith/tensor"
+import (
+	"github.com/pith/pith/internal/arith"
+	"github.com/pith/pith/tensor"
+)
 
 // Totals are sums of rows, which may be added and taken away again any number of times:
 // each sum has about 48 bits, and is exactly 0 when it has no terms.
@@ -48,7 +51,7 @@ func (s Set) Tally(t *Totals, x tensor.Matrix, entries []Entry, lo, hi int) {
 		high: columns(&t.Sums), low: columns(&t.low), count: columns(&t.count), present: columns(&t.Present),
 	}
 	for p.whole, p.tail = s.split(hi - lo); len(entries) > 0; entries = entries[p.rows:] {
-		p.rows, p.list = min(len(entries), ceilDiv(callBudget/32, p.whole+1)), span{wordsOf(entries), 3}
+		p.rows, p.list = min(len(entries), arith.CeilDiv(callBudget/32, p.whole+1)), span{wordsOf(entries), 3}
 		s.tally(&p)
 	}
 }

@@ -2,6 +2,8 @@ package net
 
 import (
 	"math/rand/v2"
+
+	"github.com/pith/pith/internal/arith"
 )
 
 // Config says how to train. Epochs and Rate have no defaults.
@@ -44,7 +46,7 @@ type Config struct {
 }
 
 // EpochsFor returns the least number of epochs over some rows that makes that many steps.
-func EpochsFor(steps, rows, batch int) int { return ceilDiv(steps, ceilDiv(rows, batch)) }
+func EpochsFor(steps, rows, batch int) int { return arith.CeilDiv(steps, arith.CeilDiv(rows, batch)) }
 
 // An Epoch reports one pass over the training rows.
 type Epoch struct {

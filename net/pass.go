@@ -59,5 +59,3 @@ func share(n, parts, i int) (lo, hi int) {
 	size, longer := n/parts, n%parts
 	return i*size + min(i, longer), (i+1)*size + min(i+1, longer)
 }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }

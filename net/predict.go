@@ -1,6 +1,7 @@
 package net
 
 import (
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )
@@ -52,7 +53,7 @@ func (p *Predictor) Predict(dst, x tensor.Matrix) {
 		return
 	}
 	threads := p.engine.Threads()
-	p.dst, p.x, p.chunks = dst, x, ceilDiv(x.Rows, chunkRows*threads)*threads
+	p.dst, p.x, p.chunks = dst, x, arith.CeilDiv(x.Rows, chunkRows*threads)*threads
 	p.engine.Each(p.chunks, p.chunkTask)
 }
 

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )
@@ -152,7 +153,7 @@ func (t *Trainer) Epoch(ctx context.Context) (loss float64, err error) {
 // learnPart trains on the loaded part, in batches of nearly equal size, and returns the sum of its rows' losses.
 func (t *Trainer) learnPart(ctx context.Context) (loss float64, err error) {
 	rows, cancelled := t.batch.part.X.Rows, ctx.Done()
-	batches := ceilDiv(rows, t.config.Batch)
+	batches := arith.CeilDiv(rows, t.config.Batch)
 	for i := range batches {
 		select {
 		case <-cancelled:

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/arith"
 )
 
 // mostWindows is about the most to learn from. More would overlap too much to pay for their time and memory.
@@ -142,7 +143,7 @@ func (c *cutter) stride(pieces []span) int {
 	for _, piece := range pieces {
 		room += piece.length() - c.Window
 	}
-	stride := max(c.Hop, (room+mostWindows-1)/mostWindows)
+	stride := max(c.Hop, arith.CeilDiv(room, mostWindows))
 	if c.Table.Unlabelled {
 		stride = max(stride, c.Window/2)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/kernels"
 )
 
@@ -144,7 +145,7 @@ func (b *Bank) EachRow(e *kernels.Engine, examples int, levels func(dst []int16,
 		levels   []int16
 		features []float64
 	}, e.Threads())
-	e.Each((examples+block-1)/block, func(task, worker int) {
+	e.Each(arith.CeilDiv(examples, block), func(task, worker int) {
 		w := &workers[worker]
 		if w.Extractor == nil {
 			w.Extractor, w.features = b.NewExtractor(), make([]float64, b.Width())

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )
@@ -37,7 +38,7 @@ const (
 )
 
 func regionPatches(units, rows int) int {
-	return ceilDiv(ceilDiv(units, kernels.PatchUnits), max(mostBounds/rows, leastRegions))
+	return arith.CeilDiv(arith.CeilDiv(units, kernels.PatchUnits), max(mostBounds/rows, leastRegions))
 }
 
 func newFollower(e *kernels.Engine, grid Grid, x tensor.Matrix, gaps bool) *follower {
@@ -53,8 +54,6 @@ func newFollower(e *kernels.Engine, grid Grid, x tensor.Matrix, gaps bool) *foll
 	f.changes = make([][]kernels.Entry, min(len(f.parts), partsPerThread*e.Threads()))
 	return f
 }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
 // follow brings the winners and the totals up to date with a codebook. If the context ends it leaves some behind.
 func (f *follower) follow(ctx context.Context, codebook tensor.Matrix) error {

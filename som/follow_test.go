@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )
@@ -101,7 +102,7 @@ func TestFewRowsPayForOneThatMissesMuch(t *testing.T) {
 func TestBoundsStayWithinTheirMemory(t *testing.T) {
 	const units = 2500
 	for _, rows := range []int{1, 100_000, 1_000_000, 100_000_000} {
-		regions := ceilDiv(units, regionPatches(units, rows)*kernels.PatchUnits)
+		regions := arith.CeilDiv(units, regionPatches(units, rows)*kernels.PatchUnits)
 		if regions > leastRegions && regions > mostBounds/rows || regions < leastRegions/2 {
 			t.Errorf("%d rows have %d bounds each", rows, regions)
 		}

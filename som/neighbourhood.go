@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )
@@ -126,7 +127,7 @@ func (s *smoother) smoothByAxes(e *kernels.Engine, dst, src tensor.Matrix, kind 
 	})
 
 	ofKind := func(m tensor.Matrix) tensor.Matrix {
-		return tensor.Matrix{Data: m.Data[kind*m.Stride:], Rows: ceilDiv(g.Height-kind, kinds), Cols: m.Cols, Stride: kinds * m.Stride}
+		return tensor.Matrix{Data: m.Data[kind*m.Stride:], Rows: arith.CeilDiv(g.Height-kind, kinds), Cols: m.Cols, Stride: kinds * m.Stride}
 	}
 	byGridRow := func(m tensor.Matrix) tensor.Matrix { return tensor.Dense(g.Height, g.Width*m.Stride, m.Data) }
 	to, squares, from := ofKind(byGridRow(dst)), ofKind(s.down), byGridRow(s.halfway)

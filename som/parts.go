@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )
@@ -14,7 +15,7 @@ import (
 func intoParts(x tensor.Matrix, gaps bool, threads int) (parts [][]int32) {
 	const mostValues, leastRows = 1 << 16, 64
 	most := max(2*leastRows, min(kernels.MaxQueryRows, mostValues/x.Cols))
-	size := max(leastRows, ceilDiv(x.Rows, ceilDiv(x.Rows, most*threads)*threads))
+	size := max(leastRows, arith.CeilDiv(x.Rows, arith.CeilDiv(x.Rows, most*threads)*threads))
 	order := make([]int32, x.Rows)
 	if !gaps {
 		for i := range order {
@@ -71,7 +72,7 @@ func (g Grid) inRegions(size int) []int32 {
 			}
 			slices.SortFunc(points, func(a, b point) int { return cmp.Or(int(a.along-b.along), int(a.across-b.across)) })
 		}
-		half := ceilDiv(len(points), size) / 2 * size
+		half := arith.CeilDiv(len(points), size) / 2 * size
 		halve(points[:half])
 		halve(points[half:])
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )
@@ -96,7 +97,7 @@ func (m *Map) UMatrix() []float64 {
 func (m *Map) eachPart(ctx context.Context, e *kernels.Engine, x tensor.Matrix, do func(sc *scratch, first int, rows tensor.Matrix)) error {
 	m.checkWidth(x.Cols)
 	size := taskRows(m.codebook)
-	e.Each((x.Rows+size-1)/size, func(task, _ int) {
+	e.Each(arith.CeilDiv(x.Rows, size), func(task, _ int) {
 		if ctx.Err() == nil {
 			sc := m.scratch.Get().(*scratch)
 			do(sc, task*size, x.RowRange(task*size, min((task+1)*size, x.Rows)))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/encode"
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/tensor"
 )
 
@@ -165,8 +166,7 @@ func (p *problem) fairTests(entries []entry) (fair []Test) {
 
 // half deals groups into two halves, without a period.
 func half(group int) int {
-	const golden = 0x9e3779b97f4a7c15
-	return int(uint64(group) * uint64(group+1) * golden >> 63)
+	return int(uint64(group) * uint64(group+1) * arith.Golden >> 63)
 }
 
 // only returns the parts of some tests whose rows keep accepts. Nil accepts all.

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/pith/pith/encode"
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/net"
 	"github.com/pith/pith/tensor"
 )
@@ -76,7 +77,7 @@ func (f *fitter) shuffle(rises []tally, x exam, exams int) (int, error) {
 	rows := tensor.Elements(x.rows, f.rng.Perm(len(x.rows))[:count]) // so that a row's neighbours are random rows
 
 	e := f.engine.Worker(0) // the steps are too small to share
-	shuffler, chunks := net.NewShuffler(e, x.Network, groups), (count+chunkRows-1)/chunkRows
+	shuffler, chunks := net.NewShuffler(e, x.Network, groups), arith.CeilDiv(count, chunkRows)
 	var inputs, answers tensor.Matrix
 	for c := range chunks {
 		chunk := rows[c*count/chunks : (c+1)*count/chunks]

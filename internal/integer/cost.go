@@ -1,6 +1,10 @@
 package integer
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/pith/pith/internal/arith"
+)
 
 // A Cost is what a row takes on a Cortex-M0+, built by gcc -Os. Flash and stack are upper bounds, in bytes.
 type Cost struct {
@@ -72,7 +76,7 @@ func (e *Encoding) Cost() (c Cost) {
 func (m *Model) Cost() Cost {
 	const predictStack = 48
 	c, room := m.Encoding.Cost(), m.Room()
-	vectors := roundUp(2*room.Even, 4) + roundUp(2*room.Odd, 4) + 4*room.Sums
+	vectors := arith.RoundUp(2*room.Even, 4) + arith.RoundUp(2*room.Odd, 4) + 4*room.Sums
 	c.Stack += vectors + predictStack
 	m.addFlash(&c, vectors+4*m.count)
 	m.addWork(&c)
@@ -92,7 +96,7 @@ func (m *Model) addFlash(c *Cost, arrays int) {
 	}
 	predict := 24 + callFlash*(len(m.Layers)+len(m.radial)) + when(exponential, 12) + when(arrays > 120, 16+2*len(m.Layers))
 	weigh := 120 + when(padded, 16) + when(m.Sigmoid.values != nil, 84)
-	dot := roundUp(12+(6+m.Bits/4)*m.Unrolling, 4)
+	dot := arith.RoundUp(12+(6+m.Bits/4)*m.Unrolling, 4)
 	c.Flash += predict + weigh + dot + when(m.radial != nil, measure) + when(m.Activates("exponentiate"), exponentiate)
 
 	// Each of these is linked once, for the first that needs it.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/internal/program"
 )
 
@@ -162,7 +163,7 @@ func (m *Model) unroll() {
 	}
 	for i := range m.dense {
 		l := &m.dense[i]
-		l.zeros = uint32(roundUp(int(l.inputs), m.Unrolling)) - l.inputs
+		l.zeros = uint32(arith.RoundUp(int(l.inputs), m.Unrolling)) - l.inputs
 		for len(m.weights) < int(l.weight+l.inputs*l.neurons+l.zeros) {
 			m.weights = append(m.weights, 0)
 		}
@@ -174,7 +175,7 @@ func (m *Model) loopInstructions(products int) (total int) {
 	const perTurn = 4
 	perProduct := 3 + m.Bits/8
 	for _, l := range m.dense {
-		total += int(l.neurons) * roundUp(int(l.inputs), products) / products * (perProduct*products + perTurn)
+		total += int(l.neurons) * arith.RoundUp(int(l.inputs), products) / products * (perProduct*products + perTurn)
 	}
 	return total
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/internal/anomaly"
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/internal/program"
 )
 
@@ -186,9 +187,9 @@ func (m *Map) addShares() {
 // addRules adds those of the source, and one for each number: that it stays where its input can follow it.
 func (m *Map) addRules(p *program.Program, reaches []float64) {
 	source, a := m.Source.Alarm, m.Alarm
-	bit := map[bool]uint32{true: 1}
 	for _, t := range source.Texts {
-		a.texts = append(a.texts, text{uint32(t.First), uint32(t.End), uint32(t.Standing), uint32(t.Categories), bit[t.Open], bit[t.Guarded]})
+		open, guarded := uint32(arith.OneIf(t.Open)), uint32(arith.OneIf(t.Guarded))
+		a.texts = append(a.texts, text{uint32(t.First), uint32(t.End), uint32(t.Standing), uint32(t.Categories), open, guarded})
 	}
 	for _, standing := range source.Standings {
 		a.standings = append(a.standings, uint32(standing))

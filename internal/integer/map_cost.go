@@ -1,6 +1,10 @@
 package integer
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/pith/pith/internal/arith"
+)
 
 // Cost returns that of the map's export, with the operations and instructions of a row that lacks no value.
 // Like those of a model, its figures were measured on the templates.
@@ -17,10 +21,10 @@ func (m *Map) Cost() Cost {
 		products := len(a.whitening) + units*len(a.Directions.stored)
 		c.Operations += units*inputs + products
 		c.Instructions += 600 + units*(340+24*inputs) + 10*products
-		stack = roundUp(2*units, 4) + 96 + when(a.Directions.Rows > 0, 4*a.Directions.Cols+72) +
-			when(a.whitening != nil, roundUp(2*inputs, 8)+roundUp(2*len(a.whitening), 8)+96)
+		stack = arith.RoundUp(2*units, 4) + 96 + when(a.Directions.Rows > 0, 4*a.Directions.Cols+72) +
+			when(a.whitening != nil, arith.RoundUp(2*inputs, 8)+arith.RoundUp(2*len(a.whitening), 8)+96)
 	}
-	c.Stack = 2*roundUp(2*m.Width, 4) + 72 + max(c.Stack, stack)
+	c.Stack = 2*arith.RoundUp(2*m.Width, 4) + 72 + max(c.Stack, stack)
 	c.FlashWithProbabilities = c.Flash
 	return c
 }
@@ -32,7 +36,7 @@ func (m *Map) FlashBySize() func(units, directions int) int {
 	legendBytes := 1 + when(len(m.Source.Classes) > 1, 1) + when(len(m.Source.Classes) > 1<<8, 2)
 	return func(units, directions int) int {
 		return fixed + m.sizedCode(units, directions > 0) +
-			roundUp(units*inputs, 4) + roundUp(units*legendBytes, 4) + roundUp(units, 4) + roundUp(directions*inputs, 4)
+			arith.RoundUp(units*inputs, 4) + arith.RoundUp(units*legendBytes, 4) + arith.RoundUp(units, 4) + arith.RoundUp(directions*inputs, 4)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/series"
 )
 
@@ -71,7 +72,7 @@ func (s *Stream) Tables() []Table {
 }
 
 // Levels returns how many the stream's state has room for. It is even, so that no compiler pads the state.
-func (s *Stream) Levels() int { return roundUp(s.window*len(s.Read), 2) }
+func (s *Stream) Levels() int { return arith.RoundUp(s.window*len(s.Read), 2) }
 
 // State returns the bytes that the caller keeps from one sample to the next.
 func (s *Stream) State() int { return 8 + 2*s.Levels() }

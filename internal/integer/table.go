@@ -5,6 +5,8 @@ import (
 	"math"
 	"reflect"
 	"slices"
+
+	"github.com/pith/pith/internal/arith"
 )
 
 // A Table is an array of constants as C holds it. Its cost and its source both come from here, so they agree.
@@ -84,7 +86,5 @@ func (t Table) Bytes() int {
 	for _, f := range t.Fields {
 		row += f.Size * max(f.Length, 1)
 	}
-	return roundUp(t.Rows*roundUp(row, t.Fields[0].Size), 4)
+	return arith.RoundUp(t.Rows*arith.RoundUp(row, t.Fields[0].Size), 4)
 }
-
-func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }

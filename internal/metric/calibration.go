@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/pith/pith/internal/arith"
 )
 
 // A Calibration compares predictions with outcomes, in bounded memory. The zero Calibration has no rows.
@@ -41,7 +43,7 @@ type Bin struct {
 // Bins returns bins of about equal size, by rising prediction. Equal predictions share one.
 func (c *Calibration) Bins() (bins []Bin) {
 	slices.SortFunc(c.sample, func(a, b outcome) int { return cmp.Compare(a.predicted, b.predicted) })
-	size := max((len(c.sample)+mostBins-1)/mostBins, leastInBin)
+	size := max(arith.CeilDiv(len(c.sample), mostBins), leastInBin)
 	for rest := c.sample; len(rest) >= leastInBin; {
 		n := min(size, len(rest))
 		for n < len(rest) && (rest[n].predicted == rest[n-1].predicted || len(rest)-n < leastInBin) {

@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"slices"
+
+	"github.com/pith/pith/internal/arith"
 )
 
 // A constant is an operand in memory unless there is a register to spare for
@@ -62,7 +64,7 @@ func (m *machine) Interleave(vs []Vec, body func(i int, v Vec)) {
 	m.woven = true
 	for done := 0; done < len(vs); {
 		left := len(vs) - done
-		for size := ceilDiv(left, ceilDiv(left, widest)); ; size-- {
+		for size := arith.CeilDiv(left, arith.CeilDiv(left, widest)); ; size-- {
 			group := vs[done:][:size]
 			code := m.weave(group, func(i int, v Vec) { body(done+i, v) })
 			if size == 1 || pressure(code, group)+left-size <= m.vectors {
@@ -126,5 +128,3 @@ func pressure(code []instruction, inputs []Vec) int {
 	}
 	return most
 }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }

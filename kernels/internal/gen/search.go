@@ -1,6 +1,10 @@
 package main
 
-import "math"
+import (
+	"math"
+
+	"github.com/pith/pith/internal/arith"
+)
 
 // These kernels search for a map's nearest unit, a patch of units at a time.
 // A patch's panel has a column per unit: its values taken from the centre, then minus their sum of squares, then a 0.
@@ -115,7 +119,7 @@ func listMarked(m *machine) {
 	m.Repeat(m.Arg("rows"), func() {
 		m.Repeat(m.Counter(Imm(patchUnits)), func() {
 			row := m.Plus(table, m.LoadInt(at(words)))
-			for v := range ceilDiv(bandBlocks, m.lanes) {
+			for v := range arith.CeilDiv(bandBlocks, m.lanes) {
 				m.Store(m.At(list, Index{}, v), m.AddInt(m.Load(m.At(row, Index{}, v), nil), first), nil)
 			}
 			m.Advance(list, m.LoadInt(Mem{base: row, offset: 4 * bandBlocks}))
