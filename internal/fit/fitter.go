@@ -28,15 +28,13 @@ func (f *fitter) each(n int, part float64, task func(i int, f *fitter) error) er
 	ctx, cancel := context.WithCancelCause(f.ctx)
 	defer cancel(nil)
 	meters, seed := f.progress.split(part, n), f.rng.Uint64()
-	var begun atomic.Int64
-	f.engine.Once(n, n, func(int, int) {
-		i := int(begun.Add(1)) - 1
+	f.engine.Once(n, n, kernels.InOrder(func(i, _ int) {
 		own := &fitter{f.problem, ctx, kernels.NewEngine(max(1, f.engine.Threads()/n)), newRand(seed, i), &meters[i], f.work, true}
 		if err := task(i, own); err != nil {
 			cancel(err)
 		}
 		own.progress.report(Progress{Done: 1})
-	})
+	}))
 	return context.Cause(ctx)
 }
 

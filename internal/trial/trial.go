@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/encode"
@@ -64,17 +63,15 @@ func Run(ctx context.Context, threads int, contests []Contest, progress func(don
 	results, queue := schedule(contests)
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	var taken atomic.Int64
 	var mutex sync.Mutex
 	done := 0
 
 	e := kernels.NewEngine(threads)
-	e.Each(len(queue), func(_, worker int) {
-		task := queue[taken.Add(1)-1] // Each would deal out ranges, and not keep the order
+	e.Each(len(queue), kernels.InOrder(func(i, worker int) {
 		if ctx.Err() != nil {
 			return
 		}
-		if err := task.run(ctx, e.Worker(worker)); err != nil {
+		if err := queue[i].run(ctx, e.Worker(worker)); err != nil {
 			cancel(err)
 			return
 		}
@@ -82,7 +79,7 @@ func Run(ctx context.Context, threads int, contests []Contest, progress func(don
 		defer mutex.Unlock()
 		done++
 		progress(float64(done) / float64(len(queue)))
-	})
+	}))
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
