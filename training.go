@@ -80,6 +80,9 @@ func (m *Model) Training() Training {
 	return t
 }
 
+// Balanced reports whether the model was trained to weigh all classes alike.
+func (m *Model) Balanced() bool { return len(m.training.ClassWeights) > 0 }
+
 // record describes how a model came about.
 func record(method Method, t *dataset.Table, r *fit.Result) Training {
 	training := Training{Method: method, Rows: t.Rows(), Positive: positiveOf(t), ClassWeights: r.ClassWeights, Compaction: (*Compaction)(r.Compaction)}

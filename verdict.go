@@ -17,7 +17,7 @@ type Verdict struct {
 
 // Judge draws conclusions from an evaluation of the model.
 func (m *Model) Judge(e *Evaluation) (v Verdict) {
-	v.Guesses = e.guesses(len(m.training.ClassWeights) > 0)
+	v.Guesses = e.guesses(m.Balanced())
 	for class := range m.classes {
 		if e.Recall(class) == 0 {
 			v.NeverFound = append(v.NeverFound, class)

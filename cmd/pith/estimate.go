@@ -55,7 +55,7 @@ func scoresOf(m *pith.Model, e *pith.Evaluation) scores {
 	bound("error", e.Intervals.Error)
 	bound("log_loss", e.Intervals.LogLoss)
 	bound("auc", e.Intervals.AUC)
-	if pages.Balanced(m) {
+	if m.Balanced() {
 		rate, _ := e.BalancedError()
 		loss, _ := e.BalancedLogLoss()
 		s.BalancedError, s.BalancedLogLoss = finite(rate), finite(loss)

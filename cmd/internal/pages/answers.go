@@ -50,7 +50,7 @@ func probabilitySection(m *pith.Model, e *pith.Evaluation) report.Section {
 		Heading: "Can its probabilities be trusted?",
 		Text:    "Each dot of the calibration is a set of held-out rows with similar probabilities. On the grey line, what the model calls 30% likely happens 30% of the time.",
 	}
-	if Balanced(m) {
+	if m.Balanced() {
 		s.Text += " This model weighs all classes alike, so by design it overstates the rare ones."
 	}
 	seen, ideal := report.Series{Name: "held-out rows"}, report.Series{Name: "ideal, and what luck allows", Guide: true}

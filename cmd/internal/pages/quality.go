@@ -58,7 +58,7 @@ func plainWords(m *pith.Model, e *pith.Evaluation) (sentences []string) {
 	}
 	say("On %s that it had not seen, it gave the wrong class to %s, where always answering %s is wrong for %s.",
 		count(e.Rows(), "row"), Percent(e.Error()), guess(e), Percent(e.BaselineError()))
-	if Balanced(m) {
+	if m.Balanced() {
 		rate, baseline := e.BalancedError()
 		say("But it was trained to weigh all classes alike, and by that count it is wrong for %s, and guessing for %s.", Percent(rate), Percent(baseline))
 	}

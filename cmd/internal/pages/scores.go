@@ -32,7 +32,7 @@ func measures(m *pith.Model, e *pith.Evaluation) []measure {
 	}
 	all = append(all, measure{"log loss", "How poor the probabilities are; being sure and wrong costs most. Lower is better.",
 		decimal, e.LogLoss(), e.BaselineLogLoss(), e.Intervals.LogLoss})
-	if Balanced(m) {
+	if m.Balanced() {
 		rate, baselineRate := e.BalancedError()
 		loss, baselineLoss := e.BalancedLogLoss()
 		all = append(all,
@@ -49,9 +49,6 @@ func measures(m *pith.Model, e *pith.Evaluation) []measure {
 	}
 	return all
 }
-
-// Balanced reports whether a model was trained to weigh all classes alike.
-func Balanced(m *pith.Model) bool { return len(m.Training().ClassWeights) > 0 }
 
 func share(e *pith.Evaluation, class int) float64 {
 	return float64(e.Support(class)) / float64(e.Rows())
