@@ -121,6 +121,6 @@ func (t trial) splitsMostRows() bool { return 2*t.regular > len(t.rows) }
 // one number or date, which may have spaces in it.
 func (s sample) isOneQuantityPerLine() bool {
 	return len(s) > 1 && !slices.ContainsFunc(s[1:], func(r record) bool {
-		return len(r.cells) > 1 || !isMissing(r.cells[0]) && !isQuantity(r.cells[0])
+		return len(r.cells) > 1 || !IsMissing(r.cells[0]) && !isQuantity(r.cells[0])
 	})
 }

@@ -91,7 +91,7 @@ func (s sample) weighFirstRow() (e evidence) {
 		below := s[1:].column(j)
 		v, isNumber := quantity(cell)
 		switch {
-		case isMissing(cell):
+		case IsMissing(cell):
 		case isNumber && (len(below) == 0 || mostly(below, isQuantity)):
 			e.addNumber(v, quantities(below))
 		case mostly(below, isQuantity):

@@ -181,6 +181,3 @@ func (log *Log) Validate() error {
 	}
 	return cmp.Or(t.ValidateUnlabelled(), err)
 }
-
-// IsMissing reports whether a cell is one of the [MissingWords].
-func IsMissing(cell string) bool { return isMissing(cell) }

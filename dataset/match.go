@@ -94,7 +94,7 @@ func (m *matcher) isForeignHeader(cells []string) bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(cells, isQuantity) && !mostly(cells, isMissing) && (numeric || m.schema.Layout.Header)
+	return !slices.ContainsFunc(cells, isQuantity) && !mostly(cells, IsMissing) && (numeric || m.schema.Layout.Header)
 }
 
 func (m *matcher) byName() ([]int, error) {

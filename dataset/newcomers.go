@@ -36,7 +36,7 @@ const namePunctuation = 5 // bytes around a name in a model file
 // Code takes a text that a field's [Vocabulary] does not find, and returns the index that it would have if
 // [Newcomers.Names] followed the field's categories. It returns NaN for a missing value, and when there is no room.
 func (n *Newcomers) Code(field int, text string) float64 {
-	if text = strings.TrimSpace(text); isMissing(text) || n.fields[field].Unused || !utf8.ValidString(text) {
+	if text = strings.TrimSpace(text); IsMissing(text) || n.fields[field].Unused || !utf8.ValidString(text) {
 		return math.NaN()
 	}
 	known, names := len(n.fields[field].Categories), n.names[field]

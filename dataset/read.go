@@ -67,7 +67,7 @@ func (o Options) check() error {
 		}
 	}
 	for _, word := range o.NotMissing {
-		if word == "" || !isMissing(word) {
+		if word == "" || !IsMissing(word) {
 			return fmt.Errorf("%s takes words that stand for a missing value, such as NA, not %s", o.spell("NotMissing", ""), quote(word))
 		}
 	}

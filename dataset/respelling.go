@@ -68,7 +68,7 @@ func isRespelling(word, usual string, rows, usualRows int) bool {
 		return isNumber && ok && a.whole == b.whole && a.exponent == b.exponent &&
 			(a.fraction == b.fraction || strings.Trim(a.fraction+b.fraction, "0") == "")
 	}
-	return rowsPerRespelling*rows <= usualRows && !isMissing(word) && (!isLetter(word) || rows <= fewSlips)
+	return rowsPerRespelling*rows <= usualRows && !IsMissing(word) && (!isLetter(word) || rows <= fewSlips)
 }
 
 // isLetter reports whether a word is one character, whose case is usually meant.

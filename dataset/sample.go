@@ -49,14 +49,14 @@ func (s sample) cells() (values []string) {
 	for _, r := range s {
 		values = append(values, r.cells...)
 	}
-	return slices.DeleteFunc(values, isMissing)
+	return slices.DeleteFunc(values, IsMissing)
 }
 
 // column returns the values in column j that are not missing.
 func (s sample) column(j int) []string {
 	values := make([]string, 0, len(s))
 	for _, r := range s {
-		if j < len(r.cells) && !isMissing(r.cells[j]) {
+		if j < len(r.cells) && !IsMissing(r.cells[j]) {
 			values = append(values, r.cells[j])
 		}
 	}

@@ -94,7 +94,7 @@ func (t *Table) sharedSchema() Schema {
 	s := Schema{Fields: fields, Label: t.Label, Numeric: t.Targets != nil, Layout: t.Layout}
 	s.Layout.NotMissing = nil
 	for _, class := range t.Classes {
-		if isMissing(class) {
+		if IsMissing(class) {
 			s.Layout.NotMissing = append(s.Layout.NotMissing, class)
 		}
 	}

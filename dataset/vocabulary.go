@@ -39,7 +39,7 @@ func (v *Vocabulary) Find(text string) int {
 	if trimmed := strings.TrimSpace(text); trimmed != text {
 		return v.Find(trimmed)
 	}
-	if isMissing(text) {
+	if IsMissing(text) {
 		return -1
 	}
 	v.keysOnce.Do(v.indexKeys)
@@ -56,7 +56,7 @@ func (v *Vocabulary) Value(text string) float64 {
 	if i := v.Find(text); i >= 0 {
 		return float64(i)
 	}
-	if isMissing(strings.TrimSpace(text)) {
+	if IsMissing(strings.TrimSpace(text)) {
 		return math.NaN()
 	}
 	return math.Float64frombits(unknownBits)
@@ -79,14 +79,15 @@ var missingWords = []string{"", "?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "
 // are exactly a category or a class.
 func MissingWords() []string { return slices.Clone(missingWords) }
 
-func isMissing(cell string) bool {
+// IsMissing reports whether a cell is empty, or one of the [MissingWords].
+func IsMissing(cell string) bool {
 	return len(cell) <= len("NULL") && (cell == "" || !isDigit(cell[len(cell)-1])) && slices.Contains(missingWords, cell)
 }
 
 // isMissingText spares the words that are known to be categories or classes.
 func isMissingText(cell string, notMissing []string) bool {
-	return isMissing(cell) && !slices.Contains(notMissing, cell)
+	return IsMissing(cell) && !slices.Contains(notMissing, cell)
 }
 
 // isMissingNumber also accepts Python's None, which among words is a word.
-func isMissingNumber(cell string) bool { return cell == "None" || isMissing(cell) }
+func isMissingNumber(cell string) bool { return cell == "None" || IsMissing(cell) }
