@@ -37,7 +37,7 @@ func (m *Map) integerForm() (*integer.Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	return integer.NewMap(p, nil)
+	return integer.NewMap(p)
 }
 
 // Cost returns that of the export. Its operations and instructions are those of a row that lacks no value.

@@ -36,8 +36,8 @@ type Columns struct {
 	text  []bool // whether each field of a row is a category
 }
 
-// NewColumns chooses the units of a program's numbers. They are finer if fine is set.
-func NewColumns(p *program.Program, fine bool) Columns {
+// newColumns chooses the units of a program's numbers. They are finer if fine is set.
+func newColumns(p *program.Program, fine bool) Columns {
 	c := Columns{Units: make([]Unit, len(p.Numbers))}
 	for _, f := range p.Fields {
 		c.text = append(c.text, len(f.Categories) > 0)

@@ -23,17 +23,16 @@ type Slot struct {
 
 func (s Slot) of(r float64) uint32 { return uint32(min(max(math.Round(s.Zero+s.Gain*r), 0), s.Top)) }
 
-// A Demand is what the user of an [Encoding] wants of it.
-type Demand struct {
-	// Gains has the size of each input in relation to the others. They all
+// A demand is what the user of an [Encoding] wants of it.
+type demand struct {
+	// gains has the size of each input in relation to the others. They all
 	// grow until one fills its bits. An input with a gain of 0 may be left out.
-	Gains []float64
+	gains []float64
 
-	// Loose lets every input that has a gain fill its bits. That is for weights with bits to spare, which shrink as much.
-	Loose bool
+	// loose lets every input that has a gain fill its bits. That is for weights with bits to spare, which shrink as much.
+	loose bool
 
-	Fine  bool   // spend flash on precision
-	Units []Unit // of the numbers; nil leaves them to [NewColumns]
+	fine bool // spend flash on precision
 }
 
 // An Encoding is the integer form of a program's way from columns to inputs. It takes no notice of its steps.
@@ -50,12 +49,9 @@ type Encoding struct {
 	flags  []flag
 }
 
-// NewEncoding returns that of a program.
-func NewEncoding(p *program.Program, d Demand) (*Encoding, error) {
-	e := &Encoding{Columns: NewColumns(p, d.Fine), Slots: slices.Repeat([]Slot{{Index: -1}}, len(d.Gains))}
-	if d.Units != nil {
-		e.Units = d.Units
-	}
+// newEncoding returns that of a program.
+func newEncoding(p *program.Program, d demand) (*Encoding, error) {
+	e := &Encoding{Columns: newColumns(p, d.fine), Slots: slices.Repeat([]Slot{{Index: -1}}, len(d.gains))}
 	units := slices.Concat(e.Units, make([]Unit, len(p.Texts))) // of each value
 	for _, derived := range p.Derived {
 		added, err := e.add(p, derived, units[derived.Value])
@@ -100,9 +96,9 @@ func isText(p *program.Program, value int) bool {
 }
 
 // planReaches returns how far each plain input follows its u. It makes the table of asinh go as far.
-func (e *Encoding) planReaches(p *program.Program, d Demand, units []Unit) ([]float64, error) {
+func (e *Encoding) planReaches(p *program.Program, d demand, units []Unit) ([]float64, error) {
 	const leastSteps = 4 // so that a scale's factor fits
-	needs, reaches, gains := needsOf(p, d.Fine), make([]float64, len(p.Inputs)), d.Gains[len(d.Gains)-len(p.Inputs):]
+	needs, reaches, gains := needsOf(p, d.fine), make([]float64, len(p.Inputs)), d.gains[len(d.gains)-len(p.Inputs):]
 	farthest := 0.0
 	for i, in := range p.Inputs {
 		reaches[i] = reach(in, needs[in.Value])
@@ -117,14 +113,14 @@ func (e *Encoding) planReaches(p *program.Program, d Demand, units []Unit) ([]fl
 		}
 	}
 	if farthest > 0 {
-		e.Asinh = newAsinh(int(math.Ceil(math.Log2(farthest+1))), d.Fine)
+		e.Asinh = newAsinh(int(math.Ceil(math.Log2(farthest+1))), d.fine)
 	}
 	return reaches, nil
 }
 
 // fittingGains returns the largest multiple of some gains with which every input fits its bits.
-func fittingGains(p *program.Program, d Demand, reaches []float64, asinh Function) []float64 {
-	wanted := d.Gains
+func fittingGains(p *program.Program, d demand, reaches []float64, asinh Function) []float64 {
+	wanted := d.gains
 	var spans []float64
 	for _, c := range p.Curves {
 		for j := range p.CurveWidth {
@@ -149,7 +145,7 @@ func fittingGains(p *program.Program, d Demand, reaches []float64, asinh Functio
 	gains := make([]float64, len(wanted))
 	for i, gain := range wanted {
 		gains[i] = gain * (greatestInput - 1) / cmp.Or(widest, slices.Max(wanted), 1)
-		if d.Loose && gain > 0 && spans[i] > 0 {
+		if d.loose && gain > 0 && spans[i] > 0 {
 			gains[i] = (greatestInput - 1) / spans[i]
 		}
 	}

@@ -70,14 +70,11 @@ const Farthest = 31000
 
 var errMapRange = errors.New("the map cannot be made integer, since its numbers span too wide a range")
 
-// NewMap returns the integer form of a map, or an error if that would not be faithful. Units may be nil, as in a [Demand].
-func NewMap(source *program.Map, units []Unit) (*Map, error) {
+// NewMap returns the integer form of a map, or an error if that would not be faithful.
+func NewMap(source *program.Map) (*Map, error) {
 	p, a, width := program.New(source.Encoding, nil), source.Alarm, source.Units.Cols
 	fine := a == nil || !a.Compact()
-	m := &Map{Encoding: &Encoding{Columns: NewColumns(p, fine), Slots: make([]Slot, len(p.Inputs))}, Source: source}
-	if units != nil {
-		m.Units = units
-	}
+	m := &Map{Encoding: &Encoding{Columns: newColumns(p, fine), Slots: make([]Slot, len(p.Inputs))}, Source: source}
 	reaches, err := m.planMapReaches(p)
 	if err != nil {
 		return nil, err

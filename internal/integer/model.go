@@ -19,7 +19,6 @@ import (
 type Options struct {
 	Target encode.Target // zero for classes
 	Bits   int           // of a weight: 8 or 16, which also gets finer tables and units
-	Units  []Unit        // of the numbers; nil leaves them to [NewColumns]
 }
 
 // A Model is the integer form of a classifier or a regression. It is immutable.
@@ -76,15 +75,16 @@ func New(p *program.Program, o Options) (*Model, error) {
 	if o.Target.Scale == 0 {
 		m.Classes = p.Result().Length
 	}
-	if err := m.addLayers(p, o); err != nil {
+	if err := m.addLayers(p); err != nil {
 		return nil, fmt.Errorf("the model has no integer form: %w", err)
 	}
 	m.unroll()
 	return m, nil
 }
 
-func (m *Model) addLayers(p *program.Program, o Options) (err error) {
-	if m.Encoding, err = NewEncoding(p, Demand{Gains: gainsFor(p), Loose: o.Bits > 8 && p.Steps[0].Name == "weigh", Fine: o.Bits > 8, Units: o.Units}); err != nil {
+func (m *Model) addLayers(p *program.Program) (err error) {
+	fine := m.Bits > 8
+	if m.Encoding, err = newEncoding(p, demand{gains: gainsFor(p), loose: fine && p.Steps[0].Name == "weigh", fine: fine}); err != nil {
 		return err
 	}
 	from := vector{m.Slots, m.Width, make([]float64, len(m.Slots))}
