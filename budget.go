@@ -40,16 +40,25 @@ func (o Options) checkBudget() error {
 	return nil
 }
 
-// evaluateAsBudgeted is [Model.EvaluateCSV], or that of the integer form if the model has a budget.
-func (m *Model) evaluateAsBudgeted(ctx context.Context, r io.Reader) (*Evaluation, []string, error) {
+// asBudgeted returns what a test is to judge: the model, or its integer form if it has a budget.
+func (m *Model) asBudgeted() (answerer, error) {
 	if m.training.Budget == 0 {
-		return m.EvaluateCSV(ctx, r)
+		return m, nil
 	}
-	integers, err := m.Integer()
-	if err != nil {
-		return nil, nil, err
+	return m.Integer()
+}
+
+// test evaluates the model as budgeted: on the files of a log if there are any, and otherwise on r.
+func (m *Model) test(ctx context.Context, r io.Reader, paths []string) (e *Evaluation, err error) {
+	by, err := m.asBudgeted()
+	switch {
+	case err != nil:
+	case paths != nil:
+		e, _, err = m.evaluateFiles(ctx, paths, by)
+	default:
+		e, _, err = m.evaluateCSV(ctx, r, by)
 	}
-	return integers.EvaluateCSV(ctx, r)
+	return e, err
 }
 
 // checkUpdatedCost refuses an updated model that has outgrown its budget.

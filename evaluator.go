@@ -19,11 +19,21 @@ var errNoLabels = errors.New("no row has a label")
 // With two classes it keeps four bytes of each row, to rank them. Otherwise its memory is bounded.
 // For a log it counts recordings or windows, and leaves out a window that spans two classes.
 func (m *Model) EvaluateCSV(ctx context.Context, r io.Reader) (e *Evaluation, notices []string, err error) {
+	return m.evaluateCSV(ctx, r, m)
+}
+
+// An answerer is a model or its integer form.
+type answerer interface {
+	stream() stream[float32]
+	windowAnswerer() windowAnswerer
+}
+
+func (m *Model) evaluateCSV(ctx context.Context, r io.Reader, by answerer) (e *Evaluation, notices []string, err error) {
 	v := m.newEvaluator()
 	if m.sensor != nil {
-		notices, err = v.logReader(ctx, m.windowAnswerer())(r, "")
+		notices, err = v.logReader(ctx, by.windowAnswerer())(r, "")
 	} else {
-		notices, err = v.addTable(ctx, r, m.stream())
+		notices, err = v.addTable(ctx, r, by.stream())
 	}
 	if err != nil {
 		return nil, nil, err

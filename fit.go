@@ -71,7 +71,7 @@ func Fit(ctx context.Context, t *dataset.Table, o Options) (*Model, error) {
 	m.training.Budget = o.Budget
 	if o.Test != nil {
 		m.training.HeldOut = "those of the test file"
-		if m.training.Estimate, _, err = m.evaluateAsBudgeted(ctx, bytes.NewReader(test)); err != nil {
+		if m.training.Estimate, err = m.test(ctx, bytes.NewReader(test), nil); err != nil {
 			return nil, fmt.Errorf("the test file: %w", err)
 		}
 	}

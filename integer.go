@@ -92,16 +92,7 @@ func (c *columns) checkIntegers(numbers, categories []int32, wanted int) error {
 
 // EvaluateCSV is like [Model.EvaluateCSV]. It rounds each number to its unit.
 func (m *IntegerModel) EvaluateCSV(ctx context.Context, r io.Reader) (e *Evaluation, notices []string, err error) {
-	v := m.model.newEvaluator()
-	if m.model.sensor != nil {
-		notices, err = v.logReader(ctx, m.windowAnswerer())(r, "")
-	} else {
-		notices, err = v.addTable(ctx, r, m.stream())
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	return v.finish(notices)
+	return m.model.evaluateCSV(ctx, r, m)
 }
 
 func (m *IntegerModel) stream() stream[float32] {

@@ -56,7 +56,7 @@ func (s *sensor) readFiles(paths, classes []string, read logReader) (notices []s
 
 // EvaluateFiles is like [Model.EvaluateCSV] for the files of a log. One that lacks the label's column is labelled by its name.
 func (m *Model) EvaluateFiles(ctx context.Context, paths ...string) (e *Evaluation, notices []string, err error) {
-	return m.evaluateFiles(ctx, paths, m.windowAnswerer())
+	return m.evaluateFiles(ctx, paths, m)
 }
 
 // A windowAnswerer gives what a network does for the features of an example. It serves one goroutine.
@@ -67,9 +67,9 @@ func (m *Model) windowAnswerer() windowAnswerer {
 	return func(features []float64) []float32 { return s.predict(features).Row(0) }
 }
 
-func (m *Model) evaluateFiles(ctx context.Context, paths []string, answer windowAnswerer) (e *Evaluation, notices []string, err error) {
+func (m *Model) evaluateFiles(ctx context.Context, paths []string, by answerer) (e *Evaluation, notices []string, err error) {
 	v := m.newEvaluator()
-	if notices, err = m.sensor.readFiles(paths, m.classes, v.logReader(ctx, answer)); err != nil {
+	if notices, err = m.sensor.readFiles(paths, m.classes, v.logReader(ctx, by.windowAnswerer())); err != nil {
 		return nil, nil, err
 	}
 	return v.finish(notices)

@@ -40,19 +40,10 @@ func FitSeries(ctx context.Context, set *series.Set, o Options) (*Model, error) 
 	}
 	m := newModel(r.Model, slices.Clone(set.Table.Classes), training)
 	m.sensor = newSensor(set, r.Bank)
-	switch {
-	case o.TestFiles != nil && o.Budget > 0:
-		var whole *IntegerModel
-		if whole, err = m.Integer(); err == nil {
-			m.training.Estimate, _, err = whole.EvaluateFiles(ctx, o.TestFiles...)
-		}
-	case o.TestFiles != nil:
-		m.training.Estimate, _, err = m.EvaluateFiles(ctx, o.TestFiles...)
-	case o.Test != nil:
-		m.training.Estimate, _, err = m.evaluateAsBudgeted(ctx, o.Test)
-	default:
+	if o.Test == nil && o.TestFiles == nil {
 		return m, nil
 	}
+	m.training.Estimate, err = m.test(ctx, o.Test, o.TestFiles)
 	if m.training.HeldOut = "those of the test log"; err != nil {
 		return nil, fmt.Errorf("the test log: %w", err)
 	}

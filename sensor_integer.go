@@ -54,7 +54,7 @@ func (m *IntegerMap) LocateRecording(samples []float64) (p IntegerPlace, anomalo
 
 // EvaluateFiles is like [Model.EvaluateFiles].
 func (m *IntegerModel) EvaluateFiles(ctx context.Context, paths ...string) (e *Evaluation, notices []string, err error) {
-	return m.model.evaluateFiles(ctx, paths, m.windowAnswerer())
+	return m.model.evaluateFiles(ctx, paths, m)
 }
 
 func (m *IntegerModel) windowAnswerer() windowAnswerer {
