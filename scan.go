@@ -21,20 +21,16 @@ type StreamOptions struct {
 	Flush func() error
 }
 
-// open starts to scan a file whose rows are to be answered as they arrive.
-func (c *columns) open(ctx context.Context, r io.Reader, o StreamOptions) (*dataset.Scanner, error) {
-	scanner, err := dataset.NewScannerWith(r, c.schema, dataset.ScanOptions{Strict: o.Strict, Copy: o.Copy, BeforeWait: func() error {
+// scanOptions are those for a file whose rows are to be answered as they arrive.
+func (o StreamOptions) scanOptions(ctx context.Context) dataset.ScanOptions {
+	return dataset.ScanOptions{Strict: o.Strict, Copy: o.Copy, BeforeWait: func() error {
 		if o.Flush != nil && ctx.Err() == nil {
 			if err := o.Flush(); err != nil {
 				return err
 			}
 		}
 		return ctx.Err() // the last answer may have ended it
-	}})
-	if err == nil && o.Start != nil {
-		o.Start(scanner.CopiedNames())
-	}
-	return scanner, err
+	}}
 }
 
 // A stream is what becomes of the rows of a file. Each gets an answer, of some numbers or a place.
@@ -51,9 +47,12 @@ type stream[T any] struct {
 
 // read answers for the rows of a file, and returns the scanner's notices.
 func (s stream[T]) read(ctx context.Context, r io.Reader, o StreamOptions) (notices []string, err error) {
-	scanner, err := s.open(ctx, r, o)
+	scanner, err := dataset.NewScannerWith(r, s.schema, o.scanOptions(ctx))
 	if err != nil {
 		return nil, err
+	}
+	if o.Start != nil {
+		o.Start(scanner.CopiedNames())
 	}
 	return s.scan(ctx, scanner)
 }

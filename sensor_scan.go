@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/series"
 )
 
@@ -24,12 +23,7 @@ func eachExample(ctx context.Context, s *series.Scanner, do func() error) (notic
 
 // streamLog calls do for each example of a file as soon as it is complete, with the cells that say where it lies and those that are copied.
 func (s *sensor) streamLog(ctx context.Context, r io.Reader, o StreamOptions, do func(w *series.Window, cells []string) error) (notices []string, err error) {
-	scanner, err := s.NewScanner(r, dataset.ScanOptions{Strict: o.Strict, Copy: o.Copy, BeforeWait: func() error {
-		if o.Flush != nil {
-			return cmp.Or(o.Flush(), ctx.Err())
-		}
-		return ctx.Err()
-	}})
+	scanner, err := s.NewScanner(r, o.scanOptions(ctx))
 	if err != nil {
 		return nil, err
 	}
