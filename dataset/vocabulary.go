@@ -79,7 +79,7 @@ var missingWords = []string{"", "?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "
 // are exactly a category or a class.
 func MissingWords() []string { return slices.Clone(missingWords) }
 
-// IsMissing reports whether a cell is empty, or one of the [MissingWords].
+// IsMissing reports whether a cell is one of the [MissingWords].
 func IsMissing(cell string) bool {
 	return len(cell) <= len("NULL") && (cell == "" || !isDigit(cell[len(cell)-1])) && slices.Contains(missingWords, cell)
 }
