@@ -40,7 +40,17 @@ type MapOptions struct {
 	// The map then has the largest grid that fits, unless one is given. If none does, the error is a [*BudgetError].
 	// It trains for 20 epochs by default, and reports no Progress.
 	Budget   int
-	reserved int // of the budget, for code that makes the columns
+	reserved int  // of the budget, for code that makes the columns
+	pooled   bool // the columns are features of a log
+}
+
+// scoreScaling returns that of the columns in the anomaly score. A feature
+// pools many samples, so its tails are short, and drawing them in would mute a fault.
+func (o MapOptions) scoreScaling() encode.Scaling {
+	if o.pooled {
+		return encode.Tamed
+	}
+	return anomaly.Scaling
 }
 
 // Validate reports whether the options make sense, whatever the table.
@@ -63,7 +73,7 @@ func FitMap(ctx context.Context, t *dataset.Table, o MapOptions) (*Map, error) {
 		return fitWithinBudget(ctx, e, t, o)
 	}
 	frame := encode.NewFrame(t)
-	encodings := frame.LearnEach(e, nil, encode.Tamed, anomaly.Scaling)
+	encodings := frame.LearnEach(e, nil, encode.Tamed, o.scoreScaling())
 	encoding, forScore := encodings[0], encodings[1]
 	x, rows, err := placeableRows(e, frame, t.Rows(), encoding)
 	if err != nil {

@@ -57,7 +57,7 @@ func fitWithinBudget(ctx context.Context, e *kernels.Engine, t *dataset.Table, o
 
 // fitCompact also returns the map's integer form.
 func fitCompact(ctx context.Context, e *kernels.Engine, t *dataset.Table, o MapOptions, plan anomaly.Plan) (*Map, *integer.Map, error) {
-	detector, err := anomaly.FitCompact(ctx, e, t, o.FalseAlarms, plan)
+	detector, err := anomaly.FitCompact(ctx, e, t, o.scoreScaling(), o.FalseAlarms, plan)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -71,7 +71,7 @@ func FitSeriesMap(ctx context.Context, set *series.Set, o MapOptions) (*Map, err
 	}
 	bank, t := series.ChooseForMap(set.Examples), *set.Table
 	t.Columns, t.Targets = bank.Columns(kernels.NewEngine(o.Threads), set.Sensor.Channels(), set.Examples), nil
-	o.reserved = integer.FeatureCost(bank, set.Sensor.Window).Flash
+	o.reserved, o.pooled = integer.FeatureCost(bank, set.Sensor.Window).Flash, true
 	features := t.WithoutWildValues()
 	for j := range features.Columns {
 		features.Columns[j].Kept = true // one that rises steadily is no counter

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -279,5 +280,29 @@ func BenchmarkPredictRecording(b *testing.B) {
 				must(m.PredictRecording(samples[:shape.samples*shape.channels], nil))
 			}
 		})
+	}
+}
+
+func TestAMapOfALogHearsALouderTone(t *testing.T) {
+	hum := func(seed uint64, loudness float64) io.Reader {
+		rng, text := rand.New(rand.NewPCG(seed, 0)), []byte("a,b,c\n")
+		for i := range 16_000 {
+			text = fmt.Appendf(text, "%.2f,%.2f,%.2f\n", loudness*math.Sin(0.31*float64(i))+rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64())
+		}
+		return bytes.NewReader(text)
+	}
+	set := must(series.Read(hum(1, 3), series.Options{Window: 128, Table: dataset.Options{Unlabelled: true}}))
+	m := must(pith.FitSeriesMap(t.Context(), set, pith.MapOptions{}))
+	for loudness, want := range map[float64][2]float64{3: {0, 0.04}, 3.75: {0.92, 1}} {
+		var windows, alarms float64
+		must(m.LocateCSV(t.Context(), hum(2, loudness), func(p pith.Place) error {
+			if windows++; p.Anomalous {
+				alarms++
+			}
+			return nil
+		}))
+		if share := alarms / windows; !(share >= want[0] && share <= want[1]) {
+			t.Errorf("at a loudness of %v, %.2f of the windows raise the alarm", loudness, share)
+		}
 	}
 }

@@ -54,7 +54,7 @@ func TestFeaturesByHand(t *testing.T) {
 func TestExtractorEqualsReference(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	examples := tones(5, 90, rng)
-	b := ChooseForMap(examples).Extend(examples, 80, rng)
+	b := Overview(examples).Extend(examples, 80, rng)
 	for i := range b.Features[:20] { // out of order, and of every pool
 		b.Features[i].Pool, b.Features[i].Part = Pool(rng.IntN(4)), Part(rng.IntN(4))
 	}
@@ -105,6 +105,18 @@ func TestPickedBankReadsOnlyItsChannels(t *testing.T) {
 	}
 	if tracks := picked.NewExtractor().tracks; len(tracks) != 1 {
 		t.Errorf("half of the features read %v", tracks)
+	}
+}
+
+func TestMapsGetLagsOnlyForChannelsThatAreNotNoise(t *testing.T) {
+	b, lags := ChooseForMap(tones(60, 128, rand.New(rand.NewPCG(1, 2)))), [2][]int{}
+	for _, f := range b.Features {
+		if f.Step > 1 {
+			lags[f.Channels[0]] = append(lags[f.Channels[0]], f.Step)
+		}
+	}
+	if len(lags[0]) < 3 || slices.Max(lags[0]) <= 32 || lags[1] != nil {
+		t.Errorf("a tone gets the lags %v, and noise %v", lags[0], lags[1])
 	}
 }
 
@@ -180,7 +192,7 @@ func TestWarpKeepsTheOrderOfSamples(t *testing.T) {
 func BenchmarkExtract(b *testing.B) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	examples := tones(10, 100, rng)
-	bank := ChooseForMap(examples).Extend(examples, 2000, rng)
+	bank := Overview(examples).Extend(examples, 2000, rng)
 	x, features, levels := bank.NewExtractor(), make([]float64, bank.Width()), bank.Levels(nil, examples[0])
 	for b.Loop() {
 		x.Extract(features, levels)

@@ -7,9 +7,8 @@ import (
 	"slices"
 )
 
-// ChooseForMap returns a small bank that tells the level, the loudness and the pitch of each channel.
-// None of its features stops growing where the examples end. There must be an example.
-func ChooseForMap(examples []Example) *Bank {
+// Overview returns a small bank that tells the level, the loudness and the pitch of each channel. There must be an example.
+func Overview(examples []Example) *Bank {
 	b := &Bank{Channels: fitChannels(examples)}
 	b.Features = overview(len(b.Channels), UsualLength(examples))
 	b.sort()
@@ -88,29 +87,35 @@ func overview(channels, samples int) (features []Feature) {
 	lags := min(max(lagsInAll/channels, fewestLags), mostLags)
 	ratio := max(math.Pow(float64(longest), 1/float64(lags-1)), 1.5)
 	for c := range channels {
-		alone, pair := [4]int{c, NoChannel, NoChannel, NoChannel}, [4]int{c, c, NoChannel, NoChannel}
-		features = append(features,
-			Feature{Pool: Mean, Channels: alone, Step: 1, Hold: true},
-			Feature{Pool: Peak, Channels: alone, Step: 1, Hold: true},
-			Feature{Pool: Peak, Channels: pair, Places: [4]int{0, -1}, Step: 1, Hold: true},
-			Feature{Pool: Size, Channels: [4]int{c, c, c, c}, Places: [4]int{-1, 0, 1, 0}, Step: 1, Hold: true},
-		)
+		bend := Feature{Pool: Size, Channels: [4]int{c, c, c, c}, Places: [4]int{-1, 0, 1, 0}, Step: 1, Hold: true}
+		features = append(features, level(Mean, c), level(Peak, c), change(Peak, c, 1), bend)
 		for lag := 1.0; math.Round(lag) <= float64(longest); lag = max(lag*ratio, lag+1) {
-			features = append(features, Feature{Pool: Size, Channels: pair, Places: [4]int{0, -1}, Step: int(math.Round(lag)), Hold: true})
+			features = append(features, change(Size, c, int(math.Round(lag))))
 		}
 	}
 	return features
+}
+
+// level returns the feature that pools a channel as it is.
+func level(pool Pool, channel int) Feature {
+	return Feature{Pool: pool, Channels: [4]int{channel, NoChannel, NoChannel, NoChannel}, Step: 1, Hold: true}
+}
+
+// change returns the feature that pools a channel's changes over a lag.
+func change(pool Pool, channel, lag int) Feature {
+	return Feature{Pool: pool, Channels: [4]int{channel, channel, NoChannel, NoChannel}, Places: [4]int{0, -1}, Step: lag, Hold: true}
 }
 
 // randomFeature returns one without a threshold. Most filters add two differences, each within one
 // channel, and so see shapes. The others add or subtract two levels. The shares were found by experiment.
 func randomFeature(channels, samples int, rng *rand.Rand) Feature {
 	const (
-		places                              = MostPlace - LeastPlace + 1
-		ofSizes, ofHalves, ofLevels, across = 0.2, 0.2, 0.12, 0.5
+		places                      = MostPlace - LeastPlace + 1
+		ofSizes, ofHalves, ofLevels = 0.2, 0.2, 0.12
+		held, across, together      = 0.9, 0.85, 0.3
 	)
 	longest := min(max(float64(samples-1)/(places-1), 1), MaxStep)
-	f := Feature{Step: int(math.Pow(longest+0.5, rng.Float64())), Hold: rng.IntN(2) == 0}
+	f := Feature{Step: int(math.Pow(longest+0.5, rng.Float64())), Hold: rng.Float64() < held}
 	if rng.Float64() < ofSizes {
 		f.Pool = Size
 	}
@@ -127,7 +132,10 @@ func randomFeature(channels, samples int, rng *rand.Rand) Feature {
 	case u < ofLevels:
 		f.Channels = [4]int{a, NoChannel, b, NoChannel}
 	case rng.Float64() < across:
-		f.Channels = [4]int{a, a, b, b}
+		if f.Channels = [4]int{a, a, b, b}; a != b && rng.Float64() < together { // the sum or the difference of two channels' changes
+			first := rng.IntN(2)
+			f.Places[2], f.Places[3] = f.Places[first], f.Places[1-first]
+		}
 	default:
 		f.Channels = [4]int{a, a, a, a}
 	}

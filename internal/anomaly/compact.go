@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/encode"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/som"
 	"github.com/pith/pith/tensor"
@@ -16,10 +17,10 @@ import (
 // the map's. It has directions in place of a whitening however few its inputs, and one byte holds each number of a unit.
 
 // FitCompact is like [Fit] for a compact detector.
-func FitCompact(ctx context.Context, e *kernels.Engine, t *dataset.Table, falseAlarms float64, plan Plan) (*Detector, error) {
+func FitCompact(ctx context.Context, e *kernels.Engine, t *dataset.Table, scaling encode.Scaling, falseAlarms float64, plan Plan) (*Detector, error) {
 	plan.Epochs = cmp.Or(plan.Epochs, 2*epochs) // people will look at these units
 	plan.Progress = nil                         // since there are several fits
-	p, schema := outline(t, learnScaling(e, t).Parts(), falseAlarms)
+	p, schema := outline(t, encode.NewFrame(t).Learn(e, nil, scaling).Parts(), falseAlarms)
 	for j := range p.Inputs {
 		p.Inputs[j].Offset = 0 // which no distance depends on, and a device can do without
 	}

@@ -38,7 +38,7 @@ func fitLinked(t *testing.T, directions int) (*Detector, dataset.Schema, [][]flo
 	const learned, spare = 1200, 400
 	schema, rows := linkedRows(learned+spare, 12, 2)
 	plan := Plan{som.Options{Grid: som.Grid{Width: 2, Height: 1}}, directions}
-	d, err := FitCompact(t.Context(), kernels.NewEngine(1), rowlist.Table(schema, rows[:learned]), 0, plan)
+	d, err := FitCompact(t.Context(), kernels.NewEngine(1), rowlist.Table(schema, rows[:learned]), Scaling, 0, plan)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -161,7 +161,7 @@ func TestPlansHaveADirectionForEachCause(t *testing.T) {
 			}
 		}
 		e := kernels.NewEngine(1)
-		smallest, err := FitCompact(t.Context(), e, table, 0, SmallestPlan(som.Options{}))
+		smallest, err := FitCompact(t.Context(), e, table, Scaling, 0, SmallestPlan(som.Options{}))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -37,17 +37,13 @@ func sampleSize(falseAlarms float64) int {
 
 // Fit learns what is normal from a valid table, of which some row has a value. It ignores any label, dates and counters.
 func Fit(ctx context.Context, e *kernels.Engine, t *dataset.Table, falseAlarms float64) (*Detector, error) {
-	return FitScaled(ctx, e, t, learnScaling(e, t), falseAlarms)
+	return FitScaled(ctx, e, t, encode.NewFrame(t).Learn(e, nil, Scaling), falseAlarms)
 }
 
-// Scaling is that of a detector's columns.
+// Scaling is the usual one of a detector's columns.
 const Scaling = encode.Robust
 
-func learnScaling(e *kernels.Engine, t *dataset.Table) *encode.Encoding {
-	return encode.NewFrame(t).Learn(e, nil, Scaling)
-}
-
-// FitScaled is [Fit] for a caller that has learned the table's encoding by [Scaling].
+// FitScaled is [Fit] for a caller that has learned the table's encoding, with an input for each number.
 func FitScaled(ctx context.Context, e *kernels.Engine, t *dataset.Table, scaled *encode.Encoding, falseAlarms float64) (*Detector, error) {
 	p, schema := outline(t, scaled.Parts(), falseAlarms)
 	return p.fit(e, t, schema, func(e *kernels.Engine, r *Reference, x tensor.Matrix) error {

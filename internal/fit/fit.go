@@ -33,6 +33,7 @@ type Plan struct {
 	recipes func(Size) []Recipe
 	run     func(f *fitter, recipes []Recipe) (*Result, error)
 	plain   bool // the recipes take the table's columns as they are
+	windows bool // the rows of a group may be all but the same, so that many of them are no better a test than few
 }
 
 // A Model is a network, and what it needs to know of its inputs and answers.

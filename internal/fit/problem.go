@@ -84,7 +84,7 @@ func (p *problem) folds() [][]int {
 	const mostHeld, mostRepeated = 20_000, 10_000 // rows; the second bounds the cost of three fits
 	const mostFolds = 50                          // each adds to the time of dealing every row
 	k, used := min(max(5, p.Table.Rows()/mostHeld), mostFolds), 1
-	if rows := p.Table.Rows(); rows < smallTable || rows <= mostRepeated && p.Table.Times == nil && p.splitter.Groups() < smallTable {
+	if rows := p.Table.Rows(); rows < smallTable || (rows <= mostRepeated || p.Plan.windows) && p.Table.Times == nil && p.splitter.Groups() < smallTable {
 		k, used = 3, 3
 	}
 	folds := slices.DeleteFunc(p.splitter.Folds(k, newRand(p.Seed, 0)), func(fold []int) bool {

@@ -33,8 +33,8 @@ func RunSeries(ctx context.Context, job Job, q Request, s Series) (*SeriesResult
 		t.Columns = columns
 		return &t
 	}
-	bank := series.ChooseForMap(s.Examples)
-	job.Table, job.Plan = withColumns(bank.Columns(e, s.Channels, s.Examples)), Plan{plain: true} // enough to find related rows by
+	bank := series.Overview(s.Examples)
+	job.Table, job.Plan = withColumns(bank.Columns(e, s.Channels, s.Examples)), Plan{plain: true, windows: true} // enough to find related rows by
 	p, err := newProblem(e, job)
 	if err != nil {
 		return nil, err
