@@ -1,6 +1,7 @@
 package series
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -44,7 +45,8 @@ func (c *Channel) Level(number int32) int16 {
 // fitChannel returns the channel for some values, which it reorders.
 func fitChannel(values []float64) Channel {
 	const (
-		usualLevel = 4096    // of all but the wildest values, so that eight times as much still shows
+		usualLevel = 2048    // of a deviation, at most: alike for all channels, since filters mix them
+		highLevel  = 1 << 14 // of all but the wildest values, so that twice as much still shows
 		finest     = 1 << 22 // numbers within that extent
 		headroom   = 2 * MaxLevel / usualLevel
 		mostDigits = 300
@@ -60,8 +62,20 @@ func fitChannel(values []float64) Channel {
 	}
 	c := Channel{Scale: math.Pow10(digits)}
 	c.Centre = c.Number(centre)
-	c.Shift = int(min(max(math.Floor(math.Log2(usualLevel/(extent*c.Scale))), leastShift), mostShift))
+	level := min(usualLevel/deviationShare(values, centre, extent), highLevel)
+	c.Shift = int(min(max(math.Floor(math.Log2(level/(extent*c.Scale))), leastShift), mostShift))
 	return c
+}
+
+// deviationShare returns the root mean square distance of some values from their centre, over
+// their extent. A wild value counts as one at the extent, and so do all if they are equal.
+func deviationShare(values []float64, centre, extent float64) float64 {
+	squares := 0.0
+	for _, v := range values {
+		share := min(math.Abs(v-centre)/extent, 1)
+		squares += share * share
+	}
+	return cmp.Or(math.Sqrt(squares/float64(len(values))), 1)
 }
 
 // centreAndExtent returns the mean of some values and their greatest distance from it, which is

@@ -27,7 +27,7 @@ func TestChannelsFitAnyUnit(t *testing.T) {
 		x[0][0] = c.value(-50_000) // a failed reading
 		channel := fitChannels([]Example{x})[0]
 		level := func(wave float64) int { return int(channel.Level(channel.Number(c.value(wave)))) }
-		if swing := level(1) - level(-1); !channel.valid() || c.scale != 0 && channel.Scale != c.scale || swing < 3500 || level(7.5) == MaxLevel || level(-99) != -MaxLevel {
+		if swing := level(1) - level(-1); !channel.valid() || c.scale != 0 && channel.Scale != c.scale || swing < 2800 || level(7.5) == MaxLevel || level(-99) != -MaxLevel {
 			t.Errorf("%s: %+v swings by %d levels", name, channel, swing)
 		}
 	}

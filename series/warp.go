@@ -16,7 +16,7 @@ func RandomWarp(share float64, rng *rand.Rand) Warp {
 }
 
 // Apply appends as many warped samples as there are in levels, each of that many channels.
-// It repeats and skips samples, since blending them would smooth the signal.
+// Between two samples it interpolates.
 func (w Warp) Apply(dst, levels []int16, channels int) []int16 {
 	last := len(levels)/channels - 1
 	for t := range last + 1 {
@@ -24,8 +24,11 @@ func (w Warp) Apply(dst, levels []int16, channels int) []int16 {
 		arch := 4 * u * (1 - u)
 		const waveGain = 2.6 // brings the extremes of the wave to ±1
 		shift := w.start*(1-u) + w.end*u + w.bow*arch + w.wave*waveGain*arch*(1-2*u)
-		from := min(max(t+int(math.Floor(shift*float64(last)+0.5)), 0), last)
-		dst = append(dst, levels[from*channels:][:channels]...)
+		from, beyond := math.Modf(min(max(float64(t)+shift*float64(last), 0), float64(last)))
+		next := levels[min(int(from)+1, last)*channels:]
+		for c, level := range levels[int(from)*channels:][:channels] {
+			dst = append(dst, int16(float64(level)+beyond*(float64(next[c])-float64(level))))
+		}
 	}
 	return dst
 }

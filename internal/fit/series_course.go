@@ -3,7 +3,6 @@ package fit
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 	"sync"
 
 	"github.com/pith/pith/encode"
@@ -22,6 +21,7 @@ type course struct {
 	bank     *series.Bank
 	encoding *encode.Encoding // an input for each feature
 	x        tensor.Matrix    // a row for each example, and then as many for each round of warped copies
+	gram     tensor.Matrix    // the products of the rows of x, if it is solvable
 	scratch  sync.Pool        // of *tensor.Matrix, each with room for x
 }
 
@@ -44,6 +44,9 @@ func newCourse(e *kernels.Engine, p *problem, q Request, s Series, bank *series.
 	}
 	c.fillWithCopies(e, c.x.RowRange(rows, c.x.Rows), rng)
 	c.encoding, err = encodingOf(p.Table, c.scale(e.Set))
+	if c.solvable() {
+		c.gram = gramOf(e, c.x)
+	}
 	return c, err
 }
 
@@ -72,7 +75,7 @@ func (c *course) fillWithCopies(e *kernels.Engine, dst tensor.Matrix, rng *rand.
 func (c *course) scale(s kernels.Set) []encode.Input {
 	const (
 		bend           = 8    // asinh acts as a logarithm from the mean over this
-		leastDeviation = 0.04 // so that a feature that hardly varies is not magnified
+		leastDeviation = 0.02 // so that a feature that hardly varies is not magnified
 	)
 	width := c.x.Cols
 	inputs, raw := make([]encode.Input, width), momentsOf(s, c.x)
@@ -96,20 +99,25 @@ func (c *course) scale(s kernels.Set) []encode.Input {
 	return inputs
 }
 
-// data returns the inputs and labels of some rows of the table, and perhaps of their copies. It keeps the inputs in some room.
-func (c *course) data(room tensor.Matrix, rows []int, withCopies bool) net.Data {
-	all, originals := slices.Clone(rows), slices.Clone(rows)
-	for first := len(c.Examples); withCopies && first < c.x.Rows; first += len(c.Examples) {
+// withCopies returns some rows of the table, and then the rows of x that are their copies.
+func (c *course) withCopies(rows []int) (all []int) {
+	for first := 0; first < c.x.Rows; first += len(c.Examples) {
 		for _, row := range rows {
-			all, originals = append(all, first+row), append(originals, row)
+			all = append(all, first+row)
 		}
 	}
-	d := net.Data{X: room.RowRange(0, len(all)), Labels: tensor.Elements(c.Table.Labels, originals)}
-	for i, row := range all {
+	return all
+}
+
+// data returns the inputs and labels of some rows of x. It keeps the inputs in some room.
+func (c *course) data(room tensor.Matrix, rows []int) net.Data {
+	d, originals := net.Data{X: room.RowRange(0, len(rows))}, make([]int, len(rows))
+	for i, row := range rows {
 		copy(d.X.Row(i), c.x.Row(row))
+		originals[i] = row % len(c.Examples)
 	}
-	if c.Table.Targets != nil {
-		d.Targets = tensor.Dense(len(all), 1, make([]float32, len(all)))
+	if d.Labels = tensor.Elements(c.Table.Labels, originals); c.Table.Targets != nil {
+		d.Targets = tensor.Dense(len(rows), 1, make([]float32, len(rows)))
 		for i, row := range originals {
 			d.Targets.Data[i] = c.zScores.Encode(c.Table.Targets[row])
 		}

@@ -73,35 +73,47 @@ func (c *course) flash(m Model) int {
 	return Budget{}.price(r.Model, draftBits).Flash + integer.FeatureCost(r.Bank, c.window).Flash
 }
 
-// affordable returns the styles of which a model of one feature fits any budget. The first is the cheapest.
+// affordable returns the styles of which a model of one feature fits any budget.
+// If none does with every kind of feature, it returns one style for the cheaper kinds.
 func (c *course) affordable(f *fitter, styles []seriesStyle) ([]seriesStyle, error) {
-	const slack = 24 // bytes, since another feature may need wider numbers
 	if c.Budget == 0 {
 		return styles, nil
 	}
-	dearest := slices.IndexFunc(c.bank.Features, func(f series.Feature) bool { return f.Pool == series.Size })
+	frugal := broad
+	frugal.straight = true
+	styles = append(slices.Clip(styles), frugal)
 	least := make([]int, len(styles))
-	err := f.each(len(styles), 0, func(i int, f *fitter) error {
-		rows := tensor.Sample(len(c.Examples), 64)
-		p := c.newPupil(f, styles[i], rows, tensor.New((1+c.copies())*len(rows), c.x.Cols))
-		p.keep([]int{dearest})
-		if err := p.learn(); err != nil {
-			return err
-		}
-		least[i] = c.flash(p.model()) + slack
-		return nil
+	err := f.each(len(styles), 0, func(i int, f *fitter) (err error) {
+		least[i], err = c.leastFlash(f, styles[i])
+		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	if least[0] > c.Budget {
-		return nil, &BudgetError{c.Budget, least[0]}
-	}
 	var within []seriesStyle
 	for i, st := range styles {
-		if least[i] <= c.Budget {
+		if least[i] <= c.Budget && (!st.straight || within == nil) {
 			within = append(within, st)
 		}
 	}
+	if within == nil {
+		return nil, &BudgetError{c.Budget, slices.Min(least)}
+	}
 	return within, nil
+}
+
+// leastFlash returns the bytes in which a style is sure to fit a model of one feature.
+func (c *course) leastFlash(f *fitter, st seriesStyle) (int, error) {
+	const slack = 24 // since another feature may need wider numbers
+	dearest := series.Size
+	if st.ridge = 0; st.straight {
+		dearest = series.Mean
+	}
+	rows := tensor.Sample(len(c.Examples), 64)
+	p := c.newPupil(f, st, rows, tensor.New((1+c.copies())*len(rows), c.x.Cols))
+	p.keep([]int{slices.IndexFunc(c.bank.Features, func(f series.Feature) bool { return f.Pool == dearest })})
+	if err := p.learn(); err != nil {
+		return 0, err
+	}
+	return c.flash(p.model()) + slack, nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/infomax"
 	"github.com/pith/pith/net"
 	"github.com/pith/pith/tensor"
@@ -15,7 +16,11 @@ type pupil struct {
 	teacher  *fitter
 	style    seriesStyle
 	data     net.Data
-	examples int // of which the data may have copies
+	rows     []int         // of the course, in ascending order
+	examples int           // of which the data may have copies
+	gram     tensor.Matrix // the course's
+
+	classWeights []float32 // or nil
 }
 
 // refresher is the share of the usual views in which a pupil gets over the loss of some inputs.
@@ -24,16 +29,45 @@ const refresher = 0.5
 // newPupil returns one that has no network yet, and keeps the inputs of its rows in some room.
 func (c *course) newPupil(f *fitter, st seriesStyle, rows []int, room tensor.Matrix) *pupil {
 	s := student{shaped: &shaped{encoding: c.encoding, target: c.zScores}, recipe: c.recipe(len(rows))}
-	return &pupil{student: s, teacher: f, style: st, data: c.data(room, rows, st.copies), examples: len(rows)}
+	p := &pupil{student: s, teacher: f, style: st, rows: rows, examples: len(rows), gram: c.gram}
+	if st.copies {
+		p.rows = c.withCopies(rows)
+	}
+	p.data, p.classWeights = c.data(room, p.rows), c.weightsAmong(rows)
+	return p
+}
+
+// weightsAmong returns the weights that give each class the same say in some rows as in all. Holding out
+// one of a few long runs makes its class rare, and a model that learned that would do worse than guessing.
+func (p *problem) weightsAmong(rows []int) []float32 {
+	t := p.Table
+	if t.Labels == nil || t.Times != nil || len(rows) == t.Rows() {
+		return p.classWeights
+	}
+	weights := dataset.BalancedWeights(tensor.Elements(t.Labels, rows), len(t.Classes))
+	for class, weight := range dataset.BalancedWeights(t.Labels, len(t.Classes)) {
+		if !p.Balanced && weight > 0 {
+			weights[class] /= weight
+		}
+	}
+	return weights
 }
 
 // learn trains a new network, and drops the features whose gates close.
 func (p *pupil) learn() error {
+	if p.style.straight {
+		inputs := p.encoding.Parts().Inputs
+		p.keep(slices.DeleteFunc(tensor.Sample(len(inputs), len(inputs)), func(j int) bool { return inputs[j].Curved != 0 }))
+	}
 	if most := p.style.mostInputs; most > 0 {
 		p.keep(tensor.Sample(p.data.X.Cols, most))
 	}
 	if err := p.begin(); err != nil {
 		return err
+	}
+	if p.style.ridge > 0 {
+		p.solve()
+		return p.teacher.ctx.Err()
 	}
 	if _, dense := p.network[0].(*net.Dense); dense && p.style.gateL1 > 0 {
 		p.gates = net.NewGates(tensor.Sample(p.data.X.Cols, p.data.X.Cols))
@@ -74,7 +108,7 @@ func (p *pupil) study(share float64) error {
 		c = p.recipe.config(&p.student, f.size(p.data.Rows()))
 		c.Epochs = epochs
 	}
-	c.Rand, c.ClassWeights, f.progress = f.rng, f.classWeights, &f.progress.split(0.5, 1)[0]
+	c.Rand, c.ClassWeights, f.progress = f.rng, p.classWeights, &f.progress.split(0.5, 1)[0]
 	return f.finish(&p.student, p.data, c)
 }
 

@@ -7,8 +7,8 @@ import (
 )
 
 var (
-	featuresLaw      = law{value: 2000, at: 500, power: -0.35, least: 300, most: 2000} // of examples
-	thriftLaw        = law{value: 2000, at: 2e6, power: -0.5, least: 200, most: 2000}  // the same, of samples
+	featuresLaw      = law{value: 2000, at: 500, power: -0.35, least: 300, most: 2500} // of examples
+	thriftLaw        = law{value: 2000, at: 2e6, power: -0.5, least: 200, most: 2500}  // the same, of samples
 	viewsLaw         = law{value: 15_000, at: 600, power: 0.7, least: 9000, most: 1e6} // of rows, by a network in training
 	patienceLaw      = law{value: 1, at: 600, power: -0.7, least: 0.15, most: 1}       // of rows, a factor of the rate
 	pretrainingLaw   = law{value: 1, at: 100, power: 1, least: 2, most: 50}            // steps, of examples
@@ -32,14 +32,16 @@ func (s *Series) features() int {
 // A seriesStyle is a recipe for features. Its rate and penalties are relative to
 // the number of inputs, since many features say nearly the same.
 type seriesStyle struct {
-	hidden bool // without a hidden layer, the head reads the inputs
-	copies bool // it also learns from any warped copies of the examples
+	hidden   bool // without a hidden layer, the head reads the inputs
+	straight bool // it leaves out the features that go through asinh, whose code a budget may have no room for
+	copies   bool // it also learns from any warped copies of the examples
 
 	mostInputs        int // to begin with; 0 for all
 	batch             int
 	views, finalViews float64 // factors: for a fold, and for the model that is returned
 	rate, l2          float64 // factors
 	gateL1            float64 // 0 has no gates
+	ridge             float64 // if not 0, the first head is solved for, with this penalty over the mean square of a row
 	handicap          float64 // in a contest, over the root of the number of examples
 }
 
@@ -54,12 +56,31 @@ var (
 
 // styles returns those to try.
 func (c *course) styles() []seriesStyle {
-	first, second := sparse, choosy
-	if c.copies() > 0 { // the second seldom wins here, so it gets less of the time
-		first, second.mostInputs = broad, 800
+	first, last := sparse, choosy
+	if c.copies() > 0 { // the last seldom wins here, so it gets less of the time
+		first, last.mostInputs = broad, 800
 	}
-	first.hidden = c.Budget == 0 && (len(c.request.Hidden) > 0 || c.request.Method != SIM)
-	return []seriesStyle{first, second}
+	if first.hidden = c.wantsHidden(); !c.solvable() {
+		return []seriesStyle{first, last}
+	}
+	exact, wary := broad, broad
+	exact.ridge = 0.005
+	wary.ridge, wary.copies, wary.handicap = 0.05, false, 1.5 // for noisy labels, and for those that a warp would change
+	if first.copies {
+		return []seriesStyle{exact, wary, last}
+	}
+	return []seriesStyle{exact, wary, first, last}
+}
+
+// wantsHidden reports whether the request rules out a network without a hidden layer.
+func (c *course) wantsHidden() bool {
+	return c.Budget == 0 && (len(c.request.Hidden) > 0 || c.request.Method != SIM)
+}
+
+// solvable reports whether to try ridge regression, whose work grows with the cube of the rows.
+func (c *course) solvable() bool {
+	const mostExamples = 1200
+	return len(c.Examples) <= mostExamples && !c.wantsHidden()
 }
 
 // copies returns how many warped ones to make of each example. Many examples need
@@ -94,7 +115,7 @@ func (p *pupil) config(share float64) net.Config {
 	c := net.Config{
 		Epochs: int(math.Ceil(share * viewsLaw.of(rows) / rows)), Batch: st.batch, Anneal: true, WarmUp: warmUp, Centred: true,
 		Rate: float32(min(st.rate/inputs, mostRate) * patienceLaw.of(rows)),
-		L2:   float32(st.l2 * math.Sqrt(inputs/featuresLaw.most) / float64(p.examples)),
+		L2:   float32(st.l2 * math.Sqrt(inputs/featuresLaw.value) / float64(p.examples)),
 	}
 	if p.data.Labels != nil {
 		c.Blend = blend

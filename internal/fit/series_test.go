@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/pith/pith/dataset"
@@ -13,6 +14,7 @@ import (
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/net"
 	"github.com/pith/pith/series"
+	"github.com/pith/pith/tensor"
 )
 
 // A take is a signal from 0 to 1 in time, given a class from 0 to 2.
@@ -164,5 +166,59 @@ func TestSeriesOfTwoSilentRecordings(t *testing.T) {
 	s := Series{Channels: []string{"x"}, Examples: []series.Example{{{0}}, {{0, 0, 0}}}, Quick: true, Budget: 4000}
 	if r := runSeries(t, Job{Table: table, Explain: true}, Request{Method: SIM}, s); r.Bank.Validate() != nil || r.Network.Validate() != nil {
 		t.Errorf("the bank is %+v", r.Bank)
+	}
+}
+
+// All inputs rise and fall together, and the class is in a faint difference among them.
+func TestExactStyleFindsAFaintDirection(t *testing.T) {
+	const rows, inputs = 40, 60
+	rng, x, labels := newRand(1, 0), tensor.New(2*rows, inputs), make([]int, 2*rows)
+	for i := range labels {
+		labels[i] = i % 3
+		level := rng.NormFloat64()
+		for j := range inputs {
+			x.Row(i)[j] = float32(level + 0.01*rng.NormFloat64())
+		}
+		x.Row(i)[labels[i]] += 0.2
+	}
+	e, learned := kernels.NewEngine(1), x.RowRange(0, rows)
+	p := &pupil{
+		teacher: &fitter{problem: &problem{logPriors: make([]float32, 3)}, engine: e}, style: seriesStyle{ridge: 0.005},
+		data: net.Data{X: learned, Labels: labels[:rows]}, rows: tensor.Sample(rows, rows), examples: rows, gram: gramOf(e, learned),
+	}
+	p.network = net.Network{net.NewLayer(net.Softmax, inputs, 3, 0, rng)}
+	p.solve()
+	answers := p.network.Evaluate(e, x)
+	for i := rows; i < x.Rows; i++ {
+		if net.ArgMax(answers.Row(i)) != labels[i] {
+			t.Fatalf("a new row of class %d got %v", labels[i], answers.Row(i))
+		}
+	}
+}
+
+func TestFewLongRunsAreAllTestedWithFairPriors(t *testing.T) {
+	const rows, runs = 12_000, 6
+	table := &dataset.Table{Classes: []string{"a", "b", "c"}, Columns: []dataset.Column{{Name: "x", Numbers: make([]float64, rows)}}}
+	for i := range rows {
+		run := i * runs / rows
+		table.Labels, table.Groups = append(table.Labels, run%3), append(table.Groups, int32(run))
+	}
+	p, err := newProblem(kernels.NewEngine(1), Job{Table: table, Plan: Plan{plain: true, windows: true}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	tested := 0
+	for _, fold := range p.folds() {
+		rest, say := p.without(fold), make([]float64, 3)
+		weights := p.weightsAmong(rest)
+		for _, row := range rest {
+			say[table.Labels[row]] += float64(weights[table.Labels[row]])
+		}
+		if tested += len(fold); slices.Max(say) > 1.001*slices.Min(say) {
+			t.Errorf("the classes weigh %v", say)
+		}
+	}
+	if tested != rows {
+		t.Errorf("%d of %d rows are tested", tested, rows)
 	}
 }
