@@ -111,10 +111,15 @@ func (m Matrix) Clone() Matrix {
 // Pick returns a copy of the given rows, in the given order.
 func (m Matrix) Pick(rows []int) Matrix {
 	picked := New(len(rows), m.Cols)
-	for i, row := range rows {
-		copy(picked.Row(i), m.Row(row))
-	}
+	picked.CopyPicked(m, rows)
 	return picked
+}
+
+// CopyPicked overwrites the first rows of m with the given rows of src.
+func (m Matrix) CopyPicked(src Matrix, rows []int) {
+	for i, row := range rows {
+		copy(m.Row(i), src.Row(row))
+	}
 }
 
 // PickCols is like [Matrix.Pick] for columns.
@@ -127,6 +132,13 @@ func (m Matrix) PickCols(cols []int) Matrix {
 		}
 	}
 	return picked
+}
+
+// Padded returns a copy of m that zeros, below it and to its right, bring to the given shape.
+func (m Matrix) Padded(rows, cols int) Matrix {
+	padded := New(rows, cols)
+	padded.RowRange(0, m.Rows).ColRange(0, m.Cols).CopyFrom(m)
+	return padded
 }
 
 // Finite reports whether m is free of infinities and NaNs.

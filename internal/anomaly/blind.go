@@ -24,7 +24,7 @@ func (b *blindness) find(e *kernels.Engine, d *Detector, gaps []int) {
 	n, units, inputs := len(gaps), d.units.Rows, d.units.Cols
 	b.gaps = append(b.gaps[:0], gaps...)
 	if b.units.Resize(n, units); d.whitening == nil {
-		if pick(b.units, d.transposed, gaps); d.parts.Directions.Rows > 0 {
+		if b.units.CopyPicked(d.transposed, gaps); d.parts.Directions.Rows > 0 {
 			b.guessed.find(e, d, gaps, b.units)
 		}
 		return
@@ -45,17 +45,11 @@ func (b *blindness) find(e *kernels.Engine, d *Detector, gaps []int) {
 	b.picked.Resize(n, max(units, inputs))
 	turn := func(dst *tensor.Matrix, all tensor.Matrix) {
 		picked := b.picked.ColRange(0, all.Cols)
-		pick(picked, all, gaps)
+		picked.CopyPicked(all, gaps)
 		e.MulAT(dst, &root, &picked, kernels.Epilogue{})
 	}
 	turn(&b.directions, d.parts.Whitening)
 	turn(&b.units, d.unitProducts)
-}
-
-func pick(dst, src tensor.Matrix, rows []int) {
-	for i, row := range rows {
-		copy(dst.Row(i), src.Row(row))
-	}
 }
 
 // removeDirections makes v perpendicular to some orthonormal rows.

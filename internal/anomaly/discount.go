@@ -64,7 +64,7 @@ func (g *guesswork) find(e *kernels.Engine, d *Detector, gaps []int, inGaps tens
 	}
 	subtract := func(dst, a, b tensor.Matrix) { e.MulAdd(dst, b, tensor.Repeat(b.Rows, g.minusOnes[:b.Cols]), a) }
 	g.picked.Resize(len(gaps), count)
-	pick(g.picked, d.parts.Directions, gaps)
+	g.picked.CopyPicked(d.parts.Directions, gaps)
 	g.sweep(e)
 
 	// The discount is the square along the directions, less that of the guesses. Its root makes it a sum of squares again.
