@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/pith/pith/tensor"
 )
 
 // rowsPerRespelling is how many times commoner than a stray spelling the usual one must be.
@@ -39,10 +41,7 @@ func groupByKey(words []string) (groups [][]int) {
 // key. Words of one key merge all together or not at all, since a [Vocabulary]
 // finds a stray spelling only if one name has its key.
 func usualSpellings(words []string, rows []int) (spellings []int, apart []string) {
-	spellings = make([]int, len(words))
-	for i := range spellings {
-		spellings[i] = i
-	}
+	spellings = tensor.Indices(len(words))
 	for _, group := range groupByKey(words) {
 		usual := slices.MaxFunc(group, func(i, j int) int { return rows[i] - rows[j] })
 		standsApart := func(i int) bool { return i != usual && !isRespelling(words[i], words[usual], rows[i], rows[usual]) }

@@ -139,10 +139,7 @@ func (c *column) copyTo(dst []float64, stride int, rows []int) {
 
 func (f *Frame) rowsOrAll(rows []int) []int {
 	if rows == nil {
-		rows = make([]int, f.table.Rows())
-		for i := range rows {
-			rows[i] = i
-		}
+		rows = tensor.Indices(f.table.Rows())
 	}
 	return rows
 }

@@ -37,10 +37,7 @@ const mostRefitted = 512
 
 // byMerit returns the indices of some merits, from the greatest down.
 func byMerit(merit []float32) []int {
-	order := make([]int, len(merit))
-	for j := range order {
-		order[j] = j
-	}
+	order := tensor.Indices(len(merit))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(merit[b], merit[a]) })
 	return order
 }
@@ -122,10 +119,7 @@ func precision(e *kernels.Engine, centred tensor.Matrix) [][]float64 {
 // eliminate removes candidates until count are left, and moves each one's outgoing
 // weights to the others. This is Hassibi and Stork's optimal brain surgeon, for whole neurons.
 func eliminate(p [][]float64, candidates []int, outgoing tensor.Matrix, count int) (kept []int) {
-	left := make([]int, len(candidates))
-	for c := range left {
-		left[c] = c
-	}
+	left := tensor.Indices(len(candidates))
 	weights := func(c int) []float32 { return outgoing.Row(candidates[c]) }
 	costs := make([]float64, len(candidates))
 	for len(left) > count {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/kernels"
+	"github.com/pith/pith/tensor"
 )
 
 // Clusters divides the units into k connected regions, and returns the region
@@ -33,10 +34,7 @@ func (m *Map) Clusters(k int, hits []int) []int {
 	}
 
 	// Undoing the merges from the last gives every unit its surviving region.
-	clusters := make([]int, units)
-	for u := range clusters {
-		clusters[u] = u
-	}
+	clusters := tensor.Indices(units)
 	for _, merge := range slices.Backward(merges[:max(units-k, 0)]) {
 		clusters[merge.absorbed] = clusters[merge.survivor]
 	}

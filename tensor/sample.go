@@ -5,18 +5,23 @@ import (
 	"math/rand/v2"
 )
 
+// Indices returns all those below n, in ascending order.
+func Indices(n int) []int {
+	indices := make([]int, n)
+	for i := range indices {
+		indices[i] = i
+	}
+	return indices
+}
+
 // Sample returns at most that many of the indices below n, in ascending order.
 // They are the same on every call, but follow no pattern: evenly spaced ones
 // would all meet one phase of a file whose rows repeat with some period.
 func Sample(n, most int) []int {
-	most = min(n, most)
-	indices := make([]int, 0, most)
-	if most == n {
-		for i := range n {
-			indices = append(indices, i)
-		}
-		return indices
+	if most >= n {
+		return Indices(n)
 	}
+	indices := make([]int, 0, most)
 	taken := make([]uint64, (n+63)/64) // a bit for each index
 	rng := rand.New(rand.NewPCG(uint64(n), uint64(most)))
 	for last := n - most; last < n; last++ { // Floyd's algorithm

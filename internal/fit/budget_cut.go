@@ -113,7 +113,7 @@ func (s *search) withoutDearest(d draft, stakes []float32) (kept []int) {
 	if dearest == nil {
 		return nil
 	}
-	return slices.DeleteFunc(tensor.Sample(d.x.Cols, d.x.Cols), func(j int) bool { return slices.Contains(dearest, j) })
+	return slices.DeleteFunc(tensor.Indices(d.x.Cols), func(j int) bool { return slices.Contains(dearest, j) })
 }
 
 // keep returns a draft's model with only some of its inputs. It takes the others to be at their means.

@@ -73,7 +73,7 @@ func (f *fitter) invent(teacher exam, known []int, count int, real float64) dril
 		}
 		mixtures[i] = m
 	}
-	d := drills{frame: teacher.frame.Mix(mixtures, f.rng), rows: tensor.Sample(count, count)}
+	d := drills{frame: teacher.frame.Mix(mixtures, f.rng), rows: tensor.Indices(count)}
 	t := f.test(teacher.Model, d.frame, d.rows)
 	if d.answers = t.Probabilities; t.Values != nil {
 		d.answers = tensor.Dense(count, 1, make([]float32, count))

@@ -61,7 +61,7 @@ func classCodes(classes int, labels []int) tensor.Matrix {
 // discriminant analysis, the nearest code wins, and a direction that took large weights is noisy and counts less.
 func (p *pupil) discriminate(bias []float32, mix, codes tensor.Matrix) tensor.Matrix {
 	e, classes := p.teacher.engine, len(bias)
-	noise, metric := tensor.New(classes, classes), classCodes(classes, tensor.Sample(classes, classes))
+	noise, metric := tensor.New(classes, classes), classCodes(classes, tensor.Indices(classes))
 	e.MulBT(&noise, &mix, &codes, kernels.Epilogue{})
 	solveRidge(e.Set, noise, meanDiagonal(noise), metric)
 	lead := 4 + 2*math.Log(float64(classes)) // of a code's own class, in log odds; calibration corrects it

@@ -70,7 +70,7 @@ func (p *pupil) learn() error {
 		return p.teacher.ctx.Err()
 	}
 	if _, dense := p.network[0].(*net.Dense); dense && p.style.gateL1 > 0 {
-		p.gates = net.NewGates(tensor.Sample(p.data.X.Cols, p.data.X.Cols))
+		p.gates = net.NewGates(tensor.Indices(p.data.X.Cols))
 	}
 	if err := p.study(p.style.views); err != nil || p.gates == nil {
 		return err
@@ -123,7 +123,7 @@ func (p *pupil) keep(inputs []int) {
 // weightiest returns that many inputs, in order: those with the largest weights.
 func (p *pupil) weightiest(count int) []int {
 	weights := p.network[0].Parameters()[0].Values
-	squares, inputs := make([]float32, weights.Rows), tensor.Sample(weights.Rows, weights.Rows)
+	squares, inputs := make([]float32, weights.Rows), tensor.Indices(weights.Rows)
 	p.teacher.engine.DotRows(squares, weights, weights)
 	slices.SortStableFunc(inputs, func(a, b int) int { return cmp.Compare(squares[b], squares[a]) })
 	return slices.Sorted(slices.Values(inputs[:count]))

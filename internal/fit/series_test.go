@@ -184,7 +184,7 @@ func TestExactStyleFindsAFaintDirection(t *testing.T) {
 	e, learned := kernels.NewEngine(1), x.RowRange(0, rows)
 	p := &pupil{
 		teacher: &fitter{problem: &problem{logPriors: make([]float32, 3)}, engine: e}, style: seriesStyle{ridge: 0.005},
-		data: net.Data{X: learned, Labels: labels[:rows]}, rows: tensor.Sample(rows, rows), examples: rows, gram: gramOf(e, learned),
+		data: net.Data{X: learned, Labels: labels[:rows]}, rows: tensor.Indices(rows), examples: rows, gram: gramOf(e, learned),
 	}
 	p.network = net.Network{net.NewLayer(net.Softmax, inputs, 3, 0, rng)}
 	p.solve()

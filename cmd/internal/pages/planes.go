@@ -8,6 +8,7 @@ import (
 	"github.com/pith/pith"
 	"github.com/pith/pith/cmd/internal/report"
 	"github.com/pith/pith/encode"
+	"github.com/pith/pith/tensor"
 )
 
 // planes returns one for each column of a map, the most telling first.
@@ -51,7 +52,7 @@ func mostTelling(m *pith.Map) []int {
 		}
 	}
 	fields, codebook := m.Encoding().Schema().Fields, m.SOM().Codebook()
-	variation, order := make([]float64, len(fields)), make([]int, len(fields))
+	variation, order := make([]float64, len(fields)), tensor.Indices(len(fields))
 	for j, source := range m.Encoding().Sources() {
 		var sum, squares float64
 		for u := range codebook.Rows {
@@ -59,9 +60,6 @@ func mostTelling(m *pith.Map) []int {
 			sum, squares = sum+z, squares+z*z
 		}
 		variation[source.Value] += squares - sum*sum/float64(codebook.Rows)
-	}
-	for j := range order {
-		order[j] = j
 	}
 	slices.SortStableFunc(order, func(a, b int) int {
 		return cmp.Or(cmp.Compare(contrast[fields[b].Name], contrast[fields[a].Name]), cmp.Compare(variation[b], variation[a]))
