@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/arith"
 )
 
 // Positive returns the class that a model of two classes looks for, as an index into [Model.Classes]:
@@ -28,11 +29,7 @@ func positiveOf(t *dataset.Table) string {
 	if len(t.Classes) != 2 {
 		return ""
 	}
-	var rows [2]int
-	for _, class := range t.Labels {
-		rows[class]++
-	}
-	return t.Classes[rarer(rows)]
+	return t.Classes[rarer([2]int(arith.Histogram(t.Labels, 2)))]
 }
 
 func rarer(rows [2]int) int {

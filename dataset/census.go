@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+
+	"github.com/pith/pith/internal/arith"
 )
 
 const censusBits = 22 // of a hash; four buckets to each of MaxCategories
@@ -33,7 +35,7 @@ func (c *census) addNumber(v float64) {
 // newCensus counts the rows so far.
 func newCensus(text *dictionary, numbers []float64) *census {
 	c := new(census)
-	for code, rows := range histogram(text.codes, len(text.words)) {
+	for code, rows := range arith.Histogram(text.codes, len(text.words)) {
 		for range min(rows, 2) {
 			c.addWord(text.words[code])
 		}

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/pith/pith/internal/arith"
 )
 
 // A label may be a measurement beyond these numbers of distinct values, or with
@@ -89,21 +91,10 @@ func (t *Table) loneClasses() []string { return singletons(t.Classes, t.Labels) 
 
 // singletons returns the words whose code occurs just once.
 func singletons[T int | int32](words []string, codes []T) (lone []string) {
-	for code, n := range histogram(codes, len(words)) {
+	for code, n := range arith.Histogram(codes, len(words)) {
 		if n == 1 {
 			lone = append(lone, words[code])
 		}
 	}
 	return lone
-}
-
-// histogram counts each of the codes from 0 to n-1.
-func histogram[T int | int32](codes []T, n int) []int {
-	counts := make([]int, n)
-	for _, code := range codes {
-		if code >= 0 {
-			counts[code]++
-		}
-	}
-	return counts
 }

@@ -3,6 +3,8 @@ package dataset
 import (
 	"slices"
 	"strings"
+
+	"github.com/pith/pith/internal/arith"
 )
 
 // A dictionary collects a text column as a code for each row.
@@ -63,7 +65,7 @@ func (d *dictionary) sort(compare func(a, b string) int) (words []string, recode
 		code int32
 	}
 	d.index = wordIndex{} // to make room
-	usual, apart := usualSpellings(d.words, histogram(d.codes, len(d.words)))
+	usual, apart := usualSpellings(d.words, arith.Histogram(d.codes, len(d.words)))
 	entries := make([]entry, 0, len(usual))
 	for code, word := range d.words {
 		if usual[code] == code {

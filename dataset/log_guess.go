@@ -27,7 +27,7 @@ func (t *Table) LooksLikeLog() bool {
 	if rows < leastRows || !steady && (t.Targets == nil || persistence(t.Targets, nil) < smooth) {
 		return false
 	}
-	lopsided := t.Labels != nil && 10*slices.Max(histogram(t.Labels, len(t.Classes))) > 9*rows
+	lopsided := t.Labels != nil && 10*slices.Max(arith.Histogram(t.Labels, len(t.Classes))) > 9*rows
 	if !steady || rows < fewRows || lopsided { // the label says little, so the numbers must say more
 		bar = smooth
 	}

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+
+	"github.com/pith/pith/internal/arith"
 )
 
 const (
@@ -244,8 +246,8 @@ func TestReadFile(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if spam.Rows() != 4601 || len(spam.Columns) != 57 || !slices.Equal(histogram(spam.Labels, 2), []int{2788, 1813}) {
-		t.Errorf("got %d rows, %d columns and classes of %v", spam.Rows(), len(spam.Columns), histogram(spam.Labels, 2))
+	if spam.Rows() != 4601 || len(spam.Columns) != 57 || !slices.Equal(arith.Histogram(spam.Labels, 2), []int{2788, 1813}) {
+		t.Errorf("got %d rows, %d columns and classes of %v", spam.Rows(), len(spam.Columns), arith.Histogram(spam.Labels, 2))
 	}
 	_, err = ReadFile("absent.csv", Options{})
 	if !errors.Is(err, fs.ErrNotExist) || !strings.HasPrefix(err.Error(), "absent.csv: ") {

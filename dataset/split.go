@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/pith/pith/internal/arith"
 )
 
 // Split draws disjoint parts of the given sizes from the rows that labels
@@ -61,7 +63,7 @@ func shuffledClasses(labels []int, rng *rand.Rand) [][]int {
 // the same in total and the mean weight of a row is 1. A class with no rows
 // gets 0.
 func BalancedWeights(labels []int, classes int) []float32 {
-	sizes := histogram(labels, classes)
+	sizes := arith.Histogram(labels, classes)
 	present := count(sizes, func(n int) bool { return n > 0 })
 	weights := make([]float32, classes)
 	for class, n := range sizes {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/tensor"
 )
 
@@ -24,11 +25,11 @@ func TestSplit(t *testing.T) {
 	checkProperty(t, func(seed uint64) bool {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		labels := skewedLabels(rng)
-		n, all := len(labels), histogram(labels, testClasses)
+		n, all := len(labels), arith.Histogram(labels, testClasses)
 		sizes := []int{n / 2, n / 5, n / 4}
 		parts := Split(labels, sizes, rng)
 		for p, part := range parts {
-			for class, got := range histogram(tensor.Elements(labels, part), testClasses) {
+			for class, got := range arith.Histogram(tensor.Elements(labels, part), testClasses) {
 				share := float64(all[class]*sizes[p]) / float64(n)
 				if len(part) != sizes[p] || math.Abs(float64(got)-share) > 4 || p == 0 && got == 0 && all[class] > 0 {
 					return false

@@ -115,7 +115,7 @@ func checkFolds(t *testing.T, table *Table, s *Splitter, folds [][]int) []int {
 	t.Helper()
 	foldOf := slices.Repeat([]int{noFold}, table.Rows())
 	for f, fold := range folds {
-		outside := histogram(table.Labels, len(table.Classes))
+		outside := arith.Histogram(table.Labels, len(table.Classes))
 		for i, row := range fold {
 			if foldOf[row] != noFold || i > 0 && row <= fold[i-1] {
 				t.Fatalf("row %d is held out twice or out of order", row)

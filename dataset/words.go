@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/pith/pith/internal/arith"
 )
 
 // A column of text may be a million categories, or free text that is not worth
@@ -134,7 +136,7 @@ func isMostlyLone(lone, rows int) bool { return lone > rows/2 }
 
 // countLone returns how many of the codes from 0 to n-1 occur once.
 func countLone(codes []int32, n int) int {
-	return count(histogram(codes, n), func(rows int) bool { return rows == 1 })
+	return count(arith.Histogram(codes, n), func(rows int) bool { return rows == 1 })
 }
 
 func isPowerOfTwo(n int) bool { return n&(n-1) == 0 }

@@ -145,20 +145,10 @@ func (c *codedColumn) meanLabels(byRow []float64, byCode []float32, byFold [][]i
 
 // logCounts sets byCode and byRow to the logarithm of each code's rows. An unknown code counts as one row.
 func (c *codedColumn) logCounts(byRow []float64, byCode []float32) {
-	for code, count := range c.rowsOfEach() {
+	for code, count := range arith.Histogram(c.codes, c.count) {
 		byCode[code] = float32(math.Log(float64(max(count, 1))))
 	}
 	for row := range byRow {
 		byRow[row] = float64(byCode[c.slot(row)])
 	}
-}
-
-func (c *codedColumn) rowsOfEach() []int {
-	counts := make([]int, c.count)
-	for _, code := range c.codes {
-		if code >= 0 {
-			counts[code]++
-		}
-	}
-	return counts
 }

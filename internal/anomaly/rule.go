@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/arith"
 )
 
 // A Rule is something that held throughout training, and that a map cannot show: a text
@@ -21,13 +22,8 @@ func findRules(t *dataset.Table, schema dataset.Schema, falseAlarms float64) (ru
 		if r := schema.Fields[j].Range; r != nil && r.Least == r.Greatest {
 			rules = append(rules, Rule{j, r.Least})
 		}
-		counts, lone := make([]int, len(c.Categories)), 0
-		for _, code := range c.Codes {
-			if code >= 0 {
-				counts[code]++
-			}
-		}
-		for _, n := range counts {
+		lone := 0
+		for _, n := range arith.Histogram(c.Codes, len(c.Categories)) {
 			if n == 1 {
 				lone++
 			}

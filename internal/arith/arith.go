@@ -17,3 +17,14 @@ func OneIf(condition bool) int {
 	}
 	return 0
 }
+
+// Histogram counts each of the codes from 0 to n-1. A negative one is left out.
+func Histogram[T int | int32](codes []T, n int) []int {
+	counts := make([]int, n)
+	for _, code := range codes {
+		if code >= 0 {
+			counts[code]++
+		}
+	}
+	return counts
+}
