@@ -36,7 +36,7 @@ type SOM struct {
 func (s SOM) Pretrain(ctx context.Context, e *kernels.Engine, x tensor.Matrix) (net.Network, error) {
 	const epochs, lastRadius = 100, 0.5
 	return grow(ctx, e, x, len(s.Hidden), func(i int, x tensor.Matrix) (net.Layer, error) {
-		grid := squarest(s.Hidden[i])
+		grid := som.Squarest(s.Hidden[i])
 		m, err := som.Fit(ctx, e, x, som.Options{
 			Grid: grid, Epochs: cmp.Or(s.Epochs, epochs), Radius: [2]float64{float64(grid.Width) / 2, lastRadius},
 		})
@@ -52,14 +52,6 @@ func (s SOM) Pretrain(ctx context.Context, e *kernels.Engine, x tensor.Matrix) (
 		layer.LogWidths = slices.Repeat([]float32{float32(logWidth)}, grid.Units())
 		return layer, nil
 	})
-}
-
-func squarest(units int) som.Grid {
-	height := int(math.Sqrt(float64(units)))
-	for units%height != 0 {
-		height--
-	}
-	return som.Grid{Width: units / height, Height: height}
 }
 
 // meanGap returns the squared width for SOM.Relative, or 1 if all units are equally far.

@@ -20,6 +20,15 @@ type Grid struct {
 	Torus bool `json:"torus"`
 }
 
+// Squarest returns the grid of exactly that many units whose sides differ least. It is no higher than it is wide.
+func Squarest(units int) Grid {
+	height := int(math.Sqrt(float64(units)))
+	for units%height != 0 {
+		height--
+	}
+	return Grid{Width: units / height, Height: height}
+}
+
 // Units returns the number of units.
 func (g Grid) Units() int { return g.Width * g.Height }
 

@@ -33,8 +33,8 @@ func (d *Detector) LargerPlans(ctx context.Context, e *kernels.Engine, t *datase
 	}
 	grids := []som.Grid{SmallestPlan(o).Grid}
 	for units := 2; o.Grid.Units() == 0 && units <= mostUnits(min(t.Rows(), mostLearned)); units++ {
-		grid := o.Grid
-		if grid.Width, grid.Height = sides(units); grid.Width <= 2*grid.Height+1 {
+		grid := som.Squarest(units)
+		if grid.Hex, grid.Torus = o.Grid.Hex, o.Grid.Torus; grid.Width <= 2*grid.Height+1 {
 			grids = append(grids, grid)
 		}
 	}
@@ -79,13 +79,4 @@ func spreads(e *kernels.Engine, residuals tensor.Matrix) (all []float64) {
 		all = append(all, math.Sqrt(squares))
 	}
 	return all
-}
-
-// sides returns those of the squarest grid of that many units.
-func sides(units int) (width, height int) {
-	height = int(math.Sqrt(float64(units)))
-	for units%height != 0 {
-		height--
-	}
-	return units / height, height
 }
