@@ -10,10 +10,6 @@ import (
 type Budget struct {
 	Bytes int
 	Quick bool // search briefly
-
-	// Price, unless it is nil, returns the whole cost of a model whose integer form has its own.
-	// It can add code, and what it takes to compute the columns that the model reads. Several goroutines call it.
-	Price func(m Model, own Cost) Cost
 }
 
 // A Cost is the bytes that a model takes, and the instructions that it takes to answer a row.

@@ -19,17 +19,14 @@ func (m Model) integer(bits int) (*integer.Model, error) {
 // unaffordable is the cost of a model that has no integer form.
 var unaffordable = Cost{1e9 + 1, 1e9}
 
-// price returns the whole cost of a model with weights of that many bits.
-func (b Budget) price(m Model, bits int) Cost {
+// price returns the cost of the model with weights of that many bits.
+func (m Model) price(bits int) Cost {
 	form, err := m.integer(bits)
 	if err != nil {
 		return unaffordable
 	}
 	own := form.Cost()
-	if b.Price == nil {
-		return Cost{own.Flash, own.Instructions}
-	}
-	return b.Price(m, Cost{own.Flash, own.Instructions})
+	return Cost{own.Flash, own.Instructions}
 }
 
 // rival returns the cost of an unlimited model, and the bits that its weights need. Those are 0 unless it fits the budget.
@@ -46,7 +43,7 @@ func (b Budget) rival(f *fitter, r *Result) (c Cost, bits int) {
 	if err != nil {
 		return c, 0
 	}
-	if c = b.price(r.Model, form.Bits); c.Flash > b.Bytes {
+	if c = r.price(form.Bits); c.Flash > b.Bytes {
 		return c, 0
 	}
 	return c, form.Bits

@@ -31,7 +31,7 @@ func (d *draft) score() float64 { return d.loss + d.rounding }
 
 // redraft returns a draft with another model, whose inputs in the quiz are x.
 func (s *search) redraft(d draft, m Model, x tensor.Matrix) draft {
-	d.Model, d.Cost, d.x = m, s.price(m, draftBits), x
+	d.Model, d.Cost, d.x = m, m.price(draftBits), x
 	d.loss = s.quiz.loss(s.engine, m.Network.Evaluate(s.engine, x)) - s.ownLoss
 	return d
 }

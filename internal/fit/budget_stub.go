@@ -30,7 +30,7 @@ func (t *terms) priceStubs(f *fitter) error {
 		s := stub{flash: math.MaxInt32}
 		if len(inputs) > 0 {
 			s.Model = f.withHead(encoding.Pick(inputs[:1]), net.Network{net.NewLayer(net.Sigmoid, 1, 1, 1, newRand(0, 0))})
-			s.flash = t.price(s.Model, draftBits).Flash
+			s.flash = s.price(draftBits).Flash
 			if useful := deviations[inputs[0]] > 0 || !varied; useful && (t.cheapest.flash == 0 || s.flash < t.cheapest.flash) {
 				t.cheapest = s
 			}

@@ -10,13 +10,13 @@ import (
 	"github.com/pith/pith/tensor"
 )
 
-func TestTheSearchGoesByTheCallersPrices(t *testing.T) {
+func TestAWideTableIsPrunedToASmallBudget(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it prunes a wide table")
 	}
-	const columns, code, dear, budget = 150, 5000, 400, 5700
+	const columns, budget = 150, 700
 	table := normalTable(300, columns, 2, 1, func(x []float64, rng *rand.Rand) int {
-		for j := 1; j < 6; j++ { // the first columns are alike, and the even ones are dear
+		for j := 1; j < 6; j++ { // the first columns are alike
 			x[j] = x[0] + 0.05*rng.NormFloat64()
 		}
 		if x[0] > 0 {
@@ -24,18 +24,9 @@ func TestTheSearchGoesByTheCallersPrices(t *testing.T) {
 		}
 		return 0
 	})
-	price := func(m Model, c Cost) Cost {
-		c.Flash += code
-		for j, inputs := range m.Encoding.InputsByField() {
-			if len(inputs) > 0 && j%2 == 0 {
-				c.Flash += dear
-			}
-		}
-		return c
-	}
-	q, b := Request{Method: SIM}, Budget{Bytes: budget, Quick: true, Price: price}
+	q, b := Request{Method: SIM}, Budget{Bytes: budget, Quick: true}
 	r := must(Run(background, Job{Table: table, Plan: q.Within(q.Everyday(true, false), b)}))
-	if cost, wrong := price(r.Model, Budget{}.price(r.Model, r.Bits)), scoreOn(r.Model, table).Error; cost.Flash > b.Bytes || wrong > 0.05 {
+	if cost, wrong := r.price(r.Bits), scoreOn(r.Model, table).Error; cost.Flash > b.Bytes || wrong > 0.05 {
 		t.Errorf("%+v for an error of %v", cost, wrong)
 	}
 }

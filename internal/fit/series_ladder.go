@@ -70,7 +70,7 @@ func (c *course) flash(m Model) int {
 	if err != nil {
 		return unaffordable.Flash
 	}
-	return Budget{}.price(r.Model, draftBits).Flash + integer.FeatureCost(r.Bank, c.window).Flash
+	return r.price(draftBits).Flash + integer.FeatureCost(r.Bank, c.window).Flash
 }
 
 // affordable returns the styles of which a model of one feature fits any budget.

@@ -154,7 +154,7 @@ func TestSeriesBudgetCoversTheFeatures(t *testing.T) {
 	for budget, mostWrong := range map[int]float64{small.Least: 0.67, 2500: 0.08} {
 		s.Budget = budget
 		r := runSeries(t, job, q, s)
-		flash := Budget{}.price(r.Model, r.Bits).Flash + integer.FeatureCost(r.Bank, 48).Flash
+		flash := r.price(r.Bits).Flash + integer.FeatureCost(r.Bank, 48).Flash
 		if wrong := errorOnNew(r, gestures); flash > budget || wrong > mostWrong || len(r.Tests) == 0 {
 			t.Errorf("a budget of %d gave %d bytes, an error of %.3f and %d tests", budget, flash, wrong, len(r.Tests))
 		}
