@@ -74,7 +74,7 @@ func (m *Model) Effects(t *dataset.Table, column string) ([]Effect, error) {
 	}
 
 	var effects []Effect
-	s, fitted := sources[field], fit.Model{Encoding: m.encoding, Network: m.network, Target: m.target}
+	s, fitted := sources[field], m.fitted()
 	for _, value := range fit.TypicalValues(s.Column, t.Rows()) {
 		e := Effect{Answer: fitted.MeanAnswer(rows, field, s.translate(value))}
 		switch {

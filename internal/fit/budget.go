@@ -95,11 +95,7 @@ func (t *terms) economize(f *fitter, unlimited *Result) (*Result, error) {
 	if bits == 0 {
 		return t.complete(f, best, teachers, leader)
 	}
-	var fair []exam
-	for _, test := range unlimited.Tests {
-		fair = append(fair, test.by)
-	}
-	if unlimited, err = f.testIntegers(unlimited, bits, fair); err != nil || best.score() > t.tolerance || best.Operations >= rival.Operations {
+	if unlimited, err = f.testIntegers(unlimited, bits, examsOf(unlimited.Tests)); err != nil || best.score() > t.tolerance || best.Operations >= rival.Operations {
 		return unlimited, err
 	}
 	r, err := t.complete(f, best, teachers, leader)

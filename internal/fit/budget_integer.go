@@ -49,6 +49,14 @@ func (b Budget) rival(f *fitter, r *Result) (c Cost, bits int) {
 	return c, form.Bits
 }
 
+// examsOf returns what gave the answers of a result's tests.
+func examsOf(tests []Test) (exams []exam) {
+	for _, t := range tests {
+		exams = append(exams, t.by)
+	}
+	return exams
+}
+
 // testIntegers gives a result weights of that many bits, and the tests of such forms of some models.
 func (p *problem) testIntegers(r *Result, bits int, exams []exam) (*Result, error) {
 	r.Bits, r.Tests = bits, nil

@@ -76,10 +76,7 @@ func (f *fitter) invent(teacher exam, known []int, count int, real float64) dril
 	d := drills{frame: teacher.frame.Mix(mixtures, f.rng), rows: tensor.Indices(count)}
 	t := f.test(teacher.Model, d.frame, d.rows)
 	if d.answers = t.Probabilities; t.Values != nil {
-		d.answers = tensor.Dense(count, 1, make([]float32, count))
-		for i, value := range t.Values {
-			d.answers.Data[i] = f.zScores.Encode(value)
-		}
+		d.answers = answersFor(f.zScores, t.Values, d.rows)
 	}
 	return d
 }

@@ -53,9 +53,6 @@ func (m Model) Coded() (*encode.Encoding, net.Network) {
 	return coded, m.Network.Coded(net.Categories(indicators))
 }
 
-// Moments describe each input of a network over the training rows.
-type Moments struct{ Mean, Deviation []float32 }
-
 // A Result is a model and the record of its making.
 type Result struct {
 	Model

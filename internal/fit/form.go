@@ -40,7 +40,7 @@ func (f *fitter) shape(r Recipe, rows []int) (*shaped, error) {
 
 // stepped returns the encoding that a step of training takes: it gives positions for curves, and perhaps codes.
 func (s *shaped) stepped() (*encode.Encoding, net.Categories) {
-	positions := s.encoding.WithHeights(tensor.Matrix{})
+	positions := s.encoding.Outline()
 	if !s.coded {
 		return positions, net.Categories{}
 	}

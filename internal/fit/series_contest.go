@@ -48,11 +48,7 @@ func (c *course) contest(f *fitter) (*Result, error) {
 	if c.Budget == 0 {
 		return r, nil
 	}
-	var fair []exam
-	for _, t := range r.Tests {
-		fair = append(fair, t.by)
-	}
-	return f.testIntegers(r, draftBits, fair)
+	return f.testIntegers(r, draftBits, examsOf(r.Tests))
 }
 
 // entries tests each rung of a style, given its models for each fold. Larger ones get a handicap. On few

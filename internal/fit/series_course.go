@@ -117,10 +117,7 @@ func (c *course) data(room tensor.Matrix, rows []int) net.Data {
 		originals[i] = row % len(c.Examples)
 	}
 	if d.Labels = tensor.Elements(c.Table.Labels, originals); c.Table.Targets != nil {
-		d.Targets = tensor.Dense(len(rows), 1, make([]float32, len(rows)))
-		for i, row := range originals {
-			d.Targets.Data[i] = c.zScores.Encode(c.Table.Targets[row])
-		}
+		d.Targets = answersFor(c.zScores, c.Table.Targets, originals)
 	}
 	return d
 }

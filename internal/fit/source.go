@@ -78,12 +78,18 @@ func (s *source) Part(i int) net.Data {
 	s.frame.Fill(s.engine, s.data.X, s.steps, rows)
 	s.data.Labels, s.loaded = tensor.Elements(s.table.Labels, rows), i
 	if s.table.Targets != nil {
-		s.data.Targets = tensor.Dense(len(rows), 1, make([]float32, len(rows)))
-		for k, row := range rows {
-			s.data.Targets.Data[k] = s.target.Encode(s.table.Targets[row])
-		}
+		s.data.Targets = answersFor(s.target, s.table.Targets, rows)
 	}
 	return s.data
+}
+
+// answersFor returns a column of the answers that stand for some rows' numbers.
+func answersFor(target encode.Target, numbers []float64, rows []int) tensor.Matrix {
+	answers := make([]float32, len(rows))
+	for i, row := range rows {
+		answers[i] = target.Encode(numbers[row])
+	}
+	return tensor.Dense(len(rows), 1, answers)
 }
 
 // sample returns a copy of the network's inputs for at most that many of the rows.
@@ -91,6 +97,9 @@ func (s *source) sample(e *kernels.Engine, most int) tensor.Matrix {
 	most = min(most, max(1, partValues/tensor.Stride(s.encoding.Width())))
 	return s.frame.Encode(e, s.encoding, tensor.Elements(s.rows, tensor.Sample(len(s.rows), most)))
 }
+
+// Moments describe each input of a network over the training rows.
+type Moments struct{ Mean, Deviation []float32 }
 
 func momentsOf(s kernels.Set, x tensor.Matrix) Moments {
 	m := Moments{make([]float32, x.Cols), make([]float32, x.Cols)}

@@ -38,8 +38,7 @@ func SOM(settings infomax.SOM) Learner {
 
 // WellInitialized is [SIM] without the pretraining: the same initial weights, and the same fine-tuning.
 func WellInitialized(ctx context.Context, t *Trial) (Outcome, error) {
-	const scale = 4 // Glorot's factor for sigmoids
-	stack, err := infomax.Untrained(ctx, t.engine, t.Training.X, t.protocol.Hidden, scale, t.rand(stackStream))
+	stack, err := infomax.Untrained(ctx, t.engine, t.Training.X, t.protocol.Hidden, infomax.PaperScale, t.rand(stackStream))
 	if err != nil {
 		return Outcome{}, err
 	}
