@@ -127,11 +127,3 @@ func (a *Alarm) addColumns(fields []dataset.Field) {
 		}
 	}
 }
-
-// Flat returns a matrix row after row.
-func Flat(m tensor.Matrix) (values []float32) {
-	for i := range m.Rows {
-		values = append(values, m.Row(i)...)
-	}
-	return values
-}

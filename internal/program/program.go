@@ -7,6 +7,7 @@ import (
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/encode"
 	"github.com/pith/pith/net"
+	"github.com/pith/pith/tensor"
 )
 
 // A Program starts from a row's values: its numbers, then the codes of its categories,
@@ -137,27 +138,21 @@ func (p *Program) addCurves(parts encode.Parts, values []int) {
 
 func constants(operation net.Operation) (all []Constant) {
 	for _, parameter := range operation.Constants {
-		c := Constant{Name: parameter.Name}
-		for i := range parameter.Values.Rows {
-			c.Values = append(c.Values, parameter.Values.Row(i)...)
-		}
-		all = append(all, c)
+		all = append(all, Constant{parameter.Name, Flat(parameter.Values)})
 	}
 	return all
 }
 
+// Flat returns a matrix row after row.
+func Flat(m tensor.Matrix) (values []float32) {
+	for i := range m.Rows {
+		values = append(values, m.Row(i)...)
+	}
+	return values
+}
+
 // Width returns the length of vector 0.
 func (p *Program) Width() int { return len(p.Curves)*p.CurveWidth + len(p.Inputs) }
-
-// Derives reports whether any value is derived in that way.
-func (p *Program) Derives(kind encode.DerivedKind) bool {
-	return slices.ContainsFunc(p.Derived, func(d Derived) bool { return d.Kind == kind })
-}
-
-// Searches reports whether any lookup has keys to search.
-func (p *Program) Searches() bool {
-	return slices.ContainsFunc(p.Derived, func(d Derived) bool { return len(d.Keys) > 0 })
-}
 
 // Result returns the vector that holds the answer.
 func (p *Program) Result() Vector { return p.Steps[len(p.Steps)-1].To }
