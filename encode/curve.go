@@ -2,8 +2,8 @@ package encode
 
 import "math"
 
-// MaxKnot limits the magnitude of a knot, so that the distance between two is finite.
-const MaxKnot = math.MaxFloat64 / 4
+// maxKnot limits the magnitude of a knot, so that the distance between two is finite.
+const maxKnot = math.MaxFloat64 / 4
 
 // A Curve gives a value its position among some knots: 2.25 is a quarter of the
 // way from knot 2 to knot 3. A value beyond either end counts as that end.
@@ -17,5 +17,5 @@ type Curve struct {
 func (c *Curve) fits(categories []int, mostKnots int) bool {
 	n := len(c.Knots)
 	return c.Field >= 0 && c.Field < len(categories) && categories[c.Field] == 0 &&
-		n >= 2 && n <= min(mostKnots, math.MaxUint16) && rises(c.Knots) && c.Knots[0] >= -MaxKnot && c.Knots[n-1] <= MaxKnot
+		n >= 2 && n <= min(mostKnots, math.MaxUint16) && rises(c.Knots) && c.Knots[0] >= -maxKnot && c.Knots[n-1] <= maxKnot
 }

@@ -100,7 +100,7 @@ func placeKnots(s summary, knots int) []float64 {
 		}
 	}
 	for i, x := range all {
-		all[i] = min(max(x, -MaxKnot), MaxKnot)
+		all[i] = min(max(x, -maxKnot), maxKnot)
 	}
 	slices.Sort(all)
 	return slices.Compact(all)

@@ -72,7 +72,7 @@ func (f *Frame) LearnCurves(e *kernels.Engine, inputs, knots int) (_ *Encoding, 
 	}
 	rows, sketches, plain := f.rowsOrAll(nil), make([]sketch, len(f.columns)), make([][]Input, len(f.columns))
 	f.eachSummary(e, rows, min(samplePerKnot*knots, mostSample), func(j int, s summary) {
-		if s.constant() || s.twoValued() || s.least > MaxKnot/2 || s.greatest < -MaxKnot/2 {
+		if s.constant() || s.twoValued() || s.least > maxKnot/2 || s.greatest < -maxKnot/2 {
 			plain[j] = s.inputs(Robust)
 			return
 		}

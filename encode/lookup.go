@@ -20,8 +20,8 @@ const (
 	lookupFolds       = 10
 	priorRows         = 5 // of the overall mean, that each code's mean counts as well
 
-	// MaxLookupValues limits the rows of a table times the values that its lookups give.
-	MaxLookupValues = min(1<<28, math.MaxInt/32)
+	// maxLookupValues limits the rows of a table times the values that its lookups give.
+	maxLookupValues = min(1<<28, math.MaxInt/32)
 )
 
 // A codedColumn is the source of a lookup.
@@ -46,8 +46,8 @@ func (f *Frame) addLookups(e *kernels.Engine, s *dataset.Splitter, y label) erro
 		}
 	})
 	f.coded = slices.DeleteFunc(found, func(c codedColumn) bool { return c.count <= mostWithoutLookup })
-	if values := int64(len(f.coded)) * int64(y.width+1); values*int64(t.Rows()) > MaxLookupValues {
-		return fmt.Errorf("%d rows of %d statistics of categories are over the limit of %d values", t.Rows(), values, MaxLookupValues)
+	if values := int64(len(f.coded)) * int64(y.width+1); values*int64(t.Rows()) > maxLookupValues {
+		return fmt.Errorf("%d rows of %d statistics of categories are over the limit of %d values", t.Rows(), values, maxLookupValues)
 	}
 	if len(f.coded) > 0 {
 		f.folds = make([]uint8, t.Rows())

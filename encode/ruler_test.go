@@ -29,7 +29,7 @@ var spreads = map[string]func(*rand.Rand) float64{
 	"timestamps": func(rng *rand.Rand) float64 { return float64(rng.IntN(2)) * (1.7e9 + rng.Float64()) },
 	"adjacent":   func(rng *rand.Rand) float64 { return math.Float64frombits(1<<62 + rng.Uint64N(600)) },
 	"tiny":       func(rng *rand.Rand) float64 { return math.SmallestNonzeroFloat64 * float64(rng.IntN(600)-300) },
-	"huge":       func(rng *rand.Rand) float64 { return MaxKnot * (2*rng.Float64() - 1) },
+	"huge":       func(rng *rand.Rand) float64 { return maxKnot * (2*rng.Float64() - 1) },
 }
 
 func TestRulerAgreesWithAPlainSearch(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"github.com/pith/pith/tensor"
 )
 
-// MostDirections is the most that a detector has.
-const MostDirections = 32
+// mostDirections is the most that a detector has.
+const mostDirections = 32
 
 const (
 	directionRows    = 2048 // are enough to find the directions that matter
@@ -100,7 +100,7 @@ func (r *Reference) roundedDirections(axes tensor.Matrix, kept []float64) tensor
 
 // mostDiscount bounds the share of a squared distance that some directions take away, after Gershgorin.
 func mostDiscount(directions tensor.Matrix) (most float64) {
-	var products [MostDirections]float64 // of one direction with each
+	var products [mostDirections]float64 // of one direction with each
 	for i := range directions.Cols {
 		clear(products[:])
 		for j := range directions.Rows {
@@ -122,7 +122,7 @@ func (r *Reference) directionsFit(inputs int) bool {
 	const leastKept = 1e-6
 	d := r.Directions
 	return d.Rows == 0 ||
-		r.Whitening.Rows == 0 && d.Rows == inputs && d.Cols > 0 && d.Cols <= MostDirections && d.Finite() && mostDiscount(d) < 1-leastKept
+		r.Whitening.Rows == 0 && d.Rows == inputs && d.Cols > 0 && d.Cols <= mostDirections && d.Finite() && mostDiscount(d) < 1-leastKept
 }
 
 func addTimes(dst []float32, times float32, v []float32) {
@@ -133,7 +133,7 @@ func addTimes(dst []float32, times float32, v []float32) {
 
 // discounted multiplies a difference by the matrix of the discounted distance, so that blame follows the score.
 func (r *Reference) discounted(difference []float32) {
-	var along [MostDirections]float32
+	var along [mostDirections]float32
 	for j := range r.Directions.Rows {
 		addTimes(along[:], difference[j], r.Directions.Row(j))
 	}

@@ -15,7 +15,7 @@ import (
 // A Plan says how to fit a compact detector.
 type Plan struct {
 	som.Options     // with a grid of some size
-	Directions  int // fewer than the inputs, and at most MostDirections
+	Directions  int // fewer than the inputs, and at most mostDirections
 }
 
 // SmallestPlan has no directions, and one unit unless the options give the size of the grid.
@@ -69,7 +69,7 @@ func directionFactors(spreads []float64) (factors []float64) {
 // of a residual varies once they are discounted. That is what hides an anomaly.
 func spreads(e *kernels.Engine, residuals tensor.Matrix) (all []float64) {
 	variances, floor := variancesOf(e, residuals)
-	_, along := mainAxes(e, residuals, min(MostDirections+1, residuals.Cols))
+	_, along := mainAxes(e, residuals, min(mostDirections+1, residuals.Cols))
 	rest := max(sum(variances)-sum(along), 0)/float64(max(residuals.Cols-len(along), 1)) + floor
 	for k := range along {
 		squares := float64(residuals.Cols-len(along)+k) * rest * rest

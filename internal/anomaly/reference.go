@@ -109,7 +109,7 @@ func (r *Reference) learnScatter(e *kernels.Engine, x tensor.Matrix, winners []i
 	if x.Cols > mostWhitened {
 		picks := tensor.Sample(x.Rows, directionRows)
 		residuals := r.usualResiduals(e, x.Pick(picks), tensor.Elements(winners, picks))
-		r.learnDirections(e, residuals, min(MostDirections, residuals.Rows/rowsPerDirection))
+		r.learnDirections(e, residuals, min(mostDirections, residuals.Rows/rowsPerDirection))
 		return
 	}
 	residuals, products := r.usualResiduals(e, x, winners), tensor.New(x.Cols, x.Cols)

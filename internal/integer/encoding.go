@@ -173,9 +173,9 @@ func (e *Encoding) Encode(x []uint16, numbers, categories, scratch []int32) {
 // Tables returns the encoding's constants. Those that it does not need have no rows.
 func (e *Encoding) Tables() []Table {
 	return []Table{
-		TableOf("cycles", e.cycles), TableOf("limits", e.limits), TableOf("lookups", e.lookups), TableOf("searches", e.searches),
-		TableOf("keys", e.keys), TableOf("entries", e.entries),
-		TableOf("curves", e.curves), TableOf("knots", e.knots), TableOf("scales", e.scales), TableOf("asinh", e.Asinh.values), TableOf("flags", e.flags),
+		tableOf("cycles", e.cycles), tableOf("limits", e.limits), tableOf("lookups", e.lookups), tableOf("searches", e.searches),
+		tableOf("keys", e.keys), tableOf("entries", e.entries),
+		tableOf("curves", e.curves), tableOf("knots", e.knots), tableOf("scales", e.scales), tableOf("asinh", e.Asinh.values), tableOf("flags", e.flags),
 	}
 }
 

@@ -192,7 +192,7 @@ func TestTablesTakeTheNarrowestTypes(t *testing.T) {
 		unused       uint32 `c:"optional"`
 		pair         []uint32
 	}
-	table := TableOf("rows", []row{{255, 65536, -1, 0, []uint32{1, 2}}, {0, 0, 0, 0, []uint32{256, 0}}})
+	table := tableOf("rows", []row{{255, 65536, -1, 0, []uint32{1, 2}}, {0, 0, 0, 0, []uint32{256, 0}}})
 	var sizes []int
 	for _, f := range table.Fields {
 		sizes = append(sizes, f.Size)

@@ -205,21 +205,21 @@ func (m *Map) Tables() []Table {
 
 // columnTables are those that depend only on the columns.
 func (m *Map) columnTables() (tables []Table) {
-	if inputs := TableOf("inputs", m.inputs); len(inputs.Fields) > 0 {
+	if inputs := tableOf("inputs", m.inputs); len(inputs.Fields) > 0 {
 		tables = append(tables, inputs)
 	}
 	if a := m.Alarm; a != nil {
-		tables = append(tables, TableOf("texts", a.texts), TableOf("standings", a.standings), TableOf("steadies", a.steadies), TableOf("whitening", a.whitening))
+		tables = append(tables, tableOf("texts", a.texts), tableOf("standings", a.standings), tableOf("steadies", a.steadies), tableOf("whitening", a.whitening))
 	}
 	return tables
 }
 
 // sizedTables are those that grow with the units and the directions.
 func (m *Map) sizedTables() []Table {
-	tables := []Table{TableOf("units", m.Codebook.stored), TableOf("legends", m.legends)}
+	tables := []Table{tableOf("units", m.Codebook.stored), tableOf("legends", m.legends)}
 	if a := m.Alarm; a != nil {
-		if tables = append(tables, TableOf("directions", a.Directions.stored), TableOf("crowd", a.crowd)); !m.Source.Alarm.Shared {
-			tables = append(tables, TableOf("alarm_units", a.Codebook.stored))
+		if tables = append(tables, tableOf("directions", a.Directions.stored), tableOf("crowd", a.crowd)); !m.Source.Alarm.Shared {
+			tables = append(tables, tableOf("alarm_units", a.Codebook.stored))
 		}
 	}
 	return tables

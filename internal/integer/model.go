@@ -182,8 +182,8 @@ func (m *Model) layerTables() []Table {
 		halving = m.Halving.values
 	}
 	return []Table{
-		TableOf("dense", m.dense), TableOf("weights", m.weights), TableOf("biases", m.biases), TableOf("sigmoid", m.Sigmoid.values),
-		TableOf("radial", m.radial), TableOf("gains", m.gains), TableOf("centres", m.centres), TableOf("widths", m.widths), TableOf("halving", halving),
+		tableOf("dense", m.dense), tableOf("weights", m.weights), tableOf("biases", m.biases), tableOf("sigmoid", m.Sigmoid.values),
+		tableOf("radial", m.radial), tableOf("gains", m.gains), tableOf("centres", m.centres), tableOf("widths", m.widths), tableOf("halving", halving),
 	}
 }
 

@@ -68,7 +68,7 @@ func NewStream(b *series.Bank, window int) *Stream {
 
 // Tables returns the stream's constants.
 func (s *Stream) Tables() []Table {
-	return []Table{TableOf("channels", s.channels), TableOf("features", s.features)}
+	return []Table{tableOf("channels", s.channels), tableOf("features", s.features)}
 }
 
 // Levels returns how many the stream's state has room for. It is even, so that no compiler pads the state.

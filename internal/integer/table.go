@@ -25,9 +25,9 @@ type Field struct {
 	Values []int64 // row after row
 }
 
-// TableOf returns the table of some integers, or of some structs whose fields are integers or slices of them.
+// tableOf returns the table of some integers, or of some structs whose fields are integers or slices of them.
 // A field of a signed type is signed in C. One with the tag c:"optional" is left out if it is always 0.
-func TableOf[Row any](name string, rows []Row) Table {
+func tableOf[Row any](name string, rows []Row) Table {
 	t, all, row := Table{Name: name, Rows: len(rows)}, reflect.ValueOf(rows), reflect.TypeFor[Row]()
 	if row.Kind() != reflect.Struct {
 		t.Fields = []Field{fieldOf("", len(rows), all.Index)}

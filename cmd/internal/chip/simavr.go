@@ -28,7 +28,7 @@ func (simavr) start(job Job) (string, []string) {
 }
 
 func (simavr) run(dir workDir, image string, _ Job) ([]byte, error) {
-	lines, err := Serial(filepath.Join(string(dir), image))
+	lines, err := runSerial(filepath.Join(string(dir), image))
 	if err != nil {
 		return nil, err
 	}
@@ -40,9 +40,9 @@ func (simavr) count(workDir, string, Job) (int, error) { return 0, nil }
 // simavr shows a line of the serial port in green, with a dot for each character of its ending.
 var serialLine = regexp.MustCompile("\x1b\\[32m(.*?)\\.{1,2}\n")
 
-// Serial runs an ELF image on an ATmega328P at 16 MHz until it sleeps with
+// runSerial runs an ELF image on an ATmega328P at 16 MHz until it sleeps with
 // interrupts off, and returns the lines that it has written to the serial port.
-func Serial(image string) (lines []string, err error) {
+func runSerial(image string) (lines []string, err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute) // simavr outlives a crash
 	defer cancel()
 	command := exec.CommandContext(ctx, "simavr", "-m", "atmega328p", "-f", "16000000", image)

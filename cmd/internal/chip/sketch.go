@@ -7,7 +7,7 @@ import (
 	"regexp"
 )
 
-// Sketch builds the Arduino sketch in a file for an Uno, and runs it as [Serial] does. A warning
+// Sketch builds the Arduino sketch in a file for an Uno, and runs it as runSerial does. A warning
 // about the sketch or a header beside it is an error. The sizes are what the builder reports.
 func Sketch(path string) (lines []string, sizes string, err error) {
 	if path, err = filepath.Abs(path); err != nil {
@@ -23,7 +23,7 @@ func Sketch(path string) (lines []string, sizes string, err error) {
 			return fmt.Errorf("building %s: %v\n%s", path, err, output)
 		}
 		sizes = string(regexp.MustCompile(`(?s)Sketch uses.*`).Find(output))
-		lines, err = Serial(filepath.Join(string(dir), filepath.Base(path)+".elf"))
+		lines, err = runSerial(filepath.Join(string(dir), filepath.Base(path)+".elf"))
 		return err
 	})
 	return lines, sizes, err
