@@ -8,13 +8,7 @@ import (
 
 // assemble makes a table of the loaded columns, and says what became of each.
 func (l *loader) assemble() (*Table, error) {
-	t := &Table{Layout: Layout{
-		Columns:   l.names,
-		Header:    l.header != nil,
-		Separator: string(l.separator),
-		Decimal:   l.mark.name(),
-		Verbatim:  true,
-	}}
+	t := &Table{Layout: l.layout()}
 	if l.mark == comma {
 		l.notef("numbers are read with a decimal comma")
 	}
@@ -58,6 +52,11 @@ func (l *loader) assemble() (*Table, error) {
 	}
 	t.Notices = append(l.notices, omissions...)
 	return t, nil
+}
+
+// layout returns how the file is written, but for the notations of its columns.
+func (l *loader) layout() Layout {
+	return Layout{Columns: l.names, Header: l.header != nil, Separator: string(l.separator), Decimal: l.mark.name(), Verbatim: true}
 }
 
 // addInputs adds the usable columns, and returns a notice for each other one.

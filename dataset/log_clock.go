@@ -92,7 +92,7 @@ func namesTakes(c *Column) bool {
 	}
 	changes := 0
 	for row, v := range c.Numbers {
-		if v == v && !isWhole(v) {
+		if hasFraction(v) {
 			return false
 		}
 		changes += arith.OneIf(row > 0 && v != c.Numbers[row-1])

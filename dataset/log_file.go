@@ -43,7 +43,7 @@ func readLogFile(r io.Reader, o LogOptions, alone bool) (*logFile, error) {
 		return nil, err
 	}
 	f.mark = l.mark
-	f.Layout = Layout{Columns: l.names, Header: l.header != nil, Separator: string(l.separator), Decimal: l.mark.name(), Verbatim: true}
+	f.Layout = l.layout()
 	for c, j := range texts {
 		b := &l.columns[j]
 		b.text.padTo(b.rows)

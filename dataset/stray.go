@@ -41,7 +41,7 @@ func (b *builder) hasStrayWords() bool {
 func (b *builder) unreadNumber() int {
 	words := b.firstWords()
 	if b.numberCount() > b.words {
-		hasFractions := slices.ContainsFunc(b.numbers, func(v float64) bool { return !math.IsNaN(v) && !isWhole(v) })
+		hasFractions := slices.ContainsFunc(b.numbers, hasFraction)
 		if hasFractions || !mostly(words, isCode) {
 			return max(0, slices.IndexFunc(words, func(word string) bool { return !isCode(word) }))
 		}

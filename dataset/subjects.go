@@ -110,8 +110,7 @@ func (v *survey) mayNameSubjects(s suspect) bool {
 	if c.Codes != nil {
 		return len(c.Categories) >= subjectBars[s.hint].values
 	}
-	isFraction := func(value float64) bool { return !isWhole(value) && !math.IsNaN(value) }
-	return !slices.ContainsFunc(c.Numbers[:min(v.rows, samplePairs)], isFraction) &&
+	return !slices.ContainsFunc(c.Numbers[:min(v.rows, samplePairs)], hasFraction) &&
 		!slices.Contains(v.Layout.Dates, c.Name) &&
 		(s.hint != noHint || !slices.ContainsFunc(nameWords(c.Name), timeWords.has))
 }

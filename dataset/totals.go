@@ -96,7 +96,7 @@ func (c *conversion) addUp() (t tab) {
 	t.lastLine = c.lines[rows-1]
 	t.additions[0].extend(c.Targets[:min(rows, len(c.Targets))], 1)
 	for j, free := 0, t.additions[1:]; j < len(c.inputs) && len(free) > 0; j++ {
-		if in := &c.inputs[j]; in.categories == nil && in.kind == numberKind {
+		if in := &c.inputs[j]; in.holdsNumbers() {
 			free[0].extend(c.Values[in.place:rows*c.fields()], c.fields())
 			free = free[1:]
 		}
