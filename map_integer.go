@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/pith/pith/internal/integer"
+	"github.com/pith/pith/internal/program"
 )
 
 // An IntegerMap is to a [Map] what an [IntegerModel] is to a [Model].
@@ -30,6 +31,12 @@ func (m *Map) Integer() (*IntegerMap, error) {
 		return nil, err
 	}
 	return &IntegerMap{m, form, sync.Pool{New: func() any { return form.NewRunner() }}}, nil
+}
+
+// Program lists what the map computes, for the exports to print. It is for the pith command.
+func (m *Map) Program() (*program.Map, error) {
+	s := m.Summary()
+	return program.NewMap(m.encoding, m.som, program.Legend{Hits: s.Hits, Clusters: s.Clusters, Labels: s.Labels, Classes: s.Classes}, m.detector)
 }
 
 func (m *Map) integerForm() (*integer.Map, error) {

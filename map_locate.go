@@ -74,7 +74,9 @@ func (m *Map) LocateStream(ctx context.Context, r io.Reader, o StreamOptions, ea
 }
 
 // LocateTo is to [Map.LocateStream] what [Model.PredictTo] is to [Model.PredictStream].
-func (m *Map) LocateTo(ctx context.Context, w io.Writer, r io.Reader, o StreamOptions, format func(dst []byte, p Place, copied []string) []byte) (notices []string, err error) {
+func (m *Map) LocateTo(ctx context.Context, w io.Writer, r io.Reader, o StreamOptions,
+	format func(dst []byte, p Place, copied []string) []byte,
+) (notices []string, err error) {
 	if m.sensor != nil {
 		return m.locateLogTo(ctx, w, r, o, format)
 	}

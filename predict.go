@@ -122,7 +122,9 @@ func (m *Model) PredictCSV(ctx context.Context, r io.Reader, each func(p Predict
 //
 // A log gets an answer for each recording or window, and the cells are those of its last sample. Before
 // them come the name of the recording, if the file has one, and the numbers of a window's first and last sample.
-func (m *Model) PredictStream(ctx context.Context, r io.Reader, o StreamOptions, each func(p Prediction, probabilities []float32, copied []string) error) (notices []string, err error) {
+func (m *Model) PredictStream(ctx context.Context, r io.Reader, o StreamOptions,
+	each func(p Prediction, probabilities []float32, copied []string) error,
+) (notices []string, err error) {
 	if m.sensor != nil {
 		return m.predictLog(ctx, r, o, each)
 	}
@@ -137,7 +139,9 @@ func (m *Model) PredictStream(ctx context.Context, r io.Reader, o StreamOptions,
 
 // PredictTo is like [Model.PredictStream], but writes to w, in order, what format appends for each row.
 // Several goroutines call format at once, so that printing keeps up with predicting.
-func (m *Model) PredictTo(ctx context.Context, w io.Writer, r io.Reader, o StreamOptions, format func(dst []byte, p Prediction, probabilities []float32, copied []string) []byte) (notices []string, err error) {
+func (m *Model) PredictTo(ctx context.Context, w io.Writer, r io.Reader, o StreamOptions,
+	format func(dst []byte, p Prediction, probabilities []float32, copied []string) []byte,
+) (notices []string, err error) {
 	if m.sensor != nil {
 		return m.predictLogTo(ctx, w, r, o, format)
 	}

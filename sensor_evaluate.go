@@ -76,7 +76,9 @@ func (m *Model) evaluateFiles(ctx context.Context, paths []string, by answerer) 
 }
 
 // eachLabelled reads a log as a [logReader] does, and calls do at each example. Its label is empty if it has none, or two.
-func (m *Model) eachLabelled(ctx context.Context, s *series.Sensor, r io.Reader, label string, do func(s *series.Scanner, label string, target float64) error) (notices []string, err error) {
+func (m *Model) eachLabelled(ctx context.Context, s *series.Sensor, r io.Reader, label string,
+	do func(s *series.Scanner, label string, target float64) error,
+) (notices []string, err error) {
 	scanner, err := s.NewScanner(r, dataset.ScanOptions{Labelled: label == ""})
 	if err != nil {
 		if errors.As(err, new(dataset.CopyError)) {

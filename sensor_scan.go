@@ -76,7 +76,9 @@ func buffered(w io.Writer, o StreamOptions, write func(*bufio.Writer, StreamOpti
 	return notices, cmp.Or(out.Flush(), err)
 }
 
-func (m *Model) predictLogTo(ctx context.Context, w io.Writer, r io.Reader, o StreamOptions, format func([]byte, Prediction, []float32, []string) []byte) (notices []string, err error) {
+func (m *Model) predictLogTo(ctx context.Context, w io.Writer, r io.Reader, o StreamOptions,
+	format func([]byte, Prediction, []float32, []string) []byte,
+) (notices []string, err error) {
 	return buffered(w, o, func(out *bufio.Writer, o StreamOptions) ([]string, error) {
 		return m.predictLog(ctx, r, o, func(p Prediction, probabilities []float32, cells []string) error {
 			_, err := out.Write(format(out.AvailableBuffer(), p, probabilities, cells))

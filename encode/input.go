@@ -65,6 +65,24 @@ func (in *Input) scaled(x float64) float32 {
 	}
 }
 
+// Value returns the number that gives the input z, or for an indicator the share of
+// rows that does on average. It is for inputs that are linear or curved, but not both.
+func (in *Input) Value(z float32) float64 {
+	var u float64
+	if in.Curved != 0 {
+		u = math.Sinh(float64(z-in.Offset) / float64(in.Curved))
+	} else if in.Linear != 0 {
+		u = float64(z-in.Offset) / float64(in.Linear)
+	}
+	switch {
+	case in.Kind != NumberInput:
+		return u
+	case in.Scale == 0:
+		return in.Centre
+	}
+	return in.Centre + u/in.Scale
+}
+
 // fits takes the number of categories of each value.
 func (in *Input) fits(categories []int) bool {
 	if in.Field < 0 || in.Field >= len(categories) {

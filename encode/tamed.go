@@ -61,21 +61,3 @@ func (s summary) body() (_ summary, edge float64) {
 	}
 	return summarize(clipped, len(clipped)), edge
 }
-
-// Value returns the number that gives the input z, or for an indicator the share of
-// rows that does on average. It is for inputs that are linear or curved, but not both.
-func (in *Input) Value(z float32) float64 {
-	var u float64
-	if in.Curved != 0 {
-		u = math.Sinh(float64(z-in.Offset) / float64(in.Curved))
-	} else if in.Linear != 0 {
-		u = float64(z-in.Offset) / float64(in.Linear)
-	}
-	switch {
-	case in.Kind != NumberInput:
-		return u
-	case in.Scale == 0:
-		return in.Centre
-	}
-	return in.Centre + u/in.Scale
-}

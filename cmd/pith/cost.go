@@ -1,10 +1,17 @@
 package main
 
 import (
+	"flag"
 	"fmt"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/cmd/internal/cli"
 )
+
+// budgetFlag declares the flag -budget.
+func budgetFlag(flags *flag.FlagSet, bytes *int) {
+	cli.Positive(flags, bytes, "budget", "fit the c-int export in that many `BYTES` of flash on a Cortex-M0+")
+}
 
 // integerCost takes what the method Integer of a model or a map returns.
 func integerCost(whole interface{ Cost() pith.Cost }, err error) (*pith.Cost, error) {

@@ -23,7 +23,8 @@ var predictCommand = cli.Command{
 		var o pith.StreamOptions
 		var threads int
 		proba := flags.Bool("proba", false, "add a column p_CLASS with the probability of each class")
-		threshold := flags.String("threshold", "", "with `[CLASS=]P`, answer CLASS if its probability is at least P, and otherwise the likeliest other class\n(default CLASS: the positive one of two)")
+		threshold := flags.String("threshold", "", "with `[CLASS=]P`, answer CLASS if its probability is at least P, "+
+			"and otherwise the likeliest other class\n(default CLASS: the positive one of two)")
 		cli.Strings(flags, &o.Copy, "copy", "start each row with these `columns` of the table, by name or number from 1")
 		flags.BoolVar(&o.Strict, "strict", false, "stop at an unknown category, a number far outside the training range, or a gap where training had none")
 		cli.Threads(flags, &threads)

@@ -73,7 +73,8 @@ func probabilitySection(m *pith.Model, e *pith.Evaluation) report.Section {
 		s.Figures = append(s.Figures, binTable(e))
 		return s
 	}
-	s.Text += fmt.Sprintf(" Answering %q from a lower probability finds more of its rows (recall), but fewer of those answers are right (precision).", e.Classes[e.Ranking.Class])
+	s.Text += fmt.Sprintf(" Answering %q from a lower probability finds more of its rows (recall), "+
+		"but fewer of those answers are right (precision).", e.Classes[e.Ranking.Class])
 	s.Figures = append(s.Figures, precisionChart(e))
 	return s
 }
@@ -103,7 +104,8 @@ func precisionChart(e *pith.Evaluation) report.LineChart {
 func mistakeSection(e *pith.Evaluation) report.Section {
 	s := report.Section{
 		Heading: "Which mistakes does it make?",
-		Text:    "The matrix counts rows by their true class and their most probable one. Precision is the share of the answers of a class that were right, and recall the share of its rows that were found.",
+		Text: "The matrix counts rows by their true class and their most probable one. " +
+			"Precision is the share of the answers of a class that were right, and recall the share of its rows that were found.",
 		Figures: []report.Figure{report.Confusion{Title: "Confusion matrix", Classes: e.Classes, Counts: e.Confusion}},
 	}
 	const mostListed = 30

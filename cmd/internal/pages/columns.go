@@ -62,7 +62,8 @@ func columnsSection(m *pith.Model, t *dataset.Table) []report.Section {
 		return []report.Section{ranking}
 	}
 	moves := report.Section{Heading: "How the answer moves with each", SharedY: true, Text: "The model's average answer if every row had the value shown, " +
-		"and all else stayed as it is. This is what the model has learned to expect, which need not be cause and effect. A column can also matter by changing what others mean, which an average hides."}
+		"and all else stayed as it is. This is what the model has learned to expect, which need not be cause and effect. " +
+		"A column can also matter by changing what others mean, which an average hides."}
 	for _, c := range important[:min(len(important), mostEffects)] {
 		effects, err := m.Effects(t, c.Column)
 		if err != nil {

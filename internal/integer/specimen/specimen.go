@@ -91,7 +91,9 @@ func (s *Specimen) curve(field int) { s.addCurve(field, s.number(field)) }
 
 func (s *Specimen) addInput(value int, r dataset.Range, linear, curved float32) {
 	scale := pick(s, 1.0, 2) * (1 + 20*float64(curved*curved)) / (r.Greatest - r.Least)
-	s.parts.Inputs = append(s.parts.Inputs, encode.Input{Kind: encode.NumberInput, Field: value, Centre: s.within(r), Scale: scale, Fill: 0.3, Linear: linear, Curved: curved, Offset: 0.1})
+	s.parts.Inputs = append(s.parts.Inputs, encode.Input{
+		Kind: encode.NumberInput, Field: value, Centre: s.within(r), Scale: scale, Fill: 0.3, Linear: linear, Curved: curved, Offset: 0.1,
+	})
 	s.perhapsAddGaps(value)
 }
 
@@ -132,7 +134,9 @@ func (s *Specimen) text(field int) int {
 
 func (s *Specimen) category(field int) {
 	for code := range min(s.text(field), pick(s, 1, 20)) {
-		s.parts.Inputs = append(s.parts.Inputs, encode.Input{Kind: encode.CategoryInput, Field: field, Category: code, Fill: 0.25, Linear: pick[float32](s, 1, -2), Offset: -0.25})
+		s.parts.Inputs = append(s.parts.Inputs, encode.Input{
+			Kind: encode.CategoryInput, Field: field, Category: code, Fill: 0.25, Linear: pick[float32](s, 1, -2), Offset: -0.25,
+		})
 	}
 	s.perhapsAddGaps(field)
 }
@@ -199,7 +203,9 @@ func (s *Specimen) addLayers() {
 			s.addDense(kind, inputs, neurons)
 		} else {
 			widths := slices.Repeat([]float32{float32(math.Log(float64(inputs)) / 2)}, neurons)
-			s.Network = append(s.Network, &net.Radial{Normalized: kind != net.Gaussian, Centres: s.random(inputs, neurons, 1), LogWidths: widths, LogGains: s.random(1, inputs, 0.5).Row(0)})
+			s.Network = append(s.Network, &net.Radial{
+				Normalized: kind != net.Gaussian, Centres: s.random(inputs, neurons, 1), LogWidths: widths, LogGains: s.random(1, inputs, 0.5).Row(0),
+			})
 		}
 		inputs = neurons
 	}
