@@ -37,7 +37,7 @@ func (m *Map) UpdateRows(ctx context.Context, rows []Row) (*Map, error) {
 // UpdateCSV is like [Map.UpdateRows] for a file, which it reads as [Map.LocateCSV] does.
 func (m *Map) UpdateCSV(ctx context.Context, r io.Reader) (updated *Map, notices []string, err error) {
 	if m.sensor != nil {
-		return m.updateByLog(ctx, r)
+		return m.updateByLogs(ctx, func(read logReader) ([]string, error) { return read(r, "") })
 	}
 	scanner, err := dataset.NewScanner(r, m.schema, false)
 	if err != nil {

@@ -43,17 +43,30 @@ func (m *Model) updateByLogs(ctx context.Context, give func(logReader) ([]string
 	return updated, append(m.withUnlabelled(notices, unlabelled), u.notices(updated)...), nil
 }
 
-func (m *Map) updateByLog(ctx context.Context, r io.Reader) (updated *Map, notices []string, err error) {
-	scanner, err := m.sensor.apart().NewScanner(r, dataset.ScanOptions{})
+// UpdateFiles is like [Map.UpdateCSV] for the files of a log. The features stay as they are.
+func (m *Map) UpdateFiles(ctx context.Context, paths ...string) (updated *Map, notices []string, err error) {
+	return m.updateByLogs(ctx, func(read logReader) ([]string, error) { return m.sensor.readFiles(paths, nil, read) })
+}
+
+// updateByLogs learns from all that give has a reader read.
+func (m *Map) updateByLogs(ctx context.Context, give func(logReader) ([]string, error)) (updated *Map, notices []string, err error) {
+	u := m.newUpdater()
+	notices, err = give(func(r io.Reader, _ string) ([]string, error) {
+		scanner, err := m.sensor.apart().NewScanner(r, dataset.ScanOptions{})
+		if err != nil {
+			return nil, err
+		}
+		return eachExample(ctx, scanner, func() error { u.kept.Add(scanner.Features()); return nil })
+	})
 	if err != nil {
 		return nil, nil, err
 	}
-	u := m.newUpdater()
-	if notices, err = eachExample(ctx, scanner, func() error { u.add(scanner.Features()); return nil }); err != nil {
-		return nil, nil, err
-	}
 	if updated, err = u.finish(ctx); err != nil {
-		return nil, nil, fmt.Errorf("with a row for each example of the log, %w", err)
+		example := "window that overlaps no other"
+		if m.sensor.Whole {
+			example = "recording"
+		}
+		return nil, nil, fmt.Errorf("%w (a row is a %s)", err, example)
 	}
 	updated.sensor = m.sensor
 	return updated, notices, nil

@@ -104,8 +104,11 @@ func evalMap(c *cli.Call, m *pith.Map, marker pith.Marker, integer, asJSON bool)
 }
 
 func updateMap(c *cli.Call, m *pith.Map, output string, asJSON bool) error {
-	err := readRows(c, func(r io.Reader) (notices []string, err error) {
+	err := readLabelled(c, m.Sensor(), func(r io.Reader) (notices []string, err error) {
 		m, notices, err = m.UpdateCSV(context.Background(), r)
+		return notices, err
+	}, func(paths []string) (notices []string, err error) {
+		m, notices, err = m.UpdateFiles(context.Background(), paths...)
 		return notices, err
 	})
 	if err != nil {

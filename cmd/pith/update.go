@@ -8,6 +8,7 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/cmd/internal/cli"
+	"github.com/pith/pith/cmd/internal/pages"
 )
 
 var updateCommand = cli.Command{
@@ -35,9 +36,6 @@ func update(c *cli.Call, output string, asJSON bool, threads int) error {
 	m, som, err := readThreaded(c, c.Operands[0], threads)
 	if err != nil {
 		return err
-	}
-	if som != nil && len(c.Operands) > 2 {
-		return cli.Usagef("a map is updated from one file at a time")
 	}
 	if som != nil {
 		return updateMap(c, som, output, asJSON)
@@ -71,9 +69,10 @@ func printUpdate(c *cli.Call, m *pith.Model, asJSON bool) error {
 		return c.PrintJSON(d)
 	}
 	measure, format := errorName(m)
-	figures := "not measured: there are too few new rows to hold some out"
+	examples := pages.Example(m.Sensor()) + "s"
+	figures := "not measured: there are too few new " + examples + " to hold some out"
 	if measured {
-		figures = fmt.Sprintf("%s before and %s after, on %d held-out new rows", format(effect.Before), format(effect.After), effect.Rows)
+		figures = fmt.Sprintf("%s before and %s after, on %d held-out new %s", format(effect.Before), format(effect.After), effect.Rows, examples)
 	}
 	cli.PrintTable(c.Stdout, append(trainingSummary(m), []string{measure, figures}))
 	return nil

@@ -19,7 +19,7 @@ func Segments(m *pith.Map) (tables []report.Table) {
 	}
 	for k, segment := range s.Segments {
 		t := report.Table{
-			Title: fmt.Sprintf("Cluster %d: %d of %d rows (%s)", k, segment.Rows, rows, wholePercent(float64(segment.Rows)/float64(max(rows, 1)))),
+			Title: fmt.Sprintf("Cluster %d: %d of %d %ss (%s)", k, segment.Rows, rows, Example(m.Sensor()), wholePercent(float64(segment.Rows)/float64(max(rows, 1)))),
 			Note:  labelShares(schema.Label, s.Classes, segment.LabelShares),
 		}
 		for _, trait := range segment.Traits {
