@@ -6,16 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"math"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/dataset"
@@ -28,7 +25,10 @@ const newestVersion = 2
 func answers(file []byte, table io.Reader) (all []float64, again []byte, err error) {
 	model, err := pith.Read(bytes.NewReader(file))
 	if err == nil {
-		_, err = model.PredictCSV(background, table, func(_ pith.Prediction, probabilities []float32) error {
+		_, err = model.PredictCSV(background, table, func(best pith.Prediction, probabilities []float32) error {
+			if model.Numeric() {
+				all = append(all, best.Value)
+			}
 			for _, p := range probabilities {
 				all = append(all, float64(p))
 			}
@@ -45,36 +45,52 @@ func answers(file []byte, table io.Reader) (all []float64, again []byte, err err
 	}
 	_, err = m.LocateCSV(background, table, func(p pith.Place) error {
 		all = append(all, float64(p.Unit), p.Distance, float64(p.Cluster), float64(slices.Index(m.Summary().Classes, p.Label)))
+		if _, alarmed := m.Alarm(); alarmed {
+			all = append(all, p.AnomalyScore)
+		}
 		return nil
 	})
 	return all, bytesOf(m), err
 }
 
-// version1 returns the files in testdata/v1, which must never change, by name.
-func version1() map[string][]byte {
+// frozen returns the files that were saved in a version of the format, which must never change, by name.
+func frozen(version int) map[string][]byte {
 	files := map[string][]byte{}
-	for _, path := range must(filepath.Glob("testdata/v1/*.pith")) {
+	for _, path := range must(filepath.Glob(fmt.Sprintf("testdata/v%d/*.pith", version))) {
 		files[filepath.Base(path)] = must(os.ReadFile(path))
 	}
 	return files
 }
 
-func version1Rows() io.Reader { return bytes.NewReader(must(os.ReadFile("testdata/v1/rows.csv"))) }
-
-// TestVersion1 also shows that files from amd64 give the same answers wherever the tests run.
-func TestVersion1(t *testing.T) {
-	var expected map[string][]float64
-	files := version1()
-	if err := json.Unmarshal(must(os.ReadFile("testdata/v1/expected.json")), &expected); err != nil || len(expected) != len(files) || len(files) == 0 {
-		t.Fatalf("%d files, and answers for %d (%v)", len(files), len(expected), err)
+// frozenRows returns the table or the log that goes with one of those files.
+func frozenRows(version int, name string) []byte {
+	rows := "rows.csv"
+	if strings.HasPrefix(name, "sensor") {
+		rows = "log.csv"
 	}
-	for name, file := range files {
-		got, again, err := answers(file, version1Rows())
-		if err != nil || !slices.EqualFunc(got, expected[name], func(a, b float64) bool { return math.Abs(a-b) <= 1e-5 }) {
-			t.Errorf("%s gives %v (%v), want %v", name, got, err, expected[name])
+	return must(os.ReadFile(fmt.Sprintf("testdata/v%d/%s", version, rows)))
+}
+
+func version1() map[string][]byte { return frozen(1) }
+func version1Rows() io.Reader     { return bytes.NewReader(frozenRows(1, "")) }
+
+// TestEveryVersion also shows that files from amd64 give the same answers wherever the tests run.
+func TestEveryVersion(t *testing.T) {
+	near := func(a, b float64) bool { return math.Abs(a-b) <= 1e-5*max(1, math.Abs(b)) }
+	for version := 1; version <= newestVersion; version++ {
+		var expected map[string][]float64
+		files := frozen(version)
+		err := json.Unmarshal(must(os.ReadFile(fmt.Sprintf("testdata/v%d/expected.json", version))), &expected)
+		if err != nil || len(expected) != len(files) || len(files) == 0 {
+			t.Fatalf("version %d has %d files, and answers for %d (%v)", version, len(files), len(expected), err)
 		}
-		if !bytes.Equal(rewritten(again, safetensors.VersionKey, "1"), file) {
-			t.Errorf("%s does not open whole: saving it changes more than its version", name)
+		for name, file := range files {
+			got, again, err := answers(file, bytes.NewReader(frozenRows(version, name)))
+			if err != nil || len(got) == 0 || !slices.EqualFunc(got, expected[name], near) {
+				t.Errorf("v%d/%s gives %v (%v), want %v", version, name, got, err, expected[name])
+			} else if !bytes.Equal(rewritten(again, safetensors.VersionKey, fmt.Sprint(version)), file) {
+				t.Errorf("v%d/%s does not open whole: saving it changes more than its version", version, name)
+			}
 		}
 	}
 }
@@ -153,46 +169,6 @@ func TestReadRefuses(t *testing.T) {
 	if _, err := pith.LoadMap("testdata/v1/sim.pith"); !errors.Is(err, pith.ErrIsModel) {
 		t.Errorf("loading a classifier as a map gives %v", err)
 	}
-}
-
-// richRows give a model curves, the cycles of a date, and a lookup.
-var richRows = invention(func(i int, rng *rand.Rand) []any {
-	return []any{time.Unix(rng.Int64N(1e8), 0).UTC().Format(time.DateTime), fmt.Sprint("town", i%20), float64(i%20) + rng.Float64()}
-}).csv("when,town,y", 0, 100)
-
-// FuzzRead changes descriptions behind a valid checksum, which fuzzing the bytes
-// (see internal/safetensors) never gets past. Whatever opens must be safe to use.
-func FuzzRead(f *testing.F) {
-	files := version1()
-	files["regressor"] = bytesOf(must(pith.Fit(background, parse(richRows), pith.Options{Quick: true, Estimate: true})))
-	for name, file := range files {
-		metadata := must(safetensors.Decode(bytes.NewReader(file), newestVersion)).Metadata
-		for _, key := range slices.Sorted(maps.Keys(metadata)) {
-			f.Add(name, key, metadata[key])
-		}
-	}
-	f.Fuzz(func(t *testing.T, name, key, value string) {
-		if files[name] == nil {
-			return
-		}
-		file := rewritten(files[name], key, value)
-		rows := version1Rows
-		if name == "regressor" {
-			rows = func() io.Reader { return strings.NewReader(richRows) }
-		}
-		_, again, _ := answers(file, rows())
-		if again == nil {
-			return
-		}
-		if _, third, _ := answers(again, rows()); !bytes.Equal(third, again) {
-			t.Error("a file that opens does not survive saving")
-		}
-		if m, err := pith.Read(bytes.NewReader(file)); err == nil {
-			m.Training()
-			_, _, _ = m.EvaluateCSV(background, rows())
-			_, _ = m.Predict(make([]float32, len(m.Encoding().Schema().Fields)), nil)
-		}
-	})
 }
 
 func TestSaveAndLoad(t *testing.T) {

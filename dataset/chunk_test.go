@@ -19,7 +19,7 @@ import (
 )
 
 // withProcessors lets a test have more threads than the machine has cores.
-func withProcessors(t *testing.T, n int) {
+func withProcessors(t testing.TB, n int) {
 	before := runtime.GOMAXPROCS(n)
 	t.Cleanup(func() { runtime.GOMAXPROCS(before) })
 }
