@@ -22,7 +22,8 @@ var packageRows = [][]string{
 	{"net", "som", "encode", "series"},
 	{"dataset"},
 	{"kernels", "internal/safetensors", "internal/atomicfile"},
-	{"tensor", "internal/arith", "testdata", "kernels/internal/"},
+	{"tensor", "testdata", "kernels/internal/"},
+	{"internal/arith"},
 }
 
 // rowOf returns the row of a package, and the name under which it stands there.
