@@ -59,7 +59,7 @@ func TestExtractorEqualsReference(t *testing.T) {
 		b.Features[i].Pool, b.Features[i].Part = Pool(rng.IntN(4)), Part(rng.IntN(4))
 	}
 	for _, set := range kernels.Available() {
-		x := b.NewExtractor()
+		x := b.newExtractor()
 		x.set = set
 		for _, samples := range []int{90, 1, 2, 7, 16, 33, 91, 300, 17, kernels.MaxPooled + 3} {
 			levels := make([]int16, 2*samples)
@@ -67,7 +67,7 @@ func TestExtractorEqualsReference(t *testing.T) {
 				levels[i] = int16(min(max(rng.NormFloat64()*MaxLevel/2, -MaxLevel), MaxLevel))
 			}
 			got, want, seam := make([]float64, b.Width()), make([]int32, b.Width()), 2*rng.IntN(samples)
-			x.Extract(got, levels[:seam], levels[seam:])
+			x.extract(got, levels[:seam], levels[seam:])
 			if b.Reference(want, levels); !slices.EqualFunc(got, want, func(a float64, b int32) bool { return a == float64(b) }) {
 				t.Fatalf("%v, %d samples: got %v, want %v", set, samples, got, want)
 			}
@@ -77,11 +77,11 @@ func TestExtractorEqualsReference(t *testing.T) {
 
 func TestExtractAllocatesNothing(t *testing.T) {
 	b := ChooseForMap(tones(3, 50, rand.New(rand.NewPCG(1, 2))))
-	x, features, levels, samples := b.NewExtractor(), make([]float64, b.Width()), make([]int16, 2*500), 0
-	x.Reserve(500)
+	x, features, levels, samples := b.newExtractor(), make([]float64, b.Width()), make([]int16, 2*500), 0
+	x.reserve(500)
 	if n := testing.AllocsPerRun(1, func() {
 		samples += 250
-		x.Extract(features, levels[:2], levels[2:2*samples])
+		x.extract(features, levels[:2], levels[2:2*samples])
 	}); n > 0 {
 		t.Errorf("%v allocations", n)
 	}
@@ -103,7 +103,7 @@ func TestPickedBankReadsOnlyItsChannels(t *testing.T) {
 			t.Errorf("%s has changed", column.Name)
 		}
 	}
-	if tracks := picked.NewExtractor().tracks; len(tracks) != 1 {
+	if tracks := picked.newExtractor().tracks; len(tracks) != 1 {
 		t.Errorf("half of the features read %v", tracks)
 	}
 }
@@ -193,8 +193,8 @@ func BenchmarkExtract(b *testing.B) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	examples := tones(10, 100, rng)
 	bank := Overview(examples).Extend(examples, 2000, rng)
-	x, features, levels := bank.NewExtractor(), make([]float64, bank.Width()), bank.Levels(nil, examples[0])
+	x, features, levels := bank.newExtractor(), make([]float64, bank.Width()), bank.Levels(nil, examples[0])
 	for b.Loop() {
-		x.Extract(features, levels)
+		x.extract(features, levels)
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/pith/pith/kernels"
 )
 
-// An Extractor computes the features of a bank. It is for one goroutine.
-type Extractor struct {
+// An extractor computes the features of a bank. It is for one goroutine.
+type extractor struct {
 	bank   *Bank
 	set    kernels.Set
 	tracks []track // that some tap reads
@@ -34,9 +34,9 @@ type run struct {
 	filters kernels.Filters
 }
 
-// NewExtractor returns an extractor for a valid bank.
-func (b *Bank) NewExtractor() *Extractor {
-	x := &Extractor{bank: b, set: kernels.Best(), scratch: make([]int32, b.Width())}
+// newExtractor returns an extractor for a valid bank.
+func (b *Bank) newExtractor() *extractor {
+	x := &extractor{bank: b, set: kernels.Best(), scratch: make([]int32, b.Width())}
 	for i := range b.Features {
 		f := &b.Features[i]
 		for k, c := range f.Channels {
@@ -49,8 +49,8 @@ func (b *Bank) NewExtractor() *Extractor {
 	return x
 }
 
-// Reserve makes room for examples of that many samples, for which Extract then allocates nothing.
-func (x *Extractor) Reserve(samples int) {
+// reserve makes room for examples of that many samples, for which extract then allocates nothing.
+func (x *extractor) reserve(samples int) {
 	if samples <= x.room {
 		return
 	}
@@ -71,11 +71,11 @@ func (x *Extractor) Reserve(samples int) {
 	}
 }
 
-func (x *Extractor) stride() int { return x.room + 2*x.margin }
+func (x *extractor) stride() int { return x.room + 2*x.margin }
 
-// Extract sets dst to the features of an example, given its rounded samples
+// extract sets dst to the features of an example, given its rounded samples
 // one after another. They may come in several parts, as those of a ring do.
-func (x *Extractor) Extract(dst []float64, parts ...[]int16) {
+func (x *extractor) extract(dst []float64, parts ...[]int16) {
 	samples := x.load(parts)
 	for _, r := range x.runs {
 		x.pool(dst[r.lo:r.hi], &x.bank.Features[r.lo], r.filters, samples)
@@ -83,12 +83,12 @@ func (x *Extractor) Extract(dst []float64, parts ...[]int16) {
 }
 
 // load fills the signal, and returns the number of samples.
-func (x *Extractor) load(parts [][]int16) (samples int) {
+func (x *extractor) load(parts [][]int16) (samples int) {
 	channels := len(x.bank.Channels)
 	for _, part := range parts {
 		samples += len(part) / channels
 	}
-	x.Reserve(samples)
+	x.reserve(samples)
 	for i, t := range x.tracks {
 		row, end := x.signal[(1+i)*x.stride():][:samples+2*x.margin], x.margin
 		for _, part := range parts {
@@ -109,7 +109,7 @@ func (x *Extractor) load(parts [][]int16) (samples int) {
 }
 
 // pool sets dst to the features of a run, which are like f. Every sum is a whole number below 2^53, so none is rounded.
-func (x *Extractor) pool(dst []float64, f *Feature, filters kernels.Filters, samples int) {
+func (x *extractor) pool(dst []float64, f *Feature, filters kernels.Filters, samples int) {
 	how := [...]kernels.Pooling{Share: kernels.CountAbove, Mean: kernels.SumOutputs, Size: kernels.SumSizes, Peak: kernels.GreatestSize}[f.Pool]
 	first, count := f.Part.of(samples)
 	pooled := x.scratch[:len(dst)]
@@ -141,18 +141,18 @@ func (x *Extractor) pool(dst []float64, f *Feature, filters kernels.Filters, sam
 func (b *Bank) EachRow(e *kernels.Engine, examples int, levels func(dst []int16, example int) []int16, use func(example int, features []float64)) {
 	const block = 8 // examples, whose features in a column fill a line of the cache
 	workers := make([]struct {
-		*Extractor
+		*extractor
 		levels   []int16
 		features []float64
 	}, e.Threads())
 	e.Each(arith.CeilDiv(examples, block), func(task, worker int) {
 		w := &workers[worker]
-		if w.Extractor == nil {
-			w.Extractor, w.features = b.NewExtractor(), make([]float64, b.Width())
+		if w.extractor == nil {
+			w.extractor, w.features = b.newExtractor(), make([]float64, b.Width())
 		}
 		for i := task * block; i < min((task+1)*block, examples); i++ {
 			w.levels = levels(w.levels, i)
-			w.Extract(w.features, w.levels)
+			w.extract(w.features, w.levels)
 			use(i, w.features)
 		}
 	})

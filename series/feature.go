@@ -76,7 +76,7 @@ func (f *Feature) output(level func(sample, channel int) int16, samples, t int) 
 }
 
 // Reference sets dst to the features of some rounded samples, which lie one after
-// another. It is the definition, step by step as a device goes. An [Extractor] gives the same, faster.
+// another. It is the definition, step by step as a device goes. An extractor gives the same, faster.
 func (b *Bank) Reference(dst []int32, levels []int16) {
 	samples := len(levels) / len(b.Channels)
 	level := func(sample, channel int) int16 { return levels[sample*len(b.Channels)+channel] }

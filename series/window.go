@@ -9,7 +9,7 @@ import (
 // A Window takes the samples of one recording at a time, and gives the features of the latest. It serves one goroutine.
 type Window struct {
 	sensor    *Sensor
-	extractor *Extractor
+	extractor *extractor
 	checker   dataset.Checker
 	length    int // in samples, or 0 for all
 
@@ -35,7 +35,7 @@ func (s *Sensor) NewWindow() *Window {
 // Reserve takes at once all the memory that a window of the sensor's length needs, and returns w.
 func (w *Window) Reserve() *Window {
 	w.ring = slices.Grow(w.ring, w.length*len(w.last))
-	w.extractor.Reserve(w.length)
+	w.extractor.reserve(w.length)
 	return w
 }
 
@@ -43,7 +43,7 @@ func (w *Window) Reserve() *Window {
 func (s *Sensor) NewRecording() *Window {
 	channels := len(s.Columns.Fields)
 	return &Window{
-		sensor: s, extractor: s.Bank.NewExtractor(), checker: dataset.NewChecker(s.Columns),
+		sensor: s, extractor: s.Bank.newExtractor(), checker: dataset.NewChecker(s.Columns),
 		last: make([]int16, channels), rounded: make([]int16, channels), features: make([]float64, s.Bank.Width()),
 	}
 }
@@ -86,7 +86,7 @@ func (w *Window) Span() (first, last int64) {
 
 // Features returns those of the window, which must have a sample. The next call overwrites them.
 func (w *Window) Features() []float64 {
-	w.extractor.Extract(w.features, w.ring[w.oldest:], w.ring[:w.oldest])
+	w.extractor.extract(w.features, w.ring[w.oldest:], w.ring[:w.oldest])
 	return w.features
 }
 
