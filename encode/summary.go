@@ -170,7 +170,7 @@ func (s summary) moments(in Input) (mean, variance float64) {
 		for i, x := range part {
 			values[i] = in.scaled(x)
 		}
-		kernels.Best().Squash(tensor.Dense(1, n, values[:n]), linear[:n], curved[:n], zeros[:n])
+		kernels.Best().Squash(tensor.AsRow(values[:n]), linear[:n], curved[:n], zeros[:n])
 		for _, v := range values[:n] {
 			mean, variance = mean+float64(v), variance+float64(v)*float64(v)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pith/pith/dataset"
 	"github.com/pith/pith/encode"
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )
@@ -100,7 +101,7 @@ func Encode(e *kernels.Engine, encoding *encode.Encoding, rows [][]float64) tens
 // eachBlock shares out some rows in blocks, with the values of each block one after another. Each worker has a tool of its own.
 func eachBlock[T any](e *kernels.Engine, rows [][]float64, newTool func() *T, do func(tool *T, first, end int, values []float64)) {
 	tools, values := make([]*T, e.Threads()), make([][]float64, e.Threads())
-	e.Each((len(rows)+BlockRows-1)/BlockRows, func(block, worker int) {
+	e.Each(arith.CeilDiv(len(rows), BlockRows), func(block, worker int) {
 		if tools[worker] == nil {
 			tools[worker] = newTool()
 		}
@@ -143,7 +144,7 @@ func withMedians(e *kernels.Engine, encoding *encode.Encoding, p Parts, rows [][
 func halfHidden(rows [][]float64) (hidden [][]float64) {
 	const patterns = 16 // since each costs a scorer time
 	rng, fields := rand.New(rand.NewPCG(1, 1)), len(rows[0])
-	for run := range slices.Chunk(rows, (len(rows)+patterns-1)/patterns) {
+	for run := range slices.Chunk(rows, arith.CeilDiv(len(rows), patterns)) {
 		gaps := rng.Perm(fields)[:fields/2]
 		for _, row := range run {
 			row = slices.Clone(row)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/dataset"
+	"github.com/pith/pith/internal/arith"
 	"github.com/pith/pith/internal/rowlist"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
@@ -36,7 +37,7 @@ func newSample(e *kernels.Engine, t *dataset.Table, most int) sample {
 	}
 	rows := s.table.Rows()
 	values := make([]float64, rows*width)
-	e.Each((rows+BlockRows-1)/BlockRows, func(block, _ int) {
+	e.Each(arith.CeilDiv(rows, BlockRows), func(block, _ int) {
 		for j := range width {
 			c := &s.table.Columns[j]
 			for i := block * BlockRows; i < min((block+1)*BlockRows, rows); i++ {

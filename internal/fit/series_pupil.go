@@ -57,7 +57,7 @@ func (p *problem) weightsAmong(rows []int) []float32 {
 func (p *pupil) learn() error {
 	if p.style.straight {
 		inputs := p.encoding.Parts().Inputs
-		p.keep(slices.DeleteFunc(tensor.Sample(len(inputs), len(inputs)), func(j int) bool { return inputs[j].Curved != 0 }))
+		p.keep(slices.DeleteFunc(tensor.Indices(len(inputs)), func(j int) bool { return inputs[j].Curved != 0 }))
 	}
 	if most := p.style.mostInputs; most > 0 {
 		p.keep(tensor.Sample(p.data.X.Cols, most))
