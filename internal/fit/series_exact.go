@@ -8,10 +8,9 @@ import (
 	"github.com/pith/pith/tensor"
 )
 
-// solve gives a pupil without hidden layers the head of ridge regression. The pupil must have all the inputs of the course.
-// It finds the weights as a mix of the rows, which are fewer than the inputs. Descent would stop long before it had
-// learned from the directions in which they hardly vary, and those often tell the label.
-func (p *pupil) solve() {
+// solve gives a pupil without hidden layers the head of ridge regression. It finds the weights as a mix of the rows.
+// Descent would stop long before it had learned from the directions in which those hardly vary, which often tell the label.
+func (p *pupil) solve(ridge float64) error {
 	e, head, n := p.teacher.engine, p.network[0].(*net.Dense), len(p.rows)
 	usual := max(meanDiagonal(p.gram), 1) // also the square of a constant input, whose weight is the bias
 	products := tensor.New(n, n)
@@ -23,7 +22,7 @@ func (p *pupil) solve() {
 	}
 	targets := p.targets()
 	mix := targets.Clone()
-	solveRidge(e.Set, products, usual*float32(p.style.ridge*float64(n)/float64(p.examples)), mix)
+	solveRidge(e.Set, products, usual*float32(ridge*float64(n)/float64(p.examples)), mix)
 	if p.data.Labels != nil {
 		mix = p.discriminate(head.Bias, mix, targets)
 	}
@@ -35,6 +34,7 @@ func (p *pupil) solve() {
 			head.Bias[k] += usual * share
 		}
 	}
+	return p.teacher.ctx.Err()
 }
 
 // targets returns a row for each output: the numbers, or the code of each row's class.

@@ -39,7 +39,7 @@ func (c *course) descend(f *fitter, l ladder) (models []Model, err error) {
 		f.calibrate(&m, l.boldness)
 		return m
 	}
-	for err = p.learn(); err == nil; err = p.study(refresher) {
+	for err = p.learn(); err == nil; err = c.refresh(p) {
 		m, inputs := model(), p.network.Inputs()
 		floor := max(int(shrink*float64(inputs)), 1)
 		flash := c.flash(m)
@@ -59,6 +59,18 @@ func (c *course) descend(f *fitter, l ladder) (models []Model, err error) {
 		}
 	}
 	return models, err
+}
+
+// refresh has a pupil get over the loss of some inputs. Ridge regression does that better
+// than descent while they far outnumber the examples, if its penalty grows as they dwindle.
+func (c *course) refresh(p *pupil) error {
+	const inputsPerExample, ridgePerInput = 3, 10
+	inputs := p.data.X.Cols
+	if p.style.ridge == 0 || inputs < inputsPerExample*len(c.Examples) {
+		return p.study(refresher)
+	}
+	p.gram, p.rows = gramOf(p.teacher.engine, p.data.X), tensor.Indices(len(p.rows))
+	return p.solve(p.style.ridge + ridgePerInput*(1/float64(inputs)-1/float64(c.x.Cols)))
 }
 
 // flash returns the bytes of a model's integer form with its features, or 0 if there is no budget.

@@ -13,14 +13,15 @@ import (
 // A pupil is a student of a course, with its rows in terms of the inputs that it has left.
 type pupil struct {
 	student
-	teacher  *fitter
-	style    seriesStyle
-	data     net.Data
-	rows     []int         // of the course, in ascending order
-	examples int           // of which the data may have copies
-	gram     tensor.Matrix // the course's
-
+	teacher      *fitter
+	style        seriesStyle
+	data         net.Data
+	examples     int       // of which the data may have copies
 	classWeights []float32 // or nil
+
+	// For ridge regression: products of rows of inputs, and those of them that are the data, in ascending order.
+	gram tensor.Matrix
+	rows []int
 }
 
 // refresher is the share of the usual views in which a pupil gets over the loss of some inputs.
@@ -66,8 +67,7 @@ func (p *pupil) learn() error {
 		return err
 	}
 	if p.style.ridge > 0 {
-		p.solve()
-		return p.teacher.ctx.Err()
+		return p.solve(p.style.ridge)
 	}
 	if _, dense := p.network[0].(*net.Dense); dense && p.style.gateL1 > 0 {
 		p.gates = net.NewGates(tensor.Indices(p.data.X.Cols))

@@ -47,6 +47,7 @@ type seriesStyle struct {
 
 var (
 	// broad is for few examples, of which all features together say more than any choice among them could.
+	// With a ridge, it descends only once it has lost most of them.
 	broad = seriesStyle{copies: true, batch: 32, views: 0.8, finalViews: 1.6, rate: 10, l2: 2}
 	// sparse takes its place where there are examples enough to choose by.
 	sparse = seriesStyle{batch: 64, views: 0.7, finalViews: 0.7, rate: 5, l2: 2, gateL1: 1}

@@ -183,11 +183,13 @@ func TestExactStyleFindsAFaintDirection(t *testing.T) {
 	}
 	e, learned := kernels.NewEngine(1), x.RowRange(0, rows)
 	p := &pupil{
-		teacher: &fitter{problem: &problem{logPriors: make([]float32, 3)}, engine: e}, style: seriesStyle{ridge: 0.005},
-		data: net.Data{X: learned, Labels: labels[:rows]}, rows: tensor.Indices(rows), examples: rows, gram: gramOf(e, learned),
+		teacher: &fitter{problem: &problem{logPriors: make([]float32, 3)}, engine: e, ctx: t.Context()},
+		data:    net.Data{X: learned, Labels: labels[:rows]}, rows: tensor.Indices(rows), examples: rows, gram: gramOf(e, learned),
 	}
 	p.network = net.Network{net.NewLayer(net.Softmax, inputs, 3, 0, rng)}
-	p.solve()
+	if err := p.solve(0.005); err != nil {
+		t.Fatal(err)
+	}
 	answers := p.network.Evaluate(e, x)
 	for i := rows; i < x.Rows; i++ {
 		if net.ArgMax(answers.Row(i)) != labels[i] {
