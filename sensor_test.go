@@ -283,26 +283,26 @@ func BenchmarkPredictRecording(b *testing.B) {
 	}
 }
 
-func TestAMapOfALogHearsALouderTone(t *testing.T) {
-	hum := func(seed uint64, loudness float64) io.Reader {
+func TestAMapOfALogNoticesSlightFaults(t *testing.T) {
+	hum := func(seed uint64, loudness, level float64) io.Reader {
 		rng, text := rand.New(rand.NewPCG(seed, 0)), []byte("a,b,c\n")
 		for i := range 16_000 {
-			text = fmt.Appendf(text, "%.2f,%.2f,%.2f\n", loudness*math.Sin(0.31*float64(i))+rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64())
+			text = fmt.Appendf(text, "%.2f,%.2f,%.2f\n", level+loudness*math.Sin(0.31*float64(i))+rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64())
 		}
 		return bytes.NewReader(text)
 	}
-	set := must(series.Read(hum(1, 3), series.Options{Window: 128, Table: dataset.Options{Unlabelled: true}}))
+	set := must(series.Read(hum(1, 3, 0), series.Options{Window: 128, Table: dataset.Options{Unlabelled: true}}))
 	m := must(pith.FitSeriesMap(t.Context(), set, pith.MapOptions{}))
-	for loudness, want := range map[float64][2]float64{3: {0, 0.04}, 3.75: {0.92, 1}} {
+	for _, c := range []struct{ loudness, level, least, most float64 }{{3, 0, 0, 0.04}, {3.75, 0, 0.92, 1}, {3, 1, 0.9, 1}} {
 		var windows, alarms float64
-		must(m.LocateCSV(t.Context(), hum(2, loudness), func(p pith.Place) error {
+		must(m.LocateCSV(t.Context(), hum(2, c.loudness, c.level), func(p pith.Place) error {
 			if windows++; p.Anomalous {
 				alarms++
 			}
 			return nil
 		}))
-		if share := alarms / windows; !(share >= want[0] && share <= want[1]) {
-			t.Errorf("at a loudness of %v, %.2f of the windows raise the alarm", loudness, share)
+		if share := alarms / windows; !(share >= c.least && share <= c.most) {
+			t.Errorf("%+v: %.2f of the windows raise the alarm", c, share)
 		}
 	}
 }
