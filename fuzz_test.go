@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/pith/pith"
@@ -32,6 +33,9 @@ func FuzzRead(f *testing.F) {
 			}
 			for _, key := range slices.Sorted(maps.Keys(content.Tensors)) {
 				f.Add(uint(len(parts)), must(binary.Append(nil, binary.LittleEndian, content.Tensors[key].Row(0))))
+				if key == "input_moments" { // an update must not overflow in silence
+					f.Add(uint(len(parts)), []byte(strings.Repeat("~", 16)))
+				}
 				parts = append(parts, part{s, key})
 			}
 		}

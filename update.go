@@ -2,6 +2,7 @@ package pith
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -147,6 +148,9 @@ func (u *updater) finish(ctx context.Context) (*Model, error) {
 	outcome, err := fit.Update{Model: m.fitted(), Earlier: training.Rows, ClassWeights: training.ClassWeights, Threads: m.threads}.Run(ctx, u.sample, u.newcomers.Names())
 	if err != nil {
 		return nil, err
+	}
+	if !outcome.Model.Finite() { // its file would not open
+		return nil, errors.New("the update overflows: the new rows are too far from what the model knows")
 	}
 	training.Rows = int(min(int64(min(training.Rows, math.MaxInt32))+added, math.MaxInt32)) // so that 32-bit devices can open the file
 	if positive := m.Positive(); positive >= 0 {                                            // a file of version 1 has it only by its estimate
