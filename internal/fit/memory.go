@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pith/pith/encode"
 	"github.com/pith/pith/kernels"
 	"github.com/pith/pith/tensor"
 )
@@ -47,9 +48,10 @@ func (m *Memory) Restore(moments tensor.Matrix, width, outputs int) bool {
 	return !slices.ContainsFunc(m.Shares, func(share float32) bool { return share < 0 || share > 2 }) && m.Miss >= 0 && (m.Usual == nil || len(m.Usual) == outputs)
 }
 
-// Finite reports whether no number of a model's network or memory has overflowed.
+// Finite reports whether no number of a model's encoding, network or memory has overflowed.
 func (m Model) Finite() bool {
-	return m.Network.Validate() == nil && m.Memory.Moments().Finite() && m.Memory.Miss <= math.MaxFloat32
+	_, err := encode.New(m.Encoding.Parts())
+	return err == nil && m.Network.Validate() == nil && m.Memory.Moments().Finite() && m.Memory.Miss <= math.MaxFloat32
 }
 
 // leastMembers are the fewest rows that found a cluster, so that none gives a row away.
