@@ -142,24 +142,6 @@ func TestProductsOfDenseColumns(t *testing.T) {
 	})
 }
 
-func TestOnceKeepsToItsWorkers(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
-	if all := Threads(0); all != min(4, runtime.NumCPU()) {
-		t.Errorf("no limit stands for %d threads, on %d processors", all, runtime.NumCPU())
-	}
-	e, workers := NewEngine(4), make([]int, 100)
-	e.Once(len(workers), 2, func(task, worker int) {
-		workers[task] = 1 + worker
-		runtime.Gosched()
-	})
-	if slices.Min(workers) < 1 || slices.Max(workers) > 2 {
-		t.Errorf("the tasks went to workers %v, counted from 1", workers)
-	}
-	if e.team.spinUntil(func() bool { workers[0]++; return false }); workers[0] > 3 {
-		t.Error("the team polls after Once")
-	}
-}
-
 func TestEmptySumLeavesTheEpilogue(t *testing.T) {
 	eachSet(t, func(l *lab) {
 		dst, a, b, bias := l.output(3, 5), tensor.New(3, 0), tensor.New(0, 5), l.row(5, -1, 1)

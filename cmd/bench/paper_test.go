@@ -29,6 +29,9 @@ func TestPaperMarksAStandIn(t *testing.T) {
 	if status != 0 || err != nil {
 		t.Fatal(stderr, err)
 	}
+	if !strings.Contains(stdout, "\nNot a reproduction") {
+		t.Errorf("the caveat has no line of its own in:\n%s", stdout)
+	}
 	for _, want := range []string{"Not a reproduction", "STD, well initialized", "0.247"} {
 		if !strings.Contains(stdout, want) || !strings.Contains(string(page), want) {
 			t.Errorf("%q is missing from the report or from:\n%s", want, stdout)

@@ -15,16 +15,18 @@ func PrintTables(w io.Writer, tables []report.Table) {
 		if i > 0 {
 			fmt.Fprintln(w)
 		}
-		if t.Title != "" {
-			fmt.Fprintln(w, cli.Printable(t.Title))
-		}
+		printLines(w, t.Title)
 		rows := t.Rows
 		if t.Header != nil {
 			rows = append([][]string{t.Header}, rows...)
 		}
 		cli.PrintTable(w, rows)
-		for line := range strings.Lines(t.Note) {
-			fmt.Fprintln(w, cli.Printable(strings.TrimSuffix(line, "\n")))
-		}
+		printLines(w, t.Note)
+	}
+}
+
+func printLines(w io.Writer, text string) {
+	for line := range strings.Lines(text) {
+		fmt.Fprintln(w, cli.Printable(strings.TrimSuffix(line, "\n")))
 	}
 }
