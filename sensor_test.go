@@ -198,7 +198,7 @@ func TestAMapOfALogRaisesTheAlarm(t *testing.T) {
 		streams = streams[1:]
 	})
 	last := must(m.LocateRecording(samples[len(samples)-80:]))
-	if allocations > 0 || !slices.Equal(whole, streamed) || last != whole[len(whole)-1] || last.Unusual != [3]string{"b"} {
+	if allocations > 0 && !raceDetector || !slices.Equal(whole, streamed) || last != whole[len(whole)-1] || last.Unusual != [3]string{"b"} {
 		t.Errorf("%v allocations; %d and %d places, the last %+v", allocations, len(whole), len(streamed), last)
 	}
 	louder, _ := logOf(3, take{0, 8000, 0.8, 4, "normal"})
