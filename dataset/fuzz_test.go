@@ -26,6 +26,7 @@ func FuzzRead(f *testing.F) {
 		f.Add("when,n\n2024-01-31,1\n2024-02-01,many\n", true, long, false)
 		f.Add("a,b,c,y\n1.5,\"two\nlines\",$3,u\n-2e3,x,NA,v\n", false, long, false)
 		f.Add("take,millis,x,label\na,0,1.5,up\na,20,,up\nb,0,-2,\nb,20,3,down\n", false, long, true)
+		f.Add("x,%,label\n1.5,3,up\n2.5,1,up\n0.5,2,down\n", false, long, true) // a name of no words
 		f.Add("0 1.5 7\n10 2.5 8\n20 0.5 7\n", true, long, true)
 	}
 	f.Fuzz(func(t *testing.T, text string, unlabelled, long, asLog bool) {

@@ -87,6 +87,9 @@ func scatter(values []float64) float64 {
 func namesTakes(c *Column) bool {
 	const rowsPerChange = 8
 	words := nameWords(c.Name)
+	if len(words) == 0 {
+		return false
+	}
 	if last := words[len(words)-1]; !idWords.has(last) && !subjectWords.has(last) && !takeWords.has(last) {
 		return false
 	}
