@@ -18,7 +18,7 @@ from statistics import geometric_mean
 from typing import TypedDict
 
 HERE = Path(__file__).resolve().parent
-WORKLOADS = HERE.parents[2] / "internal" / "speed" / "workloads.json"
+WORKLOADS = HERE.parents[1] / "internal" / "speed" / "workloads.json"
 
 
 class Timing(TypedDict):
