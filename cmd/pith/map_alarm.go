@@ -104,17 +104,8 @@ func evalMap(c *cli.Call, m *pith.Map, marker pith.Marker, integer, asJSON bool)
 }
 
 func updateMap(c *cli.Call, m *pith.Map, output string, asJSON bool) error {
-	err := readLabelled(c, m.Sensor(), func(r io.Reader) (notices []string, err error) {
-		m, notices, err = m.UpdateCSV(context.Background(), r)
-		return notices, err
-	}, func(paths []string) (notices []string, err error) {
-		m, notices, err = m.UpdateFiles(context.Background(), paths...)
-		return notices, err
-	})
+	m, err := learnAndSave(c, m, output)
 	if err != nil {
-		return err
-	}
-	if err := m.Save(output); err != nil {
 		return err
 	}
 	if asJSON {

@@ -9,6 +9,7 @@ import (
 	"github.com/pith/pith"
 	"github.com/pith/pith/cmd/internal/cli"
 	"github.com/pith/pith/cmd/internal/pages"
+	"github.com/pith/pith/series"
 )
 
 var updateCommand = cli.Command{
@@ -40,20 +41,33 @@ func update(c *cli.Call, output string, asJSON bool, threads int) error {
 	if som != nil {
 		return updateMap(c, som, output, asJSON)
 	}
-	err = readLabelled(c, m.Sensor(), func(r io.Reader) (notices []string, err error) {
-		m, notices, err = m.UpdateCSV(context.Background(), r)
-		return notices, err
-	}, func(paths []string) (notices []string, err error) {
-		m, notices, err = m.UpdateFiles(context.Background(), paths...)
-		return notices, err
-	})
-	if err != nil {
-		return err
-	}
-	if err := m.Save(output); err != nil {
+	if m, err = learnAndSave(c, m, output); err != nil {
 		return err
 	}
 	return printUpdate(c, m, asJSON)
+}
+
+// An updatable is a model or a map.
+type updatable[T any] interface {
+	Sensor() *series.Sensor
+	UpdateCSV(ctx context.Context, r io.Reader) (T, []string, error)
+	UpdateFiles(ctx context.Context, paths ...string) (T, []string, error)
+	Save(path string) error
+}
+
+// learnAndSave updates m from the command's files, and saves the result.
+func learnAndSave[T updatable[T]](c *cli.Call, m T, output string) (updated T, err error) {
+	err = readLabelled(c, m.Sensor(), func(r io.Reader) (notices []string, err error) {
+		updated, notices, err = m.UpdateCSV(context.Background(), r)
+		return notices, err
+	}, func(paths []string) (notices []string, err error) {
+		updated, notices, err = m.UpdateFiles(context.Background(), paths...)
+		return notices, err
+	})
+	if err != nil {
+		return updated, err
+	}
+	return updated, updated.Save(output)
 }
 
 func printUpdate(c *cli.Call, m *pith.Model, asJSON bool) error {
